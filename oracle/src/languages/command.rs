@@ -1,0 +1,75 @@
+//! A command line of the user's own.
+
+use std::path::Path;
+
+use regex_lite::Captures;
+
+use super::{Build, pattern};
+use crate::Error;
+use crate::cache::find_tool;
+use crate::session::Launch;
+
+const SHELL_SYNTAX: [char; 14] = [
+    '|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n', '=',
+];
+
+pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
+    let refuse = |why| Error::NotAProgram(format!("the command `{line}` {why}"));
+    let line = with_absolute_paths(line, folder);
+    let words = shlex::split(&line).ok_or_else(|| refuse("has an unclosed quote"))?;
+    let (program, arguments) = words.split_first().ok_or_else(|| refuse("is empty"))?;
+    let shell_runs_it = line.contains(SHELL_SYNTAX) || ["exec", "exit", "cd"].contains(&&**program);
+    let once = if shell_runs_it {
+        Launch::new("/bin/sh").args(["-c", &line])
+    } else {
+        Launch::new(find_tool(&[program], "it, or correct the command")?).args(arguments)
+    };
+    let mut once = once.env("PYTHONDONTWRITEBYTECODE", "1");
+    if std::env::var_os("CLASSPATH").is_none() {
+        once = once.env("CLASSPATH", folder);
+    }
+    once.input_links = &["input.txt"];
+    Ok(Build {
+        once,
+        ..Build::default()
+    })
+}
+
+/// The command runs in a private folder, so words that name the user's files are made absolute.
+fn with_absolute_paths(line: &str, folder: &Path) -> String {
+    let word = pattern(r#"(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\|&;<>()])+"#);
+    let rewrite = |found: &Captures| {
+        let before = line[..found.get(0)?.start()].trim_end();
+        let [name] = &shlex::split(&found[0])?[..] else {
+            return None;
+        };
+        let is_command = before.is_empty() || before.ends_with(['|', '&', ';', '(']);
+        let path = folder.join(name);
+        let names_a_file = match is_command {
+            true => name.contains('/'),
+            false => !name.is_empty() && !before.ends_with('>') && path.exists(),
+        };
+        let absolute = shlex::try_quote(path.to_str()?).ok()?.into_owned();
+        (names_a_file && !name.contains(SHELL_SYNTAX)).then_some(absolute)
+    };
+    let replaced = word.replace_all(line, |found: &Captures| {
+        rewrite(found).unwrap_or_else(|| found[0].to_owned())
+    });
+    replaced.into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_words_that_name_files_become_absolute() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["my file.py", "cat", "log"] {
+            std::fs::write(folder.path().join(name), "").unwrap();
+        }
+        let root = folder.path().display();
+        assert_eq!(
+            super::with_absolute_paths("cat | ./run 'my file.py' other 2>log", folder.path()),
+            format!("cat | {root}/./run '{root}/my file.py' other 2>log")
+        );
+    }
+}

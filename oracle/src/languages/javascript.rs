@@ -1,0 +1,39 @@
+//! JavaScript on Node.js.
+
+use super::{Build, blame_source, pattern};
+use crate::cache::{Built, compile, find_tool};
+use crate::session::Launch;
+use crate::{Error, Source};
+
+pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
+    let node = find_tool(&["node", "nodejs"], "Node.js (`apt install nodejs`)")?;
+    let files = Built::temporary()?;
+    let is_module = pattern(r#"(?m)^\s*import[\s{"'*]"#).is_match(&source.code);
+    let file = files
+        .path
+        .join(if is_module { "main.mjs" } else { "main.cjs" });
+    let (redirect, resident) = (
+        files.path.join("redirect.cjs"),
+        files.path.join("resident.cjs"),
+    );
+    std::fs::write(&file, &source.code)?;
+    std::fs::write(&redirect, include_str!("../../support/redirect.cjs"))?;
+    std::fs::write(&resident, include_str!("../../support/resident.cjs"))?;
+    compile(Launch::new(&node).arg("--check").arg(&file))
+        .map_err(|error| blame_source(error, &file, source))?;
+    let node = Launch::new(node)
+        .arg(format!(
+            "--max-old-space-size={}",
+            memory_mb.clamp(16, 1 << 16)
+        ))
+        .args(["--stack-size=65500", "--require"])
+        .arg(redirect);
+    Ok(Build {
+        once: node.clone().arg(&file),
+        shared: (!is_module).then(|| node.args([&resident, &file])),
+        runtime_mb: 128,
+        renamed: Some((file.display().to_string(), source.shown.clone())),
+        _files: Some(files),
+        ..Build::default()
+    })
+}

@@ -1,0 +1,26 @@
+//! Runs other people's programs: CPython through pyo3, other languages as processes.
+//!
+//! A program runs in a private folder and its own process group, under limits on time, memory
+//! and output. That contains accidents; it is no sandbox for hostile code. Linux only.
+//!
+//! This crate serves the `banrye` command and is versioned with it.
+
+mod cache;
+mod error;
+mod languages;
+pub mod post;
+mod process;
+mod program;
+#[cfg(feature = "python")]
+pub mod python;
+mod run;
+mod runner;
+mod session;
+mod source;
+pub mod text;
+
+pub use error::Error;
+pub use program::Program;
+pub use run::{Ending, Run, interrupt_flag};
+pub use runner::Runner;
+pub use source::{Language, Source};

@@ -1,0 +1,123 @@
+//! A program that is ready to run.
+
+use std::ffi::OsStr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::languages::{self, Build};
+use crate::session::{Idle, Launch, Limits};
+use crate::{Ending, Error, Run, Source};
+
+/// What each runtime says when an allocation fails.
+const OUT_OF_MEMORY: [&str; 5] = [
+    "\nMemoryError",
+    "std::bad_alloc",
+    "java.lang.OutOfMemoryError",
+    "JavaScript heap out of memory",
+    "memory allocation of ",
+];
+
+/// A compiled program or a command, with its memory limit.
+pub struct Program {
+    build: Build,
+    memory_bytes: u64,
+    isolated: AtomicBool,
+}
+
+impl Program {
+    /// Compiles a private copy of the source, or finds it compiled in the cache.
+    pub fn compile(source: &Source, memory_mb: u64) -> Result<Program, Error> {
+        Ok(Program::new(
+            languages::build(source, memory_mb)?,
+            memory_mb,
+        ))
+    }
+
+    /// The same under AddressSanitizer and UBSan, if the source is C or C++.
+    pub fn compile_sanitized(source: &Source, memory_mb: u64) -> Result<Option<Program>, Error> {
+        let build = languages::native::sanitized(source)?;
+        Ok(build.map(|build| Program::new(build, memory_mb)))
+    }
+
+    /// A shell command. Words that name files in `folder` still do, though it runs elsewhere.
+    pub fn command(line: &str, folder: &std::path::Path, memory_mb: u64) -> Result<Program, Error> {
+        Ok(Program::new(
+            languages::command::build(line, folder)?,
+            memory_mb,
+        ))
+    }
+
+    fn new(build: Build, memory_mb: u64) -> Program {
+        Program {
+            memory_bytes: memory_mb
+                .saturating_add(build.runtime_mb)
+                .saturating_mul(1 << 20),
+            build,
+            isolated: AtomicBool::new(false),
+        }
+    }
+
+    /// What had to be changed or forgiven, which a judge might refuse.
+    pub fn notes(&self) -> &[String] {
+        &self.build.notes
+    }
+
+    /// Runs one case in a new process.
+    pub fn run(&self, input: &str, time: Duration) -> Result<Run, Error> {
+        self.run_while(input, time, &mut || false)
+    }
+
+    /// Like [`Program::run`], calling `idle` as [`crate::Runner::run_while`] does.
+    pub fn run_while(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
+        let run = self
+            .build
+            .once
+            .run(input.as_bytes(), self.limits(time), idle)?;
+        Ok(self.in_users_terms(run))
+    }
+
+    /// Runs a generator or a checker in a new process, where files open as they are named.
+    pub fn run_tool(&self, arguments: &[&OsStr], time: Duration) -> Result<Run, Error> {
+        let launch = self.build.once.clone().args(arguments);
+        let launch = launch.env("BANRYE_PLAIN_FILES", "1");
+        Ok(self.in_users_terms(launch.run(b"", self.limits(time), &mut || false)?))
+    }
+
+    /// From now on no [`crate::Runner`] lets a case see another's state. Returns false if none
+    /// could before, so that a changed answer is the program's own doing.
+    pub fn isolate(&self) -> bool {
+        self.build.shared.is_some() && !self.isolated.swap(true, Ordering::Relaxed)
+    }
+
+    /// Whether cases on a [`crate::Runner`] can see one another's state.
+    pub fn shares_state(&self) -> bool {
+        self.build.shared.is_some() && !self.isolated.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn resident_launch(&self) -> Option<&Launch> {
+        match self.shares_state() {
+            true => self.build.shared.as_ref(),
+            false => self.build.forking.as_ref(),
+        }
+    }
+
+    pub(crate) fn limits(&self, time: Duration) -> Limits {
+        Limits {
+            time,
+            memory_bytes: self.memory_bytes,
+        }
+    }
+
+    pub(crate) fn in_users_terms(&self, mut run: Run) -> Run {
+        if let Some((private, shown)) = &self.build.renamed
+            && !run.stderr.is_empty()
+        {
+            run.stderr = run.stderr.replace(private, shown);
+        }
+        let crashed = matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_));
+        if crashed && OUT_OF_MEMORY.iter().any(|words| run.stderr.contains(words)) {
+            run.ending = Ending::OutOfMemory;
+        }
+        run
+    }
+}

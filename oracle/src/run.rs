@@ -1,0 +1,42 @@
+//! What one run of a program did.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// By itself, with this status.
+    Exited(i32),
+    /// By this signal.
+    Signalled(i32),
+    /// Killed at the time limit.
+    TimedOut,
+    /// Over the memory limit.
+    OutOfMemory,
+    /// Over the output limit.
+    Flooded,
+}
+
+/// One run of a program on one input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Run {
+    /// How it ended.
+    pub ending: Ending,
+    /// Its output; only the start of a flood.
+    pub stdout: String,
+    /// Its error output, without the middle if that is long.
+    pub stderr: String,
+    /// Wall-clock time.
+    pub elapsed: Duration,
+    /// A local file that the program opened in place of a standard stream.
+    pub redirected: Option<String>,
+}
+
+/// Once this is set, every run kills its program and returns [`crate::Error::Interrupted`].
+pub fn interrupt_flag() -> &'static Arc<AtomicBool> {
+    static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+    &FLAG
+}

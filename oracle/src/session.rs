@@ -1,0 +1,285 @@
+//! One started process, its standard streams, and the watch kept on it.
+//!
+//! The streams are files in memory, so a program may seek, reopen or never read them. A resident
+//! program serves many cases: it replies once when it is ready, then once for each request byte.
+//! A reply is two little-endian `i32`s: the exit status (or minus the signal), and the peak
+//! memory in KiB if it knows that.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
+use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
+use tempfile::TempDir;
+
+use crate::process::{Group, peak_bytes_of};
+use crate::{Ending, Error, Run, interrupt_flag};
+
+const OUTPUT_BYTES: u64 = 32 << 20;
+/// Larger than the output limit, since compilers run here too.
+const FILE_BYTES: u64 = 256 << 20;
+const EXCERPT_BYTES: u64 = 32 << 10;
+const TICK: Duration = Duration::from_millis(10);
+/// A run that has taken this long lends the caller's thread to other work.
+const SLOW: Duration = Duration::from_millis(250);
+/// Starts the line of error output by which the files in `support/` report a redirected file.
+const REDIRECT_MARK: &str = "\u{1}redirected ";
+
+/// How to start a process.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Launch {
+    pub program: PathBuf,
+    pub arguments: Vec<OsString>,
+    pub environment: Vec<(&'static str, OsString)>,
+    /// Names in the private folder that lead to standard input.
+    pub input_links: &'static [&'static str],
+}
+
+impl Launch {
+    pub fn new(program: impl Into<PathBuf>) -> Self {
+        Launch {
+            program: program.into(),
+            ..Launch::default()
+        }
+    }
+
+    pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.arguments.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn arg(self, argument: impl Into<OsString>) -> Self {
+        self.args([argument])
+    }
+
+    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
+        self.environment.push((name, value.into()));
+        self
+    }
+
+    /// Runs a new process to its end.
+    pub fn run(&self, input: &[u8], limits: Limits, idle: Idle) -> Result<Run, Error> {
+        Session::start(self, input)?.watch(limits, idle)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Limits {
+    pub time: Duration,
+    pub memory_bytes: u64,
+}
+
+impl Limits {
+    /// For compilers, and for a resident program to get ready.
+    pub const TOOL: Limits = Limits {
+        time: Duration::from_secs(300),
+        memory_bytes: u64::MAX,
+    };
+}
+
+/// Does a little other work during a slow run and says whether there was any.
+pub(crate) type Idle<'a> = &'a mut dyn FnMut() -> bool;
+
+pub(crate) struct Session {
+    /// `None` once the process has ended. Declared first so that it dies before its folder goes.
+    group: Option<Group>,
+    requests: PipeWriter,
+    replies: PipeReader,
+    streams: [File; 3],
+    _folder: TempDir,
+}
+
+impl Session {
+    pub fn start(launch: &Launch, input: &[u8]) -> Result<Session, Error> {
+        let folder = tempfile::Builder::new().prefix("banrye-run-").tempdir()?;
+        for name in launch.input_links {
+            std::os::unix::fs::symlink("/dev/stdin", folder.path().join(name))?;
+        }
+        let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
+        let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
+        streams[0].write_all_at(input, 0)?;
+        for output in &streams[1..] {
+            fcntl_setfl(output, OFlags::APPEND)?;
+        }
+        let (their_requests, requests) = io::pipe()?;
+        let (replies, their_replies) = io::pipe()?;
+        let mut command = Command::new(&launch.program);
+        command
+            .args(&launch.arguments)
+            .env("LC_ALL", "C.UTF-8")
+            .env("TMPDIR", folder.path())
+            .envs(launch.environment.iter().cloned())
+            .current_dir(&folder)
+            .stdin(streams[0].try_clone()?)
+            .stdout(streams[1].try_clone()?)
+            .stderr(streams[2].try_clone()?);
+        let control = [their_requests.as_fd(), their_replies.as_fd()];
+        let group = Group::spawn(&mut command, control, FILE_BYTES).map_err(|error| {
+            Error::Tool(format!(
+                "cannot start {}: {error}",
+                launch.program.display()
+            ))
+        })?;
+        Ok(Session {
+            group: Some(group),
+            requests,
+            replies,
+            streams,
+            _folder: folder,
+        })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.group.is_some()
+    }
+
+    /// Hands a resident program its next case.
+    pub fn request(&mut self, input: &[u8]) -> io::Result<()> {
+        let [stdin, stdout, stderr] = &mut self.streams;
+        stdin.write_all_at(input, 0)?;
+        stdin.set_len(input.len() as u64)?;
+        stdin.rewind()?;
+        stdout.set_len(0)?;
+        stderr.set_len(0)?;
+        self.requests.write_all(b"r")
+    }
+
+    /// Waits for a reply, the end of the process, or a limit. At a limit the process is killed.
+    pub fn watch(&mut self, limits: Limits, idle: Idle) -> Result<Run, Error> {
+        let started = Instant::now();
+        let mut ending = self.wait(started, limits, idle)?;
+        let elapsed = started.elapsed();
+        if self.flooded()? {
+            ending = Ending::Flooded;
+        }
+        if !matches!(ending, Ending::Exited(_) | Ending::Signalled(_)) {
+            self.group = None;
+        }
+        let whole = !matches!(ending, Ending::Flooded | Ending::TimedOut);
+        let stdout = read(&self.streams[1], whole)?;
+        let mut stderr = read(&self.streams[2], false)?;
+        let mut redirected = None;
+        while let Some(start) = stderr.find(REDIRECT_MARK) {
+            let end = stderr[start..]
+                .find('\n')
+                .map_or(stderr.len(), |at| start + at + 1);
+            let line: String = stderr.drain(start..end).collect();
+            redirected.get_or_insert(line[REDIRECT_MARK.len()..].trim_end().to_owned());
+        }
+        Ok(Run {
+            ending,
+            stdout,
+            stderr,
+            elapsed,
+            redirected,
+        })
+    }
+
+    fn wait(&mut self, started: Instant, limits: Limits, idle: Idle) -> Result<Ending, Error> {
+        let within_memory = |ending, peak| match peak > limits.memory_bytes {
+            true => Ending::OutOfMemory,
+            false => ending,
+        };
+        let mut hung_up = false;
+        let mut pause = TICK;
+        loop {
+            if interrupt_flag().load(Ordering::Relaxed) {
+                self.group = None;
+                return Err(Error::Interrupted);
+            }
+            if hung_up {
+                // The pipe closes a moment before the process can be waited for.
+                std::thread::sleep(pause);
+                pause = TICK.min(pause * 2);
+            } else if self.reply_arrives(pause)? {
+                let mut reply = [[0; 4]; 2];
+                if self.replies.read_exact(reply.as_flattened_mut()).is_ok() {
+                    let [status, kilobytes] = reply.map(i32::from_le_bytes);
+                    let ending = match status {
+                        0.. => Ending::Exited(status),
+                        _ => Ending::Signalled(status.saturating_neg()),
+                    };
+                    // A quicker run has had no time to fill much memory.
+                    let measured = self.group.as_ref().filter(|_| started.elapsed() > TICK / 2);
+                    let peak = measured.map_or(0, Group::peak_bytes);
+                    return Ok(within_memory(ending, peak.max(kilobytes as u64 * 1024)));
+                }
+                (hung_up, pause) = (true, Duration::from_micros(20));
+            }
+            let Some(group) = &mut self.group else {
+                return Err(io::Error::other("the process has already ended").into());
+            };
+            if group.has_ended() {
+                let (ending, peak) = group.reap();
+                self.group = None;
+                // The kernel's figure is never less than this process held when it forked.
+                let its_own = peak > limits.memory_bytes && peak > peak_bytes_of("self");
+                return Ok(within_memory(ending, if its_own { peak } else { 0 }));
+            }
+            if started.elapsed() < TICK / 2 {
+                continue;
+            }
+            if group.peak_bytes() > limits.memory_bytes {
+                return Ok(Ending::OutOfMemory);
+            }
+            if self.flooded()? {
+                return Ok(Ending::Flooded);
+            }
+            if started.elapsed() > limits.time {
+                return Ok(Ending::TimedOut);
+            }
+            if !hung_up {
+                let busy = started.elapsed() > SLOW && idle();
+                pause = if busy { Duration::ZERO } else { TICK };
+            }
+        }
+    }
+
+    fn reply_arrives(&self, within: Duration) -> io::Result<bool> {
+        let timeout = Timespec {
+            tv_sec: 0,
+            tv_nsec: within.subsec_nanos().into(),
+        };
+        let mut replies = [PollFd::new(&self.replies, PollFlags::IN)];
+        match poll(&mut replies, Some(&timeout)) {
+            Err(rustix::io::Errno::INTR) => Ok(false),
+            ready => Ok(ready? > 0),
+        }
+    }
+
+    fn flooded(&self) -> io::Result<bool> {
+        Ok(length(&self.streams[1])? > OUTPUT_BYTES || length(&self.streams[2])? >= FILE_BYTES)
+    }
+}
+
+fn length(stream: &File) -> io::Result<u64> {
+    Ok(rustix::fs::fstat(stream)?.st_size as u64)
+}
+
+/// All of a stream, or its two ends.
+fn read(stream: &File, whole: bool) -> io::Result<String> {
+    let length = length(stream)?;
+    let part = |start, count: u64| {
+        let mut bytes = vec![0; count as usize];
+        let count = stream.read_at(&mut bytes, start)?;
+        bytes.truncate(count);
+        io::Result::Ok(bytes)
+    };
+    let bytes = match length {
+        0 => Vec::new(),
+        _ if whole || length <= 2 * EXCERPT_BYTES => part(0, length)?,
+        _ => {
+            let tail = part(length - EXCERPT_BYTES, EXCERPT_BYTES)?;
+            [part(0, EXCERPT_BYTES)?, b"\n...\n".to_vec(), tail].concat()
+        }
+    };
+    Ok(String::from_utf8(bytes)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}

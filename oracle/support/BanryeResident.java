@@ -1,0 +1,86 @@
+import java.io.*;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.nio.file.*;
+import java.util.*;
+
+/** Serves many cases from one JVM. Each gets a new class loader, and so new static fields. */
+public final class BanryeResident {
+    private static final Map<String, byte[]> CLASSES = new HashMap<>();
+    private static final InputStream STDIN = new FileInputStream(FileDescriptor.in) {
+        @Override public void close() {}
+    };
+    private static final OutputStream STDOUT = new FileOutputStream(FileDescriptor.out) {
+        @Override public void close() {}
+    };
+
+    private static final class Loader extends ClassLoader {
+        private final Path folder;
+
+        Loader(Path folder) {
+            super(ClassLoader.getSystemClassLoader().getParent());
+            this.folder = folder;
+        }
+
+        @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            // Asking the parent first for a class that it lacks costs an exception.
+            if (!CLASSES.containsKey(name)) return super.loadClass(name, resolve);
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
+        }
+
+        @Override protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try {
+                if (!CLASSES.containsKey(name)) {
+                    CLASSES.put(name, Files.readAllBytes(folder.resolve(name.replace('.', '/') + ".class")));
+                }
+            } catch (IOException missing) {
+                throw new ClassNotFoundException(name);
+            }
+            byte[] bytes = CLASSES.get(name);
+            return defineClass(name, bytes, 0, bytes.length);
+        }
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        InputStream requests = new FileInputStream("/dev/fd/198");
+        OutputStream replies = new FileOutputStream("/dev/fd/199");
+        PrintStream errors = System.err;
+        // A program that calls System.exit ends this JVM, and its output must not be lost.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.flush()));
+        byte[] reply = new byte[8];
+        replies.write(reply);
+        while (requests.read() >= 0) {
+            PrintStream output = new PrintStream(new BufferedOutputStream(STDOUT), false, "UTF-8");
+            System.setIn(new BufferedInputStream(STDIN));
+            System.setOut(output);
+            System.setErr(errors);
+            reply[0] = runCase(Paths.get(arguments[0]), arguments[1]);
+            joinOtherThreads();
+            output.flush();
+            replies.write(reply);
+        }
+    }
+
+    private static byte runCase(Path classes, String entry) throws ReflectiveOperationException {
+        try {
+            Method main = new Loader(classes).loadClass(entry).getMethod("main", String[].class);
+            main.setAccessible(true);
+            main.invoke(null, (Object) new String[0]);
+            return 0;
+        } catch (InvocationTargetException | ExceptionInInitializerError thrown) {
+            System.err.print("Exception in thread \"main\" ");
+            thrown.getCause().printStackTrace();
+            return 1;
+        }
+    }
+
+    private static void joinOtherThreads() throws InterruptedException {
+        Thread[] threads = new Thread[Thread.activeCount() + 1];
+        for (int count = Thread.enumerate(threads); count-- > 0; ) {
+            if (threads[count] != Thread.currentThread() && !threads[count].isDaemon()) {
+                threads[count].join();
+            }
+        }
+    }
+}

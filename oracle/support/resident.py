@@ -1,0 +1,110 @@
+"""Makes one interpreter look new to each case: a fresh __main__, fresh streams on 0 and 1."""
+
+from __future__ import annotations
+
+import atexit
+import builtins
+import os
+import sys
+from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
+from os import dup2, read, write
+
+_REQUESTS, _REPLIES = 198, 199
+_Module = type(sys)
+
+
+def _reply(status: int, kilobytes: int = 0) -> None:
+    write(_REPLIES, status.to_bytes(4, "little", signed=True) + kilobytes.to_bytes(4, "little"))
+
+
+def _exit_status(error: BaseException | None) -> int:
+    if error is None:
+        return 0
+    if not isinstance(error, SystemExit):
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        return 1
+    if error.code is None or isinstance(error.code, int):
+        return (error.code or 0) & 255
+    write(2, f"{error.code}\n".encode(errors="replace"))
+    return 1
+
+
+def _join_threads() -> bool:
+    """Waits as Python does at exit. Says whether daemon threads are left running."""
+    threading = sys.modules.get("threading")
+    if threading is None:
+        return False
+    while waiting := [t for t in threading.enumerate()[1:] if not t.daemon]:
+        waiting[0].join()
+    threading.stack_size(0)
+    return bool(threading.active_count() > 1)
+
+
+def _flush(stream: object) -> None:
+    try:  # noqa: SIM105 (contextlib.suppress costs more than the flush)
+        stream.flush()  # type: ignore[attr-defined]
+    except (AttributeError, ValueError, OSError):
+        pass
+
+
+class Server:
+    """The harness calls begin, runs the program in the globals it returns, and calls finish."""
+
+    def __init__(self, file: str, forking: bool) -> None:
+        self.file = file
+        self.forking = forking
+        # A program may close its streams, so they are put back for each case.
+        self.descriptors = [(os.dup(number), number) for number in range(3)]
+        self.builtins = dict(vars(builtins))
+        self.recursion_limit = sys.getrecursionlimit()
+        self.stderr = sys.stderr
+        self.globals: dict[str, object] = {}
+        _reply(0)
+
+    def begin(self) -> dict[str, object] | None:
+        """Waits for a case. None means that there are no more."""
+        while read(_REQUESTS, 1):
+            if self.forking and (child := os.fork()):
+                _, status, usage = os.wait4(child, 0)
+                _reply(os.waitstatus_to_exitcode(status), usage.ru_maxrss)
+                continue
+            return self._fresh_main()
+        return None
+
+    def _fresh_main(self) -> dict[str, object]:
+        for saved, number in self.descriptors:
+            dup2(saved, number)
+        stdin = TextIOWrapper(BufferedReader(FileIO(0, "r", False)), "utf-8", None, "\n")
+        self.stdout = TextIOWrapper(BufferedWriter(FileIO(1, "w", False)), "utf-8", None, "\n")
+        vars(sys).update(
+            stdin=stdin,
+            __stdin__=stdin,
+            stdout=self.stdout,
+            __stdout__=self.stdout,
+            stderr=self.stderr,
+            argv=[self.file],
+        )
+        main = sys.modules["__main__"] = _Module("__main__")
+        self.globals = vars(main)
+        self.globals.update(__file__=self.file, __builtins__=builtins)
+        return self.globals
+
+    def finish(self, error: BaseException | None) -> None:
+        """Does what Python does at exit, then answers the harness."""
+        names = builtins.__dict__
+        if names != self.builtins:
+            names.clear()
+            names.update(self.builtins)
+        status = _exit_status(error)
+        threads_left = _join_threads()
+        atexit._run_exitfuncs()
+        sys.setrecursionlimit(self.recursion_limit)
+        _flush(sys.stdout)
+        _flush(self.stdout)
+        # Files that the program left open are flushed as they are freed, and may close 0 or 1.
+        sys.stdin = sys.stdout = self.stdout
+        self.globals.clear()
+        _flush(self.stderr)
+        if self.forking or threads_left:
+            os._exit(status)
+        _reply(status)
