@@ -110,6 +110,7 @@ pub fn rank(group: &Group) -> [usize; 4] {
 }
 
 /// Everything but black falls until it rests on a block or the bottom.
+#[allow(clippy::needless_range_loop)] // It walks columns, which a list of rows cannot iterate.
 pub fn gravity(board: &mut Board) {
     let n = board.len();
     for column in 0..n {

@@ -33,7 +33,7 @@ pub fn solve(text: &str, backend: Backend) -> Result<String, ParseError> {
 
 fn for_each_test(text: &str, mut visit: impl FnMut(i32, Case)) -> Result<(), ParseError> {
     let mut scanner = Scanner::new(text);
-    let [count] = scanner.fields(format_args!("the count of tests"), [TESTS])?;
+    let [count] = scanner.fields(format_args!("the line `T`"), [TESTS])?;
     for number in 1..=count {
         let test = read_test(&mut scanner).map_err(|mut error| {
             error.message = format!("test {number} of {count}: {}", error.message);

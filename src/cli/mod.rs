@@ -1,0 +1,85 @@
+//! From arguments to a command, and from its result to an exit code.
+
+mod args;
+mod files;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use self::args::{Cli, Command, Output};
+use crate::error::{Error, Result};
+use crate::report::Report;
+use crate::{diff, jobs, problems, replay, store, terminal};
+
+const NOTHING_FOUND: u8 = 0;
+const FINDING: u8 = 1;
+
+/// The whole of the `banrye` binary.
+pub fn run_command_line() -> ExitCode {
+    #[cfg(feature = "python")]
+    banrye_oracle::python::serve_if_worker();
+    ExitCode::from(run(Cli::parse().command).unwrap_or_else(|error| complain(&error)))
+}
+
+fn complain(error: &Error) -> u8 {
+    if !matches!(error, Error::OutputClosed) {
+        terminal::tell(&format!("error: {error}"));
+    }
+    error.exit_code()
+}
+
+fn run(command: Command) -> Result<u8> {
+    match command {
+        Command::Diff(args) => {
+            let problems = problems::chosen(&args.problems)?;
+            jobs::catch_interrupts()?;
+            let options = diff::Options {
+                seed: args.seed.or_random(),
+                cases: args.budget.cases,
+                time: args.budget.time,
+                jobs: args.jobs.count(),
+                shard: args.shard,
+                posts: args.python.posts.folder(),
+                python: args.python.takes_part(),
+                out: args.out.out,
+            };
+            let (report, error) = diff::run(&problems, &options)?;
+            publish_before_error(&report, error, &args.output)
+        }
+        Command::Replay(args) => {
+            jobs::catch_interrupts()?;
+            let options = replay::Options {
+                problem: args.problem,
+                posts: args.python.posts.folder(),
+                python: args.python.takes_part(),
+                limits: args.limits.limits(),
+            };
+            publish(&replay::run(&args.paths, &options)?, &args.output)
+        }
+        Command::Solve(args) => files::solve(&args),
+        Command::Validate(args) => files::validate(&args),
+        Command::Gen(args) => files::generate(&args),
+    }
+}
+
+/// A finding that could not be saved is still shown.
+fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) -> Result<u8> {
+    match error {
+        Some(error) if !report.has_failures() => Err(error),
+        Some(error) => publish(report, output).and(Err(error)),
+        None => publish(report, output),
+    }
+}
+
+fn publish(report: &Report, output: &Output) -> Result<u8> {
+    match output.json {
+        true => terminal::print_raw(&store::to_json(report))?,
+        false => terminal::print(&report.text())?,
+    }
+    Ok(match (report.has_failures(), report.interrupted) {
+        (true, _) => FINDING,
+        (false, true) => Error::Interrupted.exit_code(),
+        (false, false) => NOTHING_FOUND,
+    })
+}

@@ -1,0 +1,47 @@
+//! The ways a command can stop short, each with its exit code.
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The call or an input file is wrong.
+    #[error("{0}")]
+    Usage(String),
+    /// The harness could not do its job.
+    #[error("{0}")]
+    Harness(String),
+    #[error("interrupted")]
+    Interrupted,
+    /// The reader of standard output has gone, as `head` does.
+    #[error("standard output is closed")]
+    OutputClosed,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Error::Usage(_) => 2,
+            Error::Harness(_) => 3,
+            Error::Interrupted => 130,
+            Error::OutputClosed => 141,
+        }
+    }
+
+    pub fn reading(path: &std::path::Path, cause: impl std::fmt::Display) -> Error {
+        Error::Usage(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub fn writing(path: &std::path::Path, cause: impl std::fmt::Display) -> Error {
+        Error::Harness(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+impl From<banrye_oracle::Error> for Error {
+    fn from(error: banrye_oracle::Error) -> Self {
+        match error {
+            banrye_oracle::Error::Interrupted => Error::Interrupted,
+            banrye_oracle::Error::NotAProgram(message) => Error::Usage(message),
+            other => Error::Harness(other.to_string()),
+        }
+    }
+}

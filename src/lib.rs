@@ -1,0 +1,26 @@
+//! Differential fuzzing for judge problems. Most people want the `banrye` command; this library
+//! lends its generators and shrinkers to property tests and fuzz targets.
+
+mod cli;
+mod compare;
+mod diff;
+mod draw;
+mod error;
+mod exam;
+mod findings;
+mod input;
+mod jobs;
+mod posts;
+mod problem;
+mod problems;
+mod replay;
+mod report;
+mod schedule;
+mod shrink;
+mod store;
+mod strategy;
+mod terminal;
+
+#[doc(hidden)]
+pub use cli::run_command_line;
+pub use strategy::{cases, problem_names};

@@ -1,0 +1,243 @@
+//! Draws a blocks case: its size, and then one of the shapes of board.
+
+use super::{BLACK, Grid, MAX_COLOURS, MAX_SIDE, RAINBOW};
+use crate::draw::Draw;
+use crate::schedule::{Request, SHAPES, Scale};
+
+type Shape = fn(&mut dyn Draw, &mut Grid);
+
+const ALL: [Shape; SHAPES as usize] = [
+    longest_game,
+    mixed_densities,
+    tied_groups,
+    one_great_group,
+    mostly_rainbow,
+    few_colours,
+    uniform,
+];
+
+/// A line for each side, made by the solver's `longest_games` example.
+const LONGEST_GAMES: &str = include_str!("longest_games.txt");
+
+pub fn grid(draw: &mut dyn Draw, request: Request) -> Grid {
+    let side = match request.scale {
+        Scale::Tiny => draw.pick(&[1, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4]),
+        Scale::Small => draw.int(4, 6),
+        Scale::Medium => draw.int(6, 10),
+        Scale::Uniform => draw.int(1, MAX_SIDE),
+        Scale::Edge if draw.chance(60) => MAX_SIDE,
+        Scale::Edge | Scale::Large => draw.int(11, MAX_SIDE),
+        Scale::Largest => MAX_SIDE,
+        Scale::Within(values) => {
+            let room = values.saturating_sub(2).isqrt().clamp(1, MAX_SIDE);
+            if draw.chance(80) {
+                room
+            } else {
+                draw.int(1, room)
+            }
+        }
+    };
+    let colours = match request.scale {
+        Scale::Largest => MAX_COLOURS,
+        Scale::Uniform => draw.int(1, MAX_COLOURS),
+        _ => draw.pick(&[1, 2, 2, 3, 3, 4, 5, 5]),
+    };
+    let mut grid = Grid::black(side, colours);
+    match request.scale {
+        Scale::Uniform => uniform(draw, &mut grid),
+        _ => ALL[request.shape()](draw, &mut grid),
+    }
+    if request.scale == Scale::Edge {
+        keep_a_part(draw, &mut grid);
+    }
+    grid
+}
+
+/// Blackens all but a thin strip or a small patch, often on the border: a large board with a
+/// short game.
+fn keep_a_part(draw: &mut dyn Draw, grid: &mut Grid) {
+    let side = grid.side;
+    let (thin, patch) = (draw.int(1, 3), draw.int(3, 7));
+    let extent = draw.pick(&[[side, thin], [thin, side], [patch, patch]]);
+    let [rows, columns] = extent.map(|length| {
+        let anywhere = draw.int(0, side - length);
+        let start = draw.pick(&[0, side - length, anywhere]);
+        start..start + length
+    });
+    for (index, cell) in grid.cells.iter_mut().enumerate() {
+        if !rows.contains(&(index / side)) || !columns.contains(&(index % side)) {
+            *cell = BLACK;
+        }
+    }
+}
+
+fn colour(draw: &mut dyn Draw, colours: usize) -> i8 {
+    draw.int(1, colours) as i8
+}
+
+/// Black and rainbow by their percentages, and the colours evenly.
+fn scatter(draw: &mut dyn Draw, grid: &mut Grid, black: usize, rainbow: usize) {
+    for cell in &mut grid.cells {
+        *cell = match draw.int(0, 99) {
+            roll if roll < black => BLACK,
+            roll if roll < black + rainbow => RAINBOW,
+            _ => colour(draw, grid.colours),
+        };
+    }
+}
+
+fn uniform(draw: &mut dyn Draw, grid: &mut Grid) {
+    grid.cells
+        .fill_with(|| draw.int(0, grid.colours + 1) as i8 - 1);
+}
+
+fn mixed_densities(draw: &mut dyn Draw, grid: &mut Grid) {
+    let (black, rainbow) = (draw.pick(&[0, 5, 15, 30]), draw.pick(&[0, 5, 15, 25]));
+    scatter(draw, grid, black, rainbow);
+}
+
+fn mostly_rainbow(draw: &mut dyn Draw, grid: &mut Grid) {
+    let (black, rainbow) = draw.pick(&[(0, 40), (15, 35), (30, 35), (10, 60), (0, 85)]);
+    scatter(draw, grid, black, rainbow);
+}
+
+/// Black and rainbows, with no colour or hardly any.
+fn few_colours(draw: &mut dyn Draw, grid: &mut Grid) {
+    let black = draw.pick(&[100, 70, 50, 50, 30, 0]);
+    scatter(draw, grid, black, 100 - black);
+    for _ in 0..draw.pick(&[0, 1, 2, 3, grid.side]) {
+        let index = draw.int(0, grid.cells.len() - 1);
+        grid.cells[index] = colour(draw, grid.colours);
+    }
+}
+
+/// One colour over the whole board, along a winding path, or around a few other blocks.
+fn one_great_group(draw: &mut dyn Draw, grid: &mut Grid) {
+    let (side, main) = (grid.side, colour(draw, grid.colours));
+    let (winding, upright) = (draw.chance(35), draw.chance(50));
+    let others = if winding {
+        0
+    } else {
+        draw.pick(&[0, 0, 3, 12])
+    };
+    let rainbows = draw.pick(&[0, 0, 10, 50]);
+    for (index, cell) in grid.cells.iter_mut().enumerate() {
+        let (along, across) = if upright {
+            (index % side, index / side)
+        } else {
+            (index / side, index % side)
+        };
+        let bend = if along % 4 == 1 { side - 1 } else { 0 };
+        *cell = if winding && along % 2 == 1 && across != bend || draw.chance(others) {
+            Some(colour(draw, grid.colours))
+                .filter(|&other| other != main)
+                .unwrap_or(BLACK)
+        } else if draw.chance(rainbows) {
+            RAINBOW
+        } else {
+            main
+        };
+    }
+}
+
+/// Groups of one size, so that each level of the tie-break has to decide, among blocks that make
+/// the order of their going matter.
+fn tied_groups(draw: &mut dyn Draw, grid: &mut Grid) {
+    let (side, area) = (grid.side, grid.cells.len());
+    let size = draw.pick(&[2, 2, 3, 3, 4, side.max(2)]);
+    let (same_rainbows, rainbows) = (draw.chance(60), draw.int(0, size - 1));
+    let neighbours = move |index: usize| {
+        let (row, column) = (index / side, index % side);
+        let around = [
+            (row.wrapping_sub(1), column),
+            (row + 1, column),
+            (row, column.wrapping_sub(1)),
+            (row, column + 1),
+        ];
+        around
+            .into_iter()
+            .filter(move |&(row, column)| row < side && column < side)
+            .map(move |(row, column)| row * side + column)
+    };
+    let mut group = Vec::with_capacity(size);
+    for _ in 0..area * draw.pick(&[1, 2, 4]) / (2 * size) + 2 {
+        let own = colour(draw, grid.colours);
+        let free = |index: usize| {
+            grid.cells[index] == BLACK && neighbours(index).all(|next| grid.cells[next] != own)
+        };
+        group.clear();
+        group.extend(Some(draw.int(0, area - 1)).filter(|&start| free(start)));
+        for _ in 0..4 * size {
+            if group.is_empty() || group.len() == size {
+                break;
+            }
+            let next = neighbours(draw.pick(&group)).nth(draw.int(0, 3));
+            let next = next.filter(|&next| free(next) && !group.contains(&next));
+            group.extend(next);
+        }
+        if group.len() == size {
+            let rainbows = if same_rainbows {
+                rainbows
+            } else {
+                draw.int(0, size - 1)
+            };
+            draw.shuffle(&mut group);
+            for (place, &index) in group.iter().enumerate() {
+                grid.cells[index] = if place < rainbows { RAINBOW } else { own };
+            }
+        }
+    }
+    let loose = draw.pick(&[0, 50, 100]);
+    for index in 0..area {
+        let block = colour(draw, grid.colours);
+        let alone = neighbours(index).all(|next| ![block, RAINBOW].contains(&grid.cells[next]));
+        if grid.cells[index] == BLACK && alone && draw.chance(loose) {
+            grid.cells[index] = block;
+        }
+    }
+}
+
+/// The longest game known at this size with its colours shuffled, or a relative of it.
+fn longest_game(draw: &mut dyn Draw, grid: &mut Grid) {
+    let line = LONGEST_GAMES.lines().nth(grid.side - 1).unwrap_or_default();
+    let letters = line.split_once(' ').unwrap_or_default().1.bytes();
+    let mut colours = [1, 2, 3, 4, 5];
+    draw.shuffle(&mut colours);
+    grid.colours = MAX_COLOURS;
+    for (cell, letter) in grid.cells.iter_mut().zip(letters) {
+        *cell = colours
+            .get(usize::from(letter.wrapping_sub(b'1')))
+            .copied()
+            .unwrap_or(BLACK);
+    }
+    // The largest board is the only one on which the very longest game can be played.
+    let changes = if grid.side == MAX_SIDE {
+        0
+    } else {
+        draw.pick(&[0, 1, 2, grid.side])
+    };
+    for _ in 0..changes {
+        let index = draw.int(0, grid.cells.len() - 1);
+        grid.cells[index] = draw.int(0, MAX_COLOURS + 1) as i8 - 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_stored_game_is_as_long_as_it_says() {
+        assert_eq!(LONGEST_GAMES.lines().count(), MAX_SIDE);
+        for (side, line) in (1..).zip(LONGEST_GAMES.lines()) {
+            let mut grid = Grid::black(side, 1);
+            longest_game(&mut arbitrary::Unstructured::new(&[]), &mut grid);
+            let mut board = grid.board();
+            let rounds = std::iter::from_fn(|| banrye_reference::blocks::step(&mut board)).count();
+            assert!(
+                line.starts_with(&format!("{rounds} ")),
+                "side {side}: {rounds}"
+            );
+        }
+    }
+}

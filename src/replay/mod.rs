@@ -1,0 +1,228 @@
+//! `replay`: saved counterexamples, run again.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use crate::compare::compare;
+use crate::error::{Error, Result};
+use crate::exam::{Examiner, Finding, Key, Limits, Symptom, Verdict, same_tokens};
+use crate::input::{self, InputFile};
+use crate::posts::Python;
+use crate::problem::Builtin;
+use crate::report::{Digest, Failure, ProblemReport, Report};
+use crate::store::{self, Record};
+use crate::{jobs, problems};
+
+pub struct Options {
+    pub problem: Option<String>,
+    pub posts: Option<PathBuf>,
+    pub python: bool,
+    pub limits: Limits,
+}
+
+pub fn run(paths: &[PathBuf], options: &Options) -> Result<Report> {
+    let started = Instant::now();
+    let mut replayer = Replayer {
+        options,
+        pythons: BTreeMap::new(),
+        reports: BTreeMap::new(),
+    };
+    for path in inputs(paths)? {
+        match replayer.replay(&path) {
+            Err(Error::Interrupted) => break,
+            other => other?,
+        }
+        if jobs::interrupted() {
+            break;
+        }
+    }
+    Ok(Report::new(
+        "replay",
+        replayer.reports.into_values().collect(),
+        started,
+    ))
+}
+
+/// Any of a counterexample's three files names it; a folder names all that are under it.
+fn inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        let has =
+            |path: &Path, extension: &str| path.extension().is_some_and(|own| own == extension);
+        if path.is_dir() {
+            let before = inputs.len();
+            inputs.extend(
+                store::files_under(path)?
+                    .into_iter()
+                    .filter(|file| has(file, "in")),
+            );
+            if inputs.len() == before {
+                return Err(Error::Usage(format!(
+                    "there is nothing to replay in {}: it has no .in file",
+                    path.display()
+                )));
+            }
+        } else if has(path, "json") || has(path, "out") {
+            inputs.push(path.with_extension("in"));
+        } else {
+            inputs.push(path.clone());
+        }
+    }
+    let mut seen = std::collections::HashSet::new();
+    inputs.retain(|path| seen.insert(path.clone()));
+    Ok(inputs)
+}
+
+struct Replayer<'a> {
+    options: &'a Options,
+    /// By problem and folder of posts.
+    pythons: BTreeMap<(&'static str, Option<PathBuf>), Python>,
+    reports: BTreeMap<String, ProblemReport>,
+}
+
+impl Replayer<'_> {
+    fn replay(&mut self, path: &Path) -> Result<()> {
+        let file = InputFile::read(path)?;
+        let record = Record::beside(path)?;
+        let problem = self.builtin_for(path, &file, record.as_ref())?;
+        self.three_ways(problem, path, &file.case(problem)?, record.as_ref())
+    }
+
+    /// By the option, the record, the folder's name, or the one problem that accepts the file.
+    fn builtin_for(
+        &self,
+        path: &Path,
+        file: &InputFile,
+        record: Option<&Record>,
+    ) -> Result<&'static dyn Builtin> {
+        if let Some(name) = self
+            .options
+            .problem
+            .as_ref()
+            .or(record.map(|record| &record.problem))
+        {
+            return problems::named(name);
+        }
+        let whole = store::absolute(path);
+        let folder = Path::new(&whole)
+            .parent()
+            .and_then(Path::file_name)
+            .and_then(|name| problems::find(name.to_str()?));
+        let text = input::decode(&file.bytes);
+        let by_content = || {
+            problems::BUILTIN
+                .iter()
+                .copied()
+                .find(|problem| problem.read(&text).is_ok())
+        };
+        folder.or_else(by_content).ok_or_else(|| {
+            Error::Usage(format!(
+                "{} is not legal input for any built-in problem; name its problem with --problem",
+                file.name
+            ))
+        })
+    }
+
+    /// Solver, reference and Python, and the saved answer if there is one.
+    fn three_ways(
+        &mut self,
+        problem: &'static dyn Builtin,
+        path: &Path,
+        case: &str,
+        record: Option<&Record>,
+    ) -> Result<()> {
+        // A fault of a post's program must not look fixed because the bundled one ran instead.
+        let its_posts = record
+            .filter(|record| record.program == "python")
+            .and_then(|record| record.found.posts.as_ref());
+        let posts = self.options.posts.clone().or(its_posts.map(PathBuf::from));
+        let report = report_for(&mut self.reports, problem.name());
+        let python = match self.pythons.entry((problem.name(), posts.clone())) {
+            _ if !self.options.python => None,
+            Entry::Occupied(loaded) => Some(loaded.into_mut()),
+            Entry::Vacant(slot) => {
+                let python = slot.insert(Python::load(
+                    problem,
+                    posts.as_deref(),
+                    self.options.limits,
+                )?);
+                if report.post.is_none() {
+                    report.ran_with(python);
+                }
+                Some(python)
+            }
+        };
+        let key = Key::of(problem);
+        let mut python = python.map(|python| Examiner::new(&key, &python.subject));
+        let mut failures = Vec::new();
+        match compare(problem, case) {
+            Err(disagreement) => failures.push(disagreement.into_failure(python.as_mut())),
+            Ok(answer) => {
+                report.digest += Digest::of(case, &answer);
+                if let Some(saved) =
+                    saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
+                {
+                    failures.push(Failure {
+                        expected: saved,
+                        actual: answer,
+                        detail: "solver and reference agree with each other, but not with the saved answer".into(),
+                        ..Failure::new("saved answer", Symptom::plain(Verdict::Wa), case.to_owned())
+                    });
+                }
+                if let Some(trial) = python
+                    .as_mut()
+                    .map(|python| python.fresh(case))
+                    .transpose()?
+                    .filter(|trial| trial.failed())
+                {
+                    failures.push(Failure::of(
+                        "python",
+                        &Finding {
+                            trial,
+                            flaky: false,
+                            cut_short: false,
+                        },
+                    ));
+                }
+            }
+        }
+        report.cases += 1;
+        report.python_cases += u64::from(python.is_some());
+        report.python_skipped += u64::from(python.is_none());
+        let posts = posts.map(|posts| posts.display().to_string());
+        report
+            .failures
+            .extend(failures.into_iter().map(|failure| Failure {
+                path: Some(path.display().to_string()),
+                replay: Some(store::replay_command(path, posts.as_deref())),
+                ..failure
+            }));
+        Ok(())
+    }
+}
+
+fn report_for<'a>(
+    reports: &'a mut BTreeMap<String, ProblemReport>,
+    problem: &str,
+) -> &'a mut ProblemReport {
+    let new = || ProblemReport {
+        problem: problem.to_owned(),
+        ..ProblemReport::default()
+    };
+    reports.entry(problem.to_owned()).or_insert_with(new)
+}
+
+/// The `.out` or `.ans` file beside an input.
+pub fn saved_answer(input: &Path) -> Result<Option<String>> {
+    let mut beside = ["out", "ans"]
+        .into_iter()
+        .map(|extension| input.with_extension(extension));
+    let file = beside
+        .find(|path| path.is_file())
+        .map(|path| InputFile::read(&path));
+    Ok(file
+        .transpose()?
+        .map(|file| input::decode(&file.bytes).into_owned()))
+}
