@@ -1,0 +1,159 @@
+//! A scratch folder in which to run the binary.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+pub const DISCS_PY: &str = include_str!("../../src/problems/discs/solution.py");
+
+pub struct Scratch(tempfile::TempDir);
+
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Scratch {
+    pub fn new() -> Scratch {
+        Scratch(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn files_in(&self, folder: &str) -> usize {
+        std::fs::read_dir(self.path(folder)).map_or(0, Iterator::count)
+    }
+
+    /// Saves a program as a discs post in `posts`.
+    pub fn post(&self, program: &str) -> &Self {
+        self.write(
+            "posts/any name",
+            format!("17822 원판 돌리기\n\n풀이 입니다\n\n{program}\n\n후기 입니다\n"),
+        )
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_banrye"));
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(&self.0)
+            .env_remove("BANRYE_POSTS")
+            .env("BANRYE_CACHE", self.path(".cache"));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.run_with(arguments, "")
+    }
+
+    pub fn run_with(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {
+        Ran::of(
+            assert_cmd::Command::from_std(self.command(arguments))
+                .write_stdin(stdin)
+                .output()
+                .unwrap(),
+        )
+    }
+}
+
+impl Ran {
+    pub fn of(output: std::process::Output) -> Ran {
+        Ran {
+            code: output.status.code().unwrap(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn prints(self, words: &str) -> Self {
+        assert!(
+            self.stdout.contains(words),
+            "no {words:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, words: &str) -> Self {
+        assert!(
+            self.stderr.contains(words),
+            "no {words:?} in:\n{}",
+            self.stderr
+        );
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+/// The program with one piece of its text replaced.
+#[track_caller]
+pub fn edited(program: &str, old: &str, new: &str) -> String {
+    assert!(program.contains(old), "no {old:?} to replace");
+    program.replace(old, new)
+}
+
+pub fn values(failure: &Value) -> usize {
+    failure["input"]
+        .as_str()
+        .unwrap()
+        .split_whitespace()
+        .count()
+}
+
+/// A path in the project, quoted for [`Scratch::run`].
+pub fn project(path: &str) -> String {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    assert!(path.exists(), "this test needs {}", path.display());
+    shlex::try_quote(path.to_str().unwrap())
+        .unwrap()
+        .into_owned()
+}
+
+/// The processes that work in a folder under this one.
+pub fn processes_under(folder: &Path) -> usize {
+    let folders = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .map(|process| process.path().join("cwd").read_link());
+    folders
+        .flatten()
+        .filter(|cwd| cwd.starts_with(folder))
+        .count()
+}
+
+pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    (0..3000).any(|_| {
+        holds()
+            || (
+                std::thread::sleep(std::time::Duration::from_millis(10)),
+                false,
+            )
+                .1
+    })
+}
