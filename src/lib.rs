@@ -7,9 +7,13 @@ mod diff;
 mod draw;
 mod error;
 mod exam;
+mod exhaust;
+mod fault;
 mod findings;
+pub mod fuzzing;
 mod input;
 mod jobs;
+mod merge;
 mod posts;
 mod problem;
 mod problems;
@@ -17,8 +21,10 @@ mod replay;
 mod report;
 mod schedule;
 mod shrink;
+mod space;
 mod store;
 mod strategy;
+mod strength;
 mod terminal;
 
 #[doc(hidden)]

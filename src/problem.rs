@@ -4,8 +4,10 @@ use banrye_solver::Backend;
 
 use crate::draw::Draw;
 use crate::error::Result;
+use crate::fault::{Fault, Variant};
 use crate::schedule::Request;
 use crate::shrink::Pass;
+use crate::space::{Bound, Space};
 
 pub trait Problem: Sync {
     fn name(&self) -> &str;
@@ -35,6 +37,9 @@ pub trait Builtin: Problem {
 
     fn solve(&self, text: &str, backend: Backend) -> Result<String, InputError>;
 
+    /// [`Problem::read`] by the reference's parser.
+    fn read_by_reference(&self, text: &str) -> Result<String, String>;
+
     fn solve_by_reference(&self, text: &str) -> Result<String, String>;
 
     /// Plays a legal case on every back end beside the reference. Returns the reference's answer,
@@ -43,6 +48,19 @@ pub trait Builtin: Problem {
 
     /// Each limit of the statement, and whether a legal case is at it.
     fn limits(&self, case: &str) -> Vec<(&'static str, bool)>;
+
+    /// Each rule worth counting, and whether a legal case calls on it.
+    fn rules_fired(&self, case: &str) -> Vec<(&'static str, bool)>;
+
+    /// Names the first step of a legal case that breaks a law of the game.
+    fn check_laws(&self, case: &str) -> Result<(), String>;
+
+    fn faults(&self) -> Vec<Fault>;
+
+    /// The rules with these faults. `None` if two of them replace the same phase.
+    fn variant(&self, ids: &[&str]) -> Option<Box<dyn Variant + '_>>;
+
+    fn space(&self, bound: Bound) -> Space<'_>;
 }
 
 #[derive(Clone, Copy)]

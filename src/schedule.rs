@@ -58,7 +58,8 @@ impl Request {
     }
 
     pub fn shape(self) -> usize {
-        (self.nth % SHAPES) as usize
+        // The two largest scales start on different shapes, so that early cases repeat less.
+        ((self.nth + u64::from(self.scale == Large)) % SHAPES) as usize
     }
 
     /// Whether a slow program gets this case: all of the opening, and then a share of each scale

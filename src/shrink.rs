@@ -138,10 +138,21 @@ impl<'a> Shrinker<'a> {
     }
 
     /// Runs the passes to a fixed point. Returns false if the test gave up first.
-    fn settle(&mut self, depth: usize, test: Test) -> Result<bool> {
+    fn settle(&mut self, depth: usize, patience: Duration, test: Test) -> Result<bool> {
         self.depth = depth;
         self.restart();
+        let (mut values, mut since, mut tries) = (usize::MAX, Instant::now(), 0);
         while let Some(candidate) = self.next_candidate() {
+            if count_values(&self.best) < values {
+                (values, since, tries) = (count_values(&self.best), Instant::now(), 0);
+            }
+            // Lowering each value of a case too large to read is not worth a long wait.
+            tries += 1;
+            let stalled =
+                tries > 5 * STALL_TRIES || tries > STALL_TRIES && since.elapsed() > patience;
+            if values > READABLE_VALUES && stalled {
+                break;
+            }
             match test(&candidate)? {
                 Tried::Fails => self.accept(candidate),
                 Tried::Passes => {}
@@ -190,6 +201,8 @@ impl<'a> Shrinker<'a> {
 
 /// Enough for every edit of a small case, and for the bold ones of a large case.
 const COARSE_DEPTH: usize = 200;
+const READABLE_VALUES: usize = 60;
+const STALL_TRIES: usize = 500;
 const AFRESH_TRIES: usize = 6000;
 const AFRESH_VALUES: usize = 120_000;
 
@@ -209,24 +222,20 @@ impl From<bool> for Tried {
 
 type Test<'a> = &'a mut dyn FnMut(&str) -> Result<Tried>;
 
-/// The smallest failing case that can be found from `case`. `afresh_time` bounds each search
-/// among new cases; unless that or the test cuts it short, the result is always the same.
-pub fn shrink(
-    problem: &dyn Problem,
-    case: &str,
-    afresh_time: Duration,
-    test: Test,
-) -> Result<String> {
+/// The smallest failing case that can be found from `case`. `patience` bounds each stretch
+/// without progress; unless that or the test cuts it short, the result is always the same.
+pub fn shrink(problem: &dyn Problem, case: &str, patience: Duration, test: Test) -> Result<String> {
     let mut shrinker = Shrinker::new(problem, case.to_owned());
     let mut tries = 0..u64::MAX;
-    while shrinker.settle(COARSE_DEPTH, test)? {
-        match shrinker.search_afresh(&mut tries, afresh_time, test)? {
+    while shrinker.settle(COARSE_DEPTH, patience, test)? {
+        match shrinker.search_afresh(&mut tries, patience, test)? {
             Tried::Fails => continue,
             Tried::GiveUp => break,
             Tried::Passes => {}
         }
         let values = count_values(shrinker.best());
-        if !shrinker.settle(usize::MAX, test)? || count_values(shrinker.best()) == values {
+        if !shrinker.settle(usize::MAX, patience, test)? || count_values(shrinker.best()) == values
+        {
             break;
         }
     }

@@ -242,3 +242,14 @@ pub fn absolute(path: &Path) -> String {
         .display()
         .to_string()
 }
+
+/// The name of the folder that a file is in.
+pub fn folder_name(path: &Path) -> String {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    whole
+        .parent()
+        .and_then(Path::file_name)
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}

@@ -1,5 +1,7 @@
 //! Laws that hold for every legal input.
 
+mod steps;
+
 use banrye_reference as reference;
 use banrye_solver::{Backend, blocks, discs, rings, tower};
 use proptest::prelude::*;
@@ -59,78 +61,14 @@ fn edit_rings(
     text(&lines)
 }
 
-fn same_rings(
-    tuned: &rings::Case,
-    plain: reference::rings::Case,
-    step: fn(&mut reference::rings::Board, reference::rings::Turn),
-) -> Result<(), TestCaseError> {
-    let mut board = plain.board;
-    let mut solvers: Vec<_> = Backend::available()
-        .map(|backend| rings::Board::new(tuned, backend))
-        .collect();
-    prop_assert_eq!(tuned.turns().len(), plain.turns.len());
-    for (&tuned_turn, turn) in tuned.turns().iter().zip(plain.turns) {
-        step(&mut board, turn);
-        for solver in &mut solvers {
-            solver.step(tuned_turn);
-            for (row, ring) in board.iter().enumerate() {
-                let ring: Vec<i16> = ring
-                    .iter()
-                    .map(|number| number.unwrap_or(0) as i16)
-                    .collect();
-                prop_assert_eq!(solver.row(row), ring);
-            }
-        }
+#[test]
+fn solver_equals_reference_at_every_step() {
+    for problem in banrye::problem_names() {
+        for_all(problem, |case| {
+            steps::assert_same_steps(problem, case);
+            Ok(())
+        });
     }
-    Ok(())
-}
-
-#[test]
-fn discs_solver_equals_reference_at_every_step() {
-    for_all("discs", |case| {
-        same_rings(
-            &discs::parse(case)?,
-            reference::discs::parse(case).unwrap(),
-            reference::discs::step,
-        )
-    });
-}
-
-#[test]
-fn tower_solver_equals_reference_at_every_step() {
-    for_all("tower", |case| {
-        let tests = tower::parse(case)?
-            .into_iter()
-            .zip(reference::tower::parse(case).unwrap());
-        tests
-            .into_iter()
-            .try_for_each(|(tuned, plain)| same_rings(&tuned, plain, reference::tower::step))
-    });
-}
-
-#[test]
-fn blocks_solver_equals_reference_at_every_step() {
-    use reference::blocks::Cell;
-    for_all("blocks", |case| {
-        for backend in Backend::available() {
-            let mut solver = blocks::Board::new(&blocks::parse(case)?, backend);
-            let mut board = reference::blocks::parse(case).unwrap().board;
-            while let Some(points) = reference::blocks::step(&mut board) {
-                prop_assert_eq!(solver.step(), Some(points));
-                for (index, cell) in board.iter().flatten().enumerate() {
-                    let block = match *cell {
-                        Cell::Empty => None,
-                        Cell::Black => Some(-1),
-                        Cell::Rainbow => Some(0),
-                        Cell::Colour(colour) => Some(colour.into()),
-                    };
-                    prop_assert_eq!(solver.cell(index / board.len(), index % board.len()), block);
-                }
-            }
-            prop_assert_eq!(solver.step(), None);
-        }
-        Ok(())
-    });
 }
 
 #[test]

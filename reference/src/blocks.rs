@@ -137,15 +137,20 @@ pub fn rotated(board: &Board) -> Board {
         .collect()
 }
 
-/// Plays one round and returns its score, or `None` when no group is left.
-pub fn step(board: &mut Board) -> Option<usize> {
-    let group = groups(board).into_iter().max_by_key(rank)?;
+/// Removes a group. Then gravity, a quarter turn, and gravity again.
+pub fn take(board: &mut Board, group: &Group) {
     for &(row, column) in &group.cells {
         board[row][column] = Cell::Empty;
     }
     gravity(board);
     *board = rotated(board);
     gravity(board);
+}
+
+/// Plays one round and returns its score, or `None` when no group is left.
+pub fn step(board: &mut Board) -> Option<usize> {
+    let group = groups(board).into_iter().max_by_key(rank)?;
+    take(board, &group);
     Some(group.cells.len() * group.cells.len())
 }
 

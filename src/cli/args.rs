@@ -1,5 +1,6 @@
 //! The command line. Scripts depend on these names.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -33,6 +34,12 @@ pub enum Command {
     Validate(Validate),
     /// Print a generated case, or write many with their answers
     Gen(Gen),
+    /// Compare solver and reference on every input within a small bound
+    Exhaust(Exhaust),
+    /// Measure how quickly the generators expose each catalogued fault
+    Strength(Strength),
+    /// Join the JSON reports of a run's shards
+    Merge(Merge),
 }
 
 #[derive(Args)]
@@ -59,12 +66,17 @@ pub struct Diff {
 
 #[derive(Args)]
 pub struct Replay {
-    /// Files or folders
+    /// Files, folders or libFuzzer artifacts
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
     /// The problem, where a file does not tell
     #[arg(long)]
     pub problem: Option<String>,
+    /// The fuzz target that wrote an artifact, where its folder does not tell
+    #[arg(long)]
+    pub target: Option<String>,
+    #[command(flatten)]
+    pub out: Out,
     #[command(flatten)]
     pub python: Python,
     #[command(flatten)]
@@ -115,6 +127,59 @@ pub struct Gen {
     pub cases: Option<u64>,
     #[command(flatten)]
     pub out: Out,
+}
+
+#[derive(Args)]
+pub struct Exhaust {
+    /// All of them by default
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    /// The most rows and columns [default: 3]
+    #[arg(long, value_name = "N")]
+    pub side: Option<NonZeroUsize>,
+    /// The highest number, or the most colours [default: 3]
+    #[arg(long, value_name = "N", visible_alias = "colours", alias = "colors")]
+    pub values: Option<NonZeroUsize>,
+    /// The most turns [default: 2]
+    #[arg(long, value_name = "N")]
+    pub turns: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Run only part I of N of the inputs, I from 1
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub out: Out,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Strength {
+    /// All of them by default
+    #[arg(value_name = "PROBLEM")]
+    pub problems: Vec<String>,
+    #[command(flatten)]
+    pub seed: Seed,
+    /// How many seeds to try, counting up from --seed
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = value_parser!(u64).range(1..=10_000))]
+    pub seeds: u64,
+    /// How many cases each seed has to expose a fault
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = value_parser!(u64).range(1..))]
+    pub cases: u64,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub output: Machine,
+}
+
+#[derive(Args)]
+pub struct Merge {
+    /// What `diff --json` or `exhaust --json` printed, a file for each shard
+    #[arg(value_name = "REPORT", required = true)]
+    pub reports: Vec<PathBuf>,
+    #[command(flatten)]
+    pub output: Output,
 }
 
 #[derive(Args)]
@@ -217,10 +282,22 @@ impl RunLimits {
 }
 
 #[derive(Args)]
-pub struct Output {
+pub struct Machine {
     /// Print the report as one JSON document
     #[arg(long)]
     pub json: bool,
+    /// Also write the report as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Output {
+    #[command(flatten)]
+    pub machine: Machine,
+    /// Also write the report as Markdown
+    #[arg(long, value_name = "FILE")]
+    pub markdown: Option<PathBuf>,
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::{Cli, Command, Output};
+use self::args::{Cli, Command, Machine, Output};
 use crate::error::{Error, Result};
 use crate::report::Report;
-use crate::{diff, jobs, problems, replay, store, terminal};
+use crate::space::Bound;
+use crate::{diff, exhaust, jobs, merge, problems, replay, store, strength, terminal};
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -51,12 +52,46 @@ fn run(command: Command) -> Result<u8> {
             jobs::catch_interrupts()?;
             let options = replay::Options {
                 problem: args.problem,
+                target: args.target,
+                out: args.out.out,
                 posts: args.python.posts.folder(),
                 python: args.python.takes_part(),
                 limits: args.limits.limits(),
             };
             publish(&replay::run(&args.paths, &options)?, &args.output)
         }
+        Command::Exhaust(args) => {
+            let problems = problems::chosen(&args.problems)?;
+            jobs::catch_interrupts()?;
+            let [side, values, turns] =
+                [args.side, args.values, args.turns].map(|most| most.map(Into::into));
+            let options = exhaust::Options {
+                bound: Bound {
+                    side,
+                    values,
+                    turns,
+                },
+                jobs: args.jobs.count(),
+                shard: args.shard,
+                out: args.out.out,
+            };
+            let (report, error) = exhaust::run(&problems, &options)?;
+            publish_before_error(&report, error, &args.output)
+        }
+        Command::Strength(args) => {
+            let problems = problems::chosen(&args.problems)?;
+            jobs::catch_interrupts()?;
+            let options = strength::Options {
+                seed: args.seed.or_random(),
+                seeds: args.seeds,
+                cases: args.cases,
+                jobs: args.jobs.count(),
+            };
+            let report = strength::run(&problems, &options)?;
+            emit(&args.output, &report, || report.text(), || report.junit())?;
+            Ok(status(report.missed() > 0, false))
+        }
+        Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
         Command::Solve(args) => files::solve(&args),
         Command::Validate(args) => files::validate(&args),
         Command::Gen(args) => files::generate(&args),
@@ -73,13 +108,33 @@ fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) 
 }
 
 fn publish(report: &Report, output: &Output) -> Result<u8> {
-    match output.json {
-        true => terminal::print_raw(&store::to_json(report))?,
-        false => terminal::print(&report.text())?,
+    emit(&output.machine, report, || report.text(), || report.junit())?;
+    if let Some(path) = &output.markdown {
+        store::write_atomically(path, &report.markdown())?;
     }
-    Ok(match (report.has_failures(), report.interrupted) {
+    Ok(status(report.has_failures(), report.interrupted))
+}
+
+fn emit(
+    output: &Machine,
+    report: &impl serde::Serialize,
+    text: impl Fn() -> String,
+    junit: impl Fn() -> String,
+) -> Result<()> {
+    let printed = match output.json {
+        true => terminal::print_raw(&store::to_json(report)),
+        false => terminal::print(&text()),
+    };
+    if let Some(path) = &output.junit {
+        store::write_atomically(path, &junit())?;
+    }
+    printed
+}
+
+fn status(found: bool, interrupted: bool) -> u8 {
+    match (found, interrupted) {
         (true, _) => FINDING,
         (false, true) => Error::Interrupted.exit_code(),
         (false, false) => NOTHING_FOUND,
-    })
+    }
 }

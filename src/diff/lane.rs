@@ -97,11 +97,7 @@ impl<'a> Lane<'a> {
             let index = self.shard.index(position);
             let case = schedule::case(self.problem, self.options.seed, index)?;
             let compared = compare(self.problem, &case);
-            let answer = match &compared {
-                Ok(answer) => answer,
-                Err(disagreement) => disagreement.reference.as_deref().unwrap_or_default(),
-            };
-            let digest = Digest::of(&case, answer);
+            let digest = Digest::of_compared(&case, &compared);
             let mut tally = lock(&self.tally);
             tally.cases += 1;
             tally.python_share += u64::from(Request::for_index(index).is_in_slow_share());

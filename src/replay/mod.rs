@@ -1,5 +1,7 @@
 //! `replay`: saved counterexamples, run again.
 
+mod artifact;
+
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,9 @@ pub struct Options {
     pub problem: Option<String>,
     pub posts: Option<PathBuf>,
     pub python: bool,
+    pub target: Option<String>,
+    /// Where shrunk artifacts are saved.
+    pub out: PathBuf,
     pub limits: Limits,
 }
 
@@ -56,11 +61,11 @@ fn inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             inputs.extend(
                 store::files_under(path)?
                     .into_iter()
-                    .filter(|file| has(file, "in")),
+                    .filter(|file| has(file, "in") || artifact::is_artifact(file)),
             );
             if inputs.len() == before {
                 return Err(Error::Usage(format!(
-                    "there is nothing to replay in {}: it has no .in file",
+                    "there is nothing to replay in {}: it has no .in file and no fuzzer artifact",
                     path.display()
                 )));
             }
@@ -85,6 +90,12 @@ struct Replayer<'a> {
 impl Replayer<'_> {
     fn replay(&mut self, path: &Path) -> Result<()> {
         let file = InputFile::read(path)?;
+        let targets = self.targets_for(path)?;
+        if !targets.is_empty() {
+            return targets
+                .into_iter()
+                .try_for_each(|target| self.artifact(target, path, &file.bytes));
+        }
         let record = Record::beside(path)?;
         let problem = self.builtin_for(path, &file, record.as_ref())?;
         self.three_ways(problem, path, &file.case(problem)?, record.as_ref())
@@ -105,11 +116,7 @@ impl Replayer<'_> {
         {
             return problems::named(name);
         }
-        let whole = store::absolute(path);
-        let folder = Path::new(&whole)
-            .parent()
-            .and_then(Path::file_name)
-            .and_then(|name| problems::find(name.to_str()?));
+        let folder = problems::find(&store::folder_name(path));
         let text = input::decode(&file.bytes);
         let by_content = || {
             problems::BUILTIN
@@ -125,19 +132,12 @@ impl Replayer<'_> {
         })
     }
 
-    /// Solver, reference and Python, and the saved answer if there is one.
-    fn three_ways(
+    /// A problem's report, and its Python program if that takes part.
+    fn with_python(
         &mut self,
         problem: &'static dyn Builtin,
-        path: &Path,
-        case: &str,
-        record: Option<&Record>,
-    ) -> Result<()> {
-        // A fault of a post's program must not look fixed because the bundled one ran instead.
-        let its_posts = record
-            .filter(|record| record.program == "python")
-            .and_then(|record| record.found.posts.as_ref());
-        let posts = self.options.posts.clone().or(its_posts.map(PathBuf::from));
+        posts: Option<PathBuf>,
+    ) -> Result<(&mut ProblemReport, Option<&Python>)> {
         let report = report_for(&mut self.reports, problem.name());
         let python = match self.pythons.entry((problem.name(), posts.clone())) {
             _ if !self.options.python => None,
@@ -154,6 +154,23 @@ impl Replayer<'_> {
                 Some(python)
             }
         };
+        Ok((report, python.map(|python| &*python)))
+    }
+
+    /// Solver, reference and Python, and the saved answer if there is one.
+    fn three_ways(
+        &mut self,
+        problem: &'static dyn Builtin,
+        path: &Path,
+        case: &str,
+        record: Option<&Record>,
+    ) -> Result<()> {
+        // A fault of a post's program must not look fixed because the bundled one ran instead.
+        let its_posts = record
+            .filter(|record| record.program == "python")
+            .and_then(|record| record.found.posts.as_ref());
+        let posts = self.options.posts.clone().or(its_posts.map(PathBuf::from));
+        let (report, python) = self.with_python(problem, posts.clone())?;
         let key = Key::of(problem);
         let mut python = python.map(|python| Examiner::new(&key, &python.subject));
         let mut failures = Vec::new();
@@ -161,6 +178,7 @@ impl Replayer<'_> {
             Err(disagreement) => failures.push(disagreement.into_failure(python.as_mut())),
             Ok(answer) => {
                 report.digest += Digest::of(case, &answer);
+                failures.extend(broken_law(problem, case));
                 if let Some(saved) =
                     saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
                 {
@@ -201,6 +219,15 @@ impl Replayer<'_> {
             }));
         Ok(())
     }
+}
+
+/// Solver and reference agree here, so both break the law.
+fn broken_law(problem: &dyn Builtin, case: &str) -> Option<Failure> {
+    let detail = problem.check_laws(case).err()?;
+    Some(Failure {
+        detail,
+        ..Failure::new("reference", Symptom::plain(Verdict::Wa), case.to_owned())
+    })
 }
 
 fn report_for<'a>(

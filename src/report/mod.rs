@@ -1,10 +1,13 @@
 //! What a run found. The field names are the JSON format, which scripts and `merge` rely on.
 
+pub mod junit;
+mod markdown;
 mod text;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+use crate::compare::Disagreement;
 use crate::exam::{Finding, Symptom, Verdict};
 use crate::posts::Post;
 use crate::schedule::Shard;
@@ -74,10 +77,20 @@ pub struct ProblemReport {
     pub python: Option<PythonKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub post: Option<Post>,
+    /// What `exhaust` covers.
+    #[serde(flatten)]
+    pub extent: Option<Extent>,
     pub digest: Digest,
     pub failures: Vec<Failure>,
     #[serde(default)]
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Extent {
+    pub bound: String,
+    /// How many inputs are within it, in all shards together.
+    pub total: u64,
 }
 
 impl ProblemReport {
@@ -157,6 +170,14 @@ impl Failure {
 pub struct Digest(u128);
 
 impl Digest {
+    /// The reference's answer counts, whether or not the solver agrees.
+    pub fn of_compared(input: &str, compared: &Result<String, Box<Disagreement>>) -> Digest {
+        match compared {
+            Ok(answer) => Digest::of(input, answer),
+            Err(parted) => Digest::of(input, parted.reference.as_deref().unwrap_or_default()),
+        }
+    }
+
     pub fn of(input: &str, answer: &str) -> Digest {
         let answer = xxhash_rust::xxh3::xxh3_64(answer.as_bytes());
         Digest(xxh3_128_with_seed(input.as_bytes(), answer))

@@ -1,6 +1,6 @@
 //! Reports for the terminal.
 
-use super::{Failure, ProblemReport, PythonKind, Report};
+use super::{Extent, Failure, ProblemReport, PythonKind, Report};
 use crate::shrink::count_values;
 use crate::terminal::{BAD, GOOD, LABEL, QUIET, clipped, counted, inert};
 
@@ -70,6 +70,14 @@ impl Report {
 
 impl ProblemReport {
     pub fn counts(&self) -> String {
+        if let Some(Extent { bound, total }) = &self.extent {
+            let part = if self.cases == *total {
+                "all".to_owned()
+            } else {
+                format!("{} of", counted(self.cases, "case"))
+            };
+            return format!("{part} {} with {bound}", counted(*total, "input"));
+        }
         let python = match (self.python, &self.post) {
             (None, _) => return format!("{}, none through Python", counted(self.cases, "case")),
             (Some(PythonKind::Bundled), _) => "the bundled solution",
@@ -100,6 +108,29 @@ impl Failure {
             self.verdict.meaning(),
             hits.unwrap_or_default()
         )
+    }
+
+    /// Without styles or summaries, for a file.
+    pub fn in_full(&self) -> String {
+        let Failure {
+            input,
+            expected,
+            actual,
+            detail,
+            ..
+        } = self;
+        let replay = self.replay.as_deref().unwrap_or_default();
+        let parts = [
+            ("replay", replay),
+            ("detail", detail),
+            ("expected", expected),
+            ("got", actual),
+            ("input", input),
+        ];
+        let filled = parts.into_iter().filter(|(_, text)| !text.is_empty());
+        filled
+            .map(|(label, text)| format!("{label}:\n{}\n", text.trim_end()))
+            .collect()
     }
 
     /// The input ready to paste, both outputs, the detail, any `more` rows, and how to replay it.

@@ -3,6 +3,7 @@
 #[cfg(feature = "python")]
 mod diff;
 mod input;
+mod nightly;
 #[cfg(feature = "python")]
 mod shared;
 mod support;

@@ -1,5 +1,6 @@
 //! Draws a blocks case: its size, and then one of the shapes of board.
 
+use super::ties::{rival_groups, tied_groups};
 use super::{BLACK, Grid, MAX_COLOURS, MAX_SIDE, RAINBOW};
 use crate::draw::Draw;
 use crate::schedule::{Request, SHAPES, Scale};
@@ -8,11 +9,11 @@ type Shape = fn(&mut dyn Draw, &mut Grid);
 
 const ALL: [Shape; SHAPES as usize] = [
     longest_game,
+    one_great_group,
+    rival_groups,
+    few_colours,
     mixed_densities,
     tied_groups,
-    one_great_group,
-    mostly_rainbow,
-    few_colours,
     uniform,
 ];
 
@@ -21,12 +22,15 @@ const LONGEST_GAMES: &str = include_str!("longest_games.txt");
 
 pub fn grid(draw: &mut dyn Draw, request: Request) -> Grid {
     let side = match request.scale {
-        Scale::Tiny => draw.pick(&[1, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4]),
+        Scale::Tiny => draw.pick(&[1, 2, 3, 3, 3, 4, 4, 4]),
         Scale::Small => draw.int(4, 6),
         Scale::Medium => draw.int(6, 10),
         Scale::Uniform => draw.int(1, MAX_SIDE),
         Scale::Edge if draw.chance(60) => MAX_SIDE,
-        Scale::Edge | Scale::Large => draw.int(11, MAX_SIDE),
+        Scale::Edge => draw.int(11, MAX_SIDE),
+        Scale::Large => draw
+            .often_at_a_limit(13, MAX_SIDE)
+            .max(draw.int(11, MAX_SIDE)),
         Scale::Largest => MAX_SIDE,
         Scale::Within(values) => {
             let room = values.saturating_sub(2).isqrt().clamp(1, MAX_SIDE);
@@ -42,36 +46,43 @@ pub fn grid(draw: &mut dyn Draw, request: Request) -> Grid {
         Scale::Uniform => draw.int(1, MAX_COLOURS),
         _ => draw.pick(&[1, 2, 2, 3, 3, 4, 5, 5]),
     };
-    let mut grid = Grid::black(side, colours);
-    match request.scale {
-        Scale::Uniform => uniform(draw, &mut grid),
-        _ => ALL[request.shape()](draw, &mut grid),
+    let shape = if request.scale == Scale::Uniform {
+        uniform
+    } else {
+        ALL[request.shape()]
+    };
+    let mut drawn = |side| {
+        let mut grid = Grid::black(side, colours);
+        shape(draw, &mut grid);
+        grid
+    };
+    if request.scale != Scale::Edge {
+        return drawn(side);
     }
-    if request.scale == Scale::Edge {
-        keep_a_part(draw, &mut grid);
+    // A large board with a short game: all black but for a thin strip or a small patch.
+    let thin = 1 + request.nth as usize % 3;
+    let (part, extent) = match request.nth % 4 {
+        0 => (drawn(side), [side, thin]),
+        1 => (drawn(side), [thin, side]),
+        _ => (drawn(4 + thin), [4 + thin; 2]),
+    };
+    placed(draw, &part, extent, side)
+}
+
+/// A black board with the first rows and columns of `part` somewhere on it, often at the border.
+fn placed(draw: &mut dyn Draw, part: &Grid, [rows, columns]: [usize; 2], side: usize) -> Grid {
+    let [top, left] = [rows, columns].map(|length| {
+        let anywhere = draw.int(0, side - length);
+        draw.pick(&[0, side - length, anywhere])
+    });
+    let mut grid = Grid::black(side, part.colours);
+    for (row, cells) in part.cells.chunks(part.side).take(rows).enumerate() {
+        grid.cells[(top + row) * side + left..][..columns].copy_from_slice(&cells[..columns]);
     }
     grid
 }
 
-/// Blackens all but a thin strip or a small patch, often on the border: a large board with a
-/// short game.
-fn keep_a_part(draw: &mut dyn Draw, grid: &mut Grid) {
-    let side = grid.side;
-    let (thin, patch) = (draw.int(1, 3), draw.int(3, 7));
-    let extent = draw.pick(&[[side, thin], [thin, side], [patch, patch]]);
-    let [rows, columns] = extent.map(|length| {
-        let anywhere = draw.int(0, side - length);
-        let start = draw.pick(&[0, side - length, anywhere]);
-        start..start + length
-    });
-    for (index, cell) in grid.cells.iter_mut().enumerate() {
-        if !rows.contains(&(index / side)) || !columns.contains(&(index % side)) {
-            *cell = BLACK;
-        }
-    }
-}
-
-fn colour(draw: &mut dyn Draw, colours: usize) -> i8 {
+pub fn colour(draw: &mut dyn Draw, colours: usize) -> i8 {
     draw.int(1, colours) as i8
 }
 
@@ -92,12 +103,8 @@ fn uniform(draw: &mut dyn Draw, grid: &mut Grid) {
 }
 
 fn mixed_densities(draw: &mut dyn Draw, grid: &mut Grid) {
-    let (black, rainbow) = (draw.pick(&[0, 5, 15, 30]), draw.pick(&[0, 5, 15, 25]));
-    scatter(draw, grid, black, rainbow);
-}
-
-fn mostly_rainbow(draw: &mut dyn Draw, grid: &mut Grid) {
-    let (black, rainbow) = draw.pick(&[(0, 40), (15, 35), (30, 35), (10, 60), (0, 85)]);
+    let black = draw.pick(&[0, 5, 15, 30]);
+    let rainbow = draw.pick(&[0, 5, 15, 25, 25, 35, 35, 50, 70]);
     scatter(draw, grid, black, rainbow);
 }
 
@@ -137,63 +144,6 @@ fn one_great_group(draw: &mut dyn Draw, grid: &mut Grid) {
         } else {
             main
         };
-    }
-}
-
-/// Groups of one size, so that each level of the tie-break has to decide, among blocks that make
-/// the order of their going matter.
-fn tied_groups(draw: &mut dyn Draw, grid: &mut Grid) {
-    let (side, area) = (grid.side, grid.cells.len());
-    let size = draw.pick(&[2, 2, 3, 3, 4, side.max(2)]);
-    let (same_rainbows, rainbows) = (draw.chance(60), draw.int(0, size - 1));
-    let neighbours = move |index: usize| {
-        let (row, column) = (index / side, index % side);
-        let around = [
-            (row.wrapping_sub(1), column),
-            (row + 1, column),
-            (row, column.wrapping_sub(1)),
-            (row, column + 1),
-        ];
-        around
-            .into_iter()
-            .filter(move |&(row, column)| row < side && column < side)
-            .map(move |(row, column)| row * side + column)
-    };
-    let mut group = Vec::with_capacity(size);
-    for _ in 0..area * draw.pick(&[1, 2, 4]) / (2 * size) + 2 {
-        let own = colour(draw, grid.colours);
-        let free = |index: usize| {
-            grid.cells[index] == BLACK && neighbours(index).all(|next| grid.cells[next] != own)
-        };
-        group.clear();
-        group.extend(Some(draw.int(0, area - 1)).filter(|&start| free(start)));
-        for _ in 0..4 * size {
-            if group.is_empty() || group.len() == size {
-                break;
-            }
-            let next = neighbours(draw.pick(&group)).nth(draw.int(0, 3));
-            let next = next.filter(|&next| free(next) && !group.contains(&next));
-            group.extend(next);
-        }
-        if group.len() == size {
-            let rainbows = if same_rainbows {
-                rainbows
-            } else {
-                draw.int(0, size - 1)
-            };
-            draw.shuffle(&mut group);
-            for (place, &index) in group.iter().enumerate() {
-                grid.cells[index] = if place < rainbows { RAINBOW } else { own };
-            }
-        }
-    }
-    let loose = draw.pick(&[0, 50, 100]);
-    for index in 0..area {
-        let block = colour(draw, grid.colours);
-        let alone = neighbours(index).all(|next| ![block, RAINBOW].contains(&grid.cells[next]));
-        if grid.cells[index] == BLACK && alone && draw.chance(loose) {
-            grid.cells[index] = block;
-        }
     }
 }
 

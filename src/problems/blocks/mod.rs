@@ -1,9 +1,14 @@
 //! Blocks (21609).
 
+mod census;
 mod compare;
+mod faults;
 mod generate;
 mod grid;
+mod misplay;
+mod rules;
 mod shrink;
+mod ties;
 
 use banrye_reference::blocks as reference;
 use banrye_solver::{Backend, blocks as solver};
@@ -11,9 +16,11 @@ use banrye_solver::{Backend, blocks as solver};
 use self::grid::{BLACK, Grid, RAINBOW};
 use crate::draw::Draw;
 use crate::error::Result;
+use crate::fault::{self, Fault, Variant};
 use crate::problem::{Builtin, Facts, InputError, Problem};
 use crate::schedule::Request;
 use crate::shrink::Pass;
+use crate::space::{Bound, Digits, Part, Space};
 
 const MAX_SIDE: usize = 20;
 const MAX_COLOURS: usize = 5;
@@ -62,6 +69,11 @@ impl Builtin for Blocks {
         Ok(solver::solve(text, backend)?)
     }
 
+    fn read_by_reference(&self, text: &str) -> Result<String, String> {
+        let case = reference::parse(text)?;
+        Ok(Grid::from_board(&case.board, case.colours).print())
+    }
+
     fn solve_by_reference(&self, text: &str) -> Result<String, String> {
         reference::solve(text)
     }
@@ -90,5 +102,46 @@ impl Builtin for Blocks {
             ("a black block", cells.contains(&BLACK)),
             ("a rainbow", cells.contains(&RAINBOW)),
         ]
+    }
+
+    fn rules_fired(&self, case: &str) -> Vec<(&'static str, bool)> {
+        census::rules_fired(case)
+    }
+
+    fn check_laws(&self, case: &str) -> Result<(), String> {
+        census::check_laws(case)
+    }
+
+    fn faults(&self) -> Vec<Fault> {
+        faults::CATALOGUE.iter().map(|entry| entry.fault).collect()
+    }
+
+    fn variant(&self, ids: &[&str]) -> Option<Box<dyn Variant + '_>> {
+        let phases = fault::phases(faults::CATALOGUE.iter(), ids)?;
+        Some(Box::new(rules::Rules::new(&phases)))
+    }
+
+    fn space(&self, bound: Bound) -> Space<'_> {
+        let most_side = bound.side.unwrap_or(3).min(MAX_SIDE);
+        let most_colours = bound.values.unwrap_or(3).min(MAX_COLOURS);
+        let sizes =
+            (1..=most_side).flat_map(|side| (1..=most_colours).map(move |colours| (side, colours)));
+        let parts = sizes.map(|(side, colours)| {
+            Part::new(&[(colours + 2, side * side)], move |mut digits: Digits| {
+                let cells = (0..side * side)
+                    .map(|_| digits.next(colours + 2) as i8 + BLACK)
+                    .collect();
+                Grid {
+                    side,
+                    colours,
+                    cells,
+                }
+                .print()
+            })
+        });
+        Space {
+            bound: format!("N up to {most_side}, M up to {most_colours}"),
+            parts: parts.collect(),
+        }
     }
 }

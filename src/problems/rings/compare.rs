@@ -18,7 +18,7 @@ pub fn steps(rings: &Rings, case: &str) -> Result<String, String> {
             Kind::Tower => format!("test {}, {difference}", index + 1),
             Kind::Discs => difference,
         })?;
-        answer += &rings.answer_line(index, sum);
+        answer += &rings.answer_line(index + 1, sum);
     }
     Ok(answer)
 }

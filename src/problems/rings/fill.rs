@@ -7,10 +7,10 @@ type Shape = fn(&mut Canvas);
 
 pub const UNIFORM: usize = 6;
 const ALL: [Shape; SHAPES as usize] = [
-    narrow_window,
-    never_erases,
     one_great_group,
     mean_at_a_number,
+    never_erases,
+    narrow_window,
     planted_matches,
     extremes,
     uniform,

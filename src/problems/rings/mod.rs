@@ -1,9 +1,14 @@
 //! What tower and discs share in the harness.
 
+mod census;
 mod compare;
+mod faults;
 mod fill;
 mod generate;
+mod mismatch;
+mod rules;
 mod shrink;
+mod space;
 mod test;
 
 use banrye_reference::rings as reference;
@@ -13,9 +18,11 @@ use self::test::{Test, Turn};
 use super::{into_text, push_line};
 use crate::draw::Draw;
 use crate::error::Result;
+use crate::fault::{self, Fault, Variant};
 use crate::problem::{Builtin, Facts, InputError, Problem};
 use crate::schedule::Request;
 use crate::shrink::Pass;
+use crate::space::{Bound, Space};
 
 /// The limit on rows, on columns and on turns.
 const MAX: usize = 50;
@@ -66,10 +73,10 @@ impl Rings {
         into_text(text)
     }
 
-    /// The line of output for the test at `index`.
-    fn answer_line(&self, index: usize, sum: impl std::fmt::Display) -> String {
+    /// The line of output for a test.
+    fn answer_line(&self, label: usize, sum: impl std::fmt::Display) -> String {
         match self.kind {
-            Kind::Tower => format!("#{} {sum}\n", index + 1),
+            Kind::Tower => format!("#{label} {sum}\n"),
             Kind::Discs => format!("{sum}\n"),
         }
     }
@@ -112,6 +119,14 @@ impl Builtin for Rings {
 
     fn solve(&self, text: &str, backend: Backend) -> Result<String, InputError> {
         Ok((self.solve)(text, backend)?)
+    }
+
+    fn read_by_reference(&self, text: &str) -> Result<String, String> {
+        let tests: Vec<Test> = (self.reference_parse)(text)?
+            .iter()
+            .map(Test::from)
+            .collect();
+        Ok(self.print(&tests))
     }
 
     fn solve_by_reference(&self, text: &str) -> Result<String, String> {
@@ -165,5 +180,28 @@ impl Builtin for Rings {
             limits.push(("a hundred tests", tests.len() >= 100));
         }
         limits
+    }
+
+    fn rules_fired(&self, case: &str) -> Vec<(&'static str, bool)> {
+        census::rules_fired(self, case)
+    }
+
+    fn check_laws(&self, case: &str) -> Result<(), String> {
+        census::check_laws(self, case)
+    }
+
+    fn faults(&self) -> Vec<Fault> {
+        faults::catalogue(self.kind)
+            .map(|entry| entry.fault)
+            .collect()
+    }
+
+    fn variant(&self, ids: &[&str]) -> Option<Box<dyn Variant + '_>> {
+        let phases = fault::phases(faults::catalogue(self.kind), ids)?;
+        Some(Box::new(rules::Rules::new(self, &phases)))
+    }
+
+    fn space(&self, bound: Bound) -> Space<'_> {
+        space::space(self, bound)
     }
 }
