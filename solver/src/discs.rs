@@ -13,7 +13,11 @@ const NUMBER: Field = Field::new("a number on a disc", 1, 1000);
 
 /// Reads an input. Any white space separates numbers, and blank lines are skipped.
 pub fn parse(text: &str) -> Result<Case, ParseError> {
-    let mut scanner = Scanner::new(text);
+    read(text, Backend::fastest())
+}
+
+fn read(text: &str, backend: Backend) -> Result<Case, ParseError> {
+    let mut scanner = Scanner::new(text, backend);
     let header @ [n, m, t] = scanner.fields(format_args!("the line `N M T`"), HEADER)?;
     let turn = [
         Field::new("x (at most N)", 2, n),
@@ -27,5 +31,5 @@ pub fn parse(text: &str) -> Result<Case, ParseError> {
 
 /// The judge's output for an input.
 pub fn solve(text: &str, backend: Backend) -> Result<String, ParseError> {
-    Ok(format!("{}\n", parse(text)?.final_sum(backend)))
+    Ok(format!("{}\n", read(text, backend)?.final_sum(backend)))
 }

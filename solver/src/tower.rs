@@ -17,22 +17,26 @@ const NUMBER: Field = Field::new("a number on a floor", 1, 100);
 /// Reads every test of an input. Any white space separates numbers, and blank lines are skipped.
 pub fn parse(text: &str) -> Result<Vec<Case>, ParseError> {
     let mut tests = Vec::new();
-    for_each_test(text, |_, test| tests.push(test))?;
+    for_each_test(text, Backend::fastest(), |_, test| tests.push(test))?;
     Ok(tests)
 }
 
 /// The judge's output for an input. Only one test is in memory at a time.
 pub fn solve(text: &str, backend: Backend) -> Result<String, ParseError> {
     let mut output = String::new();
-    for_each_test(text, |number, test| {
+    for_each_test(text, backend, |number, test| {
         // Writing to a string cannot fail.
         let _ = writeln!(output, "#{number} {}", test.final_sum(backend));
     })?;
     Ok(output)
 }
 
-fn for_each_test(text: &str, mut visit: impl FnMut(i32, Case)) -> Result<(), ParseError> {
-    let mut scanner = Scanner::new(text);
+fn for_each_test(
+    text: &str,
+    backend: Backend,
+    mut visit: impl FnMut(i32, Case),
+) -> Result<(), ParseError> {
+    let mut scanner = Scanner::new(text, backend);
     let [count] = scanner.fields(format_args!("the line `T`"), [TESTS])?;
     for number in 1..=count {
         let test = read_test(&mut scanner).map_err(|mut error| {

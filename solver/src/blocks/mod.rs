@@ -36,7 +36,7 @@ impl Case {
 
 /// Reads an input. Any white space separates numbers, and blank lines are skipped.
 pub fn parse(text: &str) -> Result<Case, ParseError> {
-    let mut scanner = Scanner::new(text);
+    let mut scanner = Scanner::new(text, Backend::PORTABLE);
     let [n, m] = scanner.fields(format_args!("the line `N M`"), HEADER)?;
     let block = Field::new("a block (at most M)", -1, m);
     let side = n as usize;

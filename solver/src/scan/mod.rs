@@ -1,12 +1,15 @@
 //! Reads lines of bounded integers.
 //!
-//! A line in the judge's layout is read eight bytes at a time. Any other line is read again,
-//! a character at a time, by the path that also words the errors.
+//! A line in the judge's layout takes a path in `plain`. Any other line is read again, a
+//! character at a time, by the path that also words the errors.
+
+mod plain;
 
 use std::fmt::Arguments;
 use std::num::IntErrorKind;
 
-use crate::ParseError;
+use self::plain::{LONG, LongRow, plain_line};
+use crate::{Backend, ParseError};
 
 /// One integer of the input and its limits.
 #[derive(Clone, Copy)]
@@ -25,11 +28,16 @@ impl Field {
 pub(crate) struct Scanner<'a> {
     text: &'a str,
     at: usize,
+    backend: Backend,
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Scanner { text, at: 0 }
+    pub fn new(text: &'a str, backend: Backend) -> Self {
+        Scanner {
+            text,
+            at: 0,
+            backend,
+        }
     }
 
     /// A line of `N` different fields. `what` names the line in errors.
@@ -50,6 +58,14 @@ impl<'a> Scanner<'a> {
         field: Field,
         cells: &mut [i16],
     ) -> Result<(), ParseError> {
+        let rest = &self.text.as_bytes()[self.at..];
+        if !SIGNED
+            && cells.len() >= LONG
+            && let Some(length) = self.backend.run(LongRow(rest, field, cells))
+        {
+            self.at += length;
+            return Ok(());
+        }
         self.line::<SIGNED, _>(what, cells, |_| field, |value| value as i16)
     }
 
@@ -144,102 +160,5 @@ fn bounded(word: &str, Field { name, min, max }: Field) -> Result<i32, String> {
             "{} is out of range: {name} must be from {min} to {max}",
             shown()
         )),
-    }
-}
-
-/// Reads legal values of up to four digits with one space between them, and the end of the line.
-/// Returns the offset after it, or `None` if the line is anything else.
-#[inline(always)]
-fn plain_line<const SIGNED: bool, T>(
-    bytes: &[u8],
-    mut at: usize,
-    values: &mut [T],
-    field: impl Fn(usize) -> Field,
-    narrow: impl Fn(i32) -> T,
-) -> Option<usize> {
-    let mut separator = b' ';
-    for (index, slot) in values.iter_mut().enumerate() {
-        if separator != b' ' {
-            return None;
-        }
-        let mut word = eight_bytes(bytes, at);
-        let negative = SIGNED && word as u8 == b'-';
-        word >>= 8 * u32::from(negative);
-        // Digits have bit 4 set and the separators do not.
-        let bits = (!word & 0x10_1010_1010).trailing_zeros() & !7;
-        if bits.wrapping_sub(8) > 24 {
-            return None;
-        }
-        let digits = (word as u32 ^ 0x3030_3030) << (32 - bits);
-        let above_nine = (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080;
-        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff;
-        let magnitude = (pairs.wrapping_mul(100 << 16 | 1) >> 16) as i32;
-        let value = if negative { -magnitude } else { magnitude };
-        let Field { min, max, .. } = field(index);
-        if above_nine != 0 || value < min || value > max {
-            return None;
-        }
-        *slot = narrow(value);
-        separator = (word >> bits) as u8;
-        at += usize::from(negative) + bits as usize / 8 + 1;
-    }
-    match (separator, bytes.get(at)) {
-        (b'\n', _) => Some(at),
-        (b'\r' | b' ', Some(b'\n')) => Some(at + 1),
-        _ => None,
-    }
-}
-
-/// The bytes at `at`, lowest first, with zeros past the end.
-#[inline(always)]
-fn eight_bytes(bytes: &[u8], at: usize) -> u64 {
-    match bytes.get(at..at + 8).and_then(<[u8]>::first_chunk) {
-        Some(word) => u64::from_le_bytes(*word),
-        None => last_bytes(&bytes[at..]),
-    }
-}
-
-#[cold]
-fn last_bytes(tail: &[u8]) -> u64 {
-    let bytes = tail.iter().rev();
-    bytes.fold(0, |word, &byte| (word << 8) + u64::from(byte))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn plain(line: &str) -> Option<([i32; 3], usize)> {
-        let mut values = [0; 3];
-        let field = |_| Field::new("v", -1, 9876);
-        let end = plain_line::<true, _>(line.as_bytes(), 0, &mut values, field, |value| value)?;
-        Some((values, end))
-    }
-
-    /// The slow path would hide a fast path that gives up on everything.
-    #[test]
-    fn the_judges_layout_stays_on_the_fast_path() {
-        assert_eq!(plain("9876 -1 205\n"), Some(([9876, -1, 205], 12)));
-        assert_eq!(plain("1 23 0\r\n4 5 6\n"), Some(([1, 23, 0], 8)));
-        assert_eq!(plain("1 23 4 \n"), Some(([1, 23, 4], 8)));
-    }
-
-    #[test]
-    fn anything_else_leaves_the_fast_path() {
-        for line in [
-            "1 2 9877\n",
-            "1 2 -2\n",
-            "1 2 10000\n",
-            "1  2 3\n",
-            "1 2\n3\n",
-            "1 2 3 4\n",
-            "1 : 3\n",
-            "1 2 3",
-            "1 - 3\n",
-            "1 ± 3\n",
-            "1 2 ",
-        ] {
-            assert_eq!(plain(line), None, "{line:?}");
-        }
     }
 }
