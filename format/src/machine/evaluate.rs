@@ -1,0 +1,267 @@
+//! Evaluates expressions, tests and the arguments of commands.
+
+use std::sync::Arc;
+
+use super::store::Clash;
+use super::{Key, Machine, arithmetic, fingerprint};
+use crate::error::Fault;
+use crate::limits;
+use crate::number::decimal::FloatRange;
+use crate::number::{Int, Ratio, Value};
+use crate::pattern::Pattern;
+use crate::syntax::{Expr, FloatShape, Loop, Place, Test, Var};
+
+impl Machine<'_> {
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, Fault> {
+        let value = match expr {
+            Expr::Constant(value) => value.clone(),
+            Expr::Hole => self.hole.clone(),
+            Expr::Load(place) => {
+                let key = self.key(place)?;
+                match self.store.get(place.var, &key) {
+                    Some(value) => value.clone(),
+                    None => return Err(Fault::Undefined(self.name(place.var, key))),
+                }
+            }
+            Expr::Negate(inner) => match self.value(inner)? {
+                Value::Int(value) => (-&value).into(),
+                Value::Float(value) => value.negated().into(),
+                text => return Err(mistyped("a number", &text)),
+            },
+            Expr::Binary(operator, left, right) => {
+                self.fuel.used += 2;
+                arithmetic::apply(*operator, &self.value(left)?, &self.value(right)?)?
+            }
+            Expr::Length(inner) => match self.value(inner)? {
+                Value::Text(text) => Int::from(text.len()).into(),
+                length if self.is_sketching || matches!(**inner, Expr::Hole) => length,
+                other => return Err(mistyped("a string", &other)),
+            },
+        };
+        self.fuel.burn(1 + value.effort())?;
+        Ok(value)
+    }
+
+    #[inline]
+    pub fn int(&mut self, expr: &Expr) -> Result<Int, Fault> {
+        if let Expr::Constant(Value::Int(Int::Small(value))) = expr {
+            return Ok(Int::Small(*value));
+        }
+        match self.value(expr)? {
+            Value::Int(value) => Ok(value),
+            other => Err(mistyped("an integer", &other)),
+        }
+    }
+
+    fn ratio(&mut self, expr: &Expr) -> Result<Ratio, Fault> {
+        let value = self.value(expr)?;
+        value.to_ratio().ok_or_else(|| mistyped("a number", &value))
+    }
+
+    pub fn text(&mut self, expr: &Expr) -> Result<Arc<[u8]>, Fault> {
+        match self.value(expr)? {
+            Value::Text(text) => Ok(text),
+            other => Err(mistyped("a string", &other)),
+        }
+    }
+
+    #[inline]
+    pub fn key(&mut self, place: &Place) -> Result<Key, Fault> {
+        let mut key = Key::Scalar;
+        for index in &place.index {
+            self.fuel.used += 4;
+            key = key.then(self.value(index)?);
+        }
+        Ok(key)
+    }
+
+    #[inline]
+    pub fn assign(&mut self, place: &Place, value: Value) -> Result<(), Fault> {
+        let key = self.key(place)?;
+        // Charging for elements bounds the memory that a format can fill.
+        self.fuel.used += if matches!(key, Key::Scalar) { 2 } else { 24 };
+        self.store.set(place.var, key, value);
+        Ok(())
+    }
+
+    pub fn set(&mut self, place: &Place, expr: &Expr) -> Result<(), Fault> {
+        let value = self.value(expr)?;
+        self.assign(place, value)
+    }
+
+    pub fn unset(&mut self, vars: &[Var]) {
+        self.fuel.used += 16 * vars.len() as u64;
+        vars.iter().for_each(|&var| self.store.unset(var));
+    }
+
+    /// Tells the counter of a loop, if it has one, how many iterations are done.
+    #[inline]
+    pub fn count_to(&mut self, repeat: &Loop, done: usize) -> Result<(), Fault> {
+        self.fuel.burn(2)?;
+        match &repeat.counter {
+            Some(counter) => self.assign(counter, Int::from(done).into()),
+            None => Ok(()),
+        }
+    }
+
+    pub fn holds(&mut self, test: &Test) -> Result<bool, Fault> {
+        self.fuel.used += 1;
+        Ok(match test {
+            Test::Not(inner) => !self.holds(inner)?,
+            Test::And(left, right) => self.holds(left)? && self.holds(right)?,
+            Test::Or(left, right) => self.holds(left)? || self.holds(right)?,
+            Test::Compare(relation, left, right) => {
+                let (left, right) = (self.value(left)?, self.value(right)?);
+                if left.as_text().is_some() != right.as_text().is_some() {
+                    return Err(Fault::new(format!("cannot compare {left} with {right}")));
+                }
+                relation.holds(left.cmp(&right))
+            }
+            Test::Match(characters) => {
+                let characters = self.text(characters)?;
+                self.ahead.is_some_and(|byte| characters.contains(&byte))
+            }
+            Test::IsEof => self.ahead.is_none(),
+            Test::Unique(arrays) => {
+                self.fuel
+                    .burn(((8 + 6 * self.store.len(arrays[0])) * arrays.len()) as u64)?;
+                self.store.clash(arrays).is_none()
+            }
+            Test::InArray(value, array) => {
+                let value = self.value(value)?;
+                self.fuel.used += 8;
+                self.store
+                    .members(*array)
+                    .is_some_and(|members| members.contains_key(&value))
+            }
+            Test::Fresh(group, tuple) => {
+                let print = self.tuple_print(tuple)?;
+                !self
+                    .taken
+                    .get(*group)
+                    .is_some_and(|taken| taken.contains(&print))
+            }
+            Test::Stopping(id) => self.stopping.contains(id),
+        })
+    }
+
+    pub fn tuple_print(&mut self, tuple: &[Expr]) -> Result<u64, Fault> {
+        self.fuel.used += 4 * tuple.len() as u64;
+        tuple.iter().try_fold(0, |print: u64, expr| {
+            Ok(fingerprint((print, self.value(expr)?)))
+        })
+    }
+
+    pub fn repeat_count(&mut self, count: &Expr) -> Result<usize, Fault> {
+        let count = self.int(count)?;
+        match count.to_u64() {
+            Some(count) if count <= limits::REPEATS => Ok(count as usize),
+            _ => Err(Fault::new(format!(
+                "a repeat count must be from 0 to the limit of {}, found {}",
+                limits::REPEATS,
+                Value::Int(count)
+            ))),
+        }
+    }
+
+    pub fn float_range(&mut self, shape: &FloatShape) -> Result<FloatRange, Fault> {
+        let mut decimals = None;
+        if let Some((least, most)) = &shape.decimals {
+            let (least, most) = (self.int(least)?, self.int(most)?);
+            if least.is_negative() || most.is_negative() {
+                return Err(Fault::new("a number of decimals may not be negative"));
+            }
+            decimals = Some((least.to_length(), most.to_length()));
+        }
+        Ok(FloatRange {
+            lo: self.ratio(&shape.lo)?,
+            hi: self.ratio(&shape.hi)?,
+            decimals,
+            notation: shape.notation,
+        })
+    }
+
+    pub fn pattern(
+        &mut self,
+        source: &Expr,
+        compiled: &Option<Arc<Pattern>>,
+    ) -> Result<Arc<Pattern>, Fault> {
+        const CACHED: usize = 16;
+        if let Some(pattern) = compiled {
+            return Ok(pattern.clone());
+        }
+        let source = self.text(source)?;
+        if let Some(pattern) = self
+            .patterns
+            .iter()
+            .find(|pattern| *pattern.source == *source)
+        {
+            return Ok(pattern.clone());
+        }
+        self.fuel
+            .burn(200 * (1 + source.len().min(limits::REGEX_BYTES) as u64))?;
+        let pattern = Arc::new(Pattern::compile(&source).map_err(Fault::Other)?);
+        self.patterns.truncate(CACHED - 1);
+        self.patterns.insert(0, pattern.clone());
+        Ok(pattern)
+    }
+
+    fn name(&self, var: Var, key: Key) -> String {
+        let name = &self.program.names[var];
+        let indices: Vec<_> = key.into_indices().iter().map(Value::to_string).collect();
+        if indices.is_empty() {
+            name.clone()
+        } else {
+            format!("{name}[{}]", indices.join(","))
+        }
+    }
+
+    /// The first few values that a failed test looked at, for its message.
+    pub fn evidence(&mut self, test: &Test) -> Vec<String> {
+        const MOST: usize = 6;
+        let mut cells = Vec::new();
+        let mut facts = Vec::new();
+        test.each_leaf(true, &mut |leaf, _| {
+            if let Test::Unique(arrays) = leaf {
+                match self.store.clash(arrays) {
+                    Some(Clash::DifferentIndices) => {
+                        facts.push("the arrays have different indices".to_owned())
+                    }
+                    Some(Clash::Repeated(first, second)) => {
+                        for key in [first, second] {
+                            cells.extend(arrays.iter().map(|&var| (var, key.clone())));
+                        }
+                    }
+                    None => {}
+                }
+            }
+        });
+        test.each_expr(&mut |expr| {
+            if let Expr::Load(place) = expr
+                && cells.len() < MOST
+                && let Ok(key) = self.key(place)
+                && !cells.contains(&(place.var, key.clone()))
+            {
+                cells.push((place.var, key));
+            }
+        });
+        for (var, key) in cells.into_iter().take(MOST) {
+            if let Some(value) = self.store.get(var, &key) {
+                facts.push(format!("{} = {value}", self.name(var, key)));
+            }
+        }
+        facts
+    }
+}
+
+#[cold]
+fn mistyped(wanted: &str, found: &Value) -> Fault {
+    let kind = match found {
+        Value::Int(_) => "integer",
+        Value::Float(_) => "float",
+        Value::Text(_) => "string",
+    };
+    Fault::new(format!(
+        "the format needs {wanted} here, found the {kind} {found}"
+    ))
+}

@@ -1,0 +1,186 @@
+//! Variables and arrays, with a way to take assignments back.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::number::{Int, Value};
+use crate::syntax::{Program, Var, bit};
+
+/// The evaluated indices of a place. The common shapes need no allocation.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Key {
+    Scalar,
+    One(i64),
+    Two(i64, i64),
+    Many(Vec<Value>),
+}
+
+impl Key {
+    pub fn then(self, index: Value) -> Key {
+        match (self, index) {
+            (Key::Scalar, Value::Int(Int::Small(first))) => Key::One(first),
+            (Key::One(first), Value::Int(Int::Small(second))) => Key::Two(first, second),
+            (key, index) => {
+                let mut indices = key.into_indices();
+                indices.push(index);
+                Key::Many(indices)
+            }
+        }
+    }
+
+    pub fn into_indices(self) -> Vec<Value> {
+        let small = |index| Value::Int(Int::Small(index));
+        match self {
+            Key::Scalar => Vec::new(),
+            Key::One(first) => vec![small(first)],
+            Key::Two(first, second) => vec![small(first), small(second)],
+            Key::Many(indices) => indices,
+        }
+    }
+}
+
+#[derive(Default)]
+struct Variable {
+    scalar: Option<Value>,
+    elements: FxHashMap<Key, Value>,
+    /// How often each value occurs, kept only for arrays that `INARRAY` searches.
+    members: Option<BTreeMap<Value, usize>>,
+}
+
+impl Variable {
+    #[inline]
+    fn replace(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
+        if let (Some(members), Some(value)) = (&mut self.members, &value) {
+            *members.entry(value.clone()).or_default() += 1;
+        }
+        let old = match (key, value) {
+            (Key::Scalar, value) => mem::replace(&mut self.scalar, value),
+            (_, Some(value)) => self.elements.insert(key.clone(), value),
+            (_, None) => self.elements.remove(key),
+        };
+        if let (Some(members), Some(old)) = (&mut self.members, &old)
+            && let Some(count) = members.get_mut(old)
+        {
+            *count -= 1;
+            if *count == 0 {
+                members.remove(old);
+            }
+        }
+        old
+    }
+}
+
+enum Undo {
+    Assign(Var, Key, Option<Value>),
+    Unset(Var, Box<Variable>),
+}
+
+/// Why `UNIQUE` does not hold.
+pub enum Clash {
+    DifferentIndices,
+    Repeated(Key, Key),
+}
+
+pub struct Store {
+    variables: Vec<Variable>,
+    trail: Option<Vec<Undo>>,
+}
+
+impl Store {
+    pub fn new(program: &Program) -> Store {
+        let variable = |var| Variable {
+            members: (program.searched & bit(var) != 0).then(BTreeMap::new),
+            ..Variable::default()
+        };
+        Store {
+            variables: (0..program.names.len()).map(variable).collect(),
+            trail: None,
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, var: Var, key: &Key) -> Option<&Value> {
+        match key {
+            Key::Scalar => self.variables[var].scalar.as_ref(),
+            _ => self.variables[var].elements.get(key),
+        }
+    }
+
+    #[inline]
+    pub fn set(&mut self, var: Var, key: Key, value: Value) {
+        let old = self.variables[var].replace(&key, Some(value));
+        if let Some(trail) = &mut self.trail {
+            trail.push(Undo::Assign(var, key, old));
+        }
+    }
+
+    pub fn unset(&mut self, var: Var) {
+        let old = mem::take(&mut self.variables[var]);
+        self.variables[var].members = old.members.as_ref().map(|_| BTreeMap::new());
+        if let Some(trail) = &mut self.trail {
+            trail.push(Undo::Unset(var, Box::new(old)));
+        }
+    }
+
+    /// A point to [`rewind`](Self::rewind) to. Changes are recorded from the first call on.
+    pub fn mark(&mut self) -> usize {
+        self.trail.get_or_insert_default().len()
+    }
+
+    pub fn rewind(&mut self, mark: usize) {
+        for undo in self.trail.get_or_insert_default().drain(mark..).rev() {
+            match undo {
+                Undo::Assign(var, key, old) => drop(self.variables[var].replace(&key, old)),
+                Undo::Unset(var, old) => self.variables[var] = *old,
+            }
+        }
+    }
+
+    pub fn len(&self, var: Var) -> usize {
+        self.variables[var].elements.len() + usize::from(self.variables[var].scalar.is_some())
+    }
+
+    /// The distinct values of an array that `INARRAY` searches.
+    pub fn members(&self, var: Var) -> Option<&BTreeMap<Value, usize>> {
+        self.variables[var].members.as_ref()
+    }
+
+    fn keys(&self, var: Var) -> impl Iterator<Item = &Key> {
+        let variable = &self.variables[var];
+        variable
+            .scalar
+            .iter()
+            .map(|_| &Key::Scalar)
+            .chain(variable.elements.keys())
+    }
+
+    /// What keeps the tuples of `arrays` from being unique, if anything.
+    pub fn clash(&self, arrays: &[Var]) -> Option<Clash> {
+        let keys: Vec<&Key> = self.keys(arrays[0]).collect();
+        let mut cells = Vec::with_capacity(keys.len() * arrays.len());
+        cells.extend(
+            keys.iter()
+                .flat_map(|key| arrays.iter().filter_map(|&var| self.get(var, key))),
+        );
+        if cells.len() != keys.len() * arrays.len()
+            || arrays.iter().any(|&var| self.len(var) != keys.len())
+        {
+            return Some(Clash::DifferentIndices);
+        }
+        let mut seen = FxHashSet::with_capacity_and_hasher(keys.len(), Default::default());
+        if cells.chunks(arrays.len()).all(|tuple| seen.insert(tuple)) {
+            return None;
+        }
+        // Name the earliest repeat, whatever order the table holds.
+        let mut rows: Vec<_> = keys.into_iter().zip(cells.chunks(arrays.len())).collect();
+        rows.sort_unstable_by_key(|&(key, _)| key);
+        let mut first_seen = FxHashMap::default();
+        rows.into_iter().find_map(|(key, tuple)| {
+            first_seen
+                .insert(tuple, key)
+                .map(|first| Clash::Repeated(first.clone(), key.clone()))
+        })
+    }
+}

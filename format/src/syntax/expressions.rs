@@ -1,0 +1,134 @@
+//! Parses expressions and tests.
+
+use super::lexer::Class;
+use super::parser::{Parsed, Parser};
+use super::{Expr, Operator, Place, Relation, Test, bit};
+
+const RELATIONS: [(&str, Relation); 6] = [
+    ("<", Relation::Less),
+    ("<=", Relation::AtMost),
+    ("==", Relation::Equal),
+    ("!=", Relation::Unequal),
+    (">=", Relation::AtLeast),
+    (">", Relation::Greater),
+];
+
+impl Parser<'_> {
+    pub fn expr(&mut self) -> Parsed<Expr> {
+        self.chain(
+            &[("+", Operator::Add), ("-", Operator::Subtract)],
+            Self::term,
+        )
+    }
+
+    fn term(&mut self) -> Parsed<Expr> {
+        let operators = [
+            ("*", Operator::Multiply),
+            ("/", Operator::Divide),
+            ("%", Operator::Remainder),
+        ];
+        self.chain(&operators, Self::factor)
+    }
+
+    fn factor(&mut self) -> Parsed<Expr> {
+        if self.eat("-") {
+            return Ok(Expr::Negate(Box::new(self.nested(Self::factor)?)));
+        }
+        self.chain(&[("^", Operator::Power)], Self::atom)
+    }
+
+    fn chain(
+        &mut self,
+        operators: &[(&str, Operator)],
+        operand: fn(&mut Self) -> Parsed<Expr>,
+    ) -> Parsed<Expr> {
+        let mut left = operand(self)?;
+        while let Some(operator) = self.operator(operators)? {
+            left = Expr::Binary(operator, Box::new(left), Box::new(operand(self)?));
+        }
+        Ok(left)
+    }
+
+    fn atom(&mut self) -> Parsed<Expr> {
+        match (self.peek().class.clone(), self.peek().text) {
+            (Class::Constant(value), _) => {
+                self.at += 1;
+                Ok(Expr::Constant(value))
+            }
+            (Class::Name, _) => self.place().map(Expr::Load),
+            (_, "(") => self.bracketed(Self::expr),
+            (_, "-") => self.factor(),
+            _ if self.eat("STRLEN") => Ok(Expr::Length(Box::new(self.bracketed(Self::expr)?))),
+            _ => Err(self.expected("a value")),
+        }
+    }
+
+    pub fn place(&mut self) -> Parsed<Place> {
+        let var = self.variable()?;
+        let mut index = Vec::new();
+        if self.eat("[") {
+            index = self.nested(|parser| parser.list(Self::expr))?;
+            self.expect("]")?;
+        }
+        Ok(Place { var, index })
+    }
+
+    pub fn test(&mut self) -> Parsed<Test> {
+        let mut left = self.conjunction()?;
+        while self.operator(&[("||", ())])?.is_some() {
+            left = left.or(self.conjunction()?);
+        }
+        Ok(left)
+    }
+
+    fn conjunction(&mut self) -> Parsed<Test> {
+        let mut left = self.simple_test()?;
+        while self.operator(&[("&&", ())])?.is_some() {
+            left = Test::And(Box::new(left), Box::new(self.simple_test()?));
+        }
+        Ok(left)
+    }
+
+    fn simple_test(&mut self) -> Parsed<Test> {
+        if self.eat("!") {
+            Ok(Test::Not(Box::new(self.nested(Self::simple_test)?)))
+        } else if self.eat("ISEOF") {
+            Ok(Test::IsEof)
+        } else if self.eat("MATCH") {
+            self.bracketed(Self::expr).map(Test::Match)
+        } else if self.eat("UNIQUE") {
+            self.bracketed(|parser| parser.list(Self::variable))
+                .map(Test::Unique)
+        } else if self.eat("INARRAY") {
+            self.bracketed(|parser| {
+                let value = parser.expr()?;
+                let array = parser.after_comma(Self::variable)?;
+                parser.searched |= bit(array);
+                Ok(Test::InArray(value, array))
+            })
+        } else if self.opens_a_test() {
+            self.bracketed(Self::test)
+        } else {
+            let left = self.expr()?;
+            let relation = self.operator(&RELATIONS)?;
+            let relation = relation.ok_or_else(|| self.expected("a comparison"))?;
+            Ok(Test::Compare(relation, left, self.expr()?))
+        }
+    }
+
+    /// Whether the cursor is at a bracket that holds a test rather than an expression.
+    fn opens_a_test(&self) -> bool {
+        let mut depth = 0;
+        for token in &self.tokens[self.at..] {
+            match token.text {
+                "(" => depth += 1,
+                _ if depth == 0 => return false,
+                ")" => depth -= 1,
+                "ISEOF" | "MATCH" | "UNIQUE" | "INARRAY" => return true,
+                word if RELATIONS.iter().any(|(symbol, _)| *symbol == word) => return true,
+                _ => {}
+            }
+        }
+        false
+    }
+}

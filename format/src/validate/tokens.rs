@@ -1,0 +1,150 @@
+//! Reads one literal, number or string, and words what is wrong with it.
+
+use super::{Problem, Validator};
+use crate::error::{Fault, abridge};
+use crate::limits;
+use crate::number::decimal::{self, FloatRange, Notation, Spelling};
+use crate::number::{Int, Value};
+use crate::syntax::Shape;
+
+impl<O> Validator<'_, '_, O> {
+    #[inline]
+    pub(super) fn literal(&mut self, text: &[u8]) -> Result<(), Problem> {
+        let matches = match text {
+            [byte] => self.input.get(self.at) == Some(byte),
+            _ => self.input[self.at..].starts_with(text),
+        };
+        if !matches {
+            return Err(self.expected(&describe(text)));
+        }
+        self.at += text.len();
+        Ok(())
+    }
+
+    /// The value at the cursor and its length in bytes.
+    pub(super) fn token(&mut self, shape: &Shape) -> Result<(Value, usize), Problem> {
+        match shape {
+            Shape::Int(lo, hi) => {
+                let (lo, hi) = (self.machine.int(lo)?, self.machine.int(hi)?);
+                self.int(&lo, &hi).map_err(|hint| {
+                    let (lo, hi) = (Value::Int(lo), Value::Int(hi));
+                    self.expected_with(&format!("an integer from {lo} to {hi}"), hint)
+                })
+            }
+            Shape::Float(shape) => {
+                let range = self.machine.float_range(shape)?;
+                self.float(&range)
+            }
+            Shape::Regex(source, compiled) => {
+                let pattern = self.machine.pattern(source, compiled)?;
+                let rest = &self.input[self.at..];
+                match pattern.longest_match(rest, &mut self.machine.fuel)? {
+                    Some(length) => Ok((rest[..length].into(), length)),
+                    None => {
+                        Err(self.expected(&format!("a match of {}", Value::from(&*pattern.source))))
+                    }
+                }
+            }
+        }
+    }
+
+    /// On failure gives a hint, which is empty if the range says it all.
+    #[inline]
+    fn int(&self, lo: &Int, hi: &Int) -> Result<(Value, usize), &'static str> {
+        let rest = &self.input[self.at..];
+        let negative = rest.first() == Some(&b'-');
+        let digits = decimal::digits(&rest[usize::from(negative)..]);
+        match digits {
+            [] => return Err(""),
+            [b'0', _, ..] => return Err(LEADING_ZERO),
+            [b'0'] if negative => return Err(" (zero takes no sign)"),
+            // No bound can be this long, and converting it would be slow.
+            _ if digits.len() as u64 > limits::BITS / 3 => return Err(""),
+            _ => {}
+        }
+        let size = Int::from_digits(digits);
+        let value = if negative { -&size } else { size };
+        if value < *lo || value > *hi {
+            return Err("");
+        }
+        Ok((value.into(), usize::from(negative) + digits.len()))
+    }
+
+    fn float(&mut self, range: &FloatRange) -> Result<(Value, usize), Problem> {
+        let rest = &self.input[self.at..];
+        let Some(spelling) = Spelling::scan(rest, range.notation != Notation::Fixed) else {
+            return Err(self.expected(&describe_floats(range)));
+        };
+        if let Some(hint) = misspelling(&spelling, range) {
+            return Err(self.expected_with(&describe_floats(range), hint));
+        }
+        let Some(value) = spelling.value() else {
+            let limit = limits::DIGITS;
+            return Err(
+                Fault::new(format!("this number passes the limit of {limit} digits")).into(),
+            );
+        };
+        if !range.contains(&value) {
+            return Err(self.expected(&describe_floats(range)));
+        }
+        let value = Value::from(value);
+        self.machine.fuel.burn(value.effort())?;
+        Ok((value, spelling.length))
+    }
+
+    #[cold]
+    pub(super) fn expected(&self, what: &str) -> Problem {
+        self.expected_with(what, "")
+    }
+
+    #[cold]
+    fn expected_with(&self, what: &str, hint: &str) -> Problem {
+        let rest = &self.input[self.at..];
+        let word = rest
+            .iter()
+            .take_while(|byte| !byte.is_ascii_whitespace())
+            .count();
+        let found = match rest {
+            [] => "the end of the input".to_owned(),
+            _ => describe(&rest[..word.max(1)]),
+        };
+        Problem::Input(self.at, format!("expected {what}, found {found}{hint}"))
+    }
+}
+
+const LEADING_ZERO: &str = " (leading zeros are not allowed)";
+
+fn misspelling(spelling: &Spelling, range: &FloatRange) -> Option<&'static str> {
+    let is_padded = |digits: &[u8]| matches!(digits, [b'0', _, ..]);
+    if is_padded(spelling.whole) || spelling.exponent.is_some_and(|(_, size)| is_padded(size)) {
+        return Some(LEADING_ZERO);
+    }
+    if range.notation == Notation::Scientific && spelling.exponent.is_none() {
+        return Some(" (the exponent is missing)");
+    }
+    let (least, most) = range.decimals?;
+    if spelling.exponent.is_some() && !matches!(spelling.whole, [b'1'..=b'9']) {
+        return Some(" (with an exponent, one digit from 1 to 9 must come before the point)");
+    }
+    (!(least..=most).contains(&spelling.fraction.len())).then_some("")
+}
+
+fn describe_floats(range: &FloatRange) -> String {
+    let (lo, hi) = (decimal::describe(&range.lo), decimal::describe(&range.hi));
+    let decimals = match range.decimals {
+        Some((least, most)) if least == most => format!(" with {least} decimals"),
+        Some((least, most)) => format!(" with {least} to {most} decimals"),
+        None => String::new(),
+    };
+    format!("a number from {lo} to {hi}{decimals}")
+}
+
+fn describe(text: &[u8]) -> String {
+    match text {
+        b" " => "a space".to_owned(),
+        b"\n" => "a newline".to_owned(),
+        b"\t" => "a tab".to_owned(),
+        b"\r" => "a carriage return".to_owned(),
+        _ => format!("\"{}\"", abridge(&text.escape_ascii().to_string())),
+    }
+}
