@@ -1,0 +1,159 @@
+//! Starts afresh until a case validates, or it is time to give up.
+
+use super::{Dice, Fill, Generator, Promise, Style};
+use crate::error::FormatError;
+use crate::limits;
+use crate::machine::Machine;
+use crate::plan::Plan;
+use crate::syntax::{Control, Kind, Program, Spot, each_command};
+use crate::validate;
+
+const MOST_ATTEMPTS: usize = 2000;
+/// No attempt starts after this many steps in all.
+const MOST_STEPS: u64 = limits::STEPS + limits::STEPS / 5;
+/// How often to try for a smaller case when one passes the budget.
+const OVERSIZE_RETRIES: usize = 3;
+
+pub fn generate(
+    program: &Program,
+    plan: &Plan,
+    draw: &mut dyn FnMut(u64, u64) -> u64,
+    budget: usize,
+    fill: Fill,
+) -> Result<String, FormatError> {
+    let mut dice = Dice::new(draw);
+    let mut budget = budget.min(limits::OUTPUT_BYTES / 2);
+    let mut oversize: Vec<(usize, String)> = Vec::new();
+    let mut furthest: Option<FormatError> = None;
+    let mut steps = 0;
+    for attempt in 0..MOST_ATTEMPTS {
+        let (allowed, fill) = if attempt < 4 {
+            (budget, fill)
+        } else {
+            (fallback(budget, attempt), Fill::Any)
+        };
+        let mut generator = Generator::new(program, plan, &mut dice, allowed, fill);
+        generator.heeds_rules = attempt < 16 || attempt % 8 != 0;
+        let outcome = generator.case();
+        let (size, used) = (generator.spent as usize, generator.machine.fuel.used);
+        steps += used + 200;
+        match outcome {
+            Ok(text) if size <= budget => return Ok(text),
+            Ok(text) => {
+                let is_settled = oversize.len() == OVERSIZE_RETRIES
+                    || oversize.iter().any(|&(seen, _)| seen == size);
+                oversize.push((size, text));
+                if is_settled {
+                    break;
+                }
+            }
+            Err(error) => {
+                // What blocks the attempts that got furthest is what blocks the format.
+                if furthest
+                    .as_ref()
+                    .is_none_or(|known| (known.line, known.column) < (error.line, error.column))
+                {
+                    furthest = Some(error);
+                }
+                if used > limits::STEPS / 2 {
+                    budget /= 16;
+                }
+            }
+        }
+        if steps > MOST_STEPS {
+            break;
+        }
+        dice.shake();
+    }
+    let smallest = oversize.into_iter().min_by_key(|&(size, _)| size);
+    smallest
+        .map(|(_, text)| text)
+        .ok_or_else(|| furthest.expect("an attempt that gave no case gave an error"))
+}
+
+/// The budget of a later attempt. Small cases are cheap and meet most conditions by chance, but
+/// a format may also need more than it was offered.
+fn fallback(budget: usize, attempt: usize) -> usize {
+    if attempt >= 24 && attempt % 2 == 1 {
+        4 << ((attempt - 24) / 6 % 16)
+    } else {
+        (budget >> ((attempt - 4) / 2 % 20)).max(budget.min(16))
+    }
+}
+
+impl<'a, 'd> Generator<'a, 'd> {
+    fn new(
+        program: &'a Program,
+        plan: &'a Plan,
+        dice: &'a mut Dice<'d>,
+        budget: usize,
+        fill: Fill,
+    ) -> Self {
+        let mut machine = Machine::new(program);
+        machine
+            .taken
+            .resize_with(plan.groups.len(), Default::default);
+        let edge = (fill == Fill::Edge && !plan.sizers.is_empty()).then(|| dice.pick(&plan.sizers));
+        if fill == Fill::Any && dice.one_in(24) {
+            // Now and then the sentinel comes first.
+            each_command(&program.commands, &mut |command| {
+                if matches!(&command.kind, Kind::Loop(repeat) if matches!(repeat.control, Control::While(_)))
+                {
+                    machine.stopping.push(command.id);
+                }
+            });
+        }
+        Generator {
+            plan,
+            machine,
+            common_style: Style::draw(dice),
+            dice,
+            out: Vec::new(),
+            promise: Promise::ANYTHING,
+            heeds_rules: true,
+            fill,
+            budget: budget as f64,
+            edge,
+            spent: 0.0,
+            limit: budget as f64,
+            rest: Vec::new(),
+            scope: 0,
+            loops: Vec::new(),
+            styles: vec![None; program.command_count],
+            marks: Vec::new(),
+            is_retrying: false,
+            ceiling: None,
+            wasted: 0,
+            claimed: Vec::new(),
+            used_up: Default::default(),
+            latest: Default::default(),
+        }
+    }
+
+    fn case(&mut self) -> Result<String, FormatError> {
+        let program = self.machine.program;
+        self.block(&program.commands).map_err(|stuck| stuck.error)?;
+        // Neighbouring tokens can run together and read back as something else.
+        let (verdict, steps) = validate::measure(program, &self.out, &mut ());
+        self.machine.fuel.used += steps;
+        verdict.map_err(|error| {
+            let spot = Spot {
+                line: error.format_line,
+                column: error.format_column,
+            };
+            FormatError::new(
+                spot,
+                format!(
+                    "cannot satisfy the format: generated text does not read back: {}",
+                    error.message
+                ),
+            )
+        })?;
+        String::from_utf8(std::mem::take(&mut self.out)).map_err(|_| {
+            FormatError::new(
+                program.commands[0].spot,
+                "cannot satisfy the format with UTF-8 text",
+            )
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Generates loops, and shares the budget among their iterations.
+
+use super::blocks::too_large;
+use super::{Fill, Generator, Outcome, Progress, Setback};
+use crate::error::Fault;
+use crate::limits;
+use crate::number::Int;
+use crate::plan::{Role, Span};
+use crate::syntax::{Command, Control, Kind, Loop, Test};
+
+/// How many values past the budget a `WHILE` may run before it counts as endless.
+const OVERRUN: f64 = 2e6;
+
+/// The budget of one run of a loop.
+#[derive(Clone, Copy)]
+struct Purse {
+    /// What `spent` may reach when the loop ends.
+    limit: f64,
+    /// The least that an iteration costs.
+    cheapest: f64,
+    /// Whether an iteration may take all that the later ones do not need.
+    is_greedy: bool,
+}
+
+impl<'a> Generator<'a, '_> {
+    pub(super) fn repeat(&mut self, command: &'a Command, repeat: &'a Loop) -> Result<(), Setback> {
+        let outer = (self.limit, self.scope, self.rest.len(), self.loops.len());
+        let outcome = match &repeat.control {
+            Control::Count(count) => {
+                let count = self.machine.repeat_count(count)?;
+                self.counted(command, repeat, count)
+            }
+            Control::While(test) => self.conditional(command, repeat, test),
+        };
+        (self.limit, self.scope) = (outer.0, outer.1);
+        self.rest.truncate(outer.2);
+        self.loops.truncate(outer.3);
+        outcome
+    }
+
+    fn counted(
+        &mut self,
+        command: &'a Command,
+        repeat: &'a Loop,
+        count: usize,
+    ) -> Result<(), Setback> {
+        let always_writes =
+            |inner: &Command| matches!(inner.kind, Kind::Read(_) | Kind::Literal(_));
+        if count > limits::OUTPUT_BYTES / 2 && repeat.body.iter().any(always_writes)
+            || count > 1000
+                && self.least_cost(std::slice::from_ref(command)) > limits::OUTPUT_BYTES as f64
+        {
+            return Err(too_large().into());
+        }
+        self.is_retrying = false;
+        let purse = self
+            .plan
+            .of(command)
+            .is_elastic
+            .then(|| self.purse(command, repeat));
+        for index in 0..count {
+            self.machine.count_to(repeat, index)?;
+            let progress = Progress { index, count };
+            if let Some(purse) = purse {
+                self.allot(purse, progress);
+            }
+            self.iteration(repeat, progress).inspect_err(|_| {
+                if index > 0 && self.ceiling.is_none() {
+                    self.ceiling = Some((command.id, index));
+                }
+            })?;
+        }
+        self.ceiling = self.ceiling.filter(|&(id, _)| id != command.id);
+        Ok(self.machine.count_to(repeat, count)?)
+    }
+
+    fn conditional(
+        &mut self,
+        command: &'a Command,
+        repeat: &'a Loop,
+        test: &Test,
+    ) -> Result<(), Setback> {
+        let notes = self.plan.of(command);
+        let (mut least, mut count) = (0, 0);
+        if notes.role == Role::Size {
+            let span = Span::new(
+                Int::from(usize::from(notes.has_sentinel)),
+                limits::OUTPUT_BYTES.into(),
+            );
+            let span = self.narrowed(command, span, false, None, 0);
+            (least, count) = (span.lo.to_length(), self.size(command, &span).to_length());
+            count = span.snap(&count.into(), &self.machine).to_length();
+        } else if notes.is_elastic {
+            count = self.distance(test) as usize;
+        }
+        self.is_retrying = false;
+        let purse =
+            (notes.role == Role::Size || notes.is_elastic).then(|| self.purse(command, repeat));
+        let cheapest = purse.map_or(0.0, |purse| purse.cheapest);
+        let limit = purse.map_or(f64::INFINITY, |purse| purse.limit);
+        let overrun = self.spent + self.budget + OVERRUN;
+        let depth = self.rest.len();
+        for index in 0.. {
+            self.machine.count_to(repeat, index)?;
+            let mark = self.mark();
+            let wanted = index < least || (index < count && self.spent + cheapest <= limit);
+            if !self.decide(test, wanted)? {
+                break;
+            }
+            if self.spent > overrun
+                || (self.out.len() > limits::OUTPUT_BYTES / 8 && index as f64 > overrun)
+            {
+                self.machine.fuel.used += limits::STEPS / 2;
+                return Err(Fault::new("this loop does not end").into());
+            }
+            let progress = Progress {
+                index,
+                count: count.max(index + 1),
+            };
+            if let Some(purse) = purse {
+                self.allot(purse, progress);
+            }
+            if notes.has_sentinel {
+                self.machine.stopping.retain(|&id| id != command.id);
+                if index + 1 >= count || self.spent + 2.0 * cheapest > limit {
+                    self.machine.stopping.push(command.id);
+                } else {
+                    // What is read at the end of this iteration sets the size of the next.
+                    self.rest.push(&repeat.body);
+                    self.limit = (2.0 * self.limit - self.spent).min(limit);
+                }
+            }
+            let outcome = self.iteration(repeat, progress);
+            self.rest.truncate(depth);
+            if let Err(stuck) = outcome {
+                // A loop that may end anywhere can simply end before the trouble.
+                self.rewind(mark);
+                if index < least.max(1) || !self.has_patience() || self.decide(test, false)? {
+                    return Err(stuck.into());
+                }
+                break;
+            }
+        }
+        self.machine.stopping.retain(|&id| id != command.id);
+        Ok(())
+    }
+
+    fn iteration(&mut self, repeat: &'a Loop, progress: Progress) -> Outcome {
+        self.loops.push(progress);
+        let separator = if progress.index > 0 {
+            &repeat.separator[..]
+        } else {
+            &[]
+        };
+        let mut outcome = if separator.is_empty() {
+            Ok(())
+        } else {
+            self.block(separator)
+        };
+        if outcome.is_ok() {
+            outcome = self.block(&repeat.body);
+        }
+        self.loops.pop();
+        outcome.map_err(|mut stuck| {
+            stuck.is_learnt = false;
+            stuck
+        })
+    }
+
+    fn purse(&mut self, command: &Command, repeat: &'a Loop) -> Purse {
+        let is_greedy = match self.fill {
+            Fill::Any => self.style(command).habit(6, 3) == 2,
+            Fill::Edge => true,
+            Fill::Full => false,
+        };
+        let (cheapest, afterwards) = self.loop_costs(repeat);
+        Purse {
+            limit: self.limit - afterwards,
+            cheapest,
+            is_greedy,
+        }
+    }
+
+    /// Opens the scope of one iteration.
+    fn allot(&mut self, purse: Purse, progress: Progress) {
+        let left = (progress.count - progress.index) as f64;
+        let available = purse.limit - self.spent;
+        let share = if purse.is_greedy {
+            available - purse.cheapest * (left - 1.0)
+        } else {
+            available / left
+        };
+        self.limit = self.spent + share;
+        self.scope = self.rest.len();
+    }
+}

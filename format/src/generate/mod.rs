@@ -1,0 +1,162 @@
+//! Writes an input by running the format and choosing each value that it would read.
+
+mod attempts;
+mod blocks;
+mod dice;
+mod estimate;
+mod integers;
+mod loops;
+mod narrow;
+mod promise;
+mod reads;
+mod sizes;
+mod strings;
+mod style;
+
+use rustc_hash::FxHashMap;
+
+use crate::error::{Fault, FormatError};
+use crate::machine::Machine;
+use crate::number::Int;
+use crate::plan::{Plan, Rule};
+use crate::syntax::{Command, PEEK, Spot, VarSet};
+pub use attempts::generate;
+use blocks::Mark;
+use dice::Dice;
+use promise::Promise;
+pub use strings::simplest_match;
+use style::{Progress, Style};
+
+/// How a generated case uses its budget.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fill {
+    /// Sizes anywhere within the budget, often small or at a limit.
+    Any,
+    /// One count at its limit, or as near as the budget allows, and the others small.
+    Edge,
+    /// Every count as large as its limit and the budget allow.
+    Full,
+}
+
+/// A dead end.
+struct Stuck {
+    error: FormatError,
+    /// The variables whose values might be the cause.
+    blame: VarSet,
+    /// Whether the cause is now ruled out, so that a retry is sure to be progress.
+    is_learnt: bool,
+}
+
+type Outcome<T = ()> = Result<T, Box<Stuck>>;
+
+/// One attempt at a case.
+struct Generator<'a, 'd> {
+    plan: &'a Plan,
+    machine: Machine<'a>,
+    dice: &'a mut Dice<'d>,
+    out: Vec<u8>,
+    promise: Promise,
+    /// Whether to follow the plan's rules. Some attempts do not, in case the plan misjudged.
+    heeds_rules: bool,
+
+    fill: Fill,
+    budget: f64,
+    /// Under `Fill::Edge`, the command that goes to its limit and the variables that limit it.
+    edge: Option<(usize, VarSet)>,
+    /// Values written so far.
+    spent: f64,
+    /// What `spent` may reach by the end of the current scope: an iteration, or the whole case.
+    limit: f64,
+    /// The commands still to run in each open block, outermost first.
+    rest: Vec<&'a [Command]>,
+    /// The first entry of `rest` that belongs to the current scope.
+    scope: usize,
+    loops: Vec<Progress>,
+
+    common_style: Style,
+    styles: Vec<Option<Style>>,
+
+    /// The points to retry from in each open block, with the position of their command.
+    marks: Vec<(usize, Mark)>,
+    /// Whether the next read is a retry, and should not repeat its style's mistake.
+    is_retrying: bool,
+    /// A loop that got stuck, and the iterations that it had managed.
+    ceiling: Option<(usize, usize)>,
+    /// Steps that were taken back.
+    wasted: u64,
+    /// The tuples entered in `machine.taken`, in order.
+    claimed: Vec<(usize, u64)>,
+    /// For a scarce value that is used up, a higher one to try instead.
+    used_up: FxHashMap<u64, Int>,
+    /// The last value of each scarce read.
+    latest: FxHashMap<usize, Int>,
+}
+
+impl<'a> Generator<'a, '_> {
+    fn rules(&self, command: &Command) -> &'a [Rule] {
+        if self.heeds_rules {
+            &self.plan.of(command).rules
+        } else {
+            &[]
+        }
+    }
+
+    #[inline]
+    fn style(&mut self, command: &Command) -> Style {
+        *self.styles[command.id].get_or_insert_with(|| {
+            if self.dice.one_in(2) {
+                Style::draw(self.dice)
+            } else {
+                self.common_style.reseeded(self.dice)
+            }
+        })
+    }
+
+    /// The progress of the innermost loop.
+    fn progress(&self) -> Option<Progress> {
+        self.loops.last().copied()
+    }
+
+    #[cold]
+    fn stuck(&mut self, spot: Spot, reason: &str, vars: VarSet) -> Box<Stuck> {
+        self.machine.fuel.used += 40;
+        let error = FormatError::new(spot, format!("cannot satisfy the format: {reason}"));
+        Box::new(Stuck {
+            error,
+            blame: self.plan.behind(vars),
+            is_learnt: false,
+        })
+    }
+
+    #[cold]
+    fn faulted(&mut self, command: &Command, fault: &Fault) -> Box<Stuck> {
+        self.stuck(command.spot, &fault.to_string(), command.uses())
+    }
+
+    #[cold]
+    fn broken_promise(&mut self, command: &Command) -> Box<Stuck> {
+        self.stuck(
+            command.spot,
+            "an earlier MATCH or ISEOF rules this out",
+            PEEK,
+        )
+    }
+}
+
+/// Why a command could not be generated, before a fault is tied to its place.
+enum Setback {
+    Fault(Fault),
+    Stuck(Box<Stuck>),
+}
+
+impl From<Fault> for Setback {
+    fn from(fault: Fault) -> Self {
+        Setback::Fault(fault)
+    }
+}
+
+impl From<Box<Stuck>> for Setback {
+    fn from(stuck: Box<Stuck>) -> Self {
+        Setback::Stuck(stuck)
+    }
+}

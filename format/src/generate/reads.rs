@@ -1,0 +1,193 @@
+//! Generates the value of one `INT`, `FLOAT` or `REGEX`.
+
+use super::blocks::too_large;
+use super::strings::Sampler;
+use super::{Generator, Setback, Style};
+use crate::error::Fault;
+use crate::limits;
+use crate::machine::Key;
+use crate::number::decimal::{FloatRange, Notation};
+use crate::number::{Int, Ratio, Value};
+use crate::pattern::Pattern;
+use crate::plan::{Force, Span};
+use crate::syntax::{Command, Expr, Read, Relation, Shape, Test};
+
+/// How many floats or strings are drawn before a read gives up.
+const ROUNDS: usize = 24;
+/// The most decimals that are tried to find a float in a narrow range.
+const FINEST: usize = 2000;
+
+impl<'a> Generator<'a, '_> {
+    #[inline]
+    pub(super) fn read(&mut self, command: &'a Command, read: &'a Read) -> Result<(), Setback> {
+        let value = match &read.shape {
+            Shape::Int(lo, hi) => {
+                let span = Span::new(self.machine.int(lo)?, self.machine.int(hi)?);
+                let value = self.integer(command, span)?;
+                value.write_to(&mut self.out);
+                self.wrote()?;
+                Value::Int(value)
+            }
+            Shape::Float(shape) => {
+                let range = self.machine.float_range(shape)?;
+                self.float(command, &range)?
+            }
+            Shape::Regex(source, compiled) => {
+                let pattern = self.machine.pattern(source, compiled)?;
+                self.string(command, &pattern)?
+            }
+        };
+        self.is_retrying = false;
+        self.machine.fuel.burn(4 + 8 * value.effort())?;
+        self.spent += value.as_text().map_or(1, |text| text.len().max(1)) as f64;
+        if let Some(target) = &read.target {
+            self.machine.assign(target, value)?;
+        }
+        Ok(())
+    }
+
+    /// The style for one round of drawing. Later rounds drop the habits that have failed.
+    #[inline]
+    pub(super) fn style_for(&mut self, command: &Command, round: usize) -> Style {
+        if self.is_retrying || round >= 2 {
+            Style::UNIFORM
+        } else {
+            self.style(command)
+        }
+    }
+
+    fn float(&mut self, command: &Command, range: &FloatRange) -> Result<Value, Setback> {
+        let (least, most) = range.decimals.unwrap_or((0, FINEST));
+        if least > limits::DIGITS / 2 {
+            return Err(Fault::new(format!(
+                "so many decimals pass the limit of {} digits",
+                limits::DIGITS
+            ))
+            .into());
+        }
+        let habits = self.style(command);
+        let usual = if range.decimals.is_some() {
+            most.min(least + 18)
+        } else {
+            9
+        };
+        let mut decimals = match habits.habit(8, 4) {
+            0 => least,
+            1 => usual,
+            2 => usual.min(least + 1 + habits.habit(9, 2)),
+            _ => self.dice.between(least, usual),
+        };
+        let scientific = range.notation == Notation::Scientific;
+        let mut grid = decimals;
+        let mut blocker = None;
+        for round in (0..ROUNDS).take_while(|_| least <= most) {
+            self.machine
+                .fuel
+                .burn(40 + Value::from(range.hi.clone()).effort() + (grid as u64).pow(2) / 1000)?;
+            let scale = Int::power_of_ten(grid);
+            let span = Span::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
+            let span = self.narrowed(command, span, false, Some(&scale), round);
+            if !span.is_empty() {
+                let (style, progress) = (self.style_for(command, round), self.progress());
+                let drawn = Ratio::new(style.value(self.dice, &span.lo, &span.hi, progress), scale);
+                if let Some((text, value)) = range.spell(&drawn, decimals, scientific) {
+                    let value = Value::from(value);
+                    blocker = self.broken_rule(command, &value, round);
+                    if blocker.is_none() && self.promise.allows(text.bytes().next()) {
+                        self.write(command, text.as_bytes())?;
+                        return Ok(value);
+                    }
+                }
+            }
+            // A finer grid has more values to offer.
+            let finer = (grid + 1 + grid / 2).min(FINEST.max(least));
+            decimals = finer.min(most);
+            grid = if scientific { finer } else { decimals };
+        }
+        let blocker = blocker.or(self
+            .rules(command)
+            .first()
+            .filter(|_| range.contains(&range.lo)));
+        Err(self
+            .no_value(
+                command,
+                blocker,
+                "no number in this range can be written with these decimals",
+            )
+            .into())
+    }
+
+    fn string(&mut self, command: &'a Command, pattern: &Pattern) -> Result<Value, Setback> {
+        let whole = Span::new(
+            pattern.root.shortest.into(),
+            pattern.root.longest.min(limits::OUTPUT_BYTES).into(),
+        );
+        let length_rule = self.rules(command).iter().find(|rule| rule.is_on_length);
+        let mut blocker = None;
+        for round in 0..ROUNDS {
+            let span = self.narrowed(command, whole.clone(), true, None, round);
+            if span.is_empty() {
+                blocker = length_rule;
+                continue;
+            }
+            let length = (!pattern.is_word || length_rule.is_some()).then(|| {
+                // Longer strings are the way out when the short ones are taken.
+                let length = &self.size(command, &span) + (round / 3) as i64;
+                span.snap(&length, &self.machine).to_length()
+            });
+            if length.is_some_and(|length| self.out.len() + length > limits::OUTPUT_BYTES) {
+                return Err(too_large().into());
+            }
+            let (style, progress) = (self.style_for(command, round), self.progress());
+            let mut text = self.known_string(command).unwrap_or_default();
+            if text.is_empty() {
+                text = Sampler::new(self.dice, style, progress).sample(&pattern.root, length);
+            }
+            self.machine.fuel.burn(8 + text.len() as u64 / 2)?;
+            let value = Value::from(&text[..]);
+            blocker = self.broken_rule(command, &value, round);
+            if blocker.is_none() && (text.is_empty() || self.promise.allows(text.first().copied()))
+            {
+                self.write(command, &text)?;
+                return Ok(value);
+            }
+        }
+        Err(self
+            .no_value(
+                command,
+                blocker,
+                "found no string that matches and may stand here",
+            )
+            .into())
+    }
+
+    /// A string that a rule names outright, through `INARRAY` or `==`.
+    fn known_string(&mut self, command: &Command) -> Option<Vec<u8>> {
+        let mut required = self
+            .rules(command)
+            .iter()
+            .filter(|rule| rule.force == Force::Required);
+        let value = required.find_map(|rule| match &rule.test {
+            Test::InArray(Expr::Hole, array) => {
+                let store = &self.machine.store;
+                let index = self.dice.between(0, store.len(*array).saturating_sub(1));
+                let element = store.get(*array, &Key::One(index as i64));
+                let member = || {
+                    store
+                        .members(*array)?
+                        .keys()
+                        .nth(index % store.members(*array)?.len().clamp(1, 64))
+                };
+                element.or_else(member).cloned()
+            }
+            Test::Compare(Relation::Equal, Expr::Hole, other)
+            | Test::Compare(Relation::Equal, other, Expr::Hole)
+                if !other.has_hole() =>
+            {
+                self.machine.value(other).ok()
+            }
+            _ => None,
+        });
+        value?.as_text().map(<[u8]>::to_vec)
+    }
+}

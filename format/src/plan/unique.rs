@@ -1,0 +1,137 @@
+//! Finds where the tuples of each `UNIQUE` are made, so that a repeat is avoided on the spot.
+
+use super::Plan;
+use crate::syntax::{Command, Expr, Kind, Place, Read, Shape, Test, Var};
+
+/// More than a real format has; it keeps the analysis of a strange one quick.
+const MOST_GROUPS: usize = 16;
+const MOST_PARTNERS: usize = 4;
+
+impl Plan {
+    /// `inherited` holds the groups that are asserted after `block` has ended.
+    pub(super) fn note_claims(&mut self, block: &[Command], inherited: &[usize]) {
+        let mut asserted = Vec::new();
+        for (at, command) in block.iter().enumerate() {
+            let Kind::Assert(test, _) = &command.kind else {
+                continue;
+            };
+            for conjunct in test.conjuncts(true) {
+                if let Test::Unique(mut arrays) = conjunct
+                    && self.groups.len() < MOST_GROUPS
+                {
+                    arrays.sort_unstable();
+                    arrays.dedup();
+                    asserted.push((at, self.groups.len()));
+                    self.groups.push(arrays);
+                }
+            }
+        }
+        let mut written: Vec<Option<&Place>> = Vec::new();
+        let mut claimed_here = Vec::new();
+        for (at, command) in block.iter().enumerate() {
+            let later = asserted.iter().filter(|&&(assert_at, _)| assert_at > at);
+            let groups: Vec<usize> = later
+                .map(|&(_, group)| group)
+                .chain(inherited.iter().copied())
+                .collect();
+            for inner in command.blocks() {
+                self.note_claims(inner, &groups);
+            }
+            if let Kind::Unset(vars) = &command.kind {
+                let is_cleared =
+                    |group: &usize| self.groups[*group].iter().any(|var| vars.contains(var));
+                self.notes[command.id].releases =
+                    (0..self.groups.len()).filter(is_cleared).collect();
+            }
+            let Some(place) = command.target().filter(|place| !place.index.is_empty()) else {
+                continue;
+            };
+            if matches!(command.kind, Kind::Set(_, Expr::Constant(_))) {
+                continue;
+            }
+            written.resize(written.len().max(place.var + 1), None);
+            written[place.var] = Some(place);
+            for group in groups {
+                let arrays = &self.groups[group];
+                let cell = |&var: &Var| {
+                    written
+                        .get(var)
+                        .copied()
+                        .flatten()
+                        .filter(|cell| cell.index == place.index)
+                };
+                let tuple: Option<Vec<_>> = arrays
+                    .iter()
+                    .map(|var| cell(var).cloned().map(Expr::Load))
+                    .collect();
+                if let Some(tuple) = tuple.filter(|_| arrays.contains(&place.var)) {
+                    self.notes[command.id].claims.push((group, tuple));
+                    claimed_here.push(group);
+                }
+            }
+        }
+        // An array that an inner loop filled is filled anew in the next round of this block.
+        for (at, group) in asserted {
+            if !claimed_here.contains(&group) {
+                self.notes[block[at].id].releases.push(group);
+            }
+        }
+    }
+
+    /// `earlier` holds the integer reads that came before `block` in the same iteration.
+    pub(super) fn note_partners<'a>(
+        &mut self,
+        block: &'a [Command],
+        earlier: &mut Vec<(usize, &'a Place)>,
+    ) {
+        for command in block {
+            match &command.kind {
+                Kind::Loop(repeat) => self.note_partners(&repeat.body, &mut Vec::new()),
+                Kind::If(_, then, otherwise) => {
+                    let before = earlier.len();
+                    for branch in [then, otherwise] {
+                        self.note_partners(branch, earlier);
+                        earlier.truncate(before);
+                    }
+                }
+                Kind::Read(Read {
+                    shape: Shape::Int(..),
+                    target: Some(place),
+                }) => {
+                    self.link(command, &earlier[earlier.len().saturating_sub(16)..]);
+                    earlier.push((command.id, place));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn link(&mut self, command: &Command, earlier: &[(usize, &Place)]) {
+        let scarce: Vec<_> = self
+            .of(command)
+            .rules
+            .iter()
+            .filter(|rule| rule.is_scarce)
+            .collect();
+        if scarce.is_empty() {
+            return;
+        }
+        let is_used = |place: &Place| {
+            scarce
+                .iter()
+                .any(|rule| rule.test.count(|expr| expr.loads(place)) > 0)
+        };
+        let used = earlier.iter().filter(|(_, place)| is_used(place));
+        let mut tuple: Vec<_> = used
+            .map(|&(id, place)| (id, place.var))
+            .take(MOST_PARTNERS)
+            .collect();
+        tuple.push((command.id, 0));
+        for (position, &(id, _)) in tuple.iter().enumerate() {
+            if !self.notes[id].is_scarce {
+                self.notes[id].is_scarce = true;
+                self.notes[id].partners = tuple[..position].to_vec();
+            }
+        }
+    }
+}
