@@ -21,11 +21,13 @@ mod machine;
 mod number;
 mod pattern;
 mod plan;
+mod shrink;
 mod syntax;
 mod validate;
 
 pub use error::{FormatError, InputError};
 pub use generate::Fill;
+pub use shrink::Pass;
 
 /// A parsed format.
 #[derive(Debug)]
@@ -70,5 +72,14 @@ impl Format {
         fill: Fill,
     ) -> Result<String, FormatError> {
         generate::generate(&self.program, &self.plan, draw, budget, fill)
+    }
+
+    /// Families of candidate simplifications of a valid input, boldest first.
+    ///
+    /// Every input gets the same families in the same order, and within each the large changes
+    /// come first. After adopting a candidate, call this again and go on at the same position.
+    /// For an invalid input every family is empty.
+    pub fn simpler<'a>(&'a self, input: &str) -> Vec<Pass<'a>> {
+        shrink::simpler(&self.program, &self.plan, input)
     }
 }
