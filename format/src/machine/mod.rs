@@ -1,13 +1,13 @@
 //! The state of a running format, shared by the validator, the generator and the shrinker.
 
-mod arithmetic;
+pub mod arithmetic;
 mod evaluate;
 mod store;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::error::Fault;
 use crate::limits;
@@ -92,10 +92,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// A hash strong enough to stand in for the value. A collision only makes the generator skip a
+/// A hash that stands in for the value. A collision only makes the generator skip a
 /// value that was free.
 pub fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    FxBuildHasher.hash_one(value)
 }

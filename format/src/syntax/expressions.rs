@@ -3,6 +3,8 @@
 use super::lexer::Class;
 use super::parser::{Parsed, Parser};
 use super::{Expr, Operator, Place, Relation, Test, bit};
+use crate::machine::arithmetic;
+use crate::number::{Int, Value};
 
 const RELATIONS: [(&str, Relation); 6] = [
     ("<", Relation::Less),
@@ -12,6 +14,27 @@ const RELATIONS: [(&str, Relation); 6] = [
     (">=", Relation::AtLeast),
     (">", Relation::Greater),
 ];
+
+fn negated(inner: Expr) -> Expr {
+    match inner {
+        Expr::Constant(Value::Int(value)) => Expr::Constant((-&value).into()),
+        inner => Expr::Negate(Box::new(inner)),
+    }
+}
+
+/// Works out a bound such as `10^9` once. What is costly or fails waits until it is reached.
+fn combined(operator: Operator, left: Expr, right: Expr) -> Expr {
+    if let (
+        Expr::Constant(a @ Value::Int(Int::Small(_))),
+        Expr::Constant(b @ Value::Int(Int::Small(size))),
+    ) = (&left, &right)
+        && (operator != Operator::Power || *size <= 128)
+        && let Ok(value) = arithmetic::apply(operator, a, b)
+    {
+        return Expr::Constant(value);
+    }
+    Expr::Binary(operator, Box::new(left), Box::new(right))
+}
 
 impl Parser<'_> {
     pub fn expr(&mut self) -> Parsed<Expr> {
@@ -32,7 +55,7 @@ impl Parser<'_> {
 
     fn factor(&mut self) -> Parsed<Expr> {
         if self.eat("-") {
-            return Ok(Expr::Negate(Box::new(self.nested(Self::factor)?)));
+            return Ok(negated(self.nested(Self::factor)?));
         }
         self.chain(&[("^", Operator::Power)], Self::atom)
     }
@@ -44,7 +67,7 @@ impl Parser<'_> {
     ) -> Parsed<Expr> {
         let mut left = operand(self)?;
         while let Some(operator) = self.operator(operators)? {
-            left = Expr::Binary(operator, Box::new(left), Box::new(operand(self)?));
+            left = combined(operator, left, operand(self)?);
         }
         Ok(left)
     }
