@@ -16,6 +16,8 @@ pub const BITS: u64 = 500_000;
 pub const REPEATS: u64 = u32::MAX as u64;
 /// Bytes of one regular expression.
 pub const REGEX_BYTES: usize = 10_000;
+/// Values in a generated case.
+pub const OUTPUT_VALUES: usize = 10_000_000;
 /// Bytes of a generated case.
 pub const OUTPUT_BYTES: usize = 64 << 20;
 /// Steps that a run may take whatever its input.

@@ -8,9 +8,12 @@ use banrye_format::Fill;
 use common::{FILLS, case, draws, load, names, numbers, parse};
 use proptest::prelude::*;
 
+/// A name, and whether a case has that shape.
+type Shape<T> = (&'static str, fn(&T) -> bool);
+
 /// Asserts that each named shape occurs among the cases.
 #[track_caller]
-fn assert_reached<T: ?Sized>(cases: &[impl AsRef<T>], shapes: &[(&str, fn(&T) -> bool)]) {
+fn assert_reached<T: ?Sized>(cases: &[impl AsRef<T>], shapes: &[Shape<T>]) {
     for (name, shape) in shapes {
         assert!(
             cases.iter().any(|case| shape(case.as_ref())),
@@ -59,6 +62,14 @@ fn the_lowest_draws_give_the_simplest_case() {
     };
     assert_eq!(simplest("discs"), "2 2 1\n1 1\n1 1\n2 0 1\n");
     assert_eq!(simplest("string"), "a\n");
+}
+
+#[test]
+fn threads_can_share_a_format() {
+    let format = load("discs");
+    let elsewhere =
+        std::thread::scope(|scope| scope.spawn(|| case(&format, 5, 99, Fill::Any)).join());
+    assert_eq!(elsewhere.unwrap(), case(&format, 5, 99, Fill::Any));
 }
 
 #[test]
@@ -264,6 +275,7 @@ fn an_impossible_format_names_the_line_in_the_way() {
             4,
             "UNIQUE(a)",
         ),
+        ("SPACE\nWHILE(1==1) INT(0,1) SPACE END", 2, "does not end"),
         ("INT(1,9)\nINT(1,n)", 2, "variable n is not defined"),
         ("REGEX(\"a+\")\nSTRING(\"a\")", 2, "does not read back"),
         ("\nFLOATP(0.11,0.12,1,1,x,FIXED)", 2, "decimals"),

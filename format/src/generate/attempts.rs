@@ -10,7 +10,9 @@ use crate::validate;
 
 const MOST_ATTEMPTS: usize = 2000;
 /// No attempt starts after this many steps in all.
-const MOST_STEPS: u64 = limits::STEPS + limits::STEPS / 5;
+const MOST_STEPS: u64 = 40_000_000;
+/// The most that one attempt counts for, so that a costly first one leaves room for small ones.
+const MOST_STEPS_EACH: u64 = MOST_STEPS / 5 * 3;
 /// How often to try for a smaller case when one passes the budget.
 const OVERSIZE_RETRIES: usize = 3;
 
@@ -22,7 +24,7 @@ pub fn generate(
     fill: Fill,
 ) -> Result<String, FormatError> {
     let mut dice = Dice::new(draw);
-    let mut budget = budget.min(limits::OUTPUT_BYTES / 2);
+    let mut budget = budget.min(limits::OUTPUT_VALUES);
     let mut oversize: Vec<(usize, String)> = Vec::new();
     let mut furthest: Option<FormatError> = None;
     let mut steps = 0;
@@ -36,7 +38,7 @@ pub fn generate(
         generator.heeds_rules = attempt < 16 || attempt % 8 != 0;
         let outcome = generator.case();
         let (size, used) = (generator.spent as usize, generator.machine.fuel.used);
-        steps += used + 200;
+        steps += used.min(MOST_STEPS_EACH) + 200;
         match outcome {
             Ok(text) if size <= budget => return Ok(text),
             Ok(text) => {
@@ -55,7 +57,7 @@ pub fn generate(
                 {
                     furthest = Some(error);
                 }
-                if used > limits::STEPS / 2 {
+                if steps > MOST_STEPS / 5 && used > MOST_STEPS / 50 {
                     budget /= 16;
                 }
             }
@@ -114,6 +116,7 @@ impl<'a, 'd> Generator<'a, 'd> {
             fill,
             budget: budget as f64,
             edge,
+            earning_bytes: 0,
             spent: 0.0,
             limit: budget as f64,
             rest: Vec::new(),
@@ -132,6 +135,8 @@ impl<'a, 'd> Generator<'a, 'd> {
 
     fn case(&mut self) -> Result<String, FormatError> {
         let program = self.machine.program;
+        let values = self.budget.max(self.least_cost(&program.commands));
+        self.earning_bytes = (10.0 * values) as usize;
         self.block(&program.commands).map_err(|stuck| stuck.error)?;
         // Neighbouring tokens can run together and read back as something else.
         let (verdict, steps) = validate::measure(program, &self.out, &mut ());

@@ -95,7 +95,7 @@ impl<'a> Generator<'a, '_> {
                 < 1_000_000
                     + (8 * kept)
                         .max(100 * self.budget as u64)
-                        .min(limits::STEPS / 2)
+                        .min(limits::STEPS / 3)
     }
 
     /// The mark to go back to: mostly the latest that is to blame, and at times an earlier one.
@@ -208,7 +208,9 @@ impl<'a> Generator<'a, '_> {
     #[inline]
     pub(super) fn wrote(&mut self) -> Result<(), Fault> {
         self.promise = Promise::ANYTHING;
-        self.machine.fuel.allow_for(2 * self.out.len());
+        self.machine
+            .fuel
+            .allow_for(self.earning_bytes.min(2 * self.out.len()));
         if self.out.len() > limits::OUTPUT_BYTES {
             Err(too_large())
         } else {
@@ -246,7 +248,8 @@ impl<'a> Generator<'a, '_> {
 #[cold]
 pub fn too_large() -> Fault {
     Fault::new(format!(
-        "the case would pass the limit of {} bytes",
+        "the case would pass the limit of {} values or {} bytes",
+        limits::OUTPUT_VALUES,
         limits::OUTPUT_BYTES
     ))
 }

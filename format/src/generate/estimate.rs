@@ -23,8 +23,12 @@ impl<'a> Generator<'a, '_> {
         })
     }
 
+    /// What a block must cost, whatever went wrong in it before.
     pub(super) fn least_cost(&mut self, block: &'a [Command]) -> f64 {
-        self.dry_run(|this| this.sketch(block, &Int::ZERO))
+        let ceiling = self.ceiling.take();
+        let cost = self.dry_run(|this| this.sketch(block, &Int::ZERO));
+        self.ceiling = ceiling;
+        cost
     }
 
     /// The least cost of one iteration, and of what follows the loop in its scope.
@@ -54,7 +58,7 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn sketch(&mut self, block: &'a [Command], level: &Int) -> f64 {
-        if self.machine.fuel.burn(block.len() as u64).is_err() {
+        if self.machine.fuel.burn(2 + 2 * block.len() as u64).is_err() {
             return f64::INFINITY;
         }
         let mut cost = 0.0;
@@ -156,8 +160,13 @@ impl<'a> Generator<'a, '_> {
 
     /// The iterations of a loop such as `WHILE(i < n)`, if each moves a side by one.
     pub(super) fn distance(&mut self, test: &Test) -> f64 {
-        let Test::Compare(relation, left, right) = test else {
-            return 1.0;
+        let (relation, left, right) = match test {
+            Test::Compare(relation, left, right) => (relation, left, right),
+            Test::And(left, right) | Test::Or(left, right) => {
+                return self.distance(left).max(self.distance(right));
+            }
+            Test::Not(inner) => return self.distance(inner),
+            _ => return 1.0,
         };
         let (Ok(left), Ok(right)) = (self.machine.int(left), self.machine.int(right)) else {
             return 1.0;

@@ -6,10 +6,12 @@ use crate::error::Fault;
 use crate::limits;
 use crate::number::Int;
 use crate::plan::{Role, Span};
-use crate::syntax::{Command, Control, Kind, Loop, Test};
+use crate::syntax::{Command, Control, Loop, Test};
 
-/// How many values past the budget a `WHILE` may run before it counts as endless.
-const OVERRUN: f64 = 2e6;
+/// A `WHILE` counts as endless once it is this many iterations past what was expected,
+const EXTRA_ITERATIONS: usize = 100;
+/// and has written this many bytes in them.
+const EXTRA_BYTES: usize = 200_000;
 
 /// The budget of one run of a loop.
 #[derive(Clone, Copy)]
@@ -44,11 +46,9 @@ impl<'a> Generator<'a, '_> {
         repeat: &'a Loop,
         count: usize,
     ) -> Result<(), Setback> {
-        let always_writes =
-            |inner: &Command| matches!(inner.kind, Kind::Read(_) | Kind::Literal(_));
-        if count > limits::OUTPUT_BYTES / 2 && repeat.body.iter().any(always_writes)
-            || count > 1000
-                && self.least_cost(std::slice::from_ref(command)) > limits::OUTPUT_BYTES as f64
+        if count > limits::OUTPUT_VALUES
+            || count > 100
+                && self.least_cost(std::slice::from_ref(command)) > limits::OUTPUT_VALUES as f64
         {
             return Err(too_large().into());
         }
@@ -81,24 +81,26 @@ impl<'a> Generator<'a, '_> {
         test: &Test,
     ) -> Result<(), Setback> {
         let notes = self.plan.of(command);
-        let (mut least, mut count) = (0, 0);
-        if notes.role == Role::Size {
+        let (least, count) = if notes.role == Role::Size {
             let span = Span::new(
                 Int::from(usize::from(notes.has_sentinel)),
                 limits::OUTPUT_BYTES.into(),
             );
             let span = self.narrowed(command, span, false, None, 0);
-            (least, count) = (span.lo.to_length(), self.size(command, &span).to_length());
-            count = span.snap(&count.into(), &self.machine).to_length();
-        } else if notes.is_elastic {
-            count = self.distance(test) as usize;
-        }
+            let count = self.size(command, &span);
+            (
+                span.lo.to_length(),
+                span.snap(&count, &self.machine).to_length(),
+            )
+        } else {
+            (0, self.distance(test) as usize)
+        };
         self.is_retrying = false;
         let purse =
             (notes.role == Role::Size || notes.is_elastic).then(|| self.purse(command, repeat));
         let cheapest = purse.map_or(0.0, |purse| purse.cheapest);
         let limit = purse.map_or(f64::INFINITY, |purse| purse.limit);
-        let overrun = self.spent + self.budget + OVERRUN;
+        let mut expected_end = self.out.len();
         let depth = self.rest.len();
         for index in 0.. {
             self.machine.count_to(repeat, index)?;
@@ -107,10 +109,9 @@ impl<'a> Generator<'a, '_> {
             if !self.decide(test, wanted)? {
                 break;
             }
-            if self.spent > overrun
-                || (self.out.len() > limits::OUTPUT_BYTES / 8 && index as f64 > overrun)
-            {
-                self.machine.fuel.used += limits::STEPS / 2;
+            if index <= count + EXTRA_ITERATIONS {
+                expected_end = self.out.len();
+            } else if self.out.len() > expected_end + EXTRA_BYTES {
                 return Err(Fault::new("this loop does not end").into());
             }
             let progress = Progress {

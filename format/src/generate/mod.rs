@@ -63,6 +63,8 @@ struct Generator<'a, 'd> {
     budget: f64,
     /// Under `Fill::Edge`, the command that goes to its limit and the variables that limit it.
     edge: Option<(usize, VarSet)>,
+    /// Output earns further steps only up to this length, which the budget sets.
+    earning_bytes: usize,
     /// Values written so far.
     spent: f64,
     /// What `spent` may reach by the end of the current scope: an iteration, or the whole case.
@@ -119,7 +121,7 @@ impl<'a> Generator<'a, '_> {
 
     #[cold]
     fn stuck(&mut self, spot: Spot, reason: &str, vars: VarSet) -> Box<Stuck> {
-        self.machine.fuel.used += 40;
+        self.machine.fuel.used += 80;
         let error = FormatError::new(spot, format!("cannot satisfy the format: {reason}"));
         Box::new(Stuck {
             error,

@@ -38,7 +38,7 @@ impl<'a> Generator<'a, '_> {
             }
         };
         self.is_retrying = false;
-        self.machine.fuel.burn(4 + 8 * value.effort())?;
+        self.machine.fuel.burn(10 + 24 * value.effort())?;
         self.spent += value.as_text().map_or(1, |text| text.len().max(1)) as f64;
         if let Some(target) = &read.target {
             self.machine.assign(target, value)?;
@@ -81,9 +81,9 @@ impl<'a> Generator<'a, '_> {
         let mut grid = decimals;
         let mut blocker = None;
         for round in (0..ROUNDS).take_while(|_| least <= most) {
-            self.machine
-                .fuel
-                .burn(40 + Value::from(range.hi.clone()).effort() + (grid as u64).pow(2) / 1000)?;
+            self.machine.fuel.burn(
+                200 + 24 * Value::from(range.hi.clone()).effort() + (grid as u64).pow(2) / 1000,
+            )?;
             let scale = Int::power_of_ten(grid);
             let span = Span::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
             let span = self.narrowed(command, span, false, Some(&scale), round);
@@ -143,7 +143,7 @@ impl<'a> Generator<'a, '_> {
             if text.is_empty() {
                 text = Sampler::new(self.dice, style, progress).sample(&pattern.root, length);
             }
-            self.machine.fuel.burn(8 + text.len() as u64 / 2)?;
+            self.machine.fuel.burn(40 + 2 * text.len() as u64)?;
             let value = Value::from(&text[..]);
             blocker = self.broken_rule(command, &value, round);
             if blocker.is_none() && (text.is_empty() || self.promise.allows(text.first().copied()))

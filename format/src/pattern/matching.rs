@@ -41,7 +41,7 @@ struct Matcher<'a> {
 impl Matcher<'_> {
     /// Every position where `node` can end, given where it can start. Both lists ascend.
     fn ends(&mut self, node: &Node, starts: &[usize]) -> Result<Vec<usize>, Fault> {
-        self.fuel.burn(4 + starts.len() as u64)?;
+        self.fuel.burn(8 + starts.len() as u64)?;
         let text = self.text;
         let advance = |length: usize, fits: &dyn Fn(usize) -> bool| {
             starts
