@@ -112,6 +112,13 @@ fn an_overflowing_sum_ends_on_the_threshold() {
 }
 
 #[test]
+fn a_sum_gathers_in_as_few_values_as_can_hold_it() {
+    let start = format!("12\n{}\n", ["700000000"; 12].join(" "));
+    let overflows = |text: &str| numbers(text)[1..].iter().sum::<i64>() >= 8_400_000_000;
+    assert_eq!(numbers(&shrink(&load("array"), start, overflows).0)[0], 9);
+}
+
+#[test]
 fn equal_values_fall_together() {
     let fails = |text: &str| {
         numbers(text)[1..]
@@ -146,6 +153,26 @@ fn a_graph_shrinks_to_its_triangle() {
         })
     };
     assert_minimum("graph", 300, "3 3\n1 2\n1 3\n2 3\n", has_triangle);
+}
+
+#[test]
+fn edges_end_up_in_order() {
+    let start = "3 3\n2 3\n1 3\n1 2\n".to_owned();
+    let (result, _) = shrink(&load("graph"), start, |text| numbers(text)[1] == 3);
+    assert_eq!(result, "3 3\n1 2\n1 3\n2 3\n");
+}
+
+#[test]
+fn two_letters_go_at_once() {
+    let is_balanced = |text: &str| {
+        text.trim_end()
+            .split_once('b')
+            .is_some_and(|(left, right)| !left.is_empty() && left == right)
+    };
+    assert_eq!(
+        shrink(&load("string"), "aaabaaa\n".into(), is_balanced).0,
+        "aba\n"
+    );
 }
 
 #[test]

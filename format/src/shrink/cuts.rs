@@ -167,7 +167,7 @@ fn counted(trace: &Trace, token: usize) -> Vec<Extent> {
     } else {
         held
     };
-    let removable = (count - &trace.tokens[token].simplest)
+    let removable = (count - &trace.tokens[token].simplest())
         .to_length()
         .min(length);
     let offset = length

@@ -13,6 +13,8 @@ use crate::number::Int;
 
 /// How many later values each value is paired with.
 const NEIGHBOURS: usize = 8;
+/// How many of those it is also lowered with by bisection.
+const CLOSE_NEIGHBOURS: usize = 2;
 
 /// The integers that are data rather than counts, with their values.
 fn data<'t>(trace: &'t Trace) -> impl Iterator<Item = (usize, &'t Int)> {
@@ -40,7 +42,7 @@ fn by_command(trace: &Trace) -> Vec<Vec<usize>> {
 fn excess(trace: &Trace, token: usize) -> Int {
     trace
         .int(token)
-        .map_or(Int::ZERO, |value| value - &trace.tokens[token].simplest)
+        .map_or(Int::ZERO, |value| value - &trace.tokens[token].simplest())
 }
 
 /// How many steps [`step`] offers.
@@ -131,7 +133,7 @@ pub fn together<'a>(trace: &Rc<Trace<'a>>) -> Pass<'a> {
 fn rank(trace: &Trace, group: &[usize], from_simplest: bool) -> Option<Edit> {
     let first = group
         .iter()
-        .map(|&token| &trace.tokens[token].simplest)
+        .map(|&token| trace.tokens[token].simplest())
         .min()?;
     let mut values: Vec<&Int> = group.iter().filter_map(|&token| trace.int(token)).collect();
     if !from_simplest {
@@ -141,7 +143,7 @@ fn rank(trace: &Trace, group: &[usize], from_simplest: bool) -> Option<Edit> {
     values.dedup();
     let position = |value: &Int| Int::from(values.partition_point(|&other| other < value));
     let origin = if from_simplest {
-        first.clone()
+        first
     } else {
         -&position(&Int::ZERO)
     };
@@ -205,9 +207,11 @@ pub fn pairs<'a>(trace: &Rc<Trace<'a>>) -> Pass<'a> {
         let is_alike = trace.tokens[first].command.id == trace.tokens[second].command.id;
         let (new_a, new_b) = match index % edits {
             0 if trace.text(second) < trace.text(first) => (b.clone(), a.clone()),
-            1 => (a - &a_excess, b + &a_excess),
-            2 if is_alike => (a + &b_excess, b - &b_excess),
+            1 => return pour(trace, first, second),
+            2 if is_alike => return pour(trace, second, first),
             0..EXCHANGES => return None,
+            // Fine steps for every pair would cost far more runs than they are worth.
+            choice if choice >= EXCHANGES + 2 && index / edits >= CLOSE_NEIGHBOURS => return None,
             choice => {
                 let size = step(&a_excess.abs().min(b_excess.abs()), choice - EXCHANGES)?;
                 let towards_zero = |value: &Int| {
@@ -222,4 +226,12 @@ pub fn pairs<'a>(trace: &Rc<Trace<'a>>) -> Pass<'a> {
         };
         Edit::of(trace, [(first, new_a), (second, new_b)])
     })
+}
+
+/// Moves as much of one value into another as that can hold.
+fn pour(trace: &Trace, from: usize, into: usize) -> Option<Edit> {
+    let (lo, hi) = &trace.tokens[into].range;
+    let filled = (trace.int(into)? + &excess(trace, from)).within(lo, hi);
+    let left = trace.int(from)? - &(&filled - trace.int(into)?);
+    Edit::of(trace, [(from, left), (into, filled)])
 }

@@ -39,7 +39,7 @@ impl Labels {
         let base = usize::from(
             tokens
                 .iter()
-                .all(|&token| trace.tokens[token].simplest >= Int::ONE),
+                .all(|&token| trace.tokens[token].simplest() >= Int::ONE),
         );
         let name = |&token: &usize| {
             Some((

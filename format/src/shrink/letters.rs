@@ -123,3 +123,26 @@ pub fn in_chunks<'a>(trace: &Rc<Trace<'a>>) -> Pass<'a> {
         Edit::of(trace, [(token, &text[..])])
     })
 }
+
+/// Drops any two characters of a short string, which keeps a symmetry that one cut would break.
+pub fn two_at_once<'a>(trace: &Rc<Trace<'a>>) -> Pass<'a> {
+    const LONGEST: usize = 16;
+    let short = strings(trace).map(|token| (token, trace.text(token).len()));
+    let items = short
+        .filter(|&(_, length)| length <= LONGEST)
+        .map(|(token, length)| (token, length * length));
+    super::pass(trace, items, |trace, &token, index| {
+        let text = trace.text(token);
+        let (first, second) = (index / text.len(), index % text.len());
+        let between = text
+            .get(first + 1..second)
+            .filter(|between| !between.is_empty())?;
+        Edit::of(
+            trace,
+            [(
+                token,
+                &[&text[..first], between, &text[second + 1..]].concat()[..],
+            )],
+        )
+    })
+}

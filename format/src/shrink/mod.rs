@@ -8,6 +8,7 @@ mod integers;
 mod labels;
 mod letters;
 mod replay;
+mod rows;
 mod trace;
 
 use std::rc::Rc;
@@ -30,6 +31,7 @@ pub fn simpler<'a>(program: &'a Program, plan: &'a Plan, input: &str) -> Vec<Pas
     let trace = Rc::new(Trace::new(program, plan, input));
     let passes = [
         cuts::pass,
+        letters::two_at_once,
         labels::compact,
         integers::flatten,
         integers::together,
@@ -39,6 +41,7 @@ pub fn simpler<'a>(program: &'a Program, plan: &'a Plan, input: &str) -> Vec<Pas
         letters::in_chunks,
         floats::pass,
         integers::pairs,
+        rows::pass,
     ];
     passes.iter().map(|pass| pass(&trace)).collect()
 }

@@ -20,10 +20,17 @@ pub struct Token<'a> {
     pub command: &'a Command,
     pub value: Value,
     pub span: Range<usize>,
-    /// For an integer, the allowed value that is nearest to zero.
-    pub simplest: Int,
+    /// For an integer, its limits.
+    pub range: (Int, Int),
     /// The run and the iteration that hold it.
     pub home: Option<(usize, usize)>,
+}
+
+impl Token<'_> {
+    /// The allowed integer that is nearest to zero.
+    pub fn simplest(&self) -> Int {
+        Int::ZERO.within(&self.range.0, &self.range.1)
+    }
 }
 
 /// One execution of a loop.
@@ -189,11 +196,11 @@ impl<'a> Observer<'a> for Recorder<'a> {
         span: Range<usize>,
     ) {
         let (index, notes) = (self.trace.tokens.len(), self.trace.plan.of(command));
-        let mut simplest = Int::ZERO;
+        let mut range = (Int::ZERO, Int::ZERO);
         match &read.shape {
             Shape::Int(lo, hi) => {
                 if let (Ok(lo), Ok(hi)) = (machine.int(lo), machine.int(hi)) {
-                    simplest = simplest.within(&lo, &hi);
+                    range = (lo, hi);
                 }
                 if notes.role != Role::Size
                     && let Some(&origin) = self.origins_of(machine, hi).last()
@@ -244,7 +251,7 @@ impl<'a> Observer<'a> for Recorder<'a> {
             command,
             value: value.clone(),
             span,
-            simplest,
+            range,
             home,
         });
     }
