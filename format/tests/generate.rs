@@ -262,6 +262,13 @@ fn awkward_conditions_are_satisfied() {
 }
 
 #[test]
+fn numbers_near_the_limit_on_digits_are_generated() {
+    let format =
+        parse("FLOAT(1,1e90000,x,FIXED) SPACE FLOAT(x,2*x,y,SCIENTIFIC) SPACE FLOAT(y,x+y)");
+    assert_eq!(tokens(&case(&format, 1, 9, Fill::Any)), 3);
+}
+
+#[test]
 fn an_impossible_format_names_the_line_in_the_way() {
     for (source, line, words) in [
         ("SPACE\nINT(5,4)", 2, "no integer from 5 to 4"),

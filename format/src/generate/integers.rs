@@ -1,6 +1,7 @@
 //! Chooses an integer that meets its rules: by drawing, and failing that by search.
 
 use super::narrow::STEERED_ROUNDS;
+use super::reads::effort_to_make;
 use super::{Generator, Outcome, Promise};
 use crate::machine::fingerprint;
 use crate::number::{Int, Value};
@@ -177,6 +178,14 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn accepts(&mut self, search: &mut Search<'a>, value: &Int) -> bool {
+        if self
+            .machine
+            .fuel
+            .burn(effort_to_make(&value.clone().into()))
+            .is_err()
+        {
+            return false;
+        }
         let key = search.context.map(|context| fingerprint((context, value)));
         if key.is_some_and(|key| self.used_up.contains_key(&key)) {
             return false;

@@ -17,6 +17,11 @@ const ROUNDS: usize = 24;
 /// The most decimals that are tried to find a float in a narrow range.
 const FINEST: usize = 2000;
 
+/// The steps to draw and print a value. Allocation dominates until numbers are very long.
+pub fn effort_to_make(value: &Value) -> u64 {
+    4 * value.effort() + 20 * value.effort().min(16)
+}
+
 impl<'a> Generator<'a, '_> {
     #[inline]
     pub(super) fn read(&mut self, command: &'a Command, read: &'a Read) -> Result<(), Setback> {
@@ -38,7 +43,7 @@ impl<'a> Generator<'a, '_> {
             }
         };
         self.is_retrying = false;
-        self.machine.fuel.burn(10 + 24 * value.effort())?;
+        self.machine.fuel.burn(10 + effort_to_make(&value))?;
         self.spent += value.as_text().map_or(1, |text| text.len().max(1)) as f64;
         if let Some(target) = &read.target {
             self.machine.assign(target, value)?;
@@ -82,7 +87,7 @@ impl<'a> Generator<'a, '_> {
         let mut blocker = None;
         for round in (0..ROUNDS).take_while(|_| least <= most) {
             self.machine.fuel.burn(
-                200 + 24 * Value::from(range.hi.clone()).effort() + (grid as u64).pow(2) / 1000,
+                200 + effort_to_make(&range.hi.clone().into()) + (grid as u64).pow(2) / 1000,
             )?;
             let scale = Int::power_of_ten(grid);
             let span = Span::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
