@@ -8,6 +8,15 @@ pub enum Error {
     /// The harness could not do its job.
     #[error("{0}")]
     Harness(String),
+    /// The trusted program crashed, which is never a verdict on the user's.
+    #[error("the trusted program failed ({} {}):\n{said}", symptom.verdict, symptom.cause)]
+    TrustedFails {
+        input: String,
+        symptom: crate::exam::Symptom,
+        said: String,
+    },
+    #[error("the trusted program ran out of time or memory")]
+    Unanswered,
     #[error("interrupted")]
     Interrupted,
     /// The reader of standard output has gone, as `head` does.
@@ -21,7 +30,7 @@ impl Error {
     pub fn exit_code(&self) -> u8 {
         match self {
             Error::Usage(_) => 2,
-            Error::Harness(_) => 3,
+            Error::Harness(_) | Error::TrustedFails { .. } | Error::Unanswered => 3,
             Error::Interrupted => 130,
             Error::OutputClosed => 141,
         }

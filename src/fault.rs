@@ -58,4 +58,6 @@ pub enum Stop {
 pub trait Variant: Send + Sync {
     /// The output for a legal case.
     fn play(&self, case: &str) -> Result<String, Stop>;
+
+    fn trace(&self, case: &str) -> crate::trace::Trace;
 }

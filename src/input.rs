@@ -70,10 +70,14 @@ impl InputFile {
         self.parse(problem, |text| problem.read(text))
     }
 
-    /// Requires the file to be in the judge's layout already.
-    pub fn check_layout(&self, problem: &dyn Problem) -> Result<()> {
+    /// If `strict`, the file must be in the judge's layout already.
+    pub fn validate(&self, problem: &dyn Problem, strict: bool) -> Result<()> {
+        if let Some(verdict) = problem.check_exactly(&self.bytes) {
+            let text = String::from_utf8_lossy(&self.bytes);
+            return verdict.map_err(|error| Error::Usage(point_at(&self.name, &text, &error)));
+        }
         let case = self.case(problem)?;
-        if case.as_bytes() == self.bytes {
+        if !strict || case.as_bytes() == self.bytes {
             return Ok(());
         }
         let same = case

@@ -1,10 +1,12 @@
 //! Differential fuzzing for judge problems. Most people want the `banrye` command; this library
 //! lends its generators and shrinkers to property tests and fuzz targets.
 
+mod check;
 mod cli;
 mod compare;
 mod diff;
 mod draw;
+mod entrant;
 mod error;
 mod exam;
 mod exhaust;
@@ -25,7 +27,9 @@ mod space;
 mod store;
 mod strategy;
 mod strength;
+mod task;
 mod terminal;
+mod trace;
 
 #[doc(hidden)]
 pub use cli::run_command_line;

@@ -25,6 +25,23 @@ pub trait Problem: Sync {
         0
     }
 
+    /// The verdict on a file byte for byte, if the problem has no notion of an untidy one.
+    fn check_exactly(&self, _bytes: &[u8]) -> Option<Result<(), InputError>> {
+        None
+    }
+
+    /// False if nothing is known of the input's structure.
+    fn can_shrink(&self) -> bool {
+        true
+    }
+
+    /// About the most values that a generated case has, if that can be changed.
+    fn ceiling(&self) -> Option<usize> {
+        None
+    }
+
+    fn set_ceiling(&self, _values: usize) {}
+
     /// The rules, if they are built in.
     fn builtin(&self) -> Option<&dyn Builtin> {
         None
@@ -70,8 +87,6 @@ pub struct Facts {
     /// The SHA-256 of the program in the post as published.
     pub post_sha256: &'static str,
     pub bundled_python: &'static str,
-    /// How long a judge lets one case take, as near as is known.
-    pub judge_seconds: u64,
 }
 
 /// The first thing wrong with an input. Lines and columns count from 1.

@@ -180,7 +180,9 @@ impl<'a> Shrinker<'a> {
                 break;
             };
             let size = count_values(&case);
-            if size < values && self.offered.insert(xxh3_64(case.as_bytes())) {
+            let shorter = (size, case.len()) < (values, self.best.len())
+                && (size < values || self.problem.builtin().is_none());
+            if shorter && self.offered.insert(xxh3_64(case.as_bytes())) {
                 match test(&case)? {
                     Tried::Passes => {}
                     Tried::GiveUp => return Ok(Tried::GiveUp),

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::error::{Error, Result};
 use crate::exam::Verdict;
+use crate::input::{self, InputFile};
 use crate::report::{FORMAT, Failure, VERSION};
 use crate::terminal::quoted;
 
@@ -38,6 +39,22 @@ pub struct Found {
     pub case: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub posts: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+}
+
+/// The name under which a crash of the trusted program is saved.
+pub const TRUSTED: &str = "trusted";
+
+/// How `check` ran a user's program.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rerun {
+    pub program: crate::entrant::Entrant,
+    pub setup: crate::task::Setup,
+    #[serde(default)]
+    pub tle: Option<f64>,
+    #[serde(default)]
+    pub mle: Option<u64>,
 }
 
 impl Found {
@@ -64,8 +81,8 @@ impl Record {
 
 /// Reads one of our JSON files, and refuses a format from the future before it can be misread.
 pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let file = crate::input::InputFile::read(path)?;
-    let value: serde_json::Value = serde_json::from_str(&crate::input::decode(&file.bytes))
+    let file = InputFile::read(path)?;
+    let value: serde_json::Value = serde_json::from_str(&input::decode(&file.bytes))
         .map_err(|error| Error::reading(path, error))?;
     match value["format"].as_u64() {
         Some(format) if format == u64::from(FORMAT) => {
@@ -252,4 +269,17 @@ pub fn folder_name(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
+}
+
+/// The `.out` or `.ans` file beside an input.
+pub fn saved_answer(input: &Path) -> Result<Option<String>> {
+    let mut beside = ["out", "ans"]
+        .into_iter()
+        .map(|extension| input.with_extension(extension));
+    let file = beside
+        .find(|path| path.is_file())
+        .map(|path| InputFile::read(&path));
+    Ok(file
+        .transpose()?
+        .map(|file| input::decode(&file.bytes).into_owned()))
 }

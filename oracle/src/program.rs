@@ -77,10 +77,15 @@ impl Program {
     }
 
     /// Runs a generator or a checker in a new process, where files open as they are named.
-    pub fn run_tool(&self, arguments: &[&OsStr], time: Duration) -> Result<Run, Error> {
+    pub fn run_tool(
+        &self,
+        arguments: &[&OsStr],
+        input: &str,
+        time: Duration,
+    ) -> Result<Run, Error> {
         let launch = self.build.once.clone().args(arguments);
         let launch = launch.env("BANRYE_PLAIN_FILES", "1");
-        Ok(self.in_users_terms(launch.run(b"", self.limits(time), &mut || false)?))
+        Ok(self.in_users_terms(launch.run(input.as_bytes(), self.limits(time), &mut || false)?))
     }
 
     /// From now on no [`crate::Runner`] lets a case see another's state. Returns false if none

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 
 use crate::exam::Limits;
 use crate::schedule::Shard;
@@ -26,6 +26,8 @@ pub struct Cli {
 pub enum Command {
     /// Compare solver, reference and Python on generated inputs
     Diff(Diff),
+    /// Find a smallest input on which your program is wrong, and name the mistake
+    Check(Box<Check>),
     /// Run saved counterexamples again
     Replay(Replay),
     /// Print the answer to each file, or to standard input
@@ -34,12 +36,16 @@ pub enum Command {
     Validate(Validate),
     /// Print a generated case, or write many with their answers
     Gen(Gen),
+    /// Show the board after every phase
+    Trace(Trace),
     /// Compare solver and reference on every input within a small bound
     Exhaust(Exhaust),
     /// Measure how quickly the generators expose each catalogued fault
     Strength(Strength),
     /// Join the JSON reports of a run's shards
     Merge(Merge),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -65,10 +71,78 @@ pub struct Diff {
 }
 
 #[derive(Args)]
+#[command(group(clap::ArgGroup::new("entrant").required(true).args(["program", "command"])))]
+pub struct Check {
+    /// tower, discs or blocks; or a .ctd format, a package folder or a generator program
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub problem: String,
+    /// Python, C, C++, Java, Rust or JavaScript, or a post or Markdown file that holds a program
+    pub program: Option<PathBuf>,
+    /// Run this command instead of a file
+    #[arg(short, long, value_hint = ValueHint::CommandString)]
+    pub command: Option<String>,
+    /// Shrink this input instead of searching
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Also write a page that steps through the counterexample
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Skip the sanitizer pass for C and C++
+    #[arg(long)]
+    pub no_sanitize: bool,
+    /// The source of right answers, for a problem that is not built in
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub trusted: Option<String>,
+    /// First run the .in files here, against their .out or .ans files
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
+    /// Judges outputs, as testlib's do: PROGRAM INPUT OUTPUT ANSWER, exit 0 to accept
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub checker: Option<String>,
+    /// Accept numbers within this absolute or relative error
+    #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
+    pub tolerance: Option<f64>,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub budget: Budget,
+    /// Stop shrinking after this long [default: 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub shrink_time: Option<Duration>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub limits: RunLimits,
+    #[command(flatten)]
+    pub out: Out,
+    #[command(flatten)]
+    pub output: Machine,
+}
+
+#[derive(Args)]
+pub struct Trace {
+    pub problem: String,
+    #[arg(default_value = "-", hide_default_value = true)]
+    pub file: PathBuf,
+    /// Write a page instead
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Play it with this catalogued fault
+    #[arg(long, value_name = "ID")]
+    pub fault: Vec<String>,
+}
+
+#[derive(Args)]
 pub struct Replay {
     /// Files, folders or libFuzzer artifacts
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
+    /// Try this program instead
+    #[arg(long)]
+    pub program: Option<PathBuf>,
+    /// Try this command instead
+    #[arg(short, long, conflicts_with = "program", value_hint = ValueHint::CommandString)]
+    pub command: Option<String>,
     /// The problem, where a file does not tell
     #[arg(long)]
     pub problem: Option<String>,
@@ -122,6 +196,9 @@ pub struct Gen {
     /// The case to print, or the first to write
     #[arg(long, value_name = "I", default_value_t = 0, value_parser = value_parser!(u64).range(..1 << 62))]
     pub index: u64,
+    /// The source of answers, for a problem that is not built in
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub trusted: Option<String>,
     /// Write N cases under --out, as NAME.in and NAME.out
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 62))]
     pub cases: Option<u64>,
@@ -308,4 +385,12 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or("expected a positive number of seconds, such as 2 or 0.5")
+}
+
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let tolerance = text
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite() && *number >= 0.0);
+    tolerance.ok_or("expected a number that is not negative, such as 1e-6")
 }

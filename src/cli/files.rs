@@ -1,4 +1,4 @@
-//! `solve`, `validate` and `gen`: the commands that only read and write judge text.
+//! `solve`, `validate`, `trace` and `gen`: the commands that only read and write judge text.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -6,13 +6,15 @@ use std::time::Duration;
 use banrye_oracle::Ending;
 use banrye_solver::Backend;
 
-use super::args::{Gen, Solve, Validate, With};
+use super::args::{Gen, Solve, Trace, Validate, With};
 use super::{NOTHING_FOUND, complain};
 use crate::error::{Error, Result};
 use crate::exam::{Limits, Symptom, error_lines};
 use crate::input::InputFile;
 use crate::posts::Python;
 use crate::shrink::count_values;
+use crate::task::{AnyProblem, Setup, Task};
+use crate::trace::page::Page;
 use crate::{jobs, problems, schedule, store, terminal};
 
 pub fn solve(args: &Solve) -> Result<u8> {
@@ -45,18 +47,51 @@ fn python_answer(python: &Python, name: &str, case: &str) -> Result<String> {
 }
 
 pub fn validate(args: &Validate) -> Result<u8> {
-    let problem = problems::named(&args.problem)?;
+    let problem = AnyProblem::load(&args.problem)?;
+    let problem = problem.get();
+    if !problem.can_shrink() {
+        return Err(Error::Usage(
+            "a generator cannot tell what is legal; validate needs a .ctd format".into(),
+        ));
+    }
     each_file(&args.files, |file| {
-        match args.strict {
-            true => file.check_layout(problem)?,
-            false => drop(file.case(problem)?),
-        }
+        file.validate(problem, args.strict)?;
         Ok(terminal::inert(&format!(
             "{}: legal {} input\n",
             file.name,
             problem.name()
         )))
     })
+}
+
+pub fn trace(args: &Trace) -> Result<u8> {
+    let problem = problems::named(&args.problem)?;
+    let case = InputFile::read(&args.file)?.case(problem)?;
+    let ids: Vec<&str> = args.fault.iter().map(String::as_str).collect();
+    let (Some(right), Some(mistaken)) = (problem.variant(&[]), problem.variant(&ids)) else {
+        let why = "each --fault must be an id that `banrye strength` lists, and no two may replace the same phase";
+        return Err(Error::Usage(why.into()));
+    };
+    let Some(path) = &args.html else {
+        terminal::print(&mistaken.trace(&case).text())?;
+        return Ok(NOTHING_FOUND);
+    };
+    let faults = problem
+        .faults()
+        .into_iter()
+        .filter(|fault| ids.contains(&fault.id));
+    let page = Page {
+        title: format!("{}, step by step", problem.name()),
+        facts: faults
+            .map(|fault| ("fault", fault.explanation()))
+            .chain([("input", case.clone())])
+            .collect(),
+        right: Some(right.trace(&case)),
+        mistaken: (!ids.is_empty()).then(|| mistaken.trace(&case)),
+    };
+    store::write_atomically(path, &page.html())?;
+    terminal::tell(&format!("wrote {}", path.display()));
+    Ok(NOTHING_FOUND)
 }
 
 /// Prints what `answer` makes of each file. A bad file does not keep the others from theirs.
@@ -79,31 +114,56 @@ fn each_file(paths: &[PathBuf], answer: impl Fn(&InputFile) -> Result<String>) -
 }
 
 pub fn generate(args: &Gen) -> Result<u8> {
-    let problem = problems::named(&args.problem)?;
     let seed = args.seed.or_random();
     let Some(count) = args.cases else {
-        terminal::print_raw(&schedule::case(problem, seed, args.index)?)?;
+        terminal::print_raw(&schedule::case(
+            AnyProblem::load(&args.problem)?.get(),
+            seed,
+            args.index,
+        )?)?;
         return Ok(NOTHING_FOUND);
     };
     jobs::catch_interrupts()?;
-    let folder = &args.out.out;
+    let task = Task::load(Setup {
+        trusted: args.trusted.clone(),
+        ..Setup::of(&args.problem)
+    })?;
+    let (problem, key, folder) = (task.problem(), task.key(), &args.out.out);
+    let mut unanswered = 0;
     for index in args.index..args.index + count {
         if jobs::interrupted() {
             return Err(Error::Interrupted);
         }
         let case = schedule::case(problem, seed, index)?;
-        let answer = problem.solve_by_reference(&case).map_err(Error::Harness)?;
         let path =
             |extension| folder.join(format!("{}-{seed}-{index:06}.{extension}", problem.name()));
-        store::write_together(&[
-            (path("out"), answer.as_bytes()),
-            (path("in"), case.as_bytes()),
-        ])?;
+        let answer = match key.answer(&case, None) {
+            Err(Error::Unanswered) => None,
+            answer => Some(answer?),
+        };
+        unanswered += u64::from(answer.is_none());
+        let output = answer
+            .as_ref()
+            .map(|answer| (path("out"), answer.as_bytes()));
+        store::write_together(
+            &output
+                .into_iter()
+                .chain([(path("in"), case.as_bytes())])
+                .collect::<Vec<_>>(),
+        )?;
     }
     terminal::tell(&format!(
         "wrote {} to {}",
         terminal::counted(count, "case"),
         folder.display()
     ));
+    if unanswered > 0 {
+        let why = if key.answers_anything() {
+            "the trusted program ran out of time or memory"
+        } else {
+            "answers need --trusted"
+        };
+        terminal::tell(&format!("{unanswered} of them have no .out file: {why}"));
+    }
     Ok(NOTHING_FOUND)
 }

@@ -5,13 +5,16 @@ mod files;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Machine, Output};
+use crate::entrant::Entrant;
 use crate::error::{Error, Result};
 use crate::report::Report;
 use crate::space::Bound;
-use crate::{diff, exhaust, jobs, merge, problems, replay, store, strength, terminal};
+use crate::task::{Setup, Task};
+use crate::{check, diff, exhaust, jobs, merge, problems, replay, store, strength, terminal};
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -56,7 +59,9 @@ fn run(command: Command) -> Result<u8> {
                 out: args.out.out,
                 posts: args.python.posts.folder(),
                 python: args.python.takes_part(),
-                limits: args.limits.limits(),
+                entrant: Entrant::chosen(args.program, args.command),
+                tle: args.limits.tle,
+                mle: args.limits.mle,
             };
             publish(&replay::run(&args.paths, &options)?, &args.output)
         }
@@ -92,10 +97,68 @@ fn run(command: Command) -> Result<u8> {
             Ok(status(report.missed() > 0, false))
         }
         Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
+        Command::Check(args) => run_check(*args),
+        Command::Trace(args) => files::trace(&args),
+        Command::Completions { shell } => {
+            // Offered, not required: a problem may be a path too.
+            let names = || PossibleValuesParser::new(crate::problem_names());
+            let mut command = Cli::command().mut_subcommands(|command| {
+                command.mut_args(|arg| {
+                    if arg.get_id() == "problems" || arg.get_id() == "problem" {
+                        arg.value_parser(names())
+                    } else {
+                        arg
+                    }
+                })
+            });
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut command, "banrye", &mut script);
+            terminal::print_raw(&String::from_utf8_lossy(&script)).map(|()| NOTHING_FOUND)
+        }
         Command::Solve(args) => files::solve(&args),
         Command::Validate(args) => files::validate(&args),
         Command::Gen(args) => files::generate(&args),
     }
+}
+
+fn run_check(args: args::Check) -> Result<u8> {
+    jobs::catch_interrupts()?;
+    let setup = Setup {
+        problem: args.problem,
+        trusted: args.trusted,
+        checker: args.checker,
+        tolerance: args.tolerance,
+    };
+    let task = Task::load(setup)?;
+    let entrant = Entrant::chosen(args.program, args.command);
+    let options = check::Options {
+        entrant: entrant
+            .ok_or_else(|| Error::Usage("check needs a program, or -c and a command".into()))?,
+        seed: args.seed.or_random(),
+        cases: args.budget.cases,
+        time: args.budget.time,
+        shrink_time: args.shrink_time.unwrap_or(crate::exam::SHRINK_TIME),
+        jobs: args.jobs.count(),
+        limits: args.limits.limits(),
+        sanitize: !args.no_sanitize,
+        input: args.input,
+        tests: args.tests,
+        out: args.out.out,
+    };
+    let (outcome, unsaved) = check::run(&task, &options)?;
+    emit(
+        &args.output,
+        &outcome,
+        || outcome.text(),
+        || outcome.junit(),
+    )?;
+    if let Some(path) = &args.html {
+        store::write_atomically(path, &outcome.page(task.problem().builtin()).html())?;
+    }
+    unsaved.map_or(
+        Ok(status(outcome.failure.is_some(), outcome.interrupted)),
+        Err,
+    )
 }
 
 /// A finding that could not be saved is still shown.

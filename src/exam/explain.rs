@@ -35,8 +35,13 @@ impl Finding {
             Verdict::Ole => Some("the program printed more than 32 MiB".to_owned()),
             _ => None,
         });
-        if !matches!(verdict, Verdict::Wa | Verdict::Tle | Verdict::Ole) {
-            lines.extend(error_lines(&trial.run.stderr));
+        match verdict {
+            Verdict::Ub => lines.extend(sanitizer_lines(&trial.run.stderr)),
+            Verdict::Re | Verdict::Mle => lines.extend(error_lines(&trial.run.stderr)),
+            _ if !trial.objection.is_empty() => {
+                lines.push(format!("the checker says: {}", trial.objection))
+            }
+            _ => {}
         }
         lines.join("\n")
     }
@@ -80,4 +85,58 @@ pub fn error_lines(stderr: &str) -> Vec<String> {
         lines[lines.len().saturating_sub(4)..].to_vec()
     };
     clipped(&kept.join("\n"), 6)
+}
+
+/// What a sanitizer found and the line of the user's file, or nothing if it found nothing.
+pub fn sanitizer_lines(stderr: &str) -> Vec<String> {
+    // The program's own use of memory, and the harness's limits, are not undefined behaviour.
+    let harmless = [
+        "allocation-size-too-big",
+        "out-of-memory",
+        "out of memory",
+        "failed to allocate",
+        "stack-overflow",
+    ];
+    let finding = stderr.lines().find_map(|line| {
+        let undefined = line.contains(": runtime error: ").then_some(line);
+        let library = line.split_once("Assertion '").map(|(_, rest)| rest);
+        let address = line
+            .split_once("ERROR: ")
+            .map(|(_, rest)| rest)
+            .filter(|rest| rest.starts_with("AddressSanitizer: "));
+        let address = address.filter(|rest| !harmless.iter().any(|words| rest.contains(words)));
+        let address = address.map(|rest| rest.split(" on ").next().unwrap_or(rest));
+        undefined
+            .or(address)
+            .map(str::to_owned)
+            .or(library.map(|rest| format!("a check in the C++ library: '{rest}")))
+    });
+    let Some(finding) = finding else {
+        return Vec::new();
+    };
+    let frames = stderr
+        .lines()
+        .filter(|line| line.trim_start().starts_with('#'));
+    let foreign = [
+        " /usr/",
+        " ../",
+        " (/",
+        "sanitizer",
+        "support.c",
+        " csu/",
+        " nptl/",
+        " stdlib/",
+    ];
+    let mut own = frames.filter(|line| !foreign.iter().any(|words| line.contains(words)));
+    let place = own
+        .find_map(|line| line.split_once(" in "))
+        .map(|(_, place)| format!("  in {place}"));
+    clipped(
+        &[Some(finding), place]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("\n"),
+        2,
+    )
 }

@@ -171,7 +171,16 @@ impl Examiner<'_> {
         let started = Instant::now();
         let mut cut_short = false;
         let problem = self.key.problem;
-        let small = shrink::shrink(problem, &trial.input, AFRESH_TIME, &mut |case| {
+        if !self.key.answers_anything() {
+            return Ok((trial.input.clone(), false));
+        }
+        // New cases are all that a generator can offer.
+        let patience = if problem.can_shrink() {
+            AFRESH_TIME
+        } else {
+            how.shrink_time / 3
+        };
+        let small = shrink::shrink(problem, &trial.input, patience, &mut |case| {
             cut_short = started.elapsed() > how.shrink_time;
             if cut_short {
                 return Ok(Tried::GiveUp);
@@ -199,9 +208,21 @@ impl Examiner<'_> {
             _ => Patience::Shrinking,
         };
         let trial = match fresh {
-            true => self.fresh_while(case, how.idle)?,
-            false => self.quick(case, patience, how.idle)?,
+            true => self.fresh_while(case, how.idle),
+            false => self.quick(case, patience, how.idle),
         };
-        Ok(trial.symptom == *symptom)
+        match trial {
+            Err(Error::Unanswered) => Ok(false),
+            // The failure in hand is real, and must not be lost over this.
+            Err(Error::TrustedFails { input, .. }) => {
+                let input = crate::terminal::clipped(&input, 6).join(" / ");
+                self.subject.note(
+                    "trusted",
+                    format!("while shrinking, the trusted program crashed on: {input}"),
+                );
+                Ok(false)
+            }
+            trial => Ok(trial?.symptom == *symptom),
+        }
     }
 }

@@ -3,6 +3,7 @@
 mod explain;
 mod investigate;
 mod key;
+mod matching;
 mod subject;
 mod verdict;
 
@@ -11,9 +12,10 @@ use std::time::Duration;
 
 use banrye_oracle::{Ending, Run, Runner};
 
-pub use self::explain::error_lines;
+pub use self::explain::{error_lines, sanitizer_lines};
 pub use self::investigate::{Finding, Investigation, SHRINK_TIME};
 pub use self::key::Key;
+pub use self::matching::{Checker, Convention, Matching, Tolerance};
 pub use self::subject::{Limits, Patience, Subject};
 pub use self::verdict::{Symptom, Verdict, same_tokens};
 use crate::error::Result;
@@ -36,6 +38,8 @@ pub struct Trial {
     pub symptom: Symptom,
     /// True also when a crash followed.
     right_output: bool,
+    /// The checker's reason for refusing the output.
+    objection: String,
     isolation: Isolation,
 }
 
@@ -50,6 +54,7 @@ pub struct Examiner<'a> {
     pub key: &'a Key<'a>,
     pub subject: &'a Subject,
     runner: Runner<'a>,
+    trusted: Option<Runner<'a>>,
 }
 
 impl<'a> Examiner<'a> {
@@ -58,6 +63,7 @@ impl<'a> Examiner<'a> {
             key,
             subject,
             runner: Runner::new(&subject.program),
+            trusted: key.trusted.map(Runner::new),
         }
     }
 
@@ -88,7 +94,7 @@ impl<'a> Examiner<'a> {
     ) -> Result<Trial> {
         let program = &self.subject.program;
         let time = self.subject.patience(patience, count_values(input));
-        let expected = self.key.answer(input)?;
+        let expected = self.key.answer(input, self.trusted.as_mut())?;
         let (isolation, run) = if self.subject.fresh_only.load(Relaxed) {
             (Isolation::Fresh, program.run_while(input, time, idle)?)
         } else {
@@ -108,7 +114,7 @@ impl<'a> Examiner<'a> {
     }
 
     fn fresh_while(&mut self, input: &str, idle: &mut dyn FnMut() -> bool) -> Result<Trial> {
-        let expected = self.key.answer(input)?;
+        let expected = self.key.answer(input, None)?;
         let run = self
             .subject
             .program
@@ -150,14 +156,41 @@ impl<'a> Examiner<'a> {
             );
             self.subject.note("redirected", note);
         }
-        let right_output = same_tokens(&expected, &run.stdout);
+        let accepted = match run.ending {
+            Ending::Exited(0) if !self.subject.is_sanitized() => {
+                self.key.matching.accepts(input, &expected, &run.stdout)?
+            }
+            _ if same_tokens(&expected, &run.stdout) => Ok(()),
+            _ => Err(String::new()),
+        };
+        let right_output = accepted.is_ok();
         Ok(Trial {
-            symptom: Symptom::of(&run, &expected, right_output),
+            symptom: match self.subject.is_sanitized() {
+                true => self.sanitizer_symptom(&run),
+                false => Symptom::of(&run, &expected, right_output),
+            },
+            objection: accepted.err().unwrap_or_default(),
             input: input.to_owned(),
             expected,
             run,
             right_output,
             isolation,
         })
+    }
+
+    /// A sanitized build is slow and large, so only what the sanitizer says counts against it.
+    fn sanitizer_symptom(&self, run: &Run) -> Symptom {
+        if !sanitizer_lines(&run.stderr).is_empty() {
+            return Symptom::plain(Verdict::Ub);
+        }
+        if run.ending != Ending::Exited(0) {
+            let why = run.stderr.lines().next().unwrap_or_default();
+            let note = format!(
+                "the sanitizer pass skipped cases that its build could not finish ({:?}) {why}",
+                run.ending
+            );
+            self.subject.note("sanitizer", note);
+        }
+        Symptom::plain(Verdict::Ac)
     }
 }

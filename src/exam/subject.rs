@@ -40,6 +40,7 @@ pub enum Patience {
 pub struct Subject {
     pub program: Program,
     pub limits: Limits,
+    sanitized: bool,
     /// Set once even a forked process has disagreed with a fresh one.
     pub(super) fresh_only: AtomicBool,
     pub(super) passes: AtomicU64,
@@ -55,12 +56,24 @@ impl Subject {
         Subject {
             program,
             limits,
+            sanitized: false,
             fresh_only: AtomicBool::new(false),
             passes: AtomicU64::new(0),
             stalls: AtomicU64::new(0),
             slowest: Default::default(),
             notes: Mutex::default(),
         }
+    }
+
+    pub fn sanitized(program: Program, limits: Limits) -> Subject {
+        Subject {
+            sanitized: true,
+            ..Subject::new(program, limits)
+        }
+    }
+
+    pub fn is_sanitized(&self) -> bool {
+        self.sanitized
     }
 
     pub fn patience(&self, patience: Patience, values: usize) -> Duration {
@@ -89,6 +102,13 @@ impl Subject {
         if notes.iter().all(|(known, _)| *known != topic) {
             notes.push((topic, note));
         }
+    }
+
+    pub fn learnt(&self, topic: &str) -> Option<String> {
+        lock(&self.notes)
+            .iter()
+            .find(|(known, _)| *known == topic)
+            .map(|(_, note)| note.clone())
     }
 
     pub fn notes(&self) -> Vec<String> {

@@ -3,8 +3,11 @@
 use banrye_oracle::post;
 
 use crate::compare::{catching, compare};
+use crate::draw::Seeded;
 use crate::input;
-use crate::problem::Builtin;
+use crate::problem::{Builtin, Problem};
+use crate::problems::external::Formatted;
+use crate::schedule::{Request, Scale};
 
 fn fault_of(check: impl FnOnce() -> Result<(), String>) -> Option<String> {
     let result =
@@ -108,5 +111,41 @@ pub fn cutter_fault(bytes: &[u8]) -> Option<String> {
             (later.first_line, &later.code) == (cut.first_line + 2, &cut.code)
         });
         require(same, "a sentence before the post changes the program")
+    })
+}
+
+/// A format that parses must generate and shrink to nothing but what it accepts.
+pub fn format_fault(bytes: &[u8]) -> Option<String> {
+    fault_of(|| {
+        let Ok(problem) = Formatted::parse(bytes, "format".into(), String::new()) else {
+            return Ok(());
+        };
+        let legal = |case: &str| matches!(problem.check_exactly(case.as_bytes()), Some(Ok(())));
+        // Any verdict on its own text will do, short of a panic.
+        problem.check_exactly(bytes);
+        let mut draw = Seeded::new("fuzz", xxhash_rust::xxh3::xxh3_64(bytes), 0);
+        let request = Request {
+            scale: Scale::Tiny,
+            nth: 0,
+        };
+        let Some(case) = problem
+            .generate(&mut draw, request)
+            .ok()
+            .filter(|case| case.len() < 1000)
+        else {
+            return Ok(());
+        };
+        require(
+            legal(&case),
+            &format!("the format refuses its own case {case:?}"),
+        )?;
+        let passes = problem.simpler(&case);
+        let mut edits = passes
+            .iter()
+            .flat_map(|pass| (0..pass.count.min(2)).filter_map(&pass.make));
+        require(
+            edits.all(|edit| legal(&edit)),
+            &format!("an edit of {case:?} is not legal"),
+        )
     })
 }

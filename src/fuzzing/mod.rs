@@ -4,7 +4,7 @@
 mod checks;
 mod target;
 
-pub(crate) use self::checks::{cutter_fault, parser_fault};
+pub(crate) use self::checks::{cutter_fault, format_fault, parser_fault};
 pub(crate) use self::target::Target;
 
 /// The names of the fuzz targets in this build.

@@ -18,6 +18,8 @@ pub enum Target {
     Python,
     /// Raw bytes as a saved post.
     Post,
+    /// Raw bytes as a checktestdata format.
+    Format,
 }
 
 impl Target {
@@ -27,7 +29,7 @@ impl Target {
             .flat_map(|problem| [Target::Parse(problem), Target::Step(problem)]);
         of_problems
             .chain(cfg!(feature = "python").then_some(Target::Python))
-            .chain([Target::Post])
+            .chain([Target::Post, Target::Format])
     }
 
     pub fn named(name: &str) -> Option<Target> {
@@ -40,6 +42,7 @@ impl Target {
             Target::Step(problem) => format!("step_{}", problem.name()),
             Target::Python => "python".into(),
             Target::Post => "post".into(),
+            Target::Format => "format".into(),
         }
     }
 
@@ -70,6 +73,7 @@ impl Target {
         let fault = match (self, &case) {
             (Target::Parse(problem), _) => checks::parser_fault(problem, data),
             (Target::Post, _) => checks::cutter_fault(data),
+            (Target::Format, _) => checks::format_fault(data),
             (Target::Step(_), Some((problem, case))) => checks::step_fault(*problem, case),
             (Target::Python, Some((problem, case))) => checks::python_fault(*problem, case),
             (_, None) => Some("the generator failed".into()),

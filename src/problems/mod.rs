@@ -2,6 +2,7 @@
 
 mod blocks;
 mod discs;
+pub mod external;
 mod rings;
 mod tower;
 

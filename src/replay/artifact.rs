@@ -7,7 +7,7 @@ use super::{Replayer, report_for};
 use crate::compare::compare;
 use crate::error::{Error, Result};
 use crate::exam::{Examiner, Investigation, Key, SHRINK_TIME, Symptom, Verdict};
-use crate::fuzzing::{Target, cutter_fault, parser_fault};
+use crate::fuzzing::{Target, cutter_fault, format_fault, parser_fault};
 use crate::problem::Builtin;
 use crate::report::Failure;
 use crate::shrink::{self, chunks};
@@ -17,6 +17,7 @@ use crate::store::{self, Found};
 /// is replayed as bytes even without its record.
 const PARSER: &str = "parser";
 const CUTTER: &str = "cutter";
+const FORMAT: &str = "checktestdata";
 
 fn name_starts_with(path: &Path, words: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -53,6 +54,7 @@ impl Replayer<'_> {
             Target::Step(other) => fits(other) && is_artifact(path),
             Target::Python => is_artifact(path),
             Target::Post => is_artifact(path) || name_starts_with(path, &[CUTTER]),
+            Target::Format => is_artifact(path) || name_starts_with(path, &[FORMAT]),
         });
         Ok(
             match Target::named(&folder).filter(|_| path.extension().is_none()) {
@@ -82,6 +84,7 @@ impl Replayer<'_> {
                     failure.map(|failure| (failure.input.clone().into_bytes(), failure)),
                 )
             }
+            (Target::Format, _) => ("format", raw_failure(FORMAT, bytes, &format_fault)),
             (_, None) => ("post", raw_failure(CUTTER, bytes, &cutter_fault)),
         };
         let report = report_for(&mut self.reports, problem);

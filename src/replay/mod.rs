@@ -1,13 +1,15 @@
 //! `replay`: saved counterexamples, run again.
 
 mod artifact;
+mod program;
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::compare::compare;
+use crate::entrant::Entrant;
 use crate::error::{Error, Result};
 use crate::exam::{Examiner, Finding, Key, Limits, Symptom, Verdict, same_tokens};
 use crate::input::{self, InputFile};
@@ -15,6 +17,7 @@ use crate::posts::Python;
 use crate::problem::Builtin;
 use crate::report::{Digest, Failure, ProblemReport, Report};
 use crate::store::{self, Record};
+use crate::task::Task;
 use crate::{jobs, problems};
 
 pub struct Options {
@@ -24,7 +27,10 @@ pub struct Options {
     pub target: Option<String>,
     /// Where shrunk artifacts are saved.
     pub out: PathBuf,
-    pub limits: Limits,
+    /// Tried in place of the program that a counterexample was found for.
+    pub entrant: Option<Entrant>,
+    pub tle: Option<Duration>,
+    pub mle: Option<u64>,
 }
 
 pub fn run(paths: &[PathBuf], options: &Options) -> Result<Report> {
@@ -33,6 +39,7 @@ pub fn run(paths: &[PathBuf], options: &Options) -> Result<Report> {
         options,
         pythons: BTreeMap::new(),
         reports: BTreeMap::new(),
+        task: None,
     };
     for path in inputs(paths)? {
         match replayer.replay(&path) {
@@ -85,6 +92,8 @@ struct Replayer<'a> {
     /// By problem and folder of posts.
     pythons: BTreeMap<(&'static str, Option<PathBuf>), Python>,
     reports: BTreeMap<String, ProblemReport>,
+    /// The last one loaded: files of one problem come together.
+    task: Option<Task>,
 }
 
 impl Replayer<'_> {
@@ -97,6 +106,12 @@ impl Replayer<'_> {
                 .try_for_each(|target| self.artifact(target, path, &file.bytes));
         }
         let record = Record::beside(path)?;
+        let its_program = record
+            .as_ref()
+            .and_then(|record| Some(record.found.rerun.as_ref()?.program.clone()));
+        if let Some(entrant) = self.options.entrant.clone().or(its_program) {
+            return self.on_program(&entrant, path, &file, record.as_ref());
+        }
         let problem = self.builtin_for(path, &file, record.as_ref())?;
         self.three_ways(problem, path, &file.case(problem)?, record.as_ref())
     }
@@ -143,11 +158,12 @@ impl Replayer<'_> {
             _ if !self.options.python => None,
             Entry::Occupied(loaded) => Some(loaded.into_mut()),
             Entry::Vacant(slot) => {
-                let python = slot.insert(Python::load(
-                    problem,
-                    posts.as_deref(),
-                    self.options.limits,
-                )?);
+                let memory_mb = self.options.mle.unwrap_or(Limits::DEFAULT.memory_mb);
+                let limits = Limits {
+                    time: self.options.tle,
+                    memory_mb,
+                };
+                let python = slot.insert(Python::load(problem, posts.as_deref(), limits)?);
                 if report.post.is_none() {
                     report.ran_with(python);
                 }
@@ -180,7 +196,7 @@ impl Replayer<'_> {
                 report.digest += Digest::of(case, &answer);
                 failures.extend(broken_law(problem, case));
                 if let Some(saved) =
-                    saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
+                    store::saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
                 {
                     failures.push(Failure {
                         expected: saved,
@@ -239,17 +255,4 @@ fn report_for<'a>(
         ..ProblemReport::default()
     };
     reports.entry(problem.to_owned()).or_insert_with(new)
-}
-
-/// The `.out` or `.ans` file beside an input.
-pub fn saved_answer(input: &Path) -> Result<Option<String>> {
-    let mut beside = ["out", "ans"]
-        .into_iter()
-        .map(|extension| input.with_extension(extension));
-    let file = beside
-        .find(|path| path.is_file())
-        .map(|path| InputFile::read(&path));
-    Ok(file
-        .transpose()?
-        .map(|file| input::decode(&file.bytes).into_owned()))
 }

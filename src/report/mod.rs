@@ -7,6 +7,7 @@ mod text;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
+pub use self::text::{row, wrapped};
 use crate::compare::Disagreement;
 use crate::exam::{Finding, Symptom, Verdict};
 use crate::posts::Post;
@@ -77,6 +78,9 @@ pub struct ProblemReport {
     pub python: Option<PythonKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub post: Option<Post>,
+    /// The users' programs that `replay` ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
     /// What `exhaust` covers.
     #[serde(flatten)]
     pub extent: Option<Extent>,

@@ -79,6 +79,13 @@ impl ProblemReport {
             return format!("{part} {} with {bound}", counted(*total, "input"));
         }
         let python = match (self.python, &self.post) {
+            (None, _) if !self.programs.is_empty() => {
+                return format!(
+                    "{} through {}",
+                    counted(self.cases, "case"),
+                    self.programs.join(", ")
+                );
+            }
             (None, _) => return format!("{}, none through Python", counted(self.cases, "case")),
             (Some(PythonKind::Bundled), _) => "the bundled solution",
             (_, Some(post)) if post.original => "the post's program, the known original",
@@ -182,7 +189,7 @@ fn from_first_difference<'a>(expected: &'a str, actual: &'a str) -> (&'a str, &'
     }
 }
 
-fn row(label: &str, lines: &[String]) -> String {
+pub fn row(label: &str, lines: &[String]) -> String {
     let labels = std::iter::once(label).chain(std::iter::repeat(""));
     labels
         .zip(lines)
@@ -190,7 +197,7 @@ fn row(label: &str, lines: &[String]) -> String {
         .collect()
 }
 
-fn wrapped(text: &str) -> Vec<String> {
+pub fn wrapped(text: &str) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match lines.last_mut() {

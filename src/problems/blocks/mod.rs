@@ -6,6 +6,7 @@ mod faults;
 mod generate;
 mod grid;
 mod misplay;
+mod picture;
 mod rules;
 mod shrink;
 mod ties;
@@ -31,7 +32,6 @@ static FACTS: Facts = Facts {
     aliases: &["21609", "상어 중학교", "상어중학교"],
     post_sha256: "41e5aaa63f4b27de95e0fc0502a24193c8126ef41b83d94ab0b2da78b5daaa19",
     bundled_python: include_str!("solution.py"),
-    judge_seconds: 1,
 };
 
 impl Problem for Blocks {

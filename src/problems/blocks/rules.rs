@@ -135,4 +135,8 @@ impl Variant for Rules {
     fn play(&self, case: &str) -> Result<String, Stop> {
         self.watch(case, &mut |_, _| {})
     }
+
+    fn trace(&self, case: &str) -> crate::trace::Trace {
+        super::picture::trace(self, case)
+    }
 }

@@ -13,7 +13,6 @@ pub static DISCS: Rings = Rings {
         aliases: &["17822", "원판 돌리기", "원판"],
         post_sha256: "80858f24160d674fd5209f95222ea20c13590cc683d47d9bbb18a725ae65c5bf",
         bundled_python: include_str!("solution.py"),
-        judge_seconds: 1,
     },
     min_side: 2,
     max_number: 1000,

@@ -6,6 +6,7 @@ mod faults;
 mod fill;
 mod generate;
 mod mismatch;
+mod picture;
 mod rules;
 mod shrink;
 mod space;

@@ -150,4 +150,8 @@ impl Variant for Rules<'_> {
     fn play(&self, case: &str) -> Result<String, Stop> {
         self.watch(case, &mut |_, _| {})
     }
+
+    fn trace(&self, case: &str) -> crate::trace::Trace {
+        super::picture::trace(self, self.rings.kind, case)
+    }
 }

@@ -13,7 +13,6 @@ pub static TOWER: Rings = Rings {
         aliases: &["회전탑"],
         post_sha256: "c52b415843c3963fa92873cd88eed8974870d1ecb163aa22e706a0efead7f0ac",
         bundled_python: include_str!("solution.py"),
-        judge_seconds: 2,
     },
     min_side: 3,
     max_number: 100,
