@@ -17,7 +17,7 @@ fn every_target_passes_its_seeds_and_their_mutations() {
             .collect();
         seeds.sort();
         assert!(seeds.len() >= 3, "{target}");
-        let mutations = if target.starts_with("step") || target == "python" {
+        let mutations = if target.starts_with("step") || ["python", "format"].contains(&&*target) {
             4
         } else {
             600

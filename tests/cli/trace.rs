@@ -1,0 +1,125 @@
+//! `trace`, the page, and completions.
+
+use crate::support::Scratch;
+
+#[test]
+fn rings_show_what_turned_matched_and_moved() {
+    let ran = Scratch::new()
+        .run_with("trace discs", "2 3 2\n1 2 9\n4 5 1\n2 0 1\n2 0 1\n")
+        .exits(0);
+    assert!(!ran.stdout.contains('\x1b'));
+    let ran = ran
+        .prints("  1~ 4~ 5~\n")
+        .prints("  1* 2  9\n  1* 4  5\n")
+        .prints("the mean, 5 ");
+    ran.prints("  .  3+ 8-\n  5  .  5+\n").prints("answer: 21");
+}
+
+#[test]
+fn blocks_show_why_a_group_won_and_what_fell() {
+    let ran = Scratch::new()
+        .run_with("trace blocks", "3 3\n-1 -1 3\n1 -1 2\n1 -1 2\n")
+        .exits(0);
+    ran.prints("the reference column decides, 3 against 1")
+        .prints("  1? #  2@\n  1? #  2*\n")
+        .prints("gravity moves");
+}
+
+#[test]
+fn an_unknown_fault_is_refused() {
+    Scratch::new()
+        .run_with("trace blocks --fault nothing", "1 1\n1\n")
+        .exits(2)
+        .complains("--fault");
+}
+
+#[test]
+fn completions_offer_commands_and_problems() {
+    for shell in ["bash", "zsh"] {
+        Scratch::new()
+            .run(&format!("completions {shell}"))
+            .exits(0)
+            .prints("exhaust")
+            .prints("tower discs blocks");
+    }
+}
+
+/// The page's body after Chromium has loaded it and these keys were pressed.
+fn in_browser(scratch: &Scratch, keys: &[&str]) -> String {
+    let press = format!(
+        "<script>for (const code of {keys:?}) document.dispatchEvent(new KeyboardEvent('keydown', {{code}}))</script>"
+    );
+    scratch.write("pressed.html", scratch.read("page.html") + &press);
+    let browser = ["chromium", "chromium-browser", "google-chrome"]
+        .into_iter()
+        .find_map(|name| {
+            let mut command = std::process::Command::new(name);
+            command.args([
+                "--headless",
+                "--disable-gpu",
+                "--no-first-run",
+                "--disable-background-networking",
+            ]);
+            command.args([
+                "--disable-component-update",
+                "--disable-sync",
+                "--disable-quic",
+                "--dump-dom",
+            ]);
+            // Chromium's sandbox refuses to start as root.
+            let owner =
+                std::os::unix::fs::MetadataExt::uid(&scratch.path("page.html").metadata().unwrap());
+            command.args((owner == 0).then_some("--no-sandbox"));
+            command.arg(format!(
+                "--user-data-dir={}",
+                scratch.path("profile").display()
+            ));
+            command.arg(scratch.path("pressed.html")).output().ok()
+        });
+    let dom = String::from_utf8(browser.expect("no Chromium on PATH").stdout).unwrap();
+    dom[dom.find("<body>").unwrap()..dom.find("<script id=\"data\"").unwrap()].to_owned()
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_steps_by_keyboard_and_parts_where_the_runs_do() {
+    let scratch = Scratch::new();
+    scratch
+        .run_with(
+            "trace discs --fault floor-mean --html page.html",
+            "2 2 1\n2 1\n2 1\n2 0 1\n",
+        )
+        .exits(0);
+    let parted = in_browser(&scratch, &[]);
+    assert!(
+        parted.contains("4 / 5")
+            && parted.contains("With the mistake")
+            && parted.contains("6/4 = 1.5"),
+        "{parted}"
+    );
+    let earlier = in_browser(&scratch, &["Home", "ArrowRight"]);
+    assert!(
+        earlier.contains("row 2 turns") && earlier.matches("<svg").count() == 1,
+        "{earlier}"
+    );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn a_programs_output_stays_text_in_the_page() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.sh",
+        "echo '</script><!--<img src=x onerror=alert(1)>/*DATA*/'",
+    );
+    scratch
+        .run("check blocks -c 'sh a.sh' --html page.html")
+        .exits(1);
+    let body = in_browser(&scratch, &[]);
+    assert!(
+        body.contains("&lt;/script&gt;&lt;!--&lt;img")
+            && !body.contains("<img")
+            && body.contains("<svg"),
+        "{body}"
+    );
+}
