@@ -18,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::exam::{Examiner, Finding, Key, Limits, Subject, Symptom, Verdict, sanitizer_lines};
 use crate::jobs::{self, lock};
 use crate::report::{FORMAT, Failure};
+use crate::schedule::{Request, Scale};
 use crate::store::{self, Found, Rerun};
 use crate::task::Task;
 use crate::terminal::{clipped, counted};
@@ -33,6 +34,7 @@ pub struct Options {
     pub shrink_time: Duration,
     pub jobs: usize,
     pub limits: Limits,
+    pub small: bool,
     pub sanitize: bool,
     pub input: Option<PathBuf>,
     pub tests: Option<PathBuf>,
@@ -189,17 +191,18 @@ impl Check<'_> {
 
     fn search(&mut self, search: &Search, given: &[String], quick: bool) -> Result<Hit> {
         let generates = self.options.input.is_none() && self.key.answers_anything();
+        let small = self.options.small;
         let stage = |stage: Stage| {
-            stage
-                .indices()
+            let indices = stage.indices().take(if generates { usize::MAX } else { 0 });
+            indices
+                .filter(move |&index| !small || Request::for_index(index).scale == Scale::Tiny)
                 .map(Case::Generated)
-                .take(if generates { usize::MAX } else { 0 })
         };
         let given = || given.iter().cloned().map(Case::Given);
         // Sizes start where any brute force keeps up, and grow below.
         self.key.problem.set_ceiling(100);
         let mut hit = search.run(self.subject, &mut given().chain(stage(Stage::Small)))?;
-        if hit.is_none() && generates {
+        if hit.is_none() && generates && !small {
             let limit = crate::task::grow(self.key, self.options.seed, &search.budget)?;
             self.outcome.notes.extend(limit);
             hit = search.run(self.subject, &mut stage(Stage::Growth))?;

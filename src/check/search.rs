@@ -201,7 +201,7 @@ impl<'a> Search<'a> {
     /// size and every limit, however long that takes.
     fn owes_more(&self, coverage: &Coverage) -> bool {
         let default_budget = self.options.cases.is_none() && self.options.time.is_none();
-        default_budget && !coverage.gaps(self.key).is_empty()
+        default_budget && !self.options.small && !coverage.gaps(self.key).is_empty()
     }
 
     fn is_owed(&self, index: u64, input: &str) -> bool {
@@ -232,12 +232,9 @@ impl<'a> Search<'a> {
         {
             coverage.largest_shapes.insert(request.shape());
         }
-        if let Some(problem) = self
-            .key
-            .problem
-            .builtin()
-            .filter(|_| !coverage.unmet_limits.is_empty())
-        {
+        if let Some(problem) = self.key.problem.builtin().filter(|_| {
+            !coverage.unmet_limits.is_empty() && (!self.options.small || coverage.cases < 1000)
+        }) {
             let met = problem.limits(input);
             coverage
                 .unmet_limits

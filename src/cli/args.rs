@@ -87,6 +87,9 @@ pub struct Check {
     /// Also write a page that steps through the counterexample
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Generate only the smallest cases, for a program too slow for the rest
+    #[arg(long)]
+    pub small: bool,
     /// Skip the sanitizer pass for C and C++
     #[arg(long)]
     pub no_sanitize: bool,

@@ -140,6 +140,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         shrink_time: args.shrink_time.unwrap_or(crate::exam::SHRINK_TIME),
         jobs: args.jobs.count(),
         limits: args.limits.limits(),
+        small: args.small,
         sanitize: !args.no_sanitize,
         input: args.input,
         tests: args.tests,
