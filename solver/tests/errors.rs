@@ -135,6 +135,19 @@ fn errors_name_the_place_and_the_limit() {
 }
 
 #[test]
+fn errors_in_a_long_row_are_found_wherever_they_are() {
+    for word in ["0", "1001", "10001", "1:", ":999", "9999", "x"] {
+        for place in [0, 7, 39] {
+            let mut row = ["5"; 40];
+            row[place] = word;
+            let text = format!("9 40 1\n{}\n{}", row.join(" "), "5 ".repeat(300));
+            let error = discs::parse(&text).unwrap_err();
+            assert_eq!((error.line, error.column), (2, 2 * place + 1), "{word}");
+        }
+    }
+}
+
+#[test]
 fn a_cell_off_the_board_is_empty() {
     let case = blocks::parse("1 1\n1\n").unwrap();
     let board = blocks::Board::new(&case, banrye_solver::Backend::PORTABLE);

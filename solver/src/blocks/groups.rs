@@ -25,20 +25,23 @@ pub(super) fn best(
 ) -> Option<(usize, Squares)> {
     let rainbows = planes.squares(RAINBOW);
     let mut regions = [[0; 32]; 5];
-    for (colour, region) in (1..=colours).zip(&mut regions) {
+    let mut present = 0;
+    for colour in 1..=colours {
         let coloured = planes.squares(colour);
         for column in 0..LANES {
-            region[column + 1] = coloured[column] + rainbows[column];
+            regions[present][column + 1] = coloured[column] + rainbows[column];
         }
+        // Without its colour a region is only rainbows, and flooding those finds nothing.
+        present += usize::from(kernel.nonzero_lanes(&coloured) != 0);
     }
-    let regions = &regions[..colours];
+    let regions = &regions[..present];
     let rainbows = padded(&rainbows);
     let mut winner = best_of_class::<4>(kernel, regions, &rainbows);
     if winner.rank == 0 {
         winner = best_of_class::<3>(kernel, regions, &rainbows);
-    }
-    if winner.rank == 0 {
-        winner = best_of_class::<2>(kernel, regions, &rainbows);
+        if winner.rank == 0 {
+            winner = best_of_class::<2>(kernel, regions, &rainbows);
+        }
     }
     if winner.rank == 0 {
         return None;
@@ -170,4 +173,52 @@ fn runs_through(seeds: u32, column: u32) -> u32 {
         open &= open >> distance;
     }
     filled
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Too many seeds, or a wrong choice among them, would only cost time and so pass every other
+    /// test. This holds each square of every small region to the definition.
+    #[test]
+    fn seeds_are_the_squares_that_their_neighbour_counts_say() {
+        for bits in 0..1u32 << 16 {
+            let mut region = [0; 32];
+            for column in 0..4 {
+                region[column + 1] = (bits >> (4 * column) & 15) << 1;
+            }
+            let has = |column: usize, height: usize| region[column] >> height & 1 == 1;
+            let degree = |column: usize, height: usize| match has(column, height) {
+                true => [
+                    (column - 1, height),
+                    (column + 1, height),
+                    (column, height - 1),
+                    (column, height + 1),
+                ]
+                .into_iter()
+                .filter(|&(column, height)| has(column, height))
+                .count(),
+                false => 0,
+            };
+            let found = [
+                seeds::<2>(&region),
+                seeds::<3>(&region),
+                seeds::<4>(&region),
+            ];
+            for (column, height) in (0..16).map(|index| (1 + index / 4, 1 + index % 4)) {
+                let own = degree(column, height);
+                let next = degree(column + 1, height).max(degree(column, height + 1));
+                let wanted = [
+                    own >= 1 && next >= 1,
+                    own >= 2,
+                    own >= 3 || own == 2 && next >= 2,
+                ];
+                assert_eq!(
+                    found.map(|seeds| seeds[column - 1] >> height & 1 == 1),
+                    wanted
+                );
+            }
+        }
+    }
 }

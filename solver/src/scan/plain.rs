@@ -173,11 +173,8 @@ mod tests {
 
     fn long(line: &str) -> Option<([i16; LONG], usize)> {
         let (mut cells, text) = ([0; LONG], format!("{line}{}", "7 ".repeat(WINDOW)));
-        let end = long_row(
-            text.as_bytes().first_chunk()?,
-            Field::new("v", 1, 9876),
-            &mut cells,
-        )?;
+        let row = LongRow(text.as_bytes(), Field::new("v", 1, 9876), &mut cells);
+        let end = crate::Backend::fastest().run(row)?;
         Some((cells, end))
     }
 
@@ -192,9 +189,33 @@ mod tests {
             );
         }
         for last in [
-            "0\n", "9877\n", "11111\n", "\n", "8 9\n", "1:\n", "1\t\n", "é\n", "8 ",
+            "0\n", "99:9\n", "0/\n", "±\n", "01111\n", "9877\n", "11111\n", "\n", "8 9\n", "1:\n",
+            "1\t\n", "é\n", "8 ",
         ] {
             assert_eq!(long(&row(last)), None, "{last:?}");
         }
+    }
+
+    #[test]
+    fn every_byte_that_is_not_a_digit_is_noticed() {
+        for byte in 0..=u8::MAX {
+            let (value, not_digits) =
+                four_digits(u32::from_le_bytes([b'1', byte, b'3', b'4']) ^ ZEROS);
+            assert_eq!(not_digits == 0, byte.is_ascii_digit());
+            assert!(not_digits != 0 || value == 1034 + 100 * i32::from(byte - b'0'));
+        }
+    }
+
+    #[test]
+    fn a_row_of_the_greatest_length_fits_the_window() {
+        let (mut cells, text) = (
+            [0; 50],
+            format!("{}1000\r\n{}", "1000 ".repeat(49), "1 ".repeat(9)),
+        );
+        let row = LongRow(text.as_bytes(), Field::new("v", 1, 1000), &mut cells);
+        assert_eq!(
+            (crate::Backend::PORTABLE.run(row), cells),
+            (Some(251), [1000; 50])
+        );
     }
 }
