@@ -173,7 +173,7 @@ impl<'a> Shrinker<'a> {
         let started = Instant::now();
         let values = count_values(&self.best);
         let mut values_left = AFRESH_VALUES;
-        for nth in tries.take(AFRESH_TRIES) {
+        for (tried, nth) in tries.take(AFRESH_TRIES).enumerate() {
             let scale = Scale::Within(values.saturating_sub(1));
             let mut draw = Seeded::new("afresh", 0, nth);
             let Ok(case) = self.problem.generate(&mut draw, Request { scale, nth }) else {
@@ -193,7 +193,7 @@ impl<'a> Shrinker<'a> {
                 }
             }
             values_left = values_left.saturating_sub(size);
-            if values_left == 0 || started.elapsed() > time {
+            if values_left == 0 || tried >= LEAST_AFRESH_TRIES && started.elapsed() > time {
                 break;
             }
         }
@@ -206,6 +206,7 @@ const COARSE_DEPTH: usize = 200;
 const READABLE_VALUES: usize = 60;
 const STALL_TRIES: usize = 500;
 const AFRESH_TRIES: usize = 6000;
+const LEAST_AFRESH_TRIES: usize = 60;
 const AFRESH_VALUES: usize = 120_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -93,6 +93,7 @@ pub(crate) struct Session {
     requests: PipeWriter,
     replies: PipeReader,
     streams: [File; 3],
+    wrote_errors: bool,
     _folder: TempDir,
 }
 
@@ -132,6 +133,7 @@ impl Session {
             requests,
             replies,
             streams,
+            wrote_errors: false,
             _folder: folder,
         })
     }
@@ -147,7 +149,9 @@ impl Session {
         stdin.set_len(input.len() as u64)?;
         stdin.rewind()?;
         stdout.set_len(0)?;
-        stderr.set_len(0)?;
+        if self.wrote_errors {
+            stderr.set_len(0)?;
+        }
         self.requests.write_all(b"r")
     }
 
@@ -156,15 +160,17 @@ impl Session {
         let started = Instant::now();
         let mut ending = self.wait(started, limits, idle)?;
         let elapsed = started.elapsed();
-        if self.flooded()? {
+        let lengths = self.output_lengths()?;
+        self.wrote_errors = lengths[1] > 0;
+        if is_flood(lengths) {
             ending = Ending::Flooded;
         }
         if !matches!(ending, Ending::Exited(_) | Ending::Signalled(_)) {
             self.group = None;
         }
         let whole = !matches!(ending, Ending::Flooded | Ending::TimedOut);
-        let stdout = read(&self.streams[1], whole)?;
-        let mut stderr = read(&self.streams[2], false)?;
+        let stdout = read(&self.streams[1], lengths[0], whole)?;
+        let mut stderr = read(&self.streams[2], lengths[1], false)?;
         let mut redirected = None;
         while let Some(start) = stderr.find(REDIRECT_MARK) {
             let end = stderr[start..]
@@ -229,7 +235,7 @@ impl Session {
             if group.peak_bytes() > limits.memory_bytes {
                 return Ok(Ending::OutOfMemory);
             }
-            if self.flooded()? {
+            if is_flood(self.output_lengths()?) {
                 return Ok(Ending::Flooded);
             }
             if started.elapsed() > limits.time {
@@ -254,18 +260,18 @@ impl Session {
         }
     }
 
-    fn flooded(&self) -> io::Result<bool> {
-        Ok(length(&self.streams[1])? > OUTPUT_BYTES || length(&self.streams[2])? >= FILE_BYTES)
+    fn output_lengths(&self) -> io::Result<[u64; 2]> {
+        let length = |stream| rustix::fs::fstat(stream).map(|file| file.st_size as u64);
+        Ok([length(&self.streams[1])?, length(&self.streams[2])?])
     }
 }
 
-fn length(stream: &File) -> io::Result<u64> {
-    Ok(rustix::fs::fstat(stream)?.st_size as u64)
+fn is_flood([stdout, stderr]: [u64; 2]) -> bool {
+    stdout > OUTPUT_BYTES || stderr >= FILE_BYTES
 }
 
 /// All of a stream, or its two ends.
-fn read(stream: &File, whole: bool) -> io::Result<String> {
-    let length = length(stream)?;
+fn read(stream: &File, length: u64, whole: bool) -> io::Result<String> {
     let part = |start, count: u64| {
         let mut bytes = vec![0; count as usize];
         let count = stream.read_at(&mut bytes, start)?;

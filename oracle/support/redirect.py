@@ -13,7 +13,7 @@ _CALLERS = {"__main__", "pathlib", "pathlib._local", "codecs", "fileinput"}
 
 
 def _stream_for(path: str, mode: str) -> str | None:
-    if path.startswith(("/dev/", "/proc/", "/sys/")):
+    if path.startswith(("/dev/", "/proc/", "/sys/")) or path.endswith(".py"):
         return None
     if "r" in mode:
         made_by_the_program = not os.path.isabs(path) and os.path.exists(path)
@@ -22,10 +22,10 @@ def _stream_for(path: str, mode: str) -> str | None:
 
 
 def _open(file: object, mode: str = "r", *rest: object, **options: object) -> object:
-    if (
-        isinstance(file, (str, os.PathLike))
-        and sys._getframe(1).f_globals.get("__name__") in _CALLERS
-    ):
+    # Python itself has no frame when it opens the source to print a traceback.
+    caller = sys._getframe().f_back
+    name = caller.f_globals.get("__name__") if caller else None
+    if name in _CALLERS and isinstance(file, (str, os.PathLike)):
         path = os.fsdecode(file)
         if stream := _stream_for(path, mode):
             os.write(2, f"\x01redirected {path}\n".encode(errors="replace"))

@@ -1,9 +1,10 @@
-"""Makes one interpreter look new to each case: a fresh __main__, fresh streams on 0 and 1."""
+"""Makes one interpreter look new to each case: a fresh __main__, clean streams on 0 and 1."""
 
 from __future__ import annotations
 
 import atexit
 import builtins
+import gc
 import os
 import sys
 from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
@@ -34,10 +35,12 @@ def _join_threads() -> bool:
     threading = sys.modules.get("threading")
     if threading is None:
         return False
-    while waiting := [t for t in threading.enumerate()[1:] if not t.daemon]:
+    while threading.active_count() > 1:
+        waiting = [thread for thread in threading.enumerate()[1:] if not thread.daemon]
+        if not waiting:
+            return bool(threading.active_count() > 1)
         waiting[0].join()
-    threading.stack_size(0)
-    return bool(threading.active_count() > 1)
+    return False
 
 
 def _flush(stream: object) -> None:
@@ -45,6 +48,15 @@ def _flush(stream: object) -> None:
         stream.flush()  # type: ignore[attr-defined]
     except (AttributeError, ValueError, OSError):
         pass
+
+
+def _new_stdout() -> TextIOWrapper:
+    return TextIOWrapper(BufferedWriter(FileIO(1, "w", False)), "utf-8", None, "\n")
+
+
+def _is_as_new(stdout: TextIOWrapper) -> bool:
+    """Once flushed, a stream that was only written to is as good as a new one, and cheaper."""
+    return stdout.buffer is not None and not stdout.closed and not vars(stdout)
 
 
 class Server:
@@ -56,9 +68,13 @@ class Server:
         # A program may close its streams, so they are put back for each case.
         self.descriptors = [(os.dup(number), number) for number in range(3)]
         self.builtins = dict(vars(builtins))
+        self.builtin_values = list(self.builtins.values())
+        self.stdout = _new_stdout()
         self.recursion_limit = sys.getrecursionlimit()
         self.stderr = sys.stderr
         self.globals: dict[str, object] = {}
+        # What exists now is never garbage, so no collection need look at it.
+        gc.freeze()
         _reply(0)
 
     def begin(self) -> dict[str, object] | None:
@@ -75,7 +91,8 @@ class Server:
         for saved, number in self.descriptors:
             dup2(saved, number)
         stdin = TextIOWrapper(BufferedReader(FileIO(0, "r", False)), "utf-8", None, "\n")
-        self.stdout = TextIOWrapper(BufferedWriter(FileIO(1, "w", False)), "utf-8", None, "\n")
+        if not _is_as_new(self.stdout):
+            self.stdout = _new_stdout()
         vars(sys).update(
             stdin=stdin,
             __stdin__=stdin,
@@ -92,18 +109,20 @@ class Server:
     def finish(self, error: BaseException | None) -> None:
         """Does what Python does at exit, then answers the harness."""
         names = builtins.__dict__
-        if names != self.builtins:
+        if list(names.values()) != self.builtin_values:
             names.clear()
             names.update(self.builtins)
         status = _exit_status(error)
         threads_left = _join_threads()
         atexit._run_exitfuncs()
         sys.setrecursionlimit(self.recursion_limit)
-        _flush(sys.stdout)
+        if sys.stdout is not self.stdout:
+            _flush(sys.stdout)
         _flush(self.stdout)
         # Files that the program left open are flushed as they are freed, and may close 0 or 1.
         sys.stdin = sys.stdout = self.stdout
         self.globals.clear()
+        _flush(self.stdout)
         _flush(self.stderr)
         if self.forking or threads_left:
             os._exit(status)

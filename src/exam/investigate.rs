@@ -10,7 +10,7 @@ use crate::shrink::{self, Tried, count_values};
 pub const SHRINK_TIME: Duration = Duration::from_secs(10);
 
 /// One search among new, smaller cases may take this long.
-const AFRESH_TIME: Duration = Duration::from_millis(1200);
+const AFRESH_TIME: Duration = Duration::from_millis(500);
 
 /// A failure seen in a fresh process.
 pub struct Finding {
@@ -137,7 +137,7 @@ impl Examiner<'_> {
     /// Whether fresh runs on a failing case differ from the one in hand.
     fn varies(&mut self, trial: &Trial) -> Result<bool> {
         if !matches!(trial.symptom.verdict, Verdict::Wa | Verdict::Re)
-            || trial.run.elapsed > AFRESH_TIME
+            || trial.run.elapsed > Duration::from_secs(2)
         {
             return Ok(false);
         }

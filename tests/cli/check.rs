@@ -126,7 +126,10 @@ fn rare_faults_are_found_at_their_smallest() {
             (&"RE".into(), size),
             "{condition}"
         );
-        assert!(detail(&report).contains("File \"my.py\", line"), "{report}");
+        assert!(
+            detail(&report).contains("File \"my.py\", line") && detail(&report).contains(condition),
+            "{report}"
+        );
     }
 }
 
