@@ -30,6 +30,7 @@ impl Board {
     }
 
     /// The block at a place, numbered as in the input, or `None` where there is none.
+    #[inline]
     pub fn cell(&self, row: usize, column: usize) -> Option<i16> {
         self.planes.cell(row, column)
     }

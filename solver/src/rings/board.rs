@@ -57,6 +57,7 @@ impl Board {
     ///
     /// # Panics
     /// If the board has no such row.
+    #[inline]
     pub fn row(&self, row: usize) -> &[i16] {
         &self.cells.0[..self.rows][row][..self.columns]
     }
