@@ -66,10 +66,9 @@ impl Request {
     /// that makes the scales cost about the same.
     pub fn is_in_slow_share(self) -> bool {
         let stride = match self.scale {
-            Tiny | Within(_) => 1,
-            Small => 3,
-            Edge => 17,
-            Medium => 23,
+            Within(_) => 1,
+            Tiny | Small => 3,
+            Edge | Medium => 13,
             Uniform => 151,
             Large => 101,
             Largest => 199,

@@ -136,6 +136,7 @@ const KNOWN_MINIMA: [Minima; 3] = [
         (6, "fifth-colour-ignored last-colour-ignored shared-rainbow rainbows-only pairs-ignored"),
         (6, "two-coloured-blocks diagonal-groups rainbows-never-join black-groups"),
         (6, "doubled-score rainbows-stay"),
+        (38, "size-key-overflows"),
         (146, "tie-key-overflows"),
         (198, "score-in-16-bits"),
         (258, "size-in-a-byte"),

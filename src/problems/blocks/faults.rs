@@ -301,6 +301,16 @@ pub const CATALOGUE: &[Entry<Phase>] = &[
         }),
     ),
     entry(
+        "size-key-overflows",
+        "ranks a group by 10 times its size plus its rainbows",
+        "a group can have more than 9 rainbows",
+        Rank(|group| {
+            ranked(group, |[size, rainbows, row, column]| {
+                [10 * size + rainbows, 0, row, column]
+            })
+        }),
+    ),
+    entry(
         "tie-ignores-rainbows",
         "does not count rainbows in a tie",
         ORDER,

@@ -64,7 +64,7 @@ pub fn grid(draw: &mut dyn Draw, request: Request) -> Grid {
     let (part, extent) = match request.nth % 4 {
         0 => (drawn(side), [side, thin]),
         1 => (drawn(side), [thin, side]),
-        _ => (drawn(4 + thin), [4 + thin; 2]),
+        _ => (drawn(3 + 2 * thin), [3 + 2 * thin; 2]),
     };
     placed(draw, &part, extent, side)
 }
@@ -164,7 +164,7 @@ fn longest_game(draw: &mut dyn Draw, grid: &mut Grid) {
     let changes = if grid.side == MAX_SIDE {
         0
     } else {
-        draw.pick(&[0, 1, 2, grid.side])
+        draw.pick(&[0, 0, 1, grid.side])
     };
     for _ in 0..changes {
         let index = draw.int(0, grid.cells.len() - 1);

@@ -9,11 +9,21 @@ use super::{BLACK, Grid, MAX_COLOURS, RAINBOW};
 use crate::draw::Draw;
 
 pub fn tied_groups(draw: &mut dyn Draw, grid: &mut Grid) {
-    until_it_matters(draw, grid, separate);
+    let shape = if grid.side >= 7 && draw.chance(45) {
+        nearly_tied
+    } else {
+        separate
+    };
+    until_it_matters(draw, grid, shape);
 }
 
 pub fn rival_groups(draw: &mut dyn Draw, grid: &mut Grid) {
-    until_it_matters(draw, grid, sharing_rainbows);
+    let shape = if draw.chance(if grid.side >= 7 { 65 } else { 10 }) {
+        nearly_tied
+    } else {
+        sharing_rainbows
+    };
+    until_it_matters(draw, grid, shape);
 }
 
 /// Most ties end in the same score whoever wins, and those show nothing. Small boards are cheap
@@ -38,7 +48,7 @@ fn first_tie_matters(board: &Board) -> bool {
         std::iter::from_fn(|| reference::step(&mut board)).sum::<usize>()
     };
     matches!(&groups[..], [.., second, first]
-        if reference::rank(first)[..2] == reference::rank(second)[..2] && score_after(first) != score_after(second))
+        if first.cells.len() <= second.cells.len() + 1 && score_after(first) != score_after(second))
 }
 
 /// Separate groups of one size that start in the same rows, so that it takes the exact reference
@@ -113,6 +123,87 @@ fn sharing_rainbows(draw: &mut dyn Draw, grid: &mut Grid) {
         }
     }
     fill_around(draw, grid, 4);
+}
+
+/// Two groups of any size, equal or one apart, with any share of rainbows each. They stand apart, or
+/// grow from a pool of rainbows that they share.
+fn nearly_tied(draw: &mut dyn Draw, grid: &mut Grid) {
+    let (side, area) = (grid.side, grid.cells.len());
+    grid.colours = MAX_COLOURS;
+    let mut pool = Vec::new();
+    if draw.chance(50) {
+        let size = draw.int(area / 6, area / 2);
+        pool.push(draw.int(0, area - 1));
+        grid.cells[pool[0]] = RAINBOW;
+        spread(draw, grid, &mut pool, size, &[], |_| RAINBOW);
+    }
+    let most = if pool.is_empty() { area / 3 } else { side }.max(2);
+    let own = draw.int(most / 2, most);
+    // Mostly the levels of the tie-break pull opposite ways: the larger has the fewer rainbows.
+    let extra = usize::from(draw.chance(if pool.is_empty() { 75 } else { 15 }));
+    let mixed = [draw.int(0, 100), draw.int(0, 100)];
+    let shares = if extra == 1 && draw.chance(85) {
+        [100, 0]
+    } else {
+        draw.pick(&[[100, 0], [0, 100], mixed])
+    };
+    let mut taken = Vec::new();
+    for (block, extra, rainbows) in [(4, 0, shares[0]), (5, extra, shares[1])] {
+        let outer = |index: usize| {
+            around(side, index).any(|other| pool.contains(&other)) || pool.is_empty()
+        };
+        let start = draw.int(0, area - 1);
+        let mut places = (start..area).chain(0..start).filter(|&index| outer(index));
+        let Some(first) = places.find(|&index| is_clear(grid, index, &taken, block)) else {
+            break;
+        };
+        grid.cells[first] = block;
+        let cell = |draw: &mut dyn Draw| {
+            if draw.chance(rainbows) {
+                RAINBOW
+            } else {
+                block
+            }
+        };
+        let mut arm = vec![first];
+        taken.extend(&pool);
+        spread(draw, grid, &mut arm, own + extra, &taken, cell);
+        taken.retain(|index| !pool.contains(index));
+        taken.extend(arm);
+    }
+    fill_around(draw, grid, 4);
+}
+
+/// Whether a block here would stay apart from the `others`.
+fn is_clear(grid: &Grid, index: usize, others: &[usize], block: i8) -> bool {
+    let joins = |other: usize| {
+        (block == RAINBOW || grid.cells[other] == RAINBOW) && others.contains(&other)
+    };
+    grid.cells[index] == BLACK && !around(grid.side, index).any(joins)
+}
+
+/// Grows a group towards `size`, apart from the `others`.
+fn spread(
+    draw: &mut dyn Draw,
+    grid: &mut Grid,
+    group: &mut Vec<usize>,
+    size: usize,
+    others: &[usize],
+    cell: impl Fn(&mut dyn Draw) -> i8,
+) {
+    for _ in 0..20 * size {
+        if group.len() >= size {
+            break;
+        }
+        let (next, block) = (
+            neighbours(grid.side, draw.pick(group))[draw.int(0, 3)],
+            cell(draw),
+        );
+        if let Some(next) = next.filter(|&next| is_clear(grid, next, others, block)) {
+            grid.cells[next] = block;
+            group.push(next);
+        }
+    }
 }
 
 fn neighbours(side: usize, index: usize) -> [Option<usize>; 4] {

@@ -84,7 +84,7 @@ const DISCS: &[Entry<Phase>] = &[
     ),
     entry(
         "two-decimal-mean",
-        "rounds the mean to two decimal places",
+        "takes a number within about 0.005 of the mean to be equal to it, as rounding to two decimals does",
         EXACT,
         Mean(|board| {
             reference::exact_mean(board).map(|mean| Mean {

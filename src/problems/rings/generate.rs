@@ -12,6 +12,23 @@ pub fn tests(rings: &Rings, draw: &mut dyn Draw, request: Request) -> Vec<Test> 
     let mut shape = request.shape();
     let mut tests = Vec::with_capacity(sizes.len());
     for [rows, columns, turn_count] in sizes {
+        // The same board again shows what a program wrongly remembers of it.
+        let earlier = tests
+            .last()
+            .filter(|last: &&Test| rows.max(columns) <= 8 && last.cells.len() <= rows * columns);
+        if let Some(earlier) = earlier.filter(|_| draw.chance(25)) {
+            let turns = turns(
+                rings,
+                draw,
+                [earlier.rows(), earlier.columns, turn_count],
+                false,
+            );
+            tests.push(Test {
+                turns,
+                ..earlier.clone()
+            });
+            continue;
+        }
         let uniform = request.scale == Scale::Uniform;
         let turns = turns(
             rings,
