@@ -42,6 +42,12 @@ pub trait Problem: Sync {
 
     fn set_ceiling(&self, _values: usize) {}
 
+    /// The trusted program was too slow on this case, so later ones should be easier. Returns a
+    /// note if their numbers are now held down.
+    fn back_off(&self, _case: &str) -> Option<String> {
+        None
+    }
+
     /// The rules, if they are built in.
     fn builtin(&self) -> Option<&dyn Builtin> {
         None

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::draw::Seeded;
+use crate::draw::{Draw, Seeded};
 use crate::error::Result;
 use crate::problem::Problem;
 use crate::schedule::{Request, Scale};
@@ -148,8 +148,8 @@ impl<'a> Shrinker<'a> {
             }
             // Lowering each value of a case too large to read is not worth a long wait.
             tries += 1;
-            let stalled =
-                tries > 5 * STALL_TRIES || tries > STALL_TRIES && since.elapsed() > patience;
+            let waited = since.elapsed().div_duration_f64(patience);
+            let stalled = tries > 2500 || tries > 500 && waited > 1.0 || tries > 30 && waited > 4.0;
             if values > READABLE_VALUES && stalled {
                 break;
             }
@@ -161,33 +161,59 @@ impl<'a> Shrinker<'a> {
         }
         Ok(true)
     }
+}
 
-    /// Looks for the same failure among new cases with fewer values: no edit leads from a local
-    /// minimum to those.
-    fn search_afresh(
-        &mut self,
-        tries: &mut Range<u64>,
-        time: Duration,
-        test: Test,
-    ) -> Result<Tried> {
-        let started = Instant::now();
-        let values = count_values(&self.best);
+/// Looks for the same failure among new cases with fewer values: no edit leads from a local
+/// minimum to those.
+#[derive(Default)]
+struct Afresh {
+    drawn: u64,
+    /// The shape that last failed, which is the likeliest to fail again.
+    lucky_shape: Option<u64>,
+}
+
+impl Afresh {
+    fn search(&mut self, shrinker: &mut Shrinker, patience: Duration, test: Test) -> Result<Tried> {
+        let (started, problem) = (Instant::now(), shrinker.problem);
+        let values = count_values(&shrinker.best);
+        // A large case has more to gain, and each try costs more.
+        let time = patience.saturating_mul(if values > READABLE_VALUES { 3 } else { 1 });
         let mut values_left = AFRESH_VALUES;
-        for (tried, nth) in tries.take(AFRESH_TRIES).enumerate() {
-            let scale = Scale::Within(values.saturating_sub(1));
-            let mut draw = Seeded::new("afresh", 0, nth);
-            let Ok(case) = self.problem.generate(&mut draw, Request { scale, nth }) else {
+        for tried in 0..AFRESH_TRIES {
+            self.drawn += 1;
+            let draw: &mut dyn Draw = &mut Seeded::new("afresh", 0, self.drawn);
+            let nth = self
+                .lucky_shape
+                .filter(|_| draw.chance(70))
+                .unwrap_or(self.drawn);
+            let most = values.saturating_sub(1);
+            let most = if draw.chance(60) {
+                most
+            } else {
+                draw.int(most * 2 / 5, most)
+            };
+            let Ok(case) = problem.generate(
+                draw,
+                Request {
+                    scale: Scale::Within(most),
+                    nth,
+                },
+            ) else {
                 break;
             };
             let size = count_values(&case);
-            let shorter = (size, case.len()) < (values, self.best.len())
-                && (size < values || self.problem.builtin().is_none());
-            if shorter && self.offered.insert(xxh3_64(case.as_bytes())) {
+            // Where values are words, a case can be shorter without having fewer.
+            let shorter = size < values
+                || size == values
+                    && case.len() < shrinker.best.len()
+                    && problem.builtin().is_none();
+            if shorter && shrinker.offered.insert(xxh3_64(case.as_bytes())) {
                 match test(&case)? {
                     Tried::Passes => {}
                     Tried::GiveUp => return Ok(Tried::GiveUp),
                     Tried::Fails => {
-                        self.accept(case);
+                        self.lucky_shape = Some(nth);
+                        shrinker.accept(case);
                         return Ok(Tried::Fails);
                     }
                 }
@@ -201,13 +227,14 @@ impl<'a> Shrinker<'a> {
     }
 }
 
+/// The boldest edits of each pass.
+const BOLD_DEPTH: usize = 6;
 /// Enough for every edit of a small case, and for the bold ones of a large case.
 const COARSE_DEPTH: usize = 200;
 const READABLE_VALUES: usize = 60;
-const STALL_TRIES: usize = 500;
 const AFRESH_TRIES: usize = 6000;
 const LEAST_AFRESH_TRIES: usize = 60;
-const AFRESH_VALUES: usize = 120_000;
+const AFRESH_VALUES: usize = 300_000;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tried {
@@ -229,18 +256,27 @@ type Test<'a> = &'a mut dyn FnMut(&str) -> Result<Tried>;
 /// without progress; unless that or the test cuts it short, the result is always the same.
 pub fn shrink(problem: &dyn Problem, case: &str, patience: Duration, test: Test) -> Result<String> {
     let mut shrinker = Shrinker::new(problem, case.to_owned());
-    let mut tries = 0..u64::MAX;
-    while shrinker.settle(COARSE_DEPTH, patience, test)? {
-        match shrinker.search_afresh(&mut tries, patience, test)? {
-            Tried::Fails => continue,
-            Tried::GiveUp => break,
-            Tried::Passes => {}
-        }
+    let mut afresh = Afresh::default();
+    let mut depth = BOLD_DEPTH;
+    loop {
         let values = count_values(shrinker.best());
-        if !shrinker.settle(usize::MAX, patience, test)? || count_values(shrinker.best()) == values
-        {
+        if !shrinker.settle(depth, patience, test)? {
             break;
         }
+        let smaller = count_values(shrinker.best()) < values;
+        depth = match depth {
+            // A slow program's time goes to size first, and to the finer edits only after that.
+            BOLD_DEPTH if count_values(shrinker.best()) <= READABLE_VALUES || afresh.drawn == 0 => {
+                COARSE_DEPTH
+            }
+            usize::MAX if !smaller => break,
+            usize::MAX => BOLD_DEPTH,
+            _ => match afresh.search(&mut shrinker, patience, test)? {
+                Tried::Fails => BOLD_DEPTH,
+                Tried::Passes => usize::MAX,
+                Tried::GiveUp => break,
+            },
+        };
     }
     Ok(shrinker.best)
 }

@@ -14,7 +14,6 @@ use crate::jobs::Budget;
 use crate::problem::{Builtin, Problem};
 use crate::problems::{self, external};
 use crate::schedule::{Request, Scale};
-use crate::shrink::count_values;
 use crate::store;
 use crate::terminal::counted;
 
@@ -164,7 +163,7 @@ pub fn grow(key: &Key, seed: u64, budget: &Budget) -> Result<Option<String>> {
         return Ok(None);
     };
     let mut runner = Runner::new(trusted);
-    let mut longest = 0;
+    let (mut last, mut slow) = (String::new(), false);
     while reached < external::MOST_VALUES && !budget.is_out_of_time() {
         let tried = (reached * 3).min(external::MOST_VALUES);
         key.problem.set_ceiling(tried);
@@ -174,25 +173,28 @@ pub fn grow(key: &Key, seed: u64, budget: &Budget) -> Result<Option<String>> {
         };
         let case = key
             .problem
-            .generate(&mut Seeded::new("grow", seed, tried as u64), request)?;
-        // The first run pays for starting the program.
-        let allowance = if longest == 0 { 4 * SLOW } else { SLOW };
-        let started = Instant::now();
-        let slow = match key.answer(&case, Some(&mut runner)) {
-            Err(Error::Unanswered) => {
-                key.problem.set_ceiling(reached);
-                true
+            .generate(&mut Seeded::new("grow", seed, 0), request)?;
+        if !slow {
+            // The first run pays for starting the program.
+            let allowance = if last.is_empty() { 4 * SLOW } else { SLOW };
+            let started = Instant::now();
+            match key.answer(&case, Some(&mut runner)) {
+                Err(Error::Unanswered) => {}
+                answer => {
+                    slow = answer.map(|_| started.elapsed() > allowance)?;
+                    (reached, last) = (tried, case);
+                    continue;
+                }
             }
-            answer => answer.map(|_| started.elapsed() > allowance)?,
-        };
-        if slow {
-            let size = counted(count_values(&case), "value");
-            return Ok(Some(format!(
-                "sizes backed off: the trusted program is slow on {size} ({} bytes)",
-                case.len()
-            )));
         }
-        (reached, longest) = (tried, longest.max(case.len()));
+        key.problem.set_ceiling(reached);
+        // A case that is no larger than the last is as large as the format allows.
+        let stopped_short = case.len() > last.len() + last.len() / 4;
+        let note = format!(
+            "sizes backed off to about {}: the trusted program is slow on more",
+            counted(reached, "value")
+        );
+        return Ok(stopped_short.then_some(note));
     }
     Ok(None)
 }

@@ -206,7 +206,14 @@ impl Clinic<'_, '_> {
                 && self.fits(candidate)
                 && (0..candidate.faults.len()).all(|nth| evidence(candidate, nth))
         });
-        Ok(left.into_iter().map(|candidate| candidate.faults).collect())
+        let in_order = |mut candidate: Candidate| {
+            // The fault that the reported input shows comes first.
+            if !candidate.shows(0, &failure.input) {
+                candidate.faults.reverse();
+            }
+            candidate.faults
+        };
+        Ok(left.into_iter().map(in_order).collect())
     }
 
     /// Observes the program on new cases in which one fault of a candidate shows.

@@ -172,6 +172,7 @@ impl Check<'_> {
                 "nothing was compared: the trusted program answered no case in time".into(),
             ));
         }
+        self.outcome.notes.extend(coverage.backed_off.clone());
         if coverage.unanswered > 0 {
             let skipped = counted(coverage.unanswered, "case");
             self.note(format!(
@@ -214,7 +215,12 @@ impl Check<'_> {
             self.outcome.notes.extend(sanitized.learnt("sanitizer"));
         }
         match hit {
-            None => search.run(self.subject, &mut stage(Stage::Onward { all: quick })),
+            None => search.run(
+                self.subject,
+                &mut stage(Stage::Onward {
+                    all: quick || small,
+                }),
+            ),
             hit => Ok(hit),
         }
     }

@@ -26,6 +26,7 @@ pub struct Coverage {
     pub most_values: usize,
     /// Cases that were skipped because the trusted program was too slow.
     pub unanswered: u64,
+    pub backed_off: Option<String>,
     pub unmet_limits: BTreeSet<&'static str>,
     pub largest_shapes: BTreeSet<usize>,
 }
@@ -127,9 +128,10 @@ impl<'a> Search<'a> {
                 };
                 let trial = match examiner.search(&input, &mut || false) {
                     Err(Error::Unanswered) => {
-                        let problem = self.key.problem;
-                        problem.set_ceiling(problem.ceiling().unwrap_or(0).min(input.len()) / 2);
-                        lock(&self.coverage).unanswered += 1;
+                        let note = self.key.problem.back_off(&input);
+                        let mut coverage = lock(&self.coverage);
+                        coverage.unanswered += 1;
+                        coverage.backed_off = note.or(coverage.backed_off.take());
                         None
                     }
                     trial => Some(trial?),
@@ -250,6 +252,7 @@ impl Coverage {
         self.unmet_limits
             .iter()
             .copied()
+            .filter(|&limit| !(shapes && limit == "the largest size"))
             .chain(shapes.then_some("every shape at the largest size"))
             .collect()
     }

@@ -64,7 +64,9 @@ pub fn error_lines(stderr: &str) -> Vec<String> {
             .copied()
             .filter(|line| !is_mark(line))
             .collect();
-        frames[frames.len().saturating_sub(5)..].to_vec()
+        let last = frames[frames.len().saturating_sub(5)..].iter();
+        last.map(|line| line.strip_prefix("  ").unwrap_or(line))
+            .collect()
     } else if let Some(first) = lines.iter().position(|line| is_frame(line)) {
         let runtime = [
             "java.base/",

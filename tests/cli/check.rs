@@ -330,6 +330,10 @@ fn a_command_runs_in_a_private_folder_and_finds_its_files() {
         .exits(3)
         .complains("no-such-interpreter");
     scratch
+        .run("check discs -c 'sh typo.py'")
+        .exits(2)
+        .complains("typo.py");
+    scratch
         .run("check discs missing.py")
         .exits(2)
         .complains("missing.py");

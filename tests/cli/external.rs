@@ -109,6 +109,26 @@ fn sizes_back_off_for_a_slow_trusted_program() {
 }
 
 #[test]
+fn numbers_back_off_for_a_trusted_program_that_counts_up_to_them() {
+    let scratch = Scratch::new();
+    scratch.write("pair.ctd", "INT(1,10^18) SPACE INT(1,10^18) NEWLINE");
+    scratch.write(
+        "slow.py",
+        "a, b = map(int, input().split())\nprint(sum(1 for _ in range(a + b)))",
+    );
+    scratch.write("right.py", "print(sum(map(int, input().split())))");
+    let report = scratch
+        .run("check pair.ctd right.py --trusted slow.py --cases 100 --seed 1 --json")
+        .exits(0)
+        .json();
+    assert!(
+        report["cases"].as_u64() > Some(85)
+            && report["notes"].to_string().contains("numbers backed off"),
+        "{report}"
+    );
+}
+
+#[test]
 fn a_crash_of_the_trusted_program_is_no_verdict() {
     let scratch = sums();
     scratch.write("crashes.py", "raise ValueError");

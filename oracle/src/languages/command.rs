@@ -5,9 +5,9 @@ use std::path::Path;
 use regex_lite::Captures;
 
 use super::{Build, pattern};
-use crate::Error;
 use crate::cache::find_tool;
 use crate::session::Launch;
+use crate::{Error, Language};
 
 const SHELL_SYNTAX: [char; 14] = [
     '|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n', '=',
@@ -19,6 +19,23 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     let words = shlex::split(&line).ok_or_else(|| refuse("has an unclosed quote"))?;
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("is empty"))?;
     let shell_runs_it = line.contains(SHELL_SYNTAX) || ["exec", "exit", "cd"].contains(&&**program);
+    // Left to the interpreter, a mistyped name would look like a crash of the program.
+    let is_source = |word: &&String| {
+        word.rsplit_once('.')
+            .is_some_and(|(_, extension)| Language::named(extension).is_some())
+    };
+    let missing =
+        |word: &&String| !word.starts_with('-') && !word.contains(' ') && !Path::new(word).exists();
+    if let Some(file) = arguments
+        .iter()
+        .filter(is_source)
+        .find(missing)
+        .filter(|_| !shell_runs_it)
+    {
+        return Err(Error::NotAProgram(format!(
+            "the command names {file}, and there is no such file"
+        )));
+    }
     let once = if shell_runs_it {
         Launch::new("/bin/sh").args(["-c", &line])
     } else {

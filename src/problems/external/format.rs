@@ -10,7 +10,8 @@ use crate::error::{Error, Result};
 use crate::input::{self, InputFile, point_at};
 use crate::problem::{InputError, Problem};
 use crate::schedule::{Request, Scale};
-use crate::shrink::Pass;
+use crate::shrink::{Pass, count_values};
+use crate::terminal::counted;
 
 /// About the most values in a generated case, whatever the format allows.
 pub const MOST_VALUES: usize = 1_000_000;
@@ -21,6 +22,8 @@ pub struct Formatted {
     source: String,
     format: Format,
     ceiling: AtomicUsize,
+    /// Cases keep their integers to this many digits, if chance soon gives one that does.
+    most_digits: AtomicUsize,
 }
 
 fn at_line(file: &str, source: &str, error: FormatError) -> String {
@@ -51,6 +54,7 @@ impl Formatted {
             source,
             format,
             ceiling: AtomicUsize::new(MOST_VALUES),
+            most_digits: AtomicUsize::new(usize::MAX),
         })
     }
 
@@ -125,10 +129,22 @@ impl Problem for Formatted {
             ),
         };
         let mut int = |low: u64, high: u64| draw.int(low as usize, high as usize) as u64;
-        let case = self
-            .format
-            .generate(&mut int, budget.min(self.ceiling.load(Relaxed)), fill);
-        case.map_err(|error| Error::Usage(at_line(&self.file, &self.source, error)))
+        let (budget, wanted) = (
+            budget.min(self.ceiling.load(Relaxed)),
+            self.most_digits.load(Relaxed),
+        );
+        let mut generate = || {
+            let case = self.format.generate(&mut int, budget, fill);
+            case.map_err(|error| Error::Usage(at_line(&self.file, &self.source, error)))
+        };
+        let mut case = generate()?;
+        for _ in 0..20_000 / budget.max(10) {
+            if wanted == usize::MAX || digits(&case) <= wanted {
+                break;
+            }
+            case = std::cmp::min_by_key(case, generate()?, |case| digits(case));
+        }
+        Ok(case)
     }
 
     fn simpler(&self, case: &str) -> Vec<Pass<'_>> {
@@ -148,4 +164,41 @@ impl Problem for Formatted {
     fn set_ceiling(&self, values: usize) {
         self.ceiling.store(values.max(3), Relaxed);
     }
+
+    fn back_off(&self, case: &str) -> Option<String> {
+        /// No brute force is slow on so few values for their count alone.
+        const FEW: usize = 12;
+        let longest = case
+            .split_ascii_whitespace()
+            .map(str::len)
+            .max()
+            .unwrap_or(0);
+        let (size, digits) = (
+            count_values(case).max(if longest > 20 { longest } else { 0 }),
+            digits(case),
+        );
+        if size > FEW || digits < 2 {
+            self.ceiling.fetch_min((size * 2 / 3).max(3), Relaxed);
+            return None;
+        }
+        let most = self
+            .most_digits
+            .fetch_min(digits / 2, Relaxed)
+            .min(digits / 2);
+        Some(format!(
+            "numbers backed off to {}: the trusted program is slow on large ones",
+            counted(most, "digit")
+        ))
+    }
+}
+
+/// The length of the longest integer.
+fn digits(case: &str) -> usize {
+    let integers = case
+        .split_ascii_whitespace()
+        .filter_map(|word| word.parse::<i128>().ok());
+    integers
+        .map(|number| number.unsigned_abs().max(1).ilog10() as usize + 1)
+        .max()
+        .unwrap_or(0)
 }
