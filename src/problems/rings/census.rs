@@ -60,23 +60,22 @@ pub fn rules_fired(rings: &Rings, case: &str) -> Vec<(&'static str, bool)> {
     fired.to_vec()
 }
 
-/// Laws that need no second implementation, checked on every back end.
+/// Laws that need no second implementation, checked on the solver. One back end will do,
+/// since each is compared with the reference as well.
 pub fn check_laws(rings: &Rings, case: &str) -> Result<(), String> {
     for test in (rings.parse)(case).map_err(|error| error.to_string())? {
-        for backend in Backend::available() {
-            let mut solver = Solver::new(&test, backend);
-            let board = |solver: &Solver| -> Board {
-                let cell = |&number: &i16| (number != 0).then_some(number as usize);
-                (0..test.rows().len())
-                    .map(|row| solver.row(row).iter().map(cell).collect())
-                    .collect()
-            };
-            for (step, &turn) in (1..).zip(test.turns()) {
-                let before = board(&solver);
-                solver.step(turn);
-                if let Some(law) = broken_law(&before, &board(&solver), rings.max_number) {
-                    return Err(format!("step {step} breaks a law: {law}"));
-                }
+        let mut solver = Solver::new(&test, Backend::fastest());
+        let board = |solver: &Solver| -> Board {
+            let cell = |&number: &i16| (number != 0).then_some(number as usize);
+            (0..test.rows().len())
+                .map(|row| solver.row(row).iter().map(cell).collect())
+                .collect()
+        };
+        for (step, &turn) in (1..).zip(test.turns()) {
+            let before = board(&solver);
+            solver.step(turn);
+            if let Some(law) = broken_law(&before, &board(&solver), rings.max_number) {
+                return Err(format!("step {step} breaks a law: {law}"));
             }
         }
     }
