@@ -10,7 +10,7 @@ use crate::shrink::{self, Tried, count_values};
 pub const SHRINK_TIME: Duration = Duration::from_secs(10);
 
 /// One search among new, smaller cases may take this long.
-const AFRESH_TIME: Duration = Duration::from_millis(500);
+const AFRESH_TIME: Duration = Duration::from_millis(350);
 
 /// A failure seen in a fresh process.
 pub struct Finding {
