@@ -1,7 +1,7 @@
 """Blocks (21609), with a list of rows. It has a bug."""
 
 EMPTY, BLACK, RAINBOW = -2, -1, 0
-n, _ = map(int, input().split())
+n, colours = map(int, input().split())
 board = [list(map(int, input().split())) for _ in range(n)]
 
 
@@ -40,7 +40,7 @@ while True:
             groups.append((len(cells), rainbows, min(cells), start, cells))
     if not groups:
         break
-    size, _, _, _, cells = max(groups)
+    size, *_, cells = max(groups)
     score += size * size
     for r, c in cells:
         board[r][c] = EMPTY
