@@ -219,6 +219,9 @@ impl Afresh {
                 }
             }
             values_left = values_left.saturating_sub(size);
+            // On a busy machine a small case waits longer rather than stay larger.
+            let hurried = values <= READABLE_VALUES && tried < AFRESH_TRIES / 4;
+            let time = time.saturating_mul(if hurried { 4 } else { 1 });
             if values_left == 0 || tried >= LEAST_AFRESH_TRIES && started.elapsed() > time {
                 break;
             }

@@ -179,7 +179,7 @@ fn a_slow_program_gets_a_note_and_an_unsteady_one_is_flaky() {
         "{report}"
     );
     let report = check(
-        with("import random\nif random.random() < 0.4: sys.exit()"),
+        with("import random\nif random.random() < 0.15: sys.exit()"),
         "",
     );
     assert!(detail(&report).starts_with("flaky"), "{report}");

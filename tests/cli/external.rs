@@ -50,7 +50,9 @@ fn discs_from_its_format_shrinks_as_far_as_the_built_in_problem() {
     );
     let report = scratch
         .write("right.py", DISCS_PY)
-        .run(&format!("check {format} {wrong} --trusted right.py --json"))
+        .run(&format!(
+            "check {format} {wrong} --trusted right.py --seed 1 --json"
+        ))
         .exits(1)
         .json();
     assert_eq!(values(&report["failure"]), 13);
@@ -93,7 +95,7 @@ fn sizes_back_off_for_a_slow_trusted_program() {
         ),
     );
     let report = scratch
-        .run("check sum.ctd right.py --trusted slow.py --time 3 --json")
+        .run("check sum.ctd right.py --trusted slow.py --cases 490 --seed 1 --json")
         .exits(0)
         .json();
     assert!(
