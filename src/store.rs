@@ -232,6 +232,10 @@ fn write_hidden(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     Ok(file)
 }
 
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own == extension)
+}
+
 /// The files under a folder, or the file itself, in order and without hidden ones.
 pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {

@@ -67,13 +67,13 @@ pub fn cases(
     Ok(cases)
 }
 
-pub fn inputs_under(folder: &Path) -> Result<Vec<PathBuf>> {
+fn inputs_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut files = if folder.is_dir() {
         store::files_under(folder)?
     } else {
         Vec::new()
     };
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "in"));
+    files.retain(|file| store::has_extension(file, "in"));
     Ok(files)
 }
 

@@ -181,13 +181,12 @@ impl<'a> Search<'a> {
             // The sanitizer's pass is short and comes on top of the budget.
             let charged = is_new && !subject.is_sanitized();
             let overtime = charged && coverage.generated > 0 && self.budget.is_out_of_time();
-            if charged
+            let out_of_cases = charged
                 && self
                     .options
                     .cases
-                    .is_some_and(|most| coverage.generated >= most)
-                || overtime && !self.owes_more(&coverage)
-            {
+                    .is_some_and(|most| coverage.generated >= most);
+            if out_of_cases || overtime && !self.owes_more(&coverage) {
                 return Ok(None);
             }
             coverage.generated += u64::from(charged);

@@ -114,14 +114,12 @@ impl Examiner<'_> {
             if small == finding.trial.input {
                 return Ok(());
             }
-            let slow = finding.trial.symptom.verdict == Verdict::Tle;
-            for attempt in 0..if finding.flaky {
-                20
-            } else if slow {
-                1
-            } else {
-                4
-            } {
+            let attempts = match finding.trial.symptom.verdict {
+                _ if finding.flaky => 20,
+                Verdict::Tle => 1,
+                _ => 4,
+            };
+            for attempt in 0..attempts {
                 let trial = self.fresh_while(&small, how.idle)?;
                 if trial.symptom == finding.trial.symptom {
                     finding.flaky = finding.flaky || attempt > 0 || self.varies(&trial)?;

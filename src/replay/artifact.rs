@@ -92,7 +92,7 @@ impl Replayer<'_> {
         let Some((input, mut failure)) = failure else {
             return Ok(());
         };
-        if path.extension().is_some_and(|extension| extension == "in") {
+        if store::has_extension(path, "in") {
             failure.path = Some(path.display().to_string());
             failure.replay = Some(store::replay_command(path, None));
         } else {

@@ -61,14 +61,12 @@ pub fn run(paths: &[PathBuf], options: &Options) -> Result<Report> {
 fn inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut inputs = Vec::new();
     for path in paths {
-        let has =
-            |path: &Path, extension: &str| path.extension().is_some_and(|own| own == extension);
         if path.is_dir() {
             let before = inputs.len();
             inputs.extend(
                 store::files_under(path)?
                     .into_iter()
-                    .filter(|file| has(file, "in") || artifact::is_artifact(file)),
+                    .filter(|file| store::has_extension(file, "in") || artifact::is_artifact(file)),
             );
             if inputs.len() == before {
                 return Err(Error::Usage(format!(
@@ -76,7 +74,7 @@ fn inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
                     path.display()
                 )));
             }
-        } else if has(path, "json") || has(path, "out") {
+        } else if store::has_extension(path, "json") || store::has_extension(path, "out") {
             inputs.push(path.with_extension("in"));
         } else {
             inputs.push(path.clone());

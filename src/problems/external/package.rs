@@ -39,7 +39,7 @@ fn language(path: &Path) -> Option<Language> {
 }
 
 pub fn format_of(package: &Path) -> Result<PathBuf> {
-    let is_format = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "ctd");
+    let is_format = |path: &PathBuf| store::has_extension(path, "ctd");
     let mut formats = files_in(package, &["input_validators", "input_format_validators"])?;
     if !formats.iter().any(is_format) {
         formats = std::fs::read_dir(package)
@@ -119,7 +119,7 @@ impl Package {
                     .iter()
                     .any(|word| inside.to_string_lossy().contains(word))
             });
-            path.extension().is_some_and(|extension| extension == "in") && !invalid
+            store::has_extension(path, "in") && !invalid
         });
         let mut validators = files_in(package, &["output_validators", "output_validator"])?;
         let has_output_validator =
