@@ -9,11 +9,11 @@ pub enum Error {
     #[error("{0}")]
     Harness(String),
     /// The trusted program crashed, which is never a verdict on the user's.
-    #[error("the trusted program failed ({} {}):\n{said}", symptom.verdict, symptom.cause)]
+    #[error("{message}")]
     TrustedFails {
+        message: String,
         input: String,
-        symptom: crate::exam::Symptom,
-        said: String,
+        run: Box<banrye_oracle::Run>,
     },
     #[error("the trusted program ran out of time or memory")]
     Unanswered,

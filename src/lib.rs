@@ -1,36 +1,21 @@
 //! Differential fuzzing for judge problems. Most people want the `banrye` command; this library
 //! lends its generators and shrinkers to property tests and fuzz targets.
 
-mod check;
+mod builtin;
 mod cli;
-mod compare;
-mod diff;
-mod draw;
-mod entrant;
+mod commands;
+mod engine;
 mod error;
-mod exam;
-mod exhaust;
-mod fault;
-mod findings;
+mod exec;
+mod explain;
 pub mod fuzzing;
-mod input;
-mod jobs;
-mod merge;
-mod posts;
-mod problem;
-mod problems;
-mod replay;
+mod host;
+mod judge;
+mod model;
 mod report;
-mod schedule;
-mod shrink;
-mod space;
+mod setup;
 mod store;
-mod strategy;
-mod strength;
-mod task;
-mod terminal;
-mod trace;
 
 #[doc(hidden)]
 pub use cli::run_command_line;
-pub use strategy::{cases, problem_names};
+pub use fuzzing::strategy::{cases, problem_names};

@@ -45,14 +45,14 @@ pub struct InputError {
 
 /// Why a command could not be evaluated.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Fault {
+pub(crate) enum EvalError {
     #[error("variable {0} is not defined")]
     Undefined(String),
     #[error("{0}")]
     Other(String),
 }
 
-impl Fault {
+impl EvalError {
     #[cold]
     pub fn new(message: impl Into<String>) -> Self {
         Self::Other(message.into())

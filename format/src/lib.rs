@@ -21,13 +21,22 @@ mod machine;
 mod number;
 mod pattern;
 mod plan;
-mod shrink;
+mod producer;
 mod syntax;
 mod validate;
 
+use banrye_choices::Draw;
 pub use error::{FormatError, InputError};
 pub use generate::Fill;
-pub use shrink::Pass;
+
+/// A family of candidate simplifications of one input.
+pub struct Pass<'a> {
+    /// The number of candidates.
+    pub count: usize,
+    /// Builds candidate `i < count`, which is always valid for the format. Gives `None` if that
+    /// edit does not apply. A candidate is usually smaller than the input, but not always.
+    pub make: Box<dyn Fn(usize) -> Option<String> + 'a>,
+}
 
 /// A parsed format.
 #[derive(Debug)]
@@ -71,6 +80,16 @@ impl Format {
         budget: usize,
         fill: Fill,
     ) -> Result<String, FormatError> {
+        self.generate_with(&mut Draw::from_fn(draw), budget, fill)
+    }
+
+    #[doc(hidden)]
+    pub fn generate_with(
+        &self,
+        draw: &mut Draw,
+        budget: usize,
+        fill: Fill,
+    ) -> Result<String, FormatError> {
         generate::generate(&self.program, &self.plan, draw, budget, fill)
     }
 
@@ -80,6 +99,9 @@ impl Format {
     /// come first. After adopting a candidate, call this again and go on at the same position.
     /// For an invalid input every family is empty.
     pub fn simpler<'a>(&'a self, input: &str) -> Vec<Pass<'a>> {
-        shrink::simpler(&self.program, &self.plan, input)
+        let passes = banrye_choices::passes(self, input).into_iter();
+        passes
+            .map(|banrye_choices::Pass { count, make }| Pass { count, make })
+            .collect()
     }
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
+use rand::TryRng;
 
-use crate::exam::Limits;
-use crate::schedule::Shard;
+use crate::exec::Limits;
+use crate::host::shard::Shard;
 
 const EXIT_CODES: &str = "Exit codes: 0 nothing found, 1 a finding, 2 a wrong call or input file, \
                           3 the harness could not do its job, 130 interrupted before any finding.";
@@ -71,7 +72,7 @@ pub struct Diff {
 }
 
 #[derive(Args)]
-#[command(group(clap::ArgGroup::new("entrant").required(true).args(["program", "command"])))]
+#[command(group(clap::ArgGroup::new("tested").required(true).args(["program", "command"])))]
 pub struct Check {
     /// tower, discs or blocks; or a .ctd format, a package folder or a generator program
     #[arg(value_hint = ValueHint::AnyPath)]
@@ -272,8 +273,12 @@ pub struct Seed {
 impl Seed {
     pub fn or_random(&self) -> u64 {
         self.seed.unwrap_or_else(|| {
-            let seed = crate::draw::random_seed();
-            crate::terminal::tell(&format!("seed {seed}"));
+            // 32 bits stay exact in JSON readers with floating-point numbers, and can be retyped.
+            let from_the_system = rand::rngs::SysRng.try_next_u32();
+            let seed = from_the_system
+                .unwrap_or_else(|_| std::process::id())
+                .into();
+            crate::host::terminal::tell(&format!("seed {seed}"));
             seed
         })
     }
@@ -354,10 +359,7 @@ pub struct RunLimits {
 
 impl RunLimits {
     pub fn limits(&self) -> Limits {
-        Limits {
-            time: self.tle,
-            memory_mb: self.mle.unwrap_or(Limits::DEFAULT.memory_mb),
-        }
+        Limits::new(self.tle, self.mle)
     }
 }
 

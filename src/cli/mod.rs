@@ -1,20 +1,21 @@
 //! From arguments to a command, and from its result to an exit code.
 
 mod args;
-mod files;
 
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command, Machine, Output};
-use crate::entrant::Entrant;
+use self::args::{Cli, Command, Machine, Output, With};
+use crate::builtin::{self, space::Bound};
+use crate::commands::{check, diff, exhaust, generate, inspect, merge, replay, strength};
 use crate::error::{Error, Result};
-use crate::report::Report;
-use crate::space::Bound;
-use crate::task::{Setup, Task};
-use crate::{check, diff, exhaust, jobs, merge, problems, replay, store, strength, terminal};
+use crate::exec::ProgramSpec;
+use crate::host::terminal::{self, complain};
+use crate::host::{files, jobs};
+use crate::setup::{ProblemSpec, Setup};
+use crate::store::{self, Report};
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -26,17 +27,10 @@ pub fn run_command_line() -> ExitCode {
     ExitCode::from(run(Cli::parse().command).unwrap_or_else(|error| complain(&error)))
 }
 
-fn complain(error: &Error) -> u8 {
-    if !matches!(error, Error::OutputClosed) {
-        terminal::tell(&format!("error: {error}"));
-    }
-    error.exit_code()
-}
-
 fn run(command: Command) -> Result<u8> {
     match command {
         Command::Diff(args) => {
-            let problems = problems::chosen(&args.problems)?;
+            let problems = builtin::chosen(&args.problems)?;
             jobs::catch_interrupts()?;
             let options = diff::Options {
                 seed: args.seed.or_random(),
@@ -59,14 +53,14 @@ fn run(command: Command) -> Result<u8> {
                 out: args.out.out,
                 posts: args.python.posts.folder(),
                 python: args.python.takes_part(),
-                entrant: Entrant::chosen(args.program, args.command),
+                program: ProgramSpec::chosen(args.program, args.command),
                 tle: args.limits.tle,
                 mle: args.limits.mle,
             };
             publish(&replay::run(&args.paths, &options)?, &args.output)
         }
         Command::Exhaust(args) => {
-            let problems = problems::chosen(&args.problems)?;
+            let problems = builtin::chosen(&args.problems)?;
             jobs::catch_interrupts()?;
             let [side, values, turns] =
                 [args.side, args.values, args.turns].map(|most| most.map(Into::into));
@@ -84,7 +78,7 @@ fn run(command: Command) -> Result<u8> {
             publish_before_error(&report, error, &args.output)
         }
         Command::Strength(args) => {
-            let problems = problems::chosen(&args.problems)?;
+            let problems = builtin::chosen(&args.problems)?;
             jobs::catch_interrupts()?;
             let options = strength::Options {
                 seed: args.seed.or_random(),
@@ -98,10 +92,17 @@ fn run(command: Command) -> Result<u8> {
         }
         Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
         Command::Check(args) => run_check(*args),
-        Command::Trace(args) => files::trace(&args),
+        Command::Trace(args) => inspect::trace(
+            builtin::named(&args.problem)?,
+            &args.file,
+            &args.fault,
+            args.html.as_deref(),
+        )
+        .map(|()| NOTHING_FOUND),
         Command::Completions { shell } => {
             // Offered, not required: a problem may be a path too.
-            let names = || PossibleValuesParser::new(crate::problem_names());
+            let names =
+                || PossibleValuesParser::new(builtin::BUILTIN.map(|problem| problem.name()));
             let mut command = Cli::command().mut_subcommands(|command| {
                 command.mut_args(|arg| {
                     if arg.get_id() == "problems" || arg.get_id() == "problem" {
@@ -115,29 +116,49 @@ fn run(command: Command) -> Result<u8> {
             clap_complete::generate(shell, &mut command, "banrye", &mut script);
             terminal::print_raw(&String::from_utf8_lossy(&script)).map(|()| NOTHING_FOUND)
         }
-        Command::Solve(args) => files::solve(&args),
-        Command::Validate(args) => files::validate(&args),
-        Command::Gen(args) => files::generate(&args),
+        Command::Solve(args) => {
+            let solver = match args.with {
+                With::Solver => inspect::Solver::Tuned,
+                With::Reference => inspect::Solver::Reference,
+                With::Python => inspect::Solver::Python(args.posts.folder()),
+            };
+            inspect::solve(builtin::named(&args.problem)?, &args.files, &solver)
+        }
+        Command::Validate(args) => inspect::validate(&args.problem, &args.files, args.strict),
+        Command::Gen(args) => run_gen(args).map(|()| NOTHING_FOUND),
     }
+}
+
+fn run_gen(args: args::Gen) -> Result<()> {
+    let seed = args.seed.or_random();
+    let Some(count) = args.cases else {
+        return generate::print(&args.problem, seed, args.index);
+    };
+    jobs::catch_interrupts()?;
+    let spec = ProblemSpec {
+        trusted: args.trusted,
+        ..ProblemSpec::of(&args.problem)
+    };
+    generate::write(spec, seed, args.index..args.index + count, &args.out.out)
 }
 
 fn run_check(args: args::Check) -> Result<u8> {
     jobs::catch_interrupts()?;
-    let setup = Setup {
+    let spec = ProblemSpec {
         problem: args.problem,
         trusted: args.trusted,
         checker: args.checker,
         tolerance: args.tolerance,
     };
-    let task = Task::load(setup)?;
-    let entrant = Entrant::chosen(args.program, args.command);
+    let setup = Setup::load(spec)?;
+    let program = ProgramSpec::chosen(args.program, args.command);
     let options = check::Options {
-        entrant: entrant
+        program: program
             .ok_or_else(|| Error::Usage("check needs a program, or -c and a command".into()))?,
         seed: args.seed.or_random(),
         cases: args.budget.cases,
         time: args.budget.time,
-        shrink_time: args.shrink_time.unwrap_or(crate::exam::SHRINK_TIME),
+        shrink_time: args.shrink_time.unwrap_or(crate::engine::SHRINK_TIME),
         jobs: args.jobs.count(),
         limits: args.limits.limits(),
         small: args.small,
@@ -146,7 +167,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         tests: args.tests,
         out: args.out.out,
     };
-    let (outcome, unsaved) = check::run(&task, &options)?;
+    let (outcome, unsaved) = check::run(&setup, &options)?;
     emit(
         &args.output,
         &outcome,
@@ -154,7 +175,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         || outcome.junit(),
     )?;
     if let Some(path) = &args.html {
-        store::write_atomically(path, &outcome.page(task.problem().builtin()).html())?;
+        files::write_atomically(path, &outcome.page(setup.builtin()).html())?;
     }
     unsaved.map_or(
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),
@@ -174,7 +195,7 @@ fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) 
 fn publish(report: &Report, output: &Output) -> Result<u8> {
     emit(&output.machine, report, || report.text(), || report.junit())?;
     if let Some(path) = &output.markdown {
-        store::write_atomically(path, &report.markdown())?;
+        files::write_atomically(path, &report.markdown())?;
     }
     Ok(status(report.has_failures(), report.interrupted))
 }
@@ -190,7 +211,7 @@ fn emit(
         false => terminal::print(&text()),
     };
     if let Some(path) = &output.junit {
-        store::write_atomically(path, &junit())?;
+        files::write_atomically(path, &junit())?;
     }
     printed
 }

@@ -1,18 +1,20 @@
 //! What must hold of each fuzzed input. Each check returns what does not.
 
+use banrye_choices::{Case, Draw, Producer, passes};
+use banrye_format::Format;
 use banrye_oracle::post;
 
-use crate::compare::{catching, compare};
-use crate::draw::Seeded;
-use crate::input;
-use crate::problem::{Builtin, Problem};
-use crate::problems::external::Formatted;
-use crate::schedule::{Request, Scale};
+use crate::builtin::Builtin;
+use crate::builtin::compare::compare;
+use crate::host::files;
+use crate::host::panics::catching;
+use crate::model::schedule::Request;
+use crate::model::{FormatModel, InputError, InputModel, point_at};
 
-fn fault_of(check: impl FnOnce() -> Result<(), String>) -> Option<String> {
+fn without_panic(check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
     let result =
         catching(check).map_err(|panic| format!("panicked at {}: {}", panic.place, panic.message));
-    result.flatten().err()
+    result.flatten()
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), String> {
@@ -23,9 +25,9 @@ fn require(holds: bool, otherwise: &str) -> Result<(), String> {
     }
 }
 
-pub fn parser_fault(problem: &dyn Builtin, bytes: &[u8]) -> Option<String> {
-    fault_of(|| {
-        let text = input::decode(bytes);
+pub fn parsers(problem: &dyn Builtin, bytes: &[u8]) -> Result<(), String> {
+    without_panic(|| {
+        let text = files::decode(bytes);
         match (problem.read(&text), problem.read_by_reference(&text)) {
             (Ok(case), Ok(other)) => {
                 require(case == other, "the parsers read different cases")?;
@@ -35,8 +37,8 @@ pub fn parser_fault(problem: &dyn Builtin, bytes: &[u8]) -> Option<String> {
                 )
             }
             (Err(error), Err(_)) => {
-                let shown = input::point_at("input", &text, &error);
-                require(shown.contains('^'), "the error points at nothing")
+                point_at("input", &text, &error);
+                error_place(problem, &text, &error)
             }
             (Ok(_), Err(why)) => Err(format!(
                 "only the solver accepts it; the reference says: {why}"
@@ -49,8 +51,35 @@ pub fn parser_fault(problem: &dyn Builtin, bytes: &[u8]) -> Option<String> {
     })
 }
 
-pub fn step_fault(problem: &dyn Builtin, case: &str) -> Option<String> {
-    fault_of(|| {
+/// An error must point at the start of a word or the end of a line, and at the first bad line.
+fn error_place(problem: &dyn Builtin, text: &str, error: &InputError) -> Result<(), String> {
+    let text = text.replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).collect();
+    let line = lines
+        .get(error.line.wrapping_sub(1))
+        .ok_or("the error points at no line")?;
+    let mut offsets = line.char_indices().map(|(at, _)| at).chain([line.len()]);
+    let offset = offsets
+        .nth(error.column.wrapping_sub(1))
+        .ok_or("the error points past its line")?;
+    let (before, after) = line.split_at(offset);
+    let starts_a_word =
+        !before.ends_with(|c: char| !c.is_whitespace()) && !after.starts_with(char::is_whitespace);
+    require(
+        starts_a_word || after.trim().is_empty(),
+        "the error points at no word",
+    )?;
+    let earlier = problem.read_by_reference(&lines[..error.line - 1].join("\n"));
+    require(
+        earlier
+            .err()
+            .is_none_or(|why| why.contains("ends too soon")),
+        "the reference refuses an earlier line than the error's",
+    )
+}
+
+pub fn steps(problem: &dyn Builtin, case: &str) -> Result<(), String> {
+    without_panic(|| {
         compare(problem, case).map_err(|disagreement| disagreement.detail)?;
         problem.check_laws(case)
     })
@@ -58,7 +87,7 @@ pub fn step_fault(problem: &dyn Builtin, case: &str) -> Option<String> {
 
 /// Against the post's program if `BANRYE_POSTS` names a folder, or else the bundled one.
 #[cfg(feature = "python")]
-pub fn python_fault(problem: &'static dyn Builtin, case: &str) -> Option<String> {
+pub fn python(problem: &'static dyn Builtin, case: &str) -> Result<(), String> {
     use std::collections::HashMap;
     use std::sync::LazyLock;
 
@@ -66,33 +95,33 @@ pub fn python_fault(problem: &'static dyn Builtin, case: &str) -> Option<String>
         let posts = std::env::var_os("BANRYE_POSTS").filter(|folder| !folder.is_empty());
         let program = |problem: &dyn Builtin| match &posts {
             None => Ok(problem.facts().bundled_python.to_owned()),
-            Some(folder) => crate::posts::find(problem, folder.as_ref())
+            Some(folder) => crate::builtin::posts::find(problem, folder.as_ref())
                 .map(|(_, cut)| cut.code)
                 .map_err(|error| error.to_string()),
         };
-        crate::problems::BUILTIN
+        crate::builtin::BUILTIN
             .into_iter()
             .map(|problem| (problem.name(), program(problem)))
             .collect()
     });
-    fault_of(|| {
+    without_panic(|| {
         let program = PROGRAMS[problem.name()].as_ref()?;
         let python = banrye_oracle::python::run_in_process(program, case)?;
         let solver = problem
             .solve(case, banrye_solver::Backend::fastest())
             .map_err(|error| error.message)?;
         let differ = format!("Python prints {python:?}, the solver {solver:?}");
-        require(crate::exam::same_tokens(&solver, &python), &differ)
+        require(crate::judge::same_tokens(&solver, &python), &differ)
     })
 }
 
 #[cfg(not(feature = "python"))]
-pub fn python_fault(_: &dyn Builtin, _: &str) -> Option<String> {
-    Some("this build has no Python".into())
+pub fn python(_: &dyn Builtin, _: &str) -> Result<(), String> {
+    Err("this build has no Python".into())
 }
 
-pub fn cutter_fault(bytes: &[u8]) -> Option<String> {
-    fault_of(|| {
+pub fn cutter(bytes: &[u8]) -> Result<(), String> {
+    without_panic(|| {
         let text = banrye_oracle::text::decode(bytes).0;
         let Some(cut) = post::cut(&text) else {
             return Ok(());
@@ -114,38 +143,44 @@ pub fn cutter_fault(bytes: &[u8]) -> Option<String> {
     })
 }
 
-/// A format that parses must generate and shrink to nothing but what it accepts.
-pub fn format_fault(bytes: &[u8]) -> Option<String> {
-    fault_of(|| {
-        let Ok(problem) = Formatted::parse(bytes, "format".into(), String::new()) else {
+/// A format that parses must recover the record of a case and of its edits, and each record must
+/// play back as the text that it was read from.
+pub fn format(bytes: &[u8]) -> Result<(), String> {
+    without_panic(|| {
+        let Ok(model) = FormatModel::parse(bytes, "format".into(), String::new()) else {
             return Ok(());
         };
-        let legal = |case: &str| matches!(problem.check_exactly(case.as_bytes()), Some(Ok(())));
         // Any verdict on its own text will do, short of a panic.
-        problem.check_exactly(bytes);
-        let mut draw = Seeded::new("fuzz", xxhash_rust::xxh3::xxh3_64(bytes), 0);
-        let request = Request {
-            scale: Scale::Tiny,
-            nth: 0,
-        };
-        let Some(case) = problem
-            .generate(&mut draw, request)
-            .ok()
-            .filter(|case| case.len() < 1000)
-        else {
+        model.check_exactly(bytes);
+        let mut draw = Draw::seeded("fuzz", xxhash_rust::xxh3::xxh3_64(bytes), 0);
+        let text = model.generate(&mut draw, Request::for_index(0)).ok();
+        let Some(text) = text.filter(|text| text.len() < 1000) else {
             return Ok(());
         };
-        require(
-            legal(&case),
-            &format!("the format refuses its own case {case:?}"),
-        )?;
-        let passes = problem.simpler(&case);
-        let mut edits = passes
+        let passes = passes(&model.format, &text);
+        let edits = passes
             .iter()
             .flat_map(|pass| (0..pass.count.min(2)).filter_map(&pass.make));
-        require(
-            edits.all(|edit| legal(&edit)),
-            &format!("an edit of {case:?} is not legal"),
-        )
+        for text in std::iter::once(text.clone()).chain(edits) {
+            let record = model
+                .format
+                .record(&text)
+                .ok_or_else(|| format!("{text:?} has no record"))?;
+            plays_back(&model.format, &Case { text, record })?;
+        }
+        Ok(())
     })
 }
+
+fn plays_back(format: &Format, case: &Case) -> Result<(), String> {
+    let played = format
+        .play_back(case)
+        .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    require(
+        played.as_ref() == Some(&case.text),
+        &format!("the record of {:?} plays back as {played:?}", case.text),
+    )
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,10 @@
 //! The checks behind the cargo-fuzz targets. They know no fuzzing engine, so `cargo test` and
 //! `banrye replay` run them too.
 
-mod checks;
+pub(crate) mod checks;
+pub(crate) mod strategy;
 mod target;
 
-pub(crate) use self::checks::{cutter_fault, format_fault, parser_fault};
 pub(crate) use self::target::Target;
 
 /// The names of the fuzz targets in this build.
@@ -23,7 +23,7 @@ pub fn run(target: &str, data: &[u8]) {
     if let Err(message) = target.check(data) {
         panic!(
             "{}\nTo shrink and save it: banrye replay --target {} ARTIFACT",
-            crate::terminal::inert(&message),
+            crate::host::terminal::inert(&message),
             target.name()
         );
     }

@@ -1,12 +1,11 @@
 //! The fuzz targets, and what each makes of a fuzzer's bytes.
 
-use arbitrary::Unstructured;
+use banrye_choices::Draw;
 
 use super::checks;
-use crate::draw::{Draw, Seeded};
-use crate::problem::Builtin;
-use crate::problems::BUILTIN;
-use crate::schedule::Request;
+use crate::builtin::{BUILTIN, Builtin};
+use crate::host::files;
+use crate::model::schedule::Request;
 
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -48,10 +47,10 @@ impl Target {
 
     /// The case that the bytes stand for, in a target that generates one.
     pub fn case(self, data: &[u8]) -> Option<(&'static dyn Builtin, String)> {
-        let mut bytes = Unstructured::new(data);
+        let mut bytes = Draw::from_bytes(data);
         let problem = match self {
             Target::Step(problem) => problem,
-            Target::Python => *bytes.choose(&BUILTIN).ok()?,
+            Target::Python => bytes.pick(&BUILTIN),
             _ => return None,
         };
         let request = Request::drawn(&mut bytes);
@@ -60,7 +59,7 @@ impl Target {
         let seeded = bytes.int(0, 1) == 1;
         let case = match seeded {
             true => problem.generate(
-                &mut Seeded::new("fuzz", xxhash_rust::xxh3::xxh3_64(data), 0),
+                &mut Draw::seeded("fuzz", xxhash_rust::xxh3::xxh3_64(data), 0),
                 request,
             ),
             false => problem.generate(&mut bytes, request),
@@ -70,18 +69,20 @@ impl Target {
 
     pub fn check(self, data: &[u8]) -> Result<(), String> {
         let case = self.case(data);
-        let fault = match (self, &case) {
-            (Target::Parse(problem), _) => checks::parser_fault(problem, data),
-            (Target::Post, _) => checks::cutter_fault(data),
-            (Target::Format, _) => checks::format_fault(data),
-            (Target::Step(_), Some((problem, case))) => checks::step_fault(*problem, case),
-            (Target::Python, Some((problem, case))) => checks::python_fault(*problem, case),
-            (_, None) => Some("the generator failed".into()),
+        let checked = match (self, &case) {
+            (Target::Parse(problem), _) => checks::parsers(problem, data),
+            (Target::Post, _) => checks::cutter(data),
+            (Target::Format, _) => checks::format(data),
+            (Target::Step(_), Some((problem, case))) => checks::steps(*problem, case),
+            (Target::Python, Some((problem, case))) => checks::python(*problem, case),
+            (_, None) => Err("the generator failed".into()),
         };
-        let Some(fault) = fault else { return Ok(()) };
+        let Err(complaint) = checked else {
+            return Ok(());
+        };
         Err(match case {
-            Some((problem, case)) => format!("{fault}\n{} input:\n{case}", problem.name()),
-            None => format!("{fault}\ninput:\n{}", crate::input::decode(data)),
+            Some((problem, case)) => format!("{complaint}\n{} input:\n{case}", problem.name()),
+            None => format!("{complaint}\ninput:\n{}", files::decode(data)),
         })
     }
 }

@@ -2,8 +2,8 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Failure, Report};
-use crate::terminal::{counted, inert};
+use crate::host::terminal::{counted, inert};
+use crate::store::{Failure, Report};
 
 /// XML has no way at all to write these two.
 fn plain(text: &str) -> String {
@@ -51,7 +51,7 @@ impl Failure {
         let name = format!(
             "{} {} {}",
             self.program,
-            self.verdict,
+            self.verdict(),
             self.path.as_deref().unwrap_or_default()
         );
         failed(name.trim_end(), &self.headline(), &self.in_full())

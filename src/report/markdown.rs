@@ -1,7 +1,7 @@
 //! Reports as Markdown, for a CI job's summary.
 
-use super::Report;
-use crate::terminal::clipped;
+use crate::host::terminal::clipped;
+use crate::store::Report;
 
 /// A code block that nothing inside it can close.
 fn fenced(text: &str) -> String {

@@ -1,8 +1,9 @@
 //! Reports for the terminal.
 
-use super::{Extent, Failure, ProblemReport, PythonKind, Report};
-use crate::shrink::count_values;
-use crate::terminal::{BAD, GOOD, LABEL, QUIET, clipped, counted, inert};
+use crate::store::{Extent, Failure, ProblemReport, PythonKind, Report};
+use banrye_choices::Size;
+
+use crate::host::terminal::{BAD, GOOD, LABEL, QUIET, clipped, counted, inert, sized};
 
 /// An input with more lines than this is only summarised.
 const MOST_INPUT_LINES: usize = 22;
@@ -111,8 +112,8 @@ impl Failure {
         format!(
             "{} {stands}: {}, {}{}",
             self.program,
-            self.verdict,
-            self.verdict.meaning(),
+            self.verdict(),
+            self.verdict().meaning(),
             hits.unwrap_or_default()
         )
     }
@@ -142,7 +143,7 @@ impl Failure {
 
     /// The input ready to paste, both outputs, the detail, any `more` rows, and how to replay it.
     pub fn text(&self, more: &[(&str, String)]) -> String {
-        let size = counted(count_values(&self.input), "value");
+        let size = sized(Size::of(&self.input));
         let whole = clipped(&self.input, MOST_INPUT_LINES);
         let mut text = if whole.iter().eq(self.input.lines()) {
             format!("{LABEL}input{LABEL:#} ({size})\n{}\n", whole.join("\n"))

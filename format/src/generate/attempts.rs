@@ -1,6 +1,8 @@
-//! Starts afresh until a case validates, or it is time to give up.
+//! Starts over until a case validates, or it is time to give up.
 
-use super::{Dice, Fill, Generator, Promise, Style};
+use banrye_choices::Draw;
+
+use super::{Fill, Generator, Promise, Style};
 use crate::error::FormatError;
 use crate::limits;
 use crate::machine::Machine;
@@ -19,11 +21,10 @@ const OVERSIZE_RETRIES: usize = 3;
 pub fn generate(
     program: &Program,
     plan: &Plan,
-    draw: &mut dyn FnMut(u64, u64) -> u64,
+    draw: &mut Draw,
     budget: usize,
     fill: Fill,
 ) -> Result<String, FormatError> {
-    let mut dice = Dice::new(draw);
     let mut budget = budget.min(limits::OUTPUT_VALUES);
     let mut oversize: Vec<(usize, String)> = Vec::new();
     let mut furthest: Option<FormatError> = None;
@@ -34,7 +35,7 @@ pub fn generate(
         } else {
             (fallback(budget, attempt), Fill::Any)
         };
-        let mut generator = Generator::new(program, plan, &mut dice, allowed, fill);
+        let mut generator = Generator::new(program, plan, draw, allowed, fill);
         generator.heeds_rules = attempt < 16 || attempt % 8 != 0;
         let outcome = generator.case();
         let (size, used) = (generator.spent as usize, generator.machine.fuel.used);
@@ -65,7 +66,7 @@ pub fn generate(
         if steps > MOST_STEPS {
             break;
         }
-        dice.shake();
+        draw.shake();
     }
     let smallest = oversize.into_iter().min_by_key(|&(size, _)| size);
     smallest
@@ -87,7 +88,7 @@ impl<'a, 'd> Generator<'a, 'd> {
     fn new(
         program: &'a Program,
         plan: &'a Plan,
-        dice: &'a mut Dice<'d>,
+        draw: &'a mut Draw<'d>,
         budget: usize,
         fill: Fill,
     ) -> Self {
@@ -95,8 +96,8 @@ impl<'a, 'd> Generator<'a, 'd> {
         machine
             .taken
             .resize_with(plan.groups.len(), Default::default);
-        let edge = (fill == Fill::Edge && !plan.sizers.is_empty()).then(|| dice.pick(&plan.sizers));
-        if fill == Fill::Any && dice.one_in(24) {
+        let edge = (fill == Fill::Edge && !plan.sizers.is_empty()).then(|| draw.pick(&plan.sizers));
+        if fill == Fill::Any && draw.one_in(24) {
             // Now and then the sentinel comes first.
             each_command(&program.commands, &mut |command| {
                 if matches!(&command.kind, Kind::Loop(repeat) if matches!(repeat.control, Control::While(_)))
@@ -108,8 +109,8 @@ impl<'a, 'd> Generator<'a, 'd> {
         Generator {
             plan,
             machine,
-            common_style: Style::draw(dice),
-            dice,
+            common_style: Style::drawn(draw),
+            draw,
             out: Vec::new(),
             promise: Promise::ANYTHING,
             heeds_rules: true,

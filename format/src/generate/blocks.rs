@@ -1,7 +1,7 @@
 //! Runs blocks of commands, and at a dead end goes back to the latest choice that matters.
 
 use super::{Generator, Outcome, Promise, Setback, Stuck};
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::number::Value;
 use crate::syntax::{Command, Expr, Kind, PEEK, Test, bit};
@@ -47,7 +47,7 @@ impl<'a> Generator<'a, '_> {
         self.machine.store.rewind(mark.store);
         self.wasted = self.machine.fuel.used - mark.steps;
         (self.spent, self.promise) = (mark.spent, mark.promise);
-        self.dice.shake();
+        self.draw.shake();
     }
 
     pub(super) fn block(&mut self, commands: &'a [Command]) -> Outcome {
@@ -69,7 +69,7 @@ impl<'a> Generator<'a, '_> {
                     continue;
                 }
                 Err(Setback::Stuck(stuck)) => stuck,
-                Err(Setback::Fault(fault)) => self.faulted(command, &fault),
+                Err(Setback::Error(error)) => self.failed(command, &error),
             };
             if retries == 0 || at > furthest {
                 (furthest, retries, first_failure) = (at, 0, self.machine.fuel.used);
@@ -188,7 +188,7 @@ impl<'a> Generator<'a, '_> {
         } else {
             [4, 4, 4, 1, 7, 0, 8][self.style(command).habit(5, 7)]
         };
-        self.dice.up_to(7) < odds
+        self.draw.up_to(7) < odds
     }
 
     #[inline]
@@ -201,12 +201,12 @@ impl<'a> Generator<'a, '_> {
         }
         self.out.extend_from_slice(text);
         self.machine.fuel.used += text.len() as u64 / 2;
-        self.wrote().map_err(Setback::Fault)
+        self.wrote().map_err(Setback::Error)
     }
 
     /// Accounts for text that has just been added.
     #[inline]
-    pub(super) fn wrote(&mut self) -> Result<(), Fault> {
+    pub(super) fn wrote(&mut self) -> Result<(), EvalError> {
         self.promise = Promise::ANYTHING;
         self.machine
             .fuel
@@ -246,8 +246,8 @@ impl<'a> Generator<'a, '_> {
 }
 
 #[cold]
-pub fn too_large() -> Fault {
-    Fault::new(format!(
+pub fn too_large() -> EvalError {
+    EvalError::new(format!(
         "the case would pass the limit of {} values or {} bytes",
         limits::OUTPUT_VALUES,
         limits::OUTPUT_BYTES

@@ -1,9 +1,9 @@
 //! Predicts how many values the rest of a scope will take, by a dry run that plays each loop once.
 
 use super::Generator;
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::number::Int;
-use crate::plan::{Role, Solver, Span};
+use crate::plan::{Interval, Role, Solver};
 use crate::syntax::{Command, Control, Kind, Loop, Place, Read, Relation, Shape, Test, bit};
 
 /// An iteration that writes no value still takes time.
@@ -87,10 +87,15 @@ impl<'a> Generator<'a, '_> {
         self.plan.shaping & bit(place.var) != 0
     }
 
-    fn sketch_read(&mut self, command: &Command, read: &Read, level: &Int) -> Result<f64, Fault> {
-        let span = match &read.shape {
+    fn sketch_read(
+        &mut self,
+        command: &Command,
+        read: &Read,
+        level: &Int,
+    ) -> Result<f64, EvalError> {
+        let interval = match &read.shape {
             Shape::Int(lo, hi) if self.plan.of(command).role != Role::Value => {
-                Span::new(self.machine.int(lo)?, self.machine.int(hi)?)
+                Interval::new(self.machine.int(lo)?, self.machine.int(hi)?)
             }
             Shape::Regex(source, compiled) => {
                 let pattern = self.machine.pattern(source, compiled)?;
@@ -99,13 +104,13 @@ impl<'a> Generator<'a, '_> {
                 } else {
                     pattern.root.shortest
                 };
-                Span::new(shortest.into(), pattern.root.longest.into())
+                Interval::new(shortest.into(), pattern.root.longest.into())
             }
             _ => return Ok(1.0),
         };
         let (rules, is_string) = (self.rules(command), matches!(read.shape, Shape::Regex(..)));
-        let span = Solver::new(&mut self.machine).required(rules, is_string, span);
-        Ok(self.sketch_value(read, level.within(&span.lo, &span.hi)))
+        let interval = Solver::new(&mut self.machine).required(rules, is_string, interval);
+        Ok(self.sketch_value(read, level.within(&interval.lo, &interval.hi)))
     }
 
     /// For a string, `size` is its length and stands in for it.
@@ -126,17 +131,17 @@ impl<'a> Generator<'a, '_> {
         let rounds = match &repeat.control {
             Control::Count(count) => match self.machine.int(count) {
                 Ok(count) => count.to_length() as f64,
-                Err(Fault::Undefined(_)) => 1.0,
-                Err(Fault::Other(_)) => f64::from(u32::MAX),
+                Err(EvalError::Undefined(_)) => 1.0,
+                Err(EvalError::Other(_)) => f64::from(u32::MAX),
             },
             Control::While(_) if notes.role == Role::Size => {
-                let span = Span::new(
+                let interval = Interval::new(
                     usize::from(notes.has_sentinel).into(),
                     u64::from(u32::MAX).into(),
                 );
                 let rules = self.rules(command);
-                let span = Solver::new(&mut self.machine).required(rules, false, span);
-                level.within(&span.lo, &span.hi).to_length() as f64
+                let interval = Solver::new(&mut self.machine).required(rules, false, interval);
+                level.within(&interval.lo, &interval.hi).to_length() as f64
             }
             Control::While(_)
                 if notes.draws == 0

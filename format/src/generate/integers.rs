@@ -5,7 +5,7 @@ use super::reads::effort_to_make;
 use super::{Generator, Outcome, Promise};
 use crate::machine::fingerprint;
 use crate::number::{Int, Value};
-use crate::plan::{Force, Role, Rule, Span};
+use crate::plan::{Force, Interval, Role, Rule};
 use crate::syntax::{Command, bit};
 
 /// How many values are drawn before the search starts.
@@ -26,7 +26,7 @@ struct Search<'a> {
 
 impl<'a> Generator<'a, '_> {
     #[inline]
-    pub(super) fn integer(&mut self, command: &'a Command, range: Span) -> Outcome<Int> {
+    pub(super) fn integer(&mut self, command: &'a Command, range: Interval) -> Outcome<Int> {
         let notes = self.plan.of(command);
         let is_free = notes.rules.is_empty() && !notes.is_scarce && notes.trend.is_none();
         if is_free && self.promise == Promise::ANYTHING && !range.is_empty() {
@@ -87,32 +87,38 @@ impl<'a> Generator<'a, '_> {
     }
 
     #[inline]
-    fn propose(&mut self, command: &'a Command, span: &Span, round: usize) -> Int {
+    fn propose(&mut self, command: &'a Command, interval: &Interval, round: usize) -> Int {
         let notes = self.plan.of(command);
         let special = match notes.role {
             Role::Value => None,
-            Role::Scale => self.scale(command, span),
-            Role::Size | Role::StoredSize => self
-                .count(command, span)
-                .or_else(|| self.scale(command, span).filter(|_| self.loops.is_empty())),
+            Role::Scale => self.scale(command, interval),
+            Role::Size | Role::StoredSize => self.count(command, interval).or_else(|| {
+                self.scale(command, interval)
+                    .filter(|_| self.loops.is_empty())
+            }),
         };
         special.unwrap_or_else(|| {
             // A scarce read keeps its style: the search then takes the nearest free value.
             let style = self.style_for(command, if notes.is_scarce { 0 } else { round });
             let progress = self.progress();
-            style.value(self.dice, &span.lo, &span.hi, progress)
+            style.value(self.draw, &interval.lo, &interval.hi, progress)
         })
     }
 
-    fn find(&mut self, search: &mut Search<'a>, range: &Span, first_round: usize) -> Option<Int> {
+    fn find(
+        &mut self,
+        search: &mut Search<'a>,
+        range: &Interval,
+        first_round: usize,
+    ) -> Option<Int> {
         let command = search.command;
         let mut start = None;
         for round in first_round..first_round + DRAWS {
             search.round = round;
-            let span = self.narrowed(command, range.clone(), false, None, round);
-            if !span.is_empty() {
-                let value = self.propose(command, &span, round);
-                let value = span.snap(&value, &self.machine);
+            let interval = self.narrowed(command, range.clone(), false, None, round);
+            if !interval.is_empty() {
+                let value = self.propose(command, &interval, round);
+                let value = interval.snap(&value, &self.machine);
                 if self.accepts(search, &value) {
                     return Some(value);
                 }
@@ -120,19 +126,21 @@ impl<'a> Generator<'a, '_> {
             }
         }
         // An even round past the second narrows by nothing but the rules themselves.
-        let span = self.narrowed(command, range.clone(), false, None, first_round + DRAWS);
-        if span.is_empty() {
+        let interval = self.narrowed(command, range.clone(), false, None, first_round + DRAWS);
+        if interval.is_empty() {
             return None;
         }
-        let start = start.map_or(span.lo.clone(), |start| start.within(&span.lo, &span.hi));
+        let start = start.map_or(interval.lo.clone(), |start| {
+            start.within(&interval.lo, &interval.hi)
+        });
         let is_size = matches!(self.plan.of(command).role, Role::Size | Role::StoredSize);
         if is_size && search.context.is_none() {
             return self
-                .descend(search, &start, &span.lo)
-                .or_else(|| self.ascend(search, start, &span.hi));
+                .descend(search, &start, &interval.lo)
+                .or_else(|| self.ascend(search, start, &interval.hi));
         }
-        self.ascend(search, start.clone(), &span.hi)
-            .or_else(|| self.ascend(search, span.lo, &start))
+        self.ascend(search, start.clone(), &interval.hi)
+            .or_else(|| self.ascend(search, interval.lo, &start))
     }
 
     fn descend(&mut self, search: &mut Search<'a>, from: &Int, lo: &Int) -> Option<Int> {

@@ -2,10 +2,10 @@
 
 use super::blocks::too_large;
 use super::{Fill, Generator, Outcome, Progress, Setback};
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::number::Int;
-use crate::plan::{Role, Span};
+use crate::plan::{Interval, Role};
 use crate::syntax::{Command, Control, Loop, Test};
 
 /// A `WHILE` counts as endless once it is this many iterations past what was expected,
@@ -15,7 +15,7 @@ const EXTRA_BYTES: usize = 200_000;
 
 /// The budget of one run of a loop.
 #[derive(Clone, Copy)]
-struct Purse {
+struct LoopBudget {
     /// What `spent` may reach when the loop ends.
     limit: f64,
     /// The least that an iteration costs.
@@ -53,16 +53,16 @@ impl<'a> Generator<'a, '_> {
             return Err(too_large().into());
         }
         self.is_retrying = false;
-        let purse = self
+        let loop_budget = self
             .plan
             .of(command)
             .is_elastic
-            .then(|| self.purse(command, repeat));
+            .then(|| self.loop_budget(command, repeat));
         for index in 0..count {
             self.machine.count_to(repeat, index)?;
             let progress = Progress { index, count };
-            if let Some(purse) = purse {
-                self.allot(purse, progress);
+            if let Some(loop_budget) = loop_budget {
+                self.allot(loop_budget, progress);
             }
             self.iteration(repeat, progress).inspect_err(|_| {
                 if index > 0 && self.ceiling.is_none() {
@@ -82,24 +82,24 @@ impl<'a> Generator<'a, '_> {
     ) -> Result<(), Setback> {
         let notes = self.plan.of(command);
         let (least, count) = if notes.role == Role::Size {
-            let span = Span::new(
+            let interval = Interval::new(
                 Int::from(usize::from(notes.has_sentinel)),
                 limits::OUTPUT_BYTES.into(),
             );
-            let span = self.narrowed(command, span, false, None, 0);
-            let count = self.size(command, &span);
+            let interval = self.narrowed(command, interval, false, None, 0);
+            let count = self.size(command, &interval);
             (
-                span.lo.to_length(),
-                span.snap(&count, &self.machine).to_length(),
+                interval.lo.to_length(),
+                interval.snap(&count, &self.machine).to_length(),
             )
         } else {
             (0, self.distance(test) as usize)
         };
         self.is_retrying = false;
-        let purse =
-            (notes.role == Role::Size || notes.is_elastic).then(|| self.purse(command, repeat));
-        let cheapest = purse.map_or(0.0, |purse| purse.cheapest);
-        let limit = purse.map_or(f64::INFINITY, |purse| purse.limit);
+        let loop_budget = (notes.role == Role::Size || notes.is_elastic)
+            .then(|| self.loop_budget(command, repeat));
+        let cheapest = loop_budget.map_or(0.0, |loop_budget| loop_budget.cheapest);
+        let limit = loop_budget.map_or(f64::INFINITY, |loop_budget| loop_budget.limit);
         let mut expected_end = self.out.len();
         let depth = self.rest.len();
         for index in 0.. {
@@ -112,14 +112,14 @@ impl<'a> Generator<'a, '_> {
             if index <= count + EXTRA_ITERATIONS {
                 expected_end = self.out.len();
             } else if self.out.len() > expected_end + EXTRA_BYTES {
-                return Err(Fault::new("this loop does not end").into());
+                return Err(EvalError::new("this loop does not end").into());
             }
             let progress = Progress {
                 index,
                 count: count.max(index + 1),
             };
-            if let Some(purse) = purse {
-                self.allot(purse, progress);
+            if let Some(loop_budget) = loop_budget {
+                self.allot(loop_budget, progress);
             }
             if notes.has_sentinel {
                 self.machine.stopping.retain(|&id| id != command.id);
@@ -168,14 +168,14 @@ impl<'a> Generator<'a, '_> {
         })
     }
 
-    fn purse(&mut self, command: &Command, repeat: &'a Loop) -> Purse {
+    fn loop_budget(&mut self, command: &Command, repeat: &'a Loop) -> LoopBudget {
         let is_greedy = match self.fill {
             Fill::Any => self.style(command).habit(6, 3) == 2,
             Fill::Edge => true,
             Fill::Full => false,
         };
         let (cheapest, afterwards) = self.loop_costs(repeat);
-        Purse {
+        LoopBudget {
             limit: self.limit - afterwards,
             cheapest,
             is_greedy,
@@ -183,11 +183,11 @@ impl<'a> Generator<'a, '_> {
     }
 
     /// Opens the scope of one iteration.
-    fn allot(&mut self, purse: Purse, progress: Progress) {
+    fn allot(&mut self, loop_budget: LoopBudget, progress: Progress) {
         let left = (progress.count - progress.index) as f64;
-        let available = purse.limit - self.spent;
-        let share = if purse.is_greedy {
-            available - purse.cheapest * (left - 1.0)
+        let available = loop_budget.limit - self.spent;
+        let share = if loop_budget.is_greedy {
+            available - loop_budget.cheapest * (left - 1.0)
         } else {
             available / left
         };

@@ -2,7 +2,7 @@
 
 mod attempts;
 mod blocks;
-mod dice;
+
 mod estimate;
 mod integers;
 mod loops;
@@ -13,16 +13,17 @@ mod sizes;
 mod strings;
 mod style;
 
+use banrye_choices::Draw;
 use rustc_hash::FxHashMap;
 
-use crate::error::{Fault, FormatError};
+use crate::error::{EvalError, FormatError};
 use crate::machine::Machine;
 use crate::number::Int;
 use crate::plan::{Plan, Rule};
 use crate::syntax::{Command, PEEK, Spot, VarSet};
 pub use attempts::generate;
 use blocks::Mark;
-use dice::Dice;
+
 use promise::Promise;
 pub use strings::simplest_match;
 use style::{Progress, Style};
@@ -53,7 +54,7 @@ type Outcome<T = ()> = Result<T, Box<Stuck>>;
 struct Generator<'a, 'd> {
     plan: &'a Plan,
     machine: Machine<'a>,
-    dice: &'a mut Dice<'d>,
+    draw: &'a mut Draw<'d>,
     out: Vec<u8>,
     promise: Promise,
     /// Whether to follow the plan's rules. Some attempts do not, in case the plan misjudged.
@@ -106,10 +107,10 @@ impl<'a> Generator<'a, '_> {
     #[inline]
     fn style(&mut self, command: &Command) -> Style {
         *self.styles[command.id].get_or_insert_with(|| {
-            if self.dice.one_in(2) {
-                Style::draw(self.dice)
+            if self.draw.one_in(2) {
+                Style::drawn(self.draw)
             } else {
-                self.common_style.reseeded(self.dice)
+                self.common_style.reseeded(self.draw)
             }
         })
     }
@@ -131,8 +132,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     #[cold]
-    fn faulted(&mut self, command: &Command, fault: &Fault) -> Box<Stuck> {
-        self.stuck(command.spot, &fault.to_string(), command.uses())
+    fn failed(&mut self, command: &Command, error: &EvalError) -> Box<Stuck> {
+        self.stuck(command.spot, &error.to_string(), command.uses())
     }
 
     #[cold]
@@ -145,15 +146,15 @@ impl<'a> Generator<'a, '_> {
     }
 }
 
-/// Why a command could not be generated, before a fault is tied to its place.
+/// Why a command could not be generated, before an error is tied to its place.
 enum Setback {
-    Fault(Fault),
+    Error(EvalError),
     Stuck(Box<Stuck>),
 }
 
-impl From<Fault> for Setback {
-    fn from(fault: Fault) -> Self {
-        Setback::Fault(fault)
+impl From<EvalError> for Setback {
+    fn from(error: EvalError) -> Self {
+        Setback::Error(error)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Generator, Promise, Stuck};
 use crate::number::{Int, Value};
-use crate::plan::{Force, Rule, Solver, Span, Trend};
+use crate::plan::{Force, Interval, Rule, Solver, Trend};
 use crate::syntax::{Command, PEEK};
 
 /// The first rounds also follow the wish to end or continue a loop.
@@ -13,39 +13,43 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn narrowed(
         &mut self,
         command: &Command,
-        mut span: Span,
+        mut interval: Interval,
         on_length: bool,
         scale: Option<&Int>,
         round: usize,
-    ) -> Span {
+    ) -> Interval {
         let rules = self.rules(command).iter();
         for rule in rules.filter(|rule| !rule.is_scarce && rule.is_on_length == on_length) {
             let choices = if round % 2 == 1 {
-                1 << 16 | self.dice.up_to(0xffff)
+                1 << 16 | self.draw.up_to(0xffff)
             } else {
                 0
             };
-            let before = span.clone();
+            let before = interval.clone();
             let mut solver = Solver {
                 machine: &mut self.machine,
                 scale,
                 choices,
             };
             match rule.force {
-                Force::Required => solver.narrow(&rule.test, true, &mut span),
+                Force::Required => solver.narrow(&rule.test, true, &mut interval),
                 Force::Steering if round < STEERED_ROUNDS => {
-                    solver.narrow(&rule.test, true, &mut span)
+                    solver.narrow(&rule.test, true, &mut interval)
                 }
                 _ => {}
             }
-            if rule.accumulates && rule.force != Force::Steering && !span.is_empty() && round < 2 {
-                self.leave_room(command, rule, &before, scale, &mut span);
+            if rule.accumulates
+                && rule.force != Force::Steering
+                && !interval.is_empty()
+                && round < 2
+            {
+                self.leave_room(command, rule, &before, scale, &mut interval);
             }
         }
-        if round < 2 && !span.is_empty() {
-            self.pace(command, &mut span);
+        if round < 2 && !interval.is_empty() {
+            self.pace(command, &mut interval);
         }
-        span
+        interval
     }
 
     /// Keeps a running total such that the iterations to come can still meet its bound.
@@ -53,9 +57,9 @@ impl<'a> Generator<'a, '_> {
         &mut self,
         command: &Command,
         rule: &Rule,
-        each: &Span,
+        each: &Interval,
         scale: Option<&Int>,
-        span: &mut Span,
+        interval: &mut Interval,
     ) {
         let depth = if let Force::After(loops) = rule.force {
             loops
@@ -69,14 +73,14 @@ impl<'a> Generator<'a, '_> {
             stride = stride.saturating_mul(progress.count);
         }
         let (later, rounds) = (Int::from(later), &Int::from(later) + 1);
-        let mut total = Span::new(&each.lo * &rounds, &each.hi * &rounds);
+        let mut total = Interval::new(&each.lo * &rounds, &each.hi * &rounds);
         Solver {
             machine: &mut self.machine,
             scale,
             choices: 0,
         }
         .narrow(&rule.test, true, &mut total);
-        let mut room = span.clone();
+        let mut room = interval.clone();
         room.at_least(&total.lo - &(&each.hi * &later));
         room.at_most(&total.hi - &(&each.lo * &later));
         if total.is_empty() || room.is_empty() {
@@ -86,29 +90,29 @@ impl<'a> Generator<'a, '_> {
             let twice_the_mean = &(&total.hi * 2) / &rounds;
             room.at_most(twice_the_mean.max(room.lo.clone()));
         }
-        *span = room;
+        *interval = room;
     }
 
     /// Keeps a sorted chain from using up its range before its last value.
-    fn pace(&mut self, command: &Command, span: &mut Span) {
+    fn pace(&mut self, command: &Command, interval: &mut Interval) {
         let (Some(trend), Some(progress)) = (self.plan.of(command).trend, self.progress()) else {
             return;
         };
         let later = progress.count - progress.index - 1;
-        let slack = (&(&span.hi - &span.lo) - &later.into()).max(Int::ZERO);
+        let slack = (&(&interval.hi - &interval.lo) - &later.into()).max(Int::ZERO);
         let stride = if later == 0 {
             slack
         } else {
             slack.scaled(2, later as u64 + 1)
         };
         // A chain that is longer than its range can only move by chance.
-        let has_to_stall = stride.is_zero() && &span.hi - &span.lo < later.into();
-        let moves =
-            has_to_stall && self.dice.uniform(&Int::ZERO, &later.into()) < &span.hi - &span.lo;
+        let has_to_stall = stride.is_zero() && &interval.hi - &interval.lo < later.into();
+        let moves = has_to_stall
+            && self.draw.uniform(&Int::ZERO, &later.into()) < &interval.hi - &interval.lo;
         let stride = &stride + i64::from(moves);
         match trend {
-            Trend::Rising => span.at_most(&span.lo + &stride),
-            Trend::Falling => span.at_least(&span.hi - &stride),
+            Trend::Rising => interval.at_most(&interval.lo + &stride),
+            Trend::Falling => interval.at_least(&interval.hi - &stride),
         }
     }
 

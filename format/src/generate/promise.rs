@@ -1,7 +1,7 @@
 //! Lets the generator decide `MATCH` and `ISEOF`, which look at text that is not yet written.
 
 use super::Generator;
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::syntax::Test;
 
 /// What may come next: a set of bytes, and perhaps the end of the input.
@@ -49,7 +49,7 @@ impl Promise {
 impl Generator<'_, '_> {
     /// Makes `test` come out as `wanted` if what comes next can bring that about, and promises
     /// accordingly. Returns how it came out.
-    pub(super) fn decide(&mut self, test: &Test, wanted: bool) -> Result<bool, Fault> {
+    pub(super) fn decide(&mut self, test: &Test, wanted: bool) -> Result<bool, EvalError> {
         if !test.peeks() {
             return self.machine.holds(test);
         }

@@ -3,13 +3,13 @@
 use super::blocks::too_large;
 use super::strings::Sampler;
 use super::{Generator, Setback, Style};
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::machine::Key;
 use crate::number::decimal::{FloatRange, Notation};
 use crate::number::{Int, Ratio, Value};
 use crate::pattern::Pattern;
-use crate::plan::{Force, Span};
+use crate::plan::{Force, Interval};
 use crate::syntax::{Command, Expr, Read, Relation, Shape, Test};
 
 /// How many floats or strings are drawn before a read gives up.
@@ -27,8 +27,8 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn read(&mut self, command: &'a Command, read: &'a Read) -> Result<(), Setback> {
         let value = match &read.shape {
             Shape::Int(lo, hi) => {
-                let span = Span::new(self.machine.int(lo)?, self.machine.int(hi)?);
-                let value = self.integer(command, span)?;
+                let interval = Interval::new(self.machine.int(lo)?, self.machine.int(hi)?);
+                let value = self.integer(command, interval)?;
                 value.write_to(&mut self.out);
                 self.wrote()?;
                 Value::Int(value)
@@ -64,7 +64,7 @@ impl<'a> Generator<'a, '_> {
     fn float(&mut self, command: &Command, range: &FloatRange) -> Result<Value, Setback> {
         let (least, most) = range.decimals.unwrap_or((0, FINEST));
         if least > limits::DIGITS / 2 {
-            return Err(Fault::new(format!(
+            return Err(EvalError::new(format!(
                 "so many decimals pass the limit of {} digits",
                 limits::DIGITS
             ))
@@ -80,7 +80,7 @@ impl<'a> Generator<'a, '_> {
             0 => least,
             1 => usual,
             2 => usual.min(least + 1 + habits.habit(9, 2)),
-            _ => self.dice.between(least, usual),
+            _ => self.draw.int(least, usual),
         };
         let scientific = range.notation == Notation::Scientific;
         let mut grid = decimals;
@@ -90,11 +90,14 @@ impl<'a> Generator<'a, '_> {
                 200 + effort_to_make(&range.hi.clone().into()) + (grid as u64).pow(2) / 1000,
             )?;
             let scale = Int::power_of_ten(grid);
-            let span = Span::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
-            let span = self.narrowed(command, span, false, Some(&scale), round);
-            if !span.is_empty() {
+            let interval = Interval::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
+            let interval = self.narrowed(command, interval, false, Some(&scale), round);
+            if !interval.is_empty() {
                 let (style, progress) = (self.style_for(command, round), self.progress());
-                let drawn = Ratio::new(style.value(self.dice, &span.lo, &span.hi, progress), scale);
+                let drawn = Ratio::new(
+                    style.value(self.draw, &interval.lo, &interval.hi, progress),
+                    scale,
+                );
                 if let Some((text, value)) = range.spell(&drawn, decimals, scientific) {
                     let value = Value::from(value);
                     blocker = self.broken_rule(command, &value, round);
@@ -123,22 +126,22 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn string(&mut self, command: &'a Command, pattern: &Pattern) -> Result<Value, Setback> {
-        let whole = Span::new(
+        let whole = Interval::new(
             pattern.root.shortest.into(),
             pattern.root.longest.min(limits::OUTPUT_BYTES).into(),
         );
         let length_rule = self.rules(command).iter().find(|rule| rule.is_on_length);
         let mut blocker = None;
         for round in 0..ROUNDS {
-            let span = self.narrowed(command, whole.clone(), true, None, round);
-            if span.is_empty() {
+            let interval = self.narrowed(command, whole.clone(), true, None, round);
+            if interval.is_empty() {
                 blocker = length_rule;
                 continue;
             }
             let length = (!pattern.is_word || length_rule.is_some()).then(|| {
                 // Longer strings are the way out when the short ones are taken.
-                let length = &self.size(command, &span) + (round / 3) as i64;
-                span.snap(&length, &self.machine).to_length()
+                let length = &self.size(command, &interval) + (round / 3) as i64;
+                interval.snap(&length, &self.machine).to_length()
             });
             if length.is_some_and(|length| self.out.len() + length > limits::OUTPUT_BYTES) {
                 return Err(too_large().into());
@@ -146,7 +149,7 @@ impl<'a> Generator<'a, '_> {
             let (style, progress) = (self.style_for(command, round), self.progress());
             let mut text = self.known_string(command).unwrap_or_default();
             if text.is_empty() {
-                text = Sampler::new(self.dice, style, progress).sample(&pattern.root, length);
+                text = Sampler::new(self.draw, style, progress).sample(&pattern.root, length);
             }
             self.machine.fuel.burn(40 + 2 * text.len() as u64)?;
             let value = Value::from(&text[..]);
@@ -175,7 +178,7 @@ impl<'a> Generator<'a, '_> {
         let value = required.find_map(|rule| match &rule.test {
             Test::InArray(Expr::Hole, array) => {
                 let store = &self.machine.store;
-                let index = self.dice.between(0, store.len(*array).saturating_sub(1));
+                let index = self.draw.int(0, store.len(*array).saturating_sub(1));
                 let element = store.get(*array, &Key::One(index as i64));
                 let member = || {
                     store

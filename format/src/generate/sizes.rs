@@ -3,17 +3,17 @@
 use super::style::Sizing;
 use super::{Fill, Generator, Style};
 use crate::number::Int;
-use crate::plan::{Role, Span};
+use crate::plan::{Interval, Role};
 use crate::syntax::{Command, bit};
 
 impl<'a> Generator<'a, '_> {
     /// Chooses an integer that the plan takes for a size, or `None` if it costs nothing here.
-    pub(super) fn count(&mut self, command: &'a Command, span: &Span) -> Option<Int> {
+    pub(super) fn count(&mut self, command: &'a Command, interval: &Interval) -> Option<Int> {
         // At level 2 no later factor of zero can hide the cost.
         let level = Int::Small(2);
-        let least = self.cost_with(command, &span.lo, &level);
-        if least != self.cost_with(command, &span.hi, &level) {
-            return Some(self.size(command, span));
+        let least = self.cost_with(command, &interval.lo, &level);
+        if least != self.cost_with(command, &interval.hi, &level) {
+            return Some(self.size(command, interval));
         }
         if self.plan.of(command).role != Role::StoredSize || self.loops.is_empty() {
             return None;
@@ -25,30 +25,30 @@ impl<'a> Generator<'a, '_> {
             .map(|progress| progress.count as f64)
             .product();
         let share = Int::from((self.budget / rounds - least).max(0.0) as usize);
-        let most = share.within(&span.lo, &span.hi);
-        Some(self.sized(command, &span.lo, |_, _| most.clone()))
+        let most = share.within(&interval.lo, &interval.hi);
+        Some(self.sized(command, &interval.lo, |_, _| most.clone()))
     }
 
     /// Chooses a count or a length whose cost comes within the current scope.
-    pub(super) fn size(&mut self, command: &'a Command, span: &Span) -> Int {
-        if span.lo >= span.hi {
-            return span.lo.clone();
+    pub(super) fn size(&mut self, command: &'a Command, interval: &Interval) -> Int {
+        if interval.lo >= interval.hi {
+            return interval.lo.clone();
         }
-        self.sized(command, &span.lo, |this, most| {
-            this.affordable(command, span, most)
+        self.sized(command, &interval.lo, |this, most| {
+            this.affordable(command, interval, most)
         })
     }
 
     /// Chooses an integer that limits others, or `None` to treat it as any other value.
-    pub(super) fn scale(&mut self, command: &Command, span: &Span) -> Option<Int> {
+    pub(super) fn scale(&mut self, command: &Command, interval: &Interval) -> Option<Int> {
         if self.fill == Fill::Full || self.limits_the_edge(command) {
-            return Some(span.hi.clone());
+            return Some(interval.hi.clone());
         }
         // A graph is mostly of interest when it has no more vertices than its edges can touch.
-        let near = Int::from(self.budget as usize / 2 + 2).within(&span.lo, &span.hi);
-        match self.dice.up_to(3) {
-            0 => Some(self.dice.logarithmic(&span.lo, &near)),
-            1 => Some(self.dice.uniform(&span.lo, &near)),
+        let near = Int::from(self.budget as usize / 2 + 2).within(&interval.lo, &interval.hi);
+        match self.draw.up_to(3) {
+            0 => Some(self.draw.logarithmic(&interval.lo, &near)),
+            1 => Some(self.draw.uniform(&interval.lo, &near)),
             _ => None,
         }
     }
@@ -60,7 +60,7 @@ impl<'a> Generator<'a, '_> {
 
     fn sizing(&mut self, command: &Command) -> Sizing {
         if self.is_retrying && self.ceiling.is_none() {
-            return Style::draw(self.dice).sizing();
+            return Style::drawn(self.draw).sizing();
         }
         match self.fill {
             Fill::Any => self.style(command).sizing(),
@@ -87,7 +87,7 @@ impl<'a> Generator<'a, '_> {
                 } else {
                     lo
                 };
-                Reach::UpTo(from + self.dice.pick(&[0, 0, 1, 1, 2, 3]))
+                Reach::UpTo(from + self.draw.pick(&[0, 0, 1, 1, 2, 3]))
             }
             Sizing::Balanced | Sizing::BalancedLimit => Reach::Balanced,
             Sizing::Logarithmic | Sizing::Uniform | Sizing::Limit => Reach::Alone,
@@ -95,14 +95,14 @@ impl<'a> Generator<'a, '_> {
         let most = largest(self, reach.clone());
         match (sizing, reach) {
             (_, Reach::UpTo(wanted)) => wanted.min(most),
-            (Sizing::Logarithmic, _) => self.dice.logarithmic(lo, &most),
-            (Sizing::Balanced | Sizing::Uniform, _) => self.dice.uniform(lo, &most),
+            (Sizing::Logarithmic, _) => self.draw.logarithmic(lo, &most),
+            (Sizing::Balanced | Sizing::Uniform, _) => self.draw.uniform(lo, &most),
             _ => most,
         }
     }
 
-    /// The largest size in `span` that keeps the scope within its limit, or the least of all.
-    fn affordable(&mut self, command: &'a Command, span: &Span, reach: Reach) -> Int {
+    /// The largest size in `interval` that keeps the scope within its limit, or the least of all.
+    fn affordable(&mut self, command: &'a Command, interval: &Interval, reach: Reach) -> Int {
         let allowance = self.limit - self.spent;
         let mut fits = |size: &Int| {
             let level = if matches!(reach, Reach::Balanced) {
@@ -113,14 +113,14 @@ impl<'a> Generator<'a, '_> {
             self.cost_with(command, size, level) <= allowance
         };
         let mut too_large = match &reach {
-            Reach::UpTo(wanted) => wanted.min(&span.hi).clone(),
-            _ => span.hi.clone(),
+            Reach::UpTo(wanted) => wanted.min(&interval.hi).clone(),
+            _ => interval.hi.clone(),
         };
-        if too_large <= span.lo || fits(&too_large) {
+        if too_large <= interval.lo || fits(&too_large) {
             return too_large;
         }
         // Galloping keeps the search short when the budget is far below the limit.
-        let (mut fitting, mut stride) = (span.lo.clone(), 1);
+        let (mut fitting, mut stride) = (interval.lo.clone(), 1);
         while &too_large - &fitting > Int::ONE && stride < 1 << 60 {
             let trial = &fitting + &(&too_large - &fitting).halved(1).min(Int::Small(stride));
             if fits(&trial) {

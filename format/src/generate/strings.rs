@@ -1,18 +1,19 @@
 //! Writes a string that matches a pattern, as near to a given length as the pattern allows.
 
-use super::dice::Dice;
+use banrye_choices::Draw;
+
 use super::style::{Progress, Style, Texture};
 use crate::number::Int;
 use crate::pattern::{Class, Node, Part, Pattern};
 
 /// The plainest match of about this length.
 pub fn simplest_match(pattern: &Pattern, length: usize) -> Vec<u8> {
-    Sampler::new(&mut Dice::new(&mut |lo, _| lo), Style::UNIFORM, None)
+    Sampler::new(&mut Draw::from_bytes(&[]), Style::UNIFORM, None)
         .sample(&pattern.root, Some(length))
 }
 
 pub struct Sampler<'s, 'd> {
-    dice: &'s mut Dice<'d>,
+    draw: &'s mut Draw<'d>,
     style: Style,
     /// The innermost repeat, in the pattern or around it.
     progress: Option<Progress>,
@@ -20,9 +21,9 @@ pub struct Sampler<'s, 'd> {
 }
 
 impl<'s, 'd> Sampler<'s, 'd> {
-    pub fn new(dice: &'s mut Dice<'d>, style: Style, progress: Option<Progress>) -> Self {
+    pub fn new(draw: &'s mut Draw<'d>, style: Style, progress: Option<Progress>) -> Self {
         Sampler {
-            dice,
+            draw,
             style,
             progress,
             text: Vec::new(),
@@ -61,14 +62,14 @@ impl<'s, 'd> Sampler<'s, 'd> {
             }
             Part::Repeat { inner, min, max } => {
                 let Some(length) = length else {
-                    let count = self.dice.between(*min, (*max).min(32));
+                    let count = self.draw.int(*min, (*max).min(32));
                     return (0..count).for_each(|_| self.node(inner, None));
                 };
                 let fewest = length.div_ceil(inner.longest.max(1));
                 let most = length / inner.shortest.max(1);
                 let count = self
-                    .dice
-                    .between(fewest.min(most).clamp(*min, *max), most.clamp(*min, *max));
+                    .draw
+                    .int(fewest.min(most).clamp(*min, *max), most.clamp(*min, *max));
                 self.repeat(inner, count, length);
             }
         }
@@ -76,7 +77,7 @@ impl<'s, 'd> Sampler<'s, 'd> {
 
     fn choose(&mut self, count: usize) -> usize {
         self.style
-            .value(self.dice, &Int::ZERO, &(count - 1).into(), self.progress)
+            .value(self.draw, &Int::ZERO, &(count - 1).into(), self.progress)
             .to_length()
     }
 
@@ -97,8 +98,8 @@ impl<'s, 'd> Sampler<'s, 'd> {
             let left = end.saturating_sub(self.text.len());
             let least = left.saturating_sub(later_longest).max(part.shortest);
             let share = self
-                .dice
-                .between(least, left.saturating_sub(later_shortest).min(part.longest));
+                .draw
+                .int(least, left.saturating_sub(later_shortest).min(part.longest));
             self.node(part, Some(share));
         }
     }
@@ -123,7 +124,7 @@ impl<'s, 'd> Sampler<'s, 'd> {
             let most = left
                 .saturating_sub(later * inner.shortest)
                 .min(2 * left / (later + 1));
-            let share = self.dice.between(least, most.min(inner.longest));
+            let share = self.draw.int(least, most.min(inner.longest));
             self.node(inner, Some(share));
         }
         self.progress = outer;
@@ -141,15 +142,15 @@ impl<'s, 'd> Sampler<'s, 'd> {
             Texture::Plain => return,
             Texture::Periodic => {
                 let period = self
-                    .dice
+                    .draw
                     .logarithmic(&Int::Small(2), &(length / 2).max(2).into())
                     .to_length();
                 (period..length).for_each(|at| run[at] = run[at - period]);
             }
             Texture::Palindrome => (0..length / 2).for_each(|at| run[length - 1 - at] = run[at]),
         }
-        if self.dice.one_in(3) {
-            run[self.dice.between(0, length - 1)] = self.dice.pick(&class.preferred);
+        if self.draw.one_in(3) {
+            run[self.draw.int(0, length - 1)] = self.draw.pick(&class.preferred);
         }
     }
 }

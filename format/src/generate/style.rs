@@ -1,6 +1,7 @@
 //! Swarm styles: the habits that one command keeps throughout one case.
 
-use super::dice::{Dice, scatter};
+use banrye_choices::{Draw, scatter};
+
 use crate::number::Int;
 
 /// Which part of its range a command uses.
@@ -73,13 +74,13 @@ impl Style {
         seed: 0,
     };
 
-    pub fn draw(dice: &mut Dice) -> Style {
+    pub fn drawn(draw: &mut Draw) -> Style {
         use {Order::*, Window::*};
         Style {
-            window: dice.pick(&[
+            window: draw.pick(&[
                 NearZero, NearZero, Whole, Whole, Whole, Whole, Low, High, Somewhere, Magnitudes,
             ]),
-            order: dice.pick(&[
+            order: draw.pick(&[
                 Random,
                 Random,
                 Random,
@@ -94,15 +95,15 @@ impl Style {
                 FewValues,
                 Runs,
             ]),
-            width: dice.pick(&[1, 1, 2, 2, 3, 5, 9, 20, 100, 1000]),
-            seed: dice.up_to(u32::MAX.into()),
+            width: draw.pick(&[1, 1, 2, 2, 3, 5, 9, 20, 100, 1000]),
+            seed: draw.up_to(u32::MAX.into()),
         }
     }
 
     /// The same values with other favourites, so that two commands do not mirror each other.
-    pub fn reseeded(self, dice: &mut Dice) -> Style {
+    pub fn reseeded(self, draw: &mut Draw) -> Style {
         Style {
-            seed: self.seed & 0xffff | dice.up_to(0xffff) << 16,
+            seed: self.seed & 0xffff | draw.up_to(0xffff) << 16,
             ..self
         }
     }
@@ -135,19 +136,19 @@ impl Style {
 
     /// A value in `lo..=hi`.
     #[inline]
-    pub fn value(&self, dice: &mut Dice, lo: &Int, hi: &Int, at: Option<Progress>) -> Int {
+    pub fn value(&self, draw: &mut Draw, lo: &Int, hi: &Int, at: Option<Progress>) -> Int {
         let (lo, hi) = self.window(lo, hi);
         let favourite = |choice: u64| point(&lo, &hi, scatter(self.seed + choice) >> 32, 1 << 32);
         match (self.order, at) {
-            (Order::Extremes, _) => match dice.up_to(7) {
+            (Order::Extremes, _) => match draw.up_to(7) {
                 0..=2 => lo,
                 3..=5 => hi,
                 6 => (&lo + 1).min(hi),
                 _ => (&hi - 1).max(lo),
             },
             (Order::Constant, Some(_)) => self.constant(&lo, &hi),
-            (Order::MostlyConstant, Some(_)) if !dice.one_in(6) => self.constant(&lo, &hi),
-            (Order::FewValues, Some(_)) => favourite(dice.up_to(1 + self.habit(3, 3) as u64)),
+            (Order::MostlyConstant, Some(_)) if !draw.one_in(6) => self.constant(&lo, &hi),
+            (Order::FewValues, Some(_)) => favourite(draw.up_to(1 + self.habit(3, 3) as u64)),
             (Order::Runs, Some(at)) => {
                 let length = 2 + at.count / (3 + self.habit(3, 6));
                 favourite((at.index / length) as u64)
@@ -161,19 +162,19 @@ impl Style {
                 point(
                     &lo,
                     &hi,
-                    (rank as u64) << 16 | dice.up_to(0xffff),
+                    (rank as u64) << 16 | draw.up_to(0xffff),
                     (at.count as u64) << 16,
                 )
             }
             _ if self.window == Window::Magnitudes => {
                 let origin = Int::ZERO.within(&lo, &hi);
-                if origin == hi || (origin > lo && dice.one_in(2)) {
-                    -&dice.logarithmic(&-&origin, &-&lo)
+                if origin == hi || (origin > lo && draw.one_in(2)) {
+                    -&draw.logarithmic(&-&origin, &-&lo)
                 } else {
-                    dice.logarithmic(&origin, &hi)
+                    draw.logarithmic(&origin, &hi)
                 }
             }
-            _ => dice.uniform(&lo, &hi),
+            _ => draw.uniform(&lo, &hi),
         }
     }
 

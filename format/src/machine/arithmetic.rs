@@ -1,11 +1,11 @@
 //! The binary operators.
 
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::number::{Int, Ratio, Value};
 use crate::syntax::Operator;
 
-pub fn apply(operator: Operator, left: &Value, right: &Value) -> Result<Value, Fault> {
+pub fn apply(operator: Operator, left: &Value, right: &Value) -> Result<Value, EvalError> {
     let (Value::Int(a), Value::Int(b)) = (left, right) else {
         return on_floats(operator, left, right);
     };
@@ -25,9 +25,9 @@ pub fn apply(operator: Operator, left: &Value, right: &Value) -> Result<Value, F
     }
 }
 
-fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, Fault> {
+fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, EvalError> {
     let (Some(a), Some(b)) = (left.to_ratio(), right.to_ratio()) else {
-        return Err(Fault::new(format!(
+        return Err(EvalError::new(format!(
             "arithmetic needs numbers, found {left} and {right}"
         )));
     };
@@ -37,7 +37,7 @@ fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, F
         Operator::Multiply => a.times(&b),
         Operator::Divide if b.numerator.is_zero() => return Err(division_by_zero()),
         Operator::Divide => a.times(&Ratio::new(b.denominator, b.numerator)),
-        Operator::Remainder => return Err(Fault::new("% needs integers, found a float")),
+        Operator::Remainder => return Err(EvalError::new("% needs integers, found a float")),
         Operator::Power => Ratio::new(power(&a.numerator, right)?, power(&a.denominator, right)?),
     };
     if result.bits() > limits::BITS {
@@ -47,10 +47,10 @@ fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, F
     }
 }
 
-fn power(base: &Int, exponent: &Value) -> Result<Int, Fault> {
+fn power(base: &Int, exponent: &Value) -> Result<Int, EvalError> {
     let Some(exponent) = exponent.as_int().and_then(Int::to_u64) else {
         let most = u64::MAX;
-        return Err(Fault::new(format!(
+        return Err(EvalError::new(format!(
             "an exponent must be an integer from 0 to the limit of {most}, found {exponent}"
         )));
     };
@@ -64,12 +64,12 @@ fn power(base: &Int, exponent: &Value) -> Result<Int, Fault> {
     Ok(base.pow(exponent as u32))
 }
 
-fn division_by_zero() -> Fault {
-    Fault::new("division by zero")
+fn division_by_zero() -> EvalError {
+    EvalError::new("division by zero")
 }
 
-fn too_large() -> Fault {
-    Fault::new(format!(
+fn too_large() -> EvalError {
+    EvalError::new(format!(
         "a result passes the limit of {} bits",
         limits::BITS
     ))

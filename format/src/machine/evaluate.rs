@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::store::Clash;
 use super::{Key, Machine, arithmetic, fingerprint};
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::number::decimal::FloatRange;
 use crate::number::{Int, Ratio, Value};
@@ -12,7 +12,7 @@ use crate::pattern::Pattern;
 use crate::syntax::{Expr, FloatShape, Loop, Place, Test, Var};
 
 impl Machine<'_> {
-    pub fn value(&mut self, expr: &Expr) -> Result<Value, Fault> {
+    pub fn value(&mut self, expr: &Expr) -> Result<Value, EvalError> {
         let value = match expr {
             Expr::Constant(value) => value.clone(),
             Expr::Hole => self.hole.clone(),
@@ -20,7 +20,7 @@ impl Machine<'_> {
                 let key = self.key(place)?;
                 match self.store.get(place.var, &key) {
                     Some(value) => value.clone(),
-                    None => return Err(Fault::Undefined(self.name(place.var, key))),
+                    None => return Err(EvalError::Undefined(self.name(place.var, key))),
                 }
             }
             Expr::Negate(inner) => match self.value(inner)? {
@@ -43,7 +43,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn int(&mut self, expr: &Expr) -> Result<Int, Fault> {
+    pub fn int(&mut self, expr: &Expr) -> Result<Int, EvalError> {
         if let Expr::Constant(Value::Int(Int::Small(value))) = expr {
             return Ok(Int::Small(*value));
         }
@@ -53,12 +53,12 @@ impl Machine<'_> {
         }
     }
 
-    fn ratio(&mut self, expr: &Expr) -> Result<Ratio, Fault> {
+    fn ratio(&mut self, expr: &Expr) -> Result<Ratio, EvalError> {
         let value = self.value(expr)?;
         value.to_ratio().ok_or_else(|| mistyped("a number", &value))
     }
 
-    pub fn text(&mut self, expr: &Expr) -> Result<Arc<[u8]>, Fault> {
+    pub fn text(&mut self, expr: &Expr) -> Result<Arc<[u8]>, EvalError> {
         match self.value(expr)? {
             Value::Text(text) => Ok(text),
             other => Err(mistyped("a string", &other)),
@@ -66,7 +66,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn key(&mut self, place: &Place) -> Result<Key, Fault> {
+    pub fn key(&mut self, place: &Place) -> Result<Key, EvalError> {
         let mut key = Key::Scalar;
         for index in &place.index {
             self.fuel.used += 4;
@@ -76,7 +76,7 @@ impl Machine<'_> {
     }
 
     #[inline]
-    pub fn assign(&mut self, place: &Place, value: Value) -> Result<(), Fault> {
+    pub fn assign(&mut self, place: &Place, value: Value) -> Result<(), EvalError> {
         let key = self.key(place)?;
         // Charging for elements bounds the memory that a format can fill.
         self.fuel.used += if matches!(key, Key::Scalar) { 2 } else { 24 };
@@ -84,7 +84,7 @@ impl Machine<'_> {
         Ok(())
     }
 
-    pub fn set(&mut self, place: &Place, expr: &Expr) -> Result<(), Fault> {
+    pub fn set(&mut self, place: &Place, expr: &Expr) -> Result<(), EvalError> {
         let value = self.value(expr)?;
         self.assign(place, value)
     }
@@ -96,7 +96,7 @@ impl Machine<'_> {
 
     /// Tells the counter of a loop, if it has one, how many iterations are done.
     #[inline]
-    pub fn count_to(&mut self, repeat: &Loop, done: usize) -> Result<(), Fault> {
+    pub fn count_to(&mut self, repeat: &Loop, done: usize) -> Result<(), EvalError> {
         self.fuel.burn(2)?;
         match &repeat.counter {
             Some(counter) => self.assign(counter, Int::from(done).into()),
@@ -104,7 +104,7 @@ impl Machine<'_> {
         }
     }
 
-    pub fn holds(&mut self, test: &Test) -> Result<bool, Fault> {
+    pub fn holds(&mut self, test: &Test) -> Result<bool, EvalError> {
         self.fuel.used += 1;
         Ok(match test {
             Test::Not(inner) => !self.holds(inner)?,
@@ -113,7 +113,9 @@ impl Machine<'_> {
             Test::Compare(relation, left, right) => {
                 let (left, right) = (self.value(left)?, self.value(right)?);
                 if left.as_text().is_some() != right.as_text().is_some() {
-                    return Err(Fault::new(format!("cannot compare {left} with {right}")));
+                    return Err(EvalError::new(format!(
+                        "cannot compare {left} with {right}"
+                    )));
                 }
                 relation.holds(left.cmp(&right))
             }
@@ -145,18 +147,18 @@ impl Machine<'_> {
         })
     }
 
-    pub fn tuple_print(&mut self, tuple: &[Expr]) -> Result<u64, Fault> {
+    pub fn tuple_print(&mut self, tuple: &[Expr]) -> Result<u64, EvalError> {
         self.fuel.used += 4 * tuple.len() as u64;
         tuple.iter().try_fold(0, |print: u64, expr| {
             Ok(fingerprint((print, self.value(expr)?)))
         })
     }
 
-    pub fn repeat_count(&mut self, count: &Expr) -> Result<usize, Fault> {
+    pub fn repeat_count(&mut self, count: &Expr) -> Result<usize, EvalError> {
         let count = self.int(count)?;
         match count.to_u64() {
             Some(count) if count <= limits::REPEATS => Ok(count as usize),
-            _ => Err(Fault::new(format!(
+            _ => Err(EvalError::new(format!(
                 "a repeat count must be from 0 to the limit of {}, found {}",
                 limits::REPEATS,
                 Value::Int(count)
@@ -164,12 +166,12 @@ impl Machine<'_> {
         }
     }
 
-    pub fn float_range(&mut self, shape: &FloatShape) -> Result<FloatRange, Fault> {
+    pub fn float_range(&mut self, shape: &FloatShape) -> Result<FloatRange, EvalError> {
         let mut decimals = None;
         if let Some((least, most)) = &shape.decimals {
             let (least, most) = (self.int(least)?, self.int(most)?);
             if least.is_negative() || most.is_negative() {
-                return Err(Fault::new("a number of decimals may not be negative"));
+                return Err(EvalError::new("a number of decimals may not be negative"));
             }
             decimals = Some((least.to_length(), most.to_length()));
         }
@@ -185,7 +187,7 @@ impl Machine<'_> {
         &mut self,
         source: &Expr,
         compiled: &Option<Arc<Pattern>>,
-    ) -> Result<Arc<Pattern>, Fault> {
+    ) -> Result<Arc<Pattern>, EvalError> {
         const CACHED: usize = 16;
         if let Some(pattern) = compiled {
             return Ok(pattern.clone());
@@ -200,7 +202,7 @@ impl Machine<'_> {
         }
         self.fuel
             .burn(200 * (1 + source.len().min(limits::REGEX_BYTES) as u64))?;
-        let pattern = Arc::new(Pattern::compile(&source).map_err(Fault::Other)?);
+        let pattern = Arc::new(Pattern::compile(&source).map_err(EvalError::Other)?);
         self.patterns.truncate(CACHED - 1);
         self.patterns.insert(0, pattern.clone());
         Ok(pattern)
@@ -255,13 +257,13 @@ impl Machine<'_> {
 }
 
 #[cold]
-fn mistyped(wanted: &str, found: &Value) -> Fault {
+fn mistyped(wanted: &str, found: &Value) -> EvalError {
     let kind = match found {
         Value::Int(_) => "integer",
         Value::Float(_) => "float",
         Value::Text(_) => "string",
     };
-    Fault::new(format!(
+    EvalError::new(format!(
         "the format needs {wanted} here, found the {kind} {found}"
     ))
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::limits;
 use crate::number::{Int, Value};
 use crate::pattern::Pattern;
@@ -24,7 +24,7 @@ pub struct Fuel {
 
 impl Fuel {
     #[inline]
-    pub fn burn(&mut self, steps: u64) -> Result<(), Fault> {
+    pub fn burn(&mut self, steps: u64) -> Result<(), EvalError> {
         self.used += steps;
         if self.is_spent() {
             Err(Self::exhausted())
@@ -46,8 +46,8 @@ impl Fuel {
     }
 
     #[cold]
-    fn exhausted() -> Fault {
-        Fault::new(format!(
+    fn exhausted() -> EvalError {
+        EvalError::new(format!(
             "the format passes the limit of {} steps plus {} for each byte of input; is a loop endless?",
             limits::STEPS,
             limits::STEPS_PER_BYTE

@@ -3,12 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{Class, Node, Part, Pattern};
-use crate::error::Fault;
+use crate::error::EvalError;
 use crate::machine::Fuel;
 
 impl Pattern {
     /// The length of the longest match at the start of `text`.
-    pub fn longest_match(&self, text: &[u8], fuel: &mut Fuel) -> Result<Option<usize>, Fault> {
+    pub fn longest_match(&self, text: &[u8], fuel: &mut Fuel) -> Result<Option<usize>, EvalError> {
         let class_run = match &self.root.part {
             Part::Repeat { inner, .. } => &inner.part,
             part => part,
@@ -40,7 +40,7 @@ struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// Every position where `node` can end, given where it can start. Both lists ascend.
-    fn ends(&mut self, node: &Node, starts: &[usize]) -> Result<Vec<usize>, Fault> {
+    fn ends(&mut self, node: &Node, starts: &[usize]) -> Result<Vec<usize>, EvalError> {
         self.fuel.burn(8 + starts.len() as u64)?;
         let text = self.text;
         let advance = |length: usize, fits: &dyn Fn(usize) -> bool| {
@@ -90,7 +90,7 @@ impl Matcher<'_> {
         min: usize,
         max: usize,
         starts: &[usize],
-    ) -> Result<Vec<usize>, Fault> {
+    ) -> Result<Vec<usize>, EvalError> {
         let mut reached: Vec<usize> = Vec::new();
         let mut end = 0;
         for &start in starts {
@@ -109,7 +109,7 @@ impl Matcher<'_> {
         min: usize,
         max: usize,
         starts: &[usize],
-    ) -> Result<Vec<usize>, Fault> {
+    ) -> Result<Vec<usize>, EvalError> {
         let mut frontier = starts.to_vec();
         let mut reached = FxHashSet::default();
         for round in 0..=max {

@@ -8,7 +8,7 @@ mod solve;
 mod unique;
 
 use crate::syntax::{Command, Expr, Program, Spot, Test, Var, VarSet, bit};
-pub use solve::{Solver, Span};
+pub use solve::{Interval, Solver};
 
 #[derive(Debug)]
 pub struct Plan {

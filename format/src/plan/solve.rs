@@ -7,7 +7,7 @@ use crate::syntax::{Expr, Operator, Relation, Test, Var};
 
 /// The candidates for a value. Some may still break a rule.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct Interval {
     pub lo: Int,
     pub hi: Int,
     /// A modulus, and the remainder that the value must leave.
@@ -16,9 +16,9 @@ pub struct Span {
     among: Option<Var>,
 }
 
-impl Span {
-    pub fn new(lo: Int, hi: Int) -> Span {
-        Span {
+impl Interval {
+    pub fn new(lo: Int, hi: Int) -> Interval {
+        Interval {
             lo,
             hi,
             step: None,
@@ -70,7 +70,7 @@ impl Span {
 
 pub struct Solver<'m, 'a> {
     pub machine: &'m mut Machine<'a>,
-    /// For a float, the denominator over which the span counts.
+    /// For a float, the denominator over which the interval counts.
     pub scale: Option<&'m Int>,
     /// Bits that choose the side of each `||`. Zero leaves both open.
     pub choices: u64,
@@ -86,28 +86,33 @@ impl<'m, 'a> Solver<'m, 'a> {
     }
 
     /// Narrows by what the format requires, leaving aside what the generator wishes.
-    pub fn required(&mut self, rules: &[Rule], on_length: bool, mut span: Span) -> Span {
+    pub fn required(
+        &mut self,
+        rules: &[Rule],
+        on_length: bool,
+        mut interval: Interval,
+    ) -> Interval {
         for rule in rules {
             if rule.force == Force::Required && !rule.is_scarce && rule.is_on_length == on_length {
-                self.narrow(&rule.test, true, &mut span);
+                self.narrow(&rule.test, true, &mut interval);
             }
         }
-        span
+        interval
     }
 
     /// Drops candidates for which `test` cannot come out as `wanted`.
-    pub fn narrow(&mut self, test: &Test, wanted: bool, span: &mut Span) {
-        if span.is_empty() {
+    pub fn narrow(&mut self, test: &Test, wanted: bool, interval: &mut Interval) {
+        if interval.is_empty() {
             return;
         }
         match (test, wanted) {
-            (Test::Not(inner), _) => self.narrow(inner, !wanted, span),
+            (Test::Not(inner), _) => self.narrow(inner, !wanted, interval),
             (Test::And(left, right), true) | (Test::Or(left, right), false) => {
-                self.narrow(left, wanted, span);
-                self.narrow(right, wanted, span);
+                self.narrow(left, wanted, interval);
+                self.narrow(right, wanted, interval);
             }
             (Test::And(left, right) | Test::Or(left, right), _) => {
-                self.either(left, right, wanted, span)
+                self.either(left, right, wanted, interval)
             }
             (Test::Compare(relation, left, right), _) => {
                 let relation = if wanted {
@@ -117,22 +122,22 @@ impl<'m, 'a> Solver<'m, 'a> {
                 };
                 match (left.has_hole(), right.has_hole()) {
                     (false, false) => {}
-                    (false, true) => self.compare(relation.mirrored(), right, left, span),
-                    _ => self.compare(relation, left, right, span),
+                    (false, true) => self.compare(relation.mirrored(), right, left, interval),
+                    _ => self.compare(relation, left, right, interval),
                 }
             }
             (Test::InArray(Expr::Hole, array), true) if self.scale.is_none() => {
-                span.among = Some(*array)
+                interval.among = Some(*array)
             }
             _ => {}
         }
     }
 
-    fn either(&mut self, left: &Test, right: &Test, wanted: bool, span: &mut Span) {
+    fn either(&mut self, left: &Test, right: &Test, wanted: bool, interval: &mut Interval) {
         for (known, other) in [(left, right), (right, left)] {
             if !known.has_hole() {
                 if self.machine.holds(known).is_ok_and(|holds| holds != wanted) {
-                    self.narrow(other, wanted, span);
+                    self.narrow(other, wanted, interval);
                 }
                 return;
             }
@@ -141,14 +146,14 @@ impl<'m, 'a> Solver<'m, 'a> {
         for (side, other) in [(left, right), (right, left)] {
             match self.settled(side) {
                 Some(outcome) if outcome == wanted => return,
-                Some(_) => return self.narrow(other, wanted, span),
+                Some(_) => return self.narrow(other, wanted, interval),
                 None => {}
             }
         }
         if self.choices != 0 {
             let side = if self.choices & 1 == 1 { left } else { right };
             self.choices >>= 1;
-            self.narrow(side, wanted, span);
+            self.narrow(side, wanted, interval);
         }
     }
 
@@ -171,7 +176,7 @@ impl<'m, 'a> Solver<'m, 'a> {
     }
 
     /// `left` holds the hole.
-    fn compare(&mut self, relation: Relation, left: &Expr, right: &Expr, span: &mut Span) {
+    fn compare(&mut self, relation: Relation, left: &Expr, right: &Expr, interval: &mut Interval) {
         let is_direct = match left {
             Expr::Length(inner) => matches!(**inner, Expr::Hole),
             _ => matches!(left, Expr::Hole),
@@ -182,7 +187,7 @@ impl<'m, 'a> Solver<'m, 'a> {
             None
         };
         match (left, known) {
-            (_, Some(bound)) if is_direct => restrict(span, relation, bound),
+            (_, Some(bound)) if is_direct => restrict(interval, relation, bound),
             (Expr::Binary(Operator::Remainder, inner, modulus), Some(remainder))
                 if relation == Relation::Equal
                     && matches!(**inner, Expr::Hole)
@@ -193,19 +198,19 @@ impl<'m, 'a> Solver<'m, 'a> {
                     .int(modulus)
                     .ok()
                     .filter(|modulus| !modulus.is_zero());
-                span.step = modulus.map(|modulus| (modulus.abs(), remainder));
+                interval.step = modulus.map(|modulus| (modulus.abs(), remainder));
             }
             _ if relation == Relation::Unequal || is_erratic(left) || is_erratic(right) => {}
             _ if relation == Relation::Equal => {
-                self.bisect(Relation::AtMost, left, right, span);
-                self.bisect(Relation::AtLeast, left, right, span);
+                self.bisect(Relation::AtMost, left, right, interval);
+                self.bisect(Relation::AtLeast, left, right, interval);
             }
-            _ => self.bisect(relation, left, right, span),
+            _ => self.bisect(relation, left, right, interval),
         }
     }
 
     /// Finds where a comparison turns, taking it to turn at most once.
-    fn bisect(&mut self, relation: Relation, left: &Expr, right: &Expr, span: &mut Span) {
+    fn bisect(&mut self, relation: Relation, left: &Expr, right: &Expr, interval: &mut Interval) {
         let mut holds = |candidate: &Int| {
             self.machine.hole = match self.scale {
                 Some(scale) => Ratio::new(candidate.clone(), scale.clone()).into(),
@@ -217,16 +222,16 @@ impl<'m, 'a> Solver<'m, 'a> {
             );
             Some(relation.holds(left.cmp(&right)))
         };
-        let (Some(at_lo), Some(at_hi)) = (holds(&span.lo), holds(&span.hi)) else {
+        let (Some(at_lo), Some(at_hi)) = (holds(&interval.lo), holds(&interval.hi)) else {
             return;
         };
         if at_lo == at_hi {
             if !at_lo && is_monotone(left) && !right.has_hole() {
-                span.hi = &span.lo - 1;
+                interval.hi = &interval.lo - 1;
             }
             return;
         }
-        let (mut lo, mut hi) = (span.lo.clone(), span.hi.clone());
+        let (mut lo, mut hi) = (interval.lo.clone(), interval.hi.clone());
         while &hi - &lo > Int::ONE {
             let middle = &lo + &(&hi - &lo).halved(1);
             match holds(&middle) {
@@ -236,25 +241,25 @@ impl<'m, 'a> Solver<'m, 'a> {
             }
         }
         if at_lo {
-            span.at_most(lo)
+            interval.at_most(lo)
         } else {
-            span.at_least(hi)
+            interval.at_least(hi)
         }
     }
 }
 
-fn restrict(span: &mut Span, relation: Relation, bound: Int) {
+fn restrict(interval: &mut Interval, relation: Relation, bound: Int) {
     match relation {
-        Relation::Less => span.at_most(&bound - 1),
-        Relation::AtMost => span.at_most(bound),
-        Relation::AtLeast => span.at_least(bound),
-        Relation::Greater => span.at_least(&bound + 1),
+        Relation::Less => interval.at_most(&bound - 1),
+        Relation::AtMost => interval.at_most(bound),
+        Relation::AtLeast => interval.at_least(bound),
+        Relation::Greater => interval.at_least(&bound + 1),
         Relation::Equal => {
-            span.at_least(bound.clone());
-            span.at_most(bound);
+            interval.at_least(bound.clone());
+            interval.at_most(bound);
         }
-        Relation::Unequal if bound == span.lo => span.at_least(&bound + 1),
-        Relation::Unequal if bound == span.hi => span.at_most(&bound - 1),
+        Relation::Unequal if bound == interval.lo => interval.at_least(&bound + 1),
+        Relation::Unequal if bound == interval.hi => interval.at_most(&bound - 1),
         Relation::Unequal => {}
     }
 }

@@ -4,7 +4,7 @@ mod tokens;
 
 use std::ops::Range;
 
-use crate::error::{Fault, InputError};
+use crate::error::{EvalError, InputError};
 use crate::machine::Machine;
 use crate::number::Value;
 use crate::syntax::{Command, Control, Expr, Kind, Loop, Program, Read, Spot, Test};
@@ -22,15 +22,15 @@ pub trait Observer<'a> {
 impl Observer<'_> for () {}
 
 /// Why a command failed.
-enum Problem {
+enum Rejection {
     /// The input is wrong at this offset.
     Input(usize, String),
-    Format(Fault),
+    Format(EvalError),
 }
 
-impl From<Fault> for Problem {
-    fn from(fault: Fault) -> Self {
-        Problem::Format(fault)
+impl From<EvalError> for Rejection {
+    fn from(error: EvalError) -> Self {
+        Rejection::Format(error)
     }
 }
 
@@ -70,15 +70,15 @@ pub fn measure<'a>(
     validator.machine.fuel.allow_for(input.len());
     let verdict = validator
         .block(&program.commands)
-        .map_err(|problem| validator.report(problem));
+        .map_err(|rejection| validator.report(rejection));
     (verdict, validator.machine.fuel.used)
 }
 
 impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
-    fn report(&self, problem: Problem) -> InputError {
-        let (offset, message, format_is_at_fault) = match problem {
-            Problem::Input(offset, message) => (offset, message, false),
-            Problem::Format(fault) => (self.at, fault.to_string(), true),
+    fn report(&self, rejection: Rejection) -> InputError {
+        let (offset, message, format_is_at_fault) = match rejection {
+            Rejection::Input(offset, message) => (offset, message, false),
+            Rejection::Format(error) => (self.at, error.to_string(), true),
         };
         let before = &self.input[..offset];
         InputError {
@@ -95,13 +95,13 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
         }
     }
 
-    fn block(&mut self, commands: &'a [Command]) -> Result<(), Problem> {
+    fn block(&mut self, commands: &'a [Command]) -> Result<(), Rejection> {
         commands
             .iter()
             .try_for_each(|command| self.command(command))
     }
 
-    fn command(&mut self, command: &'a Command) -> Result<(), Problem> {
+    fn command(&mut self, command: &'a Command) -> Result<(), Rejection> {
         self.spot = command.spot;
         self.machine.fuel.burn(1)?;
         match &command.kind {
@@ -141,12 +141,12 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
         Ok(())
     }
 
-    fn holds(&mut self, test: &Test) -> Result<bool, Fault> {
+    fn holds(&mut self, test: &Test) -> Result<bool, EvalError> {
         self.machine.ahead = self.input.get(self.at).copied();
         self.machine.holds(test)
     }
 
-    fn assertion(&mut self, test: &Test, source: &str) -> Result<(), Problem> {
+    fn assertion(&mut self, test: &Test, source: &str) -> Result<(), Rejection> {
         if self.holds(test)? {
             return Ok(());
         }
@@ -155,7 +155,7 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
         if !evidence.is_empty() {
             message = format!("{message}: {}", evidence.join(", "));
         }
-        Err(Problem::Input(
+        Err(Rejection::Input(
             if test.peeks() {
                 self.at
             } else {
@@ -165,7 +165,7 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
         ))
     }
 
-    fn repeat(&mut self, command: &'a Command, repeat: &'a Loop) -> Result<(), Problem> {
+    fn repeat(&mut self, command: &'a Command, repeat: &'a Loop) -> Result<(), Rejection> {
         let count = match &repeat.control {
             Control::Count(count) => self.machine.repeat_count(count)?,
             Control::While(_) => 0,

@@ -1,7 +1,7 @@
 //! Reads one literal, number or string, and words what is wrong with it.
 
-use super::{Problem, Validator};
-use crate::error::{Fault, abridge};
+use super::{Rejection, Validator};
+use crate::error::{EvalError, abridge};
 use crate::limits;
 use crate::number::decimal::{self, FloatRange, Notation, Spelling};
 use crate::number::{Int, Value};
@@ -9,7 +9,7 @@ use crate::syntax::Shape;
 
 impl<O> Validator<'_, '_, O> {
     #[inline]
-    pub(super) fn literal(&mut self, text: &[u8]) -> Result<(), Problem> {
+    pub(super) fn literal(&mut self, text: &[u8]) -> Result<(), Rejection> {
         let matches = match text {
             [byte] => self.input.get(self.at) == Some(byte),
             _ => self.input[self.at..].starts_with(text),
@@ -22,7 +22,7 @@ impl<O> Validator<'_, '_, O> {
     }
 
     /// The value at the cursor and its length in bytes.
-    pub(super) fn token(&mut self, shape: &Shape) -> Result<(Value, usize), Problem> {
+    pub(super) fn token(&mut self, shape: &Shape) -> Result<(Value, usize), Rejection> {
         match shape {
             Shape::Int(lo, hi) => {
                 let (lo, hi) = (self.machine.int(lo)?, self.machine.int(hi)?);
@@ -70,7 +70,7 @@ impl<O> Validator<'_, '_, O> {
         Ok((value.into(), usize::from(negative) + digits.len()))
     }
 
-    fn float(&mut self, range: &FloatRange) -> Result<(Value, usize), Problem> {
+    fn float(&mut self, range: &FloatRange) -> Result<(Value, usize), Rejection> {
         let rest = &self.input[self.at..];
         let Some(spelling) = Spelling::scan(rest, range.notation != Notation::Fixed) else {
             return Err(self.expected(&describe_floats(range)));
@@ -81,7 +81,7 @@ impl<O> Validator<'_, '_, O> {
         let Some(value) = spelling.value() else {
             let limit = limits::DIGITS;
             return Err(
-                Fault::new(format!("this number passes the limit of {limit} digits")).into(),
+                EvalError::new(format!("this number passes the limit of {limit} digits")).into(),
             );
         };
         if !range.contains(&value) {
@@ -93,12 +93,12 @@ impl<O> Validator<'_, '_, O> {
     }
 
     #[cold]
-    pub(super) fn expected(&self, what: &str) -> Problem {
+    pub(super) fn expected(&self, what: &str) -> Rejection {
         self.expected_with(what, "")
     }
 
     #[cold]
-    fn expected_with(&self, what: &str, hint: &str) -> Problem {
+    fn expected_with(&self, what: &str, hint: &str) -> Rejection {
         let rest = &self.input[self.at..];
         let word = rest
             .iter()
@@ -108,7 +108,7 @@ impl<O> Validator<'_, '_, O> {
             [] => "the end of the input".to_owned(),
             _ => describe(&rest[..word.max(1)]),
         };
-        Problem::Input(self.at, format!("expected {what}, found {found}{hint}"))
+        Rejection::Input(self.at, format!("expected {what}, found {found}{hint}"))
     }
 }
 

@@ -1,0 +1,76 @@
+//! Makes decimals shorter and smaller.
+
+use std::rc::Rc;
+
+use super::integers::{grouped, step, steps};
+use super::{Chunks, Family};
+use crate::{Edit, Int, Record, Value};
+
+enum Target {
+    /// Stretches of one site's decimals, to set to zero.
+    Group(Rc<Vec<usize>>, Chunks),
+    /// Copies of one decimal: its digits as an integer, and the power of ten of the last.
+    Number(Vec<usize>, Int, i64),
+}
+
+pub fn family(record: &Record) -> Family {
+    let decimals = || {
+        (0..record.choices.len())
+            .filter(|&choice| matches!(record.choices[choice].value, Value::Decimal(..)))
+    };
+    let mut items = Vec::new();
+    for group in grouped(decimals().map(|choice| (choice, record.choices[choice].site))) {
+        let group = Rc::new(group);
+        let stretches = Chunks::halving(group.len(), group.len());
+        items.extend(
+            stretches.map(|chunks| (Target::Group(Rc::clone(&group), chunks), chunks.count())),
+        );
+    }
+    let copies = grouped(decimals().map(|choice| (choice, &record.choices[choice].value)));
+    let copies = copies.into_iter().filter(|copies| copies.len() > 1);
+    for choices in copies.chain(decimals().map(|choice| vec![choice])) {
+        let Value::Decimal(digits, unit) = record.choices[choices[0]].value.clone() else {
+            continue;
+        };
+        let edits = 2 * places(&digits) + 2 + steps(&digits);
+        items.push((Target::Number(choices, digits, unit), edits));
+    }
+    Family::new(items, |_, target, index| {
+        let (choices, value) = match target {
+            Target::Group(group, chunks) => {
+                (&group[chunks.get(index)], Value::Decimal(Int::ZERO, 0))
+            }
+            Target::Number(choices, digits, unit) => (&choices[..], changed(digits, *unit, index)?),
+        };
+        // An unchanged value counts too: it is spelt anew.
+
+        Some(Edit {
+            values: choices
+                .iter()
+                .map(|&choice| (choice, value.clone()))
+                .collect(),
+            ..Edit::default()
+        })
+    })
+}
+
+/// At least the number of decimal digits.
+fn places(digits: &Int) -> usize {
+    digits.bits() as usize * 31 / 100 + 1
+}
+
+/// Rounds ever more finely, down and up; tries one and the other sign; then steps towards zero.
+fn changed(digits: &Int, unit: i64, index: usize) -> Option<Value> {
+    let roundings = 2 * places(digits);
+    let digits = match index.checked_sub(roundings) {
+        None => {
+            let coarse = Int::power_of_ten(places(digits) - index / 2);
+            let away = (index % 2) as i64 * if digits.is_negative() { -1 } else { 1 };
+            &(&(digits / &coarse) + away) * &coarse
+        }
+        Some(0) => return Some(Value::Decimal(Int::ONE, 0)),
+        Some(1) => digits.abs(),
+        Some(index) => digits - &step(digits, index - 2)?,
+    };
+    Some(Value::Decimal(digits, unit))
+}

@@ -1,0 +1,243 @@
+//! Moves integers towards zero, alone and together.
+
+use std::cmp::Reverse;
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Chunks, Family};
+use crate::{Domain, Edit, Int, Record};
+
+/// How many later values each value is paired with.
+const NEIGHBOURS: usize = 8;
+/// How many of those it is also lowered with by bisection.
+const CLOSE_NEIGHBOURS: usize = 2;
+
+/// The integers that are data rather than counts, with their values.
+fn data(record: &Record) -> impl Iterator<Item = (usize, &Int)> {
+    (0..record.choices.len()).filter_map(|choice| {
+        Some((
+            choice,
+            record.int(choice).filter(|_| !record.is_count(choice))?,
+        ))
+    })
+}
+
+/// Choices grouped by key, in order of first appearance.
+pub fn grouped<K: Hash + Eq>(choices: impl Iterator<Item = (usize, K)>) -> Vec<Vec<usize>> {
+    let mut positions = FxHashMap::default();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for (choice, key) in choices {
+        let position = *positions.entry(key).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(choice);
+    }
+    groups
+}
+
+fn by_site(record: &Record) -> Vec<Vec<usize>> {
+    grouped(data(record).map(|(choice, _)| (choice, record.choices[choice].site)))
+}
+
+/// The signed distance of a choice from its simplest value.
+fn excess(record: &Record, choice: usize) -> Int {
+    record
+        .int(choice)
+        .map_or(Int::ZERO, |value| value - &record.simplest(choice))
+}
+
+/// How many steps [`step`] offers.
+pub fn steps(distance: &Int) -> usize {
+    if distance.is_zero() {
+        0
+    } else {
+        distance.bits() as usize + 1
+    }
+}
+
+/// All of `distance`, half of it, and then falling powers of two. Taking each step for as long
+/// as it works finds a threshold as bisection does.
+pub fn step(distance: &Int, index: usize) -> Option<Int> {
+    if index < 2 {
+        return Some(distance.halved(index as u64));
+    }
+    let size = Int::Small(2).pow(u32::try_from(distance.bits().checked_sub(index as u64)?).ok()?);
+    Some(if distance.is_negative() { -&size } else { size })
+}
+
+fn map(record: &Record, choices: &[usize], change: impl Fn(usize, &Int) -> Int) -> Option<Edit> {
+    Edit::of(
+        record,
+        choices
+            .iter()
+            .filter_map(|&choice| Some((choice, change(choice, record.int(choice)?)))),
+    )
+}
+
+/// Sets stretches of one site's values to the simplest, all of them first.
+pub fn flatten(record: &Record) -> Family {
+    let mut items = Vec::new();
+    for mut group in by_site(record) {
+        group.retain(|&choice| !excess(record, choice).is_zero());
+        let group = Rc::new(group);
+        let stretches = Chunks::halving(group.len(), group.len()).filter(|chunks| chunks.size > 1);
+        items.extend(stretches.map(|chunks| ((Rc::clone(&group), chunks), chunks.count())));
+    }
+    items.sort_by_key(|((_, chunks), _)| Reverse(chunks.size));
+    Family::new(items, |record, (group, chunks), index| {
+        map(record, &group[chunks.get(index)], |choice, _| {
+            record.simplest(choice)
+        })
+    })
+}
+
+/// Changes all data, or all values of one site, in ways that keep their order.
+pub fn together(record: &Record) -> Family {
+    const RESHAPINGS: usize = 6;
+    let mut groups = by_site(record);
+    if groups.len() > 1 {
+        groups.insert(0, data(record).map(|(choice, _)| choice).collect());
+    }
+    let items = groups
+        .into_iter()
+        .filter(|group| group.len() > 1)
+        .map(|group| {
+            // The whole group can move by as much as the member that is nearest to its simplest.
+            let slack = group
+                .iter()
+                .map(|&choice| excess(record, choice))
+                .min_by_key(Int::abs)
+                .unwrap_or(Int::ZERO);
+            let edits = RESHAPINGS + steps(&slack);
+            ((group, slack), edits)
+        });
+    Family::new(items, |record, (group, slack), index| match index {
+        0 | 1 => rank(record, group, index == 0),
+        2..RESHAPINGS => {
+            let halvings = [16, 4, 1, 1][index - 2];
+            let round_away = |value: &Int| value + if value.is_negative() { -1 } else { 1 };
+            map(record, group, |_, value| {
+                if index == 5 {
+                    round_away(value)
+                } else {
+                    value.clone()
+                }
+                .halved(halvings)
+            })
+        }
+        _ => {
+            let shift = step(slack, index - RESHAPINGS)?;
+            map(record, group, |_, value| value - &shift)
+        }
+    })
+}
+
+/// Replaces each value by its rank, counted from the simplest value or else keeping signs.
+fn rank(record: &Record, group: &[usize], from_simplest: bool) -> Option<Edit> {
+    let first = group.iter().map(|&choice| record.simplest(choice)).min()?;
+    let mut values: Vec<&Int> = group
+        .iter()
+        .filter_map(|&choice| record.int(choice))
+        .collect();
+    if !from_simplest {
+        values.push(&Int::ZERO);
+    }
+    values.sort_unstable();
+    values.dedup();
+    let position = |value: &Int| Int::from(values.partition_point(|&other| other < value));
+    let origin = if from_simplest {
+        first
+    } else {
+        -&position(&Int::ZERO)
+    };
+    map(record, group, |_, value| &origin + &position(value))
+}
+
+/// Lowers all copies of a value at once: across the data, and within one site.
+pub fn equal_values(record: &Record) -> Family {
+    let mut groups = Vec::new();
+    for copies in grouped(data(record))
+        .into_iter()
+        .filter(|copies| copies.len() > 1)
+    {
+        let parts = grouped(
+            copies
+                .iter()
+                .map(|&choice| (choice, record.choices[choice].site)),
+        );
+        groups.extend((parts.len() > 1).then_some(copies));
+        groups.extend(parts.into_iter().filter(|part| part.len() > 1));
+    }
+    let items = groups.into_iter().map(|group| {
+        let distance = group
+            .iter()
+            .map(|&choice| excess(record, choice))
+            .min_by_key(Int::abs)
+            .unwrap_or(Int::ZERO);
+        let edits = steps(&distance);
+        ((group, distance), edits)
+    });
+    Family::new(items, |record, (group, distance), index| {
+        let shift = step(distance, index)?;
+        map(record, group, |_, value| value - &shift)
+    })
+}
+
+pub fn one_by_one(record: &Record) -> Family {
+    let items = (0..record.choices.len()).map(|choice| (choice, steps(&excess(record, choice))));
+    Family::new(items, |record, &choice, index| {
+        let shift = step(&excess(record, choice), index)?;
+        map(record, &[choice], |_, value| value - &shift)
+    })
+}
+
+/// Changes two values at once: keeping their set, their sum or their difference.
+pub fn pairs(record: &Record) -> Family {
+    const EXCHANGES: usize = 3;
+    let choices: Vec<usize> = data(record).map(|(choice, _)| choice).collect();
+    let edits = |choice| EXCHANGES + steps(&excess(record, choice));
+    let items: Vec<_> = choices
+        .iter()
+        .enumerate()
+        .map(|(at, &choice)| (at, NEIGHBOURS.min(choices.len() - 1 - at) * edits(choice)))
+        .collect();
+    Family::new(items, move |record, &at, index| {
+        let first = choices[at];
+        let edits = EXCHANGES + steps(&excess(record, first));
+        let second = choices[at + 1 + index / edits];
+        let (a, b) = (record.int(first)?, record.int(second)?);
+        let (a_excess, b_excess) = (excess(record, first), excess(record, second));
+        let is_alike = record.choices[first].site == record.choices[second].site;
+        let (new_a, new_b) = match index % edits {
+            0 if b < a => (b.clone(), a.clone()),
+            1 => return pour(record, first, second),
+            2 if is_alike => return pour(record, second, first),
+            0..EXCHANGES => return None,
+            // Fine steps for every pair would cost far more runs than they are worth.
+            way if way >= EXCHANGES + 2 && index / edits >= CLOSE_NEIGHBOURS => return None,
+            way => {
+                let size = step(&a_excess.abs().min(b_excess.abs()), way - EXCHANGES)?;
+                let towards_zero = |value: &Int| {
+                    if value.is_negative() {
+                        value + &size
+                    } else {
+                        value - &size
+                    }
+                };
+                (towards_zero(a), towards_zero(b))
+            }
+        };
+        Edit::of(record, [(first, new_a), (second, new_b)])
+    })
+}
+
+/// Moves as much of one value into another as that can hold.
+fn pour(record: &Record, from: usize, into: usize) -> Option<Edit> {
+    let Domain::Int(lo, hi) = &record.choices[into].domain else {
+        return None;
+    };
+    let filled = (record.int(into)? + &excess(record, from)).within(lo, hi);
+    let left = record.int(from)? - &(&filled - record.int(into)?);
+    Edit::of(record, [(from, left), (into, filled)])
+}

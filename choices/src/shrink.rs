@@ -1,0 +1,166 @@
+//! Finds a smallest case that still fails: edits to a fixed point, and new cases to get out of it.
+
+use std::time::{Duration, Instant};
+
+use crate::size::order;
+use crate::{Draw, Producer, Shrinker, size_of};
+
+/// The boldest edits of each pass.
+const BOLD_DEPTH: usize = 6;
+/// Enough for every edit of a small case, and for the bold ones of a large case.
+const COARSE_DEPTH: usize = 200;
+/// About what a person can work through by hand.
+const READABLE_SIZE: usize = 60;
+const MOST_SAMPLES: usize = 6000;
+const LEAST_SAMPLES: usize = 60;
+/// What the samples of one round may add up to.
+const MOST_SAMPLED_SIZE: usize = 300_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tried {
+    Fails,
+    Passes,
+    /// The budget is spent.
+    GiveUp,
+}
+
+impl From<bool> for Tried {
+    fn from(fails: bool) -> Self {
+        if fails { Tried::Fails } else { Tried::Passes }
+    }
+}
+
+/// Gives a new case, of at most this size if there are any so small. The last number is its shape:
+/// cases of one shape are alike.
+pub type Sample<'a> = &'a dyn Fn(&mut Draw, usize, u64) -> Option<String>;
+
+/// The smallest failing case that can be found from `text`. `patience` bounds each stretch
+/// without progress; unless that or the test cuts it short, the result is always the same.
+pub fn shrink(
+    producer: &dyn Producer,
+    sample: Sample,
+    text: &str,
+    patience: Duration,
+    test: &mut dyn FnMut(&str) -> Tried,
+) -> String {
+    let mut search = Search {
+        sample,
+        shrinker: Shrinker::new(producer, text.to_owned()),
+        patience,
+        test,
+        sampled: 0,
+        lucky_shape: None,
+    };
+    let mut depth = BOLD_DEPTH;
+    loop {
+        let before = search.size();
+        if search.settle(depth) == Tried::GiveUp {
+            break;
+        }
+        depth = match depth {
+            // A slow program's time goes to size first, and to the finer edits only after that.
+            BOLD_DEPTH if search.size() <= READABLE_SIZE || search.sampled == 0 => COARSE_DEPTH,
+            usize::MAX if search.size() == before => break,
+            usize::MAX => BOLD_DEPTH,
+            _ => match search.resample() {
+                Tried::Fails => BOLD_DEPTH,
+                Tried::Passes => usize::MAX,
+                Tried::GiveUp => break,
+            },
+        };
+    }
+    search.shrinker.best().to_owned()
+}
+
+struct Search<'a> {
+    sample: Sample<'a>,
+    shrinker: Shrinker<'a>,
+    patience: Duration,
+    test: &'a mut dyn FnMut(&str) -> Tried,
+    sampled: u64,
+    /// The shape of the last sample that failed, which is the likeliest to fail again.
+    lucky_shape: Option<u64>,
+}
+
+impl Search<'_> {
+    fn size(&self) -> usize {
+        size_of(self.shrinker.best())
+    }
+
+    /// Runs the first `depth` edits of each pass to a fixed point.
+    fn settle(&mut self, depth: usize) -> Tried {
+        self.shrinker.restart(depth);
+        let (mut size, mut since, mut tries) = (self.size(), Instant::now(), 0);
+        while let Some(candidate) = self.shrinker.next_candidate() {
+            // Lowering each value of a case too large to read is not worth a long wait.
+            tries += 1;
+            let waited = since.elapsed().div_duration_f64(self.patience);
+            let stalled = tries > 2500 || tries > 500 && waited > 1.0 || tries > 30 && waited > 4.0;
+            if size > READABLE_SIZE && stalled {
+                break;
+            }
+            match (self.test)(&candidate) {
+                Tried::Fails => self.shrinker.accept(candidate),
+                Tried::Passes => continue,
+                Tried::GiveUp => return Tried::GiveUp,
+            }
+            if self.size() < size {
+                (size, since, tries) = (self.size(), Instant::now(), 0);
+            }
+        }
+        Tried::Passes
+    }
+
+    /// Looks for the same failure among new, smaller cases: no edit leads from a local minimum
+    /// to those.
+    fn resample(&mut self) -> Tried {
+        let (started, best_size) = (Instant::now(), self.size());
+        let is_readable = best_size <= READABLE_SIZE;
+        let mut size_left = MOST_SAMPLED_SIZE;
+        for tried in 0..MOST_SAMPLES {
+            self.sampled += 1;
+            let mut draw = Draw::seeded("afresh", 0, self.sampled);
+            let shape = self
+                .lucky_shape
+                .filter(|_| draw.chance(70))
+                .unwrap_or(self.sampled);
+            let most = best_size.saturating_sub(1);
+            let most = if draw.chance(60) {
+                most
+            } else {
+                draw.int(most * 2 / 5, most)
+            };
+            let Some(text) = (self.sample)(&mut draw, most, shape) else {
+                break;
+            };
+            let size = size_of(&text);
+            // Where there are no edits, nothing else would lower the values.
+            let is_plainer = || order(&text, 0) < order(self.shrinker.best(), 0);
+            if (size < best_size || !self.shrinker.has_edits() && is_plainer())
+                && self.shrinker.offer(&text)
+            {
+                match (self.test)(&text) {
+                    Tried::Passes => {}
+                    Tried::GiveUp => return Tried::GiveUp,
+                    Tried::Fails => {
+                        self.lucky_shape = Some(shape);
+                        self.shrinker.accept(text);
+                        return Tried::Fails;
+                    }
+                }
+            }
+            size_left = size_left.saturating_sub(size);
+            // A large case has more to gain. On a busy machine a small one waits longer rather
+            // than stay larger.
+            let allowed = self.patience.saturating_mul(match is_readable {
+                false => 3,
+                true if tried < MOST_SAMPLES / 4 => 4,
+                true => 1,
+            });
+            if size_left == 0 || tried >= LEAST_SAMPLES && started.elapsed() > allowed {
+                break;
+            }
+        }
+        Tried::Passes
+    }
+}

@@ -1,0 +1,77 @@
+//! How much a person must read, which is what "smallest" means.
+
+/// Enough for any machine integer, and for a float at full precision.
+const LONGEST_NUMBER: usize = 24;
+
+/// A number is taken in at a glance. Any other word is read a character at a time.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Size {
+    pub numbers: usize,
+    pub characters: usize,
+}
+
+impl Size {
+    pub fn of(text: &str) -> Size {
+        let mut size = Size::default();
+        for word in text.split_ascii_whitespace() {
+            if is_number(word.as_bytes()) {
+                size.numbers += 1;
+            } else {
+                size.characters += word.chars().count();
+            }
+        }
+        size
+    }
+
+    pub fn total(self) -> usize {
+        self.numbers + self.characters
+    }
+}
+
+/// The numbers and the other characters of a text, added up.
+pub fn size_of(text: &str) -> usize {
+    Size::of(text).total()
+}
+
+fn is_number(word: &[u8]) -> bool {
+    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+    let mut marks = unsigned.iter().filter(|byte| !byte.is_ascii_digit());
+    word.len() <= LONGEST_NUMBER
+        && unsigned.first().is_some_and(u8::is_ascii_digit)
+        && marks.all(|mark| b".eE+-".contains(mark))
+}
+
+/// The total order on cases: the smaller size, then numbers nearer to `simplest`, then the text.
+pub(crate) fn order(text: &str, simplest: i64) -> (usize, u128, usize, &str) {
+    let weights = text.split_ascii_whitespace().map(|word| {
+        word.parse::<i128>().map_or(word.len() as u128, |number| {
+            number.abs_diff(simplest.into())
+        })
+    });
+    let weight = weights.fold(0, u128::saturating_add);
+    (size_of(text), weight, text.len(), text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_number_counts_once_and_a_word_by_its_letters() {
+        let size = |numbers, characters| Size {
+            numbers,
+            characters,
+        };
+        assert_eq!(Size::of("3\n-1000000000 2.5e-3 7\n"), size(4, 0));
+        assert_eq!(Size::of("2\n..#\n반례 -\n"), size(1, 6));
+        assert_eq!(Size::of(&"a".repeat(5000)), size(0, 5000));
+        assert_eq!(Size::of(&"7".repeat(5000)), size(0, 5000));
+    }
+
+    #[test]
+    fn a_few_short_words_come_before_one_long_one() {
+        assert!(order("ab cd\n", 0) < order("abcdefgh\n", 0));
+        assert!(order("1 1\n", 0) < order("-1 1\n", 0));
+        assert!(order("-1 1\n", -1) < order("0 1\n", -1));
+    }
+}

@@ -1,0 +1,188 @@
+//! One problem's part of a `diff` run, shared by all jobs.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::Options;
+use crate::builtin::Builtin;
+use crate::builtin::compare::compare;
+use crate::builtin::posts::Python;
+use crate::commands::findings::Findings;
+use crate::commands::native;
+use crate::engine::{Engine, Investigation};
+use crate::error::Result;
+use crate::exec::Limits;
+use crate::host::files;
+use crate::host::jobs::{Budget, lock};
+use crate::host::panics::catching;
+use crate::host::shard::Shard;
+use crate::judge::Verdict;
+use crate::model::schedule::{self, Request};
+use crate::setup::builtin_problem;
+use crate::store::{Digest, Failure, Found, ProblemReport};
+
+/// Cases claimed at a time: a few milliseconds of work.
+const BATCH: u64 = 19;
+
+/// A program that hangs on most cases would otherwise never let a run with `--cases` end.
+const MOST_PYTHON_HANGS: u64 = 25;
+
+pub struct Campaign<'a> {
+    problem: &'static dyn Builtin,
+    options: &'a Options,
+    shard: Shard,
+
+    python: Option<Python>,
+    /// How many cases this shard is to run.
+    pub wanted: u64,
+    claimed: AtomicU64,
+    python_claimed: Mutex<u64>,
+    python_hangs: AtomicU64,
+    tally: Mutex<Tally>,
+    pub findings: Findings<'a>,
+}
+
+#[derive(Default)]
+struct Tally {
+    cases: u64,
+    python_share: u64,
+    python_cases: u64,
+    digest: Digest,
+}
+
+impl<'a> Campaign<'a> {
+    pub fn new(problem: &'static dyn Builtin, options: &'a Options) -> Result<Self> {
+        let shard = options.shard.unwrap_or(Shard::WHOLE);
+        let python = options
+            .python
+            .then(|| Python::load(problem, options.posts.as_deref(), Limits::DEFAULT));
+        let found = Found {
+            posts: options
+                .posts
+                .as_deref()
+                .filter(|_| options.python)
+                .map(files::absolute),
+            ..Found::by("diff", Some(options.seed))
+        };
+        Ok(Campaign {
+            problem,
+            options,
+            shard,
+
+            python: python.transpose()?,
+            wanted: shard.share_of(options.cases.unwrap_or(u64::MAX / 2)),
+            claimed: AtomicU64::new(0),
+            python_claimed: Mutex::new(0),
+            python_hangs: AtomicU64::new(0),
+            tally: Mutex::default(),
+            findings: Findings::new(&options.out, problem.name(), found),
+        })
+    }
+
+    pub fn engine(&self) -> Option<Engine<'_>> {
+        self.python
+            .as_ref()
+            .map(|python| Engine::new(builtin_problem(self.problem), &python.solution))
+    }
+
+    pub fn cases_done(&self) -> u64 {
+        lock(&self.tally).cases
+    }
+
+    /// However short the time, the first batch is compared.
+    pub fn has_native_work(&self, budget: &Budget) -> bool {
+        let claimed = self.claimed.load(Relaxed);
+        claimed < self.wanted && (claimed == 0 || !budget.is_out_of_time())
+    }
+
+    /// Compares solver and reference on the next cases. A claimed batch is always finished, so
+    /// the cases of a run have no gaps.
+    pub fn compare_batch(&self) -> Result<()> {
+        let start = self.claimed.fetch_add(BATCH, Relaxed);
+        for position in start..self.wanted.min(start + BATCH) {
+            let index = self.shard.index(position);
+            let case = schedule::case(self.problem, self.options.seed, index)?;
+            let compared = compare(self.problem, &case);
+            let digest = native::digest(&case, &compared);
+            let mut tally = lock(&self.tally);
+            tally.cases += 1;
+            tally.python_share += u64::from(Request::for_index(index).is_in_slow_share());
+            tally.digest += digest;
+            drop(tally);
+            if let Err(disagreement) = compared {
+                self.findings
+                    .hit("native", disagreement.symptom.clone(), index, || {
+                        Ok(Some(
+                            disagreement
+                                .shrunk(self.problem)
+                                .into_failure(self.engine().as_ref()),
+                        ))
+                    })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The next index in Python's share that the other cursor has passed.
+    pub fn claim_python_case(&self, budget: &Budget) -> Option<u64> {
+        let end = self.claimed.load(Relaxed).min(self.wanted);
+        let mut claimed = lock(&self.python_claimed);
+        if *claimed > 0 && budget.is_out_of_time()
+            || self.python_hangs.load(Relaxed) >= MOST_PYTHON_HANGS
+        {
+            return None;
+        }
+        let shared =
+            |&position: &u64| Request::for_index(self.shard.index(position)).is_in_slow_share();
+        let position = (*claimed..end).find(shared);
+        *claimed = position.map_or(end.max(*claimed), |position| position + 1);
+        position.map(|position| self.shard.index(position))
+    }
+
+    pub fn run_python(&self, python: &mut Engine, index: u64) -> Result<()> {
+        let case = schedule::case(self.problem, self.options.seed, index)?;
+        // Without a right answer there is nothing to compare; the other cursor reports why.
+        if catching(|| self.problem.solve_by_reference(&case)).is_err() {
+            return Ok(());
+        }
+        let trial = python.search(&case)?;
+        lock(&self.tally).python_cases += 1;
+        // Where solver and reference part, Python's vote belongs to that finding.
+        if !trial.failed() || compare(self.problem, &case).is_err() {
+            return Ok(());
+        }
+        let slow = matches!(trial.verdict(), Verdict::Tle | Verdict::Mle | Verdict::Ole);
+        let counted = self
+            .findings
+            .hit("python", trial.symptom().clone(), index, || {
+                Ok(python
+                    .investigate(trial, Investigation::SILENT)?
+                    .map(|finding| Failure::of("python", &finding)))
+            })?;
+        self.python_hangs
+            .fetch_add(u64::from(slow && counted), Relaxed);
+        Ok(())
+    }
+
+    pub fn report(&self) -> ProblemReport {
+        let tally = lock(&self.tally);
+        let mut report = ProblemReport {
+            problem: self.problem.name().to_owned(),
+            cases: tally.cases,
+            python_cases: tally.python_cases,
+            python_skipped: tally.python_share.saturating_sub(tally.python_cases),
+            digest: tally.digest,
+            failures: self.findings.failures(),
+            ..ProblemReport::default()
+        };
+        if let Some(python) = &self.python {
+            report.ran_with(python);
+        }
+        if self.python_hangs.load(Relaxed) >= MOST_PYTHON_HANGS {
+            report.notes.push(format!(
+                "Python got no more cases after {MOST_PYTHON_HANGS} ran into a limit"
+            ));
+        }
+        report
+    }
+}

@@ -1,0 +1,63 @@
+//! `gen`: blind cases, printed or written with their answers.
+
+use std::ops::Range;
+use std::path::Path;
+
+use crate::error::{Error, Result};
+use crate::host::{files, jobs, terminal};
+use crate::model::schedule;
+use crate::setup::{AnyModel, ProblemSpec, Setup};
+
+pub fn print(problem: &str, seed: u64, index: u64) -> Result<()> {
+    terminal::print_raw(&schedule::case(
+        AnyModel::load(problem)?.get(),
+        seed,
+        index,
+    )?)
+}
+
+pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -> Result<()> {
+    let setup = Setup::load(spec)?;
+    let (problem, count) = (setup.problem(), indices.end - indices.start);
+    let mut unanswered = 0;
+    for index in indices {
+        if jobs::interrupted() {
+            return Err(Error::Interrupted);
+        }
+        let case = schedule::case(problem.model, seed, index)?;
+        let path = |extension| {
+            folder.join(format!(
+                "{}-{seed}-{index:06}.{extension}",
+                problem.model.name()
+            ))
+        };
+        let answer = match problem.answer(&case, None) {
+            Err(Error::Unanswered) => None,
+            answer => Some(answer?),
+        };
+        unanswered += u64::from(answer.is_none());
+        let output = answer
+            .as_ref()
+            .map(|answer| (path("out"), answer.as_bytes()));
+        files::write_together(
+            &output
+                .into_iter()
+                .chain([(path("in"), case.as_bytes())])
+                .collect::<Vec<_>>(),
+        )?;
+    }
+    terminal::tell(&format!(
+        "wrote {} to {}",
+        terminal::counted(count, "case"),
+        folder.display()
+    ));
+    if unanswered > 0 {
+        let why = if problem.source.is_some() {
+            "the trusted program ran out of time or memory"
+        } else {
+            "answers need --trusted"
+        };
+        terminal::tell(&format!("{unanswered} of them have no .out file: {why}"));
+    }
+    Ok(())
+}

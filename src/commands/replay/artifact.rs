@@ -1,0 +1,188 @@
+//! libFuzzer artifacts: decoded as their target decodes them, shrunk, and saved as judge text.
+
+use std::path::Path;
+use std::time::Duration;
+
+use banrye_choices::chunks;
+
+use super::{Replayer, report_for};
+use crate::builtin::Builtin;
+use crate::builtin::compare::compare;
+use crate::engine::{Engine, Investigation};
+use crate::error::{Error, Result};
+use crate::fuzzing::{Target, checks};
+use crate::host::files;
+use crate::judge::{Symptom, Verdict};
+use crate::model;
+use crate::setup::builtin_problem;
+use crate::store::{self, Failure, Found};
+
+/// Who is blamed for a failure on raw bytes. A saved file's name starts with the word, so that it
+/// is replayed as bytes even without its metadata.
+const PARSER: &str = "parser";
+const CUTTER: &str = "cutter";
+const FORMAT: &str = "checktestdata";
+
+fn name_starts_with(path: &Path, words: &[&str]) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.split_once('-')
+        .is_some_and(|(first, _)| words.contains(&first))
+}
+
+/// Whether libFuzzer named this file.
+pub fn is_artifact(path: &Path) -> bool {
+    path.extension().is_none()
+        && name_starts_with(path, &["crash", "timeout", "oom", "leak", "minimized"])
+}
+
+impl Replayer<'_> {
+    /// The targets whose input this file may be. None means that it is judge text.
+    pub(super) fn targets_for(&self, path: &Path) -> Result<Vec<Target>> {
+        if let Some(name) = &self.options.target {
+            let unknown = || {
+                Error::Usage(format!(
+                    "there is no fuzz target `{name}`; there are {}",
+                    crate::fuzzing::targets().join(", ")
+                ))
+            };
+            return Ok(vec![Target::named(name).ok_or_else(unknown)?]);
+        }
+        let folder = files::folder_name(path);
+        let problem = crate::builtin::find(self.options.problem.as_ref().unwrap_or(&folder));
+        let fits =
+            |other: &dyn Builtin| problem.is_none_or(|problem| problem.name() == other.name());
+        let candidates = Target::all().filter(|target| match *target {
+            Target::Parse(other) => {
+                fits(other) && (is_artifact(path) || name_starts_with(path, &[PARSER]))
+            }
+            Target::Step(other) => fits(other) && is_artifact(path),
+            Target::Python => is_artifact(path),
+            Target::Post => is_artifact(path) || name_starts_with(path, &[CUTTER]),
+            Target::Format => is_artifact(path) || name_starts_with(path, &[FORMAT]),
+        });
+        Ok(
+            match Target::named(&folder).filter(|_| path.extension().is_none()) {
+                Some(target) => vec![target],
+                None => candidates.collect(),
+            },
+        )
+    }
+
+    pub(super) fn artifact(&mut self, target: Target, path: &Path, bytes: &[u8]) -> Result<()> {
+        let mut found = Found::by(&format!("fuzz target {}", target.name()), None);
+        let (problem, failure) = match (target, target.case(bytes)) {
+            (Target::Parse(problem), _) => (
+                problem.name(),
+                raw_failure(PARSER, bytes, &|bytes| checks::parsers(problem, bytes)),
+            ),
+            (_, Some((problem, case))) => {
+                let failure = self.shrunk_failure(problem, &case)?;
+                if failure
+                    .as_ref()
+                    .is_some_and(|failure| failure.program == "python")
+                {
+                    found.posts = self.options.posts.as_deref().map(files::absolute);
+                }
+                (
+                    problem.name(),
+                    failure.map(|failure| (failure.input.clone().into_bytes(), failure)),
+                )
+            }
+            (Target::Format, _) => ("format", raw_failure(FORMAT, bytes, &checks::format)),
+            (_, None) => ("post", raw_failure(CUTTER, bytes, &checks::cutter)),
+        };
+        let report = report_for(&mut self.reports, problem);
+        report.cases += 1;
+        let Some((input, mut failure)) = failure else {
+            return Ok(());
+        };
+        if files::has_extension(path, "in") {
+            failure.path = Some(path.display().to_string());
+            failure.replay = Some(store::replay_command(path, None));
+        } else {
+            store::save_with_input(&self.options.out, problem, &mut failure, &found, &input)?;
+        }
+        if report
+            .failures
+            .iter()
+            .all(|known| known.path != failure.path)
+        {
+            report.failures.push(failure);
+        }
+        Ok(())
+    }
+
+    fn shrunk_failure(
+        &mut self,
+        problem: &'static dyn Builtin,
+        case: &str,
+    ) -> Result<Option<Failure>> {
+        let (report, python) = self.with_python(problem, self.options.posts.clone())?;
+        let python = python.map(|python| Engine::new(builtin_problem(problem), &python.solution));
+        report.python_cases += u64::from(python.is_some());
+        if let Err(disagreement) = compare(problem, case) {
+            return Ok(Some(
+                disagreement.shrunk(problem).into_failure(python.as_ref()),
+            ));
+        }
+        if problem.check_laws(case).is_err() {
+            let small = model::shrink(problem, case, Duration::MAX, &mut |case| {
+                problem.check_laws(case).is_err().into()
+            });
+            return Ok(super::broken_law(problem, &small));
+        }
+        let Some(mut python) = python else {
+            return Ok(None);
+        };
+        let trial = python.fresh(case)?;
+
+        let finding = if trial.failed() {
+            python.investigate(trial, Investigation::SILENT)?
+        } else {
+            None
+        };
+        Ok(finding.map(|finding| Failure::of("python", &finding)))
+    }
+}
+
+/// The fewest bytes that still fail a check, and how they do.
+fn raw_failure(
+    program: &str,
+    bytes: &[u8],
+    check: &dyn Fn(&[u8]) -> Result<(), String>,
+) -> Option<(Vec<u8>, Failure)> {
+    let (mut detail, mut bytes) = (check(bytes).err()?, bytes.to_vec());
+    while let Some((shorter, complaint)) = chunks(bytes.len()).find_map(|gone| {
+        let shorter = [&bytes[..gone.start], &bytes[gone.end..]].concat();
+        check(&shorter).err().map(|complaint| (shorter, complaint))
+    }) {
+        (bytes, detail) = (shorter, complaint);
+    }
+    let verdict = if detail.starts_with("panicked") {
+        Verdict::Re
+    } else {
+        Verdict::Wa
+    };
+    let failure = Failure::new(
+        program,
+        Symptom::plain(verdict),
+        String::from_utf8_lossy(&bytes).into_owned(),
+    );
+    Some((bytes, Failure { detail, ..failure }))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn raw_bytes_shrink_to_what_matters() {
+        let check = |bytes: &[u8]| match bytes.contains(&0xff) && bytes.contains(&b'7') {
+            true => Err("panicked".to_owned()),
+            false => Ok(()),
+        };
+        let (bytes, failure) = super::raw_failure("parser", b"12 \xff 345678\n", &check).unwrap();
+        assert_eq!(
+            (&bytes[..], failure.verdict()),
+            (&b"\xff7"[..], crate::judge::Verdict::Re)
+        );
+    }
+}

@@ -1,0 +1,238 @@
+//! From a suspicion to a confirmed, shrunk finding, or to nothing.
+
+use std::time::{Duration, Instant};
+
+use banrye_choices::{Tried, size_of};
+
+use super::{Engine, Trial};
+use crate::error::{Error, Result};
+use crate::exec::{Isolation, Patience};
+use crate::host::terminal::clipped;
+use crate::judge::{Symptom, Verdict};
+use crate::model;
+
+pub const SHRINK_TIME: Duration = Duration::from_secs(10);
+
+/// One search among new, smaller cases may take this long.
+const RESAMPLE_TIME: Duration = Duration::from_millis(350);
+
+/// A failure seen in a fresh process.
+pub struct Finding {
+    pub trial: Trial,
+    /// Another fresh run on the same input did something else.
+    pub flaky: bool,
+    /// Shrinking ended before it was done.
+    pub cut_short: bool,
+    /// The blind case that it was shrunk from.
+    pub index: Option<u64>,
+}
+
+impl From<Trial> for Finding {
+    fn from(trial: Trial) -> Finding {
+        Finding {
+            trial,
+            flaky: false,
+            cut_short: false,
+            index: None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Investigation<'a> {
+    pub shrink_time: Duration,
+    /// Called once, before shrinking starts.
+    pub announce: &'a (dyn Fn(&Trial) + Sync),
+}
+
+impl Investigation<'_> {
+    pub const SILENT: Investigation<'static> = Investigation {
+        shrink_time: SHRINK_TIME,
+        announce: &|_| {},
+    };
+}
+
+impl Engine<'_> {
+    /// `None` means that the program does not fail this case when it is run as a judge runs it.
+    pub fn investigate(&mut self, suspect: Trial, how: Investigation) -> Result<Option<Finding>> {
+        // Confirming a hang takes the whole time limit, so a small one is shrunk first and
+        // confirmed once.
+        let hangs = suspect.verdict() == Verdict::Tle;
+        let shrunk_first =
+            hangs && size_of(&suspect.input) < 100 && self.tested.solution.limits.time.is_none();
+        if shrunk_first {
+            (how.announce)(&suspect);
+            let (small, cut_short) = self.shrink(&suspect, false, false, how)?;
+            let trial = self.fresh(&small)?;
+            if trial.symptom() == suspect.symptom() {
+                return Ok(Some(Finding {
+                    cut_short,
+                    ..trial.into()
+                }));
+            }
+        }
+        let Some(mut finding) = self.confirm(suspect)? else {
+            return Ok(None);
+        };
+        (how.announce)(&finding.trial);
+        match self.minimize(&mut finding, how) {
+            Err(Error::Interrupted) => finding.cut_short = true,
+            other => other?,
+        }
+        Ok(Some(finding))
+    }
+
+    fn confirm(&self, suspect: Trial) -> Result<Option<Finding>> {
+        let found = |trial: Trial, flaky| {
+            Ok(Some(Finding {
+                flaky,
+                ..trial.into()
+            }))
+        };
+        let first = self.fresh(&suspect.input)?;
+        if first.failed() {
+            return found(first, false);
+        }
+        if suspect.verdict() == Verdict::Tle && first.run.elapsed * 2 > suspect.run.elapsed {
+            // Merely slow. That run has already lengthened the patience.
+            return Ok(None);
+        }
+        if suspect.isolation == Isolation::Fresh && suspect.verdict() != Verdict::Tle {
+            return found(suspect, true);
+        }
+        let reruns = if suspect.isolation == Isolation::Shared {
+            3
+        } else {
+            20
+        };
+        for _ in 0..reruns {
+            let again = self.fresh(&suspect.input)?;
+            if again.failed() {
+                return found(again, true);
+            }
+        }
+        let solution = self.tested.solution;
+        if !(suspect.verdict() == Verdict::Tle && solution.excuses_a_stall()) {
+            solution.distrust(suspect.isolation);
+        }
+        Ok(None)
+    }
+
+    fn minimize(&mut self, finding: &mut Finding, how: Investigation) -> Result<()> {
+        if !finding.flaky {
+            finding.flaky = self.varies(&finding.trial)?;
+        }
+        // If the quick way misleads, shrink again the slow way.
+        for fresh in [false, true] {
+            let (small, cut_short) = self.shrink(&finding.trial, fresh, finding.flaky, how)?;
+            finding.cut_short = cut_short;
+            if small == finding.trial.input {
+                return Ok(());
+            }
+            let attempts = match finding.trial.verdict() {
+                _ if finding.flaky => 20,
+                Verdict::Tle => 1,
+                _ => 4,
+            };
+            for attempt in 0..attempts {
+                let trial = self.fresh(&small)?;
+                if trial.symptom() == finding.trial.symptom() {
+                    finding.flaky = finding.flaky || attempt > 0 || self.varies(&trial)?;
+                    finding.trial = trial;
+                    return Ok(());
+                }
+            }
+        }
+        finding.cut_short = true;
+        Ok(())
+    }
+
+    /// Whether fresh runs on a failing case differ from the one in hand.
+    fn varies(&mut self, trial: &Trial) -> Result<bool> {
+        if !matches!(trial.verdict(), Verdict::Wa | Verdict::Re)
+            || trial.run.elapsed > Duration::from_secs(2)
+        {
+            return Ok(false);
+        }
+        // Debug lines may hold times or addresses; only the answer has to be steady.
+        let answer = |trial: &Trial| {
+            trial
+                .run
+                .stdout
+                .trim_end()
+                .lines()
+                .last()
+                .map(str::to_owned)
+        };
+        for _ in 0..2 {
+            let again = self.fresh(&trial.input)?;
+            if again.symptom() != trial.symptom() || answer(&again) != answer(trial) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The smallest input found with the trial's symptom, and whether time ran out.
+    fn shrink(
+        &mut self,
+        trial: &Trial,
+        fresh: bool,
+        flaky: bool,
+        how: Investigation,
+    ) -> Result<(String, bool)> {
+        let started = Instant::now();
+        let (mut cut_short, mut error) = (false, None);
+        let model = self.problem.model;
+        if self.problem.source.is_none() {
+            return Ok((trial.input.clone(), false));
+        }
+        // New cases are all that a model with no producer can offer.
+        let patience = if model.producer().is_some() {
+            RESAMPLE_TIME
+        } else {
+            how.shrink_time / 3
+        };
+        let small = model::shrink(model, &trial.input, patience, &mut |case| {
+            cut_short = started.elapsed() > how.shrink_time;
+            if cut_short {
+                return Tried::GiveUp;
+            }
+            let mut runs =
+                (0..if flaky { 6 } else { 1 }).map(|_| self.shows(case, trial.symptom(), fresh));
+            match runs.find(|shown| !matches!(shown, Ok(false))) {
+                Some(Err(stopped)) => {
+                    error = Some(stopped);
+                    Tried::GiveUp
+                }
+                shown => shown.is_some().into(),
+            }
+        });
+        error.map_or(Ok((small, cut_short)), Err)
+    }
+
+    fn shows(&mut self, case: &str, symptom: &Symptom, fresh: bool) -> Result<bool> {
+        // Reaching the memory or output limit takes a while, which must not pass for a hang.
+        let patience = match symptom.verdict {
+            Verdict::Mle | Verdict::Ole => Patience::Whole,
+            _ => Patience::Shrinking,
+        };
+        let trial = match fresh {
+            true => self.fresh(case),
+            false => self.quick(case, patience),
+        };
+        match trial {
+            Err(Error::Unanswered) => Ok(false),
+            // The failure in hand is real, and must not be lost over this.
+            Err(Error::TrustedFails { input, .. }) => {
+                let input = clipped(&input, 6).join(" / ");
+                self.tested.solution.note(
+                    "trusted",
+                    format!("while shrinking, the trusted program crashed on: {input}"),
+                );
+                Ok(false)
+            }
+            trial => Ok(trial?.symptom() == symptom),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A problem as the engine sees it: its inputs, its right answers, and what counts as giving one.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use banrye_choices::size_of;
+use banrye_oracle::{Ending, Run};
+
+use crate::error::{Error, Result};
+use crate::exec::{Executor, Solution, error_lines};
+use crate::judge::{Judge, Reference, Symptom};
+use crate::model::InputModel;
+
+#[derive(Clone, Copy)]
+pub enum AnswerSource<'a> {
+    Reference(&'a dyn Reference),
+    Trusted(&'a Solution),
+}
+
+/// Answers that came in files, by input.
+pub type KnownAnswers = HashMap<String, String>;
+
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub model: &'a dyn InputModel,
+    /// Without one, only the known inputs can be answered.
+    pub source: Option<AnswerSource<'a>>,
+    pub known: Option<&'a KnownAnswers>,
+    pub judge: &'a dyn Judge,
+}
+
+impl<'a> Problem<'a> {
+    pub fn trusted(&self) -> Option<&'a Solution> {
+        match self.source? {
+            AnswerSource::Trusted(solution) => Some(solution),
+            AnswerSource::Reference(_) => None,
+        }
+    }
+
+    /// A `resident` executor of the trusted program is quick, but not to be relied on for a verdict.
+    pub fn answer(&self, input: &str, resident: Option<&mut Executor>) -> Result<String> {
+        if let Some(answer) = self.known.and_then(|known| known.get(input)) {
+            return Ok(answer.clone());
+        }
+        let trusted = match self.source.ok_or(Error::Unanswered)? {
+            AnswerSource::Trusted(trusted) => trusted,
+            AnswerSource::Reference(reference) => {
+                let refused =
+                    |why| Error::Harness(format!("the reference refuses a case: {why}\n{input}"));
+                return reference.solve_by_reference(input).map_err(refused);
+            }
+        };
+        if let Some(resident) = resident {
+            // A search cannot afford to wait long for each answer.
+            let time = Duration::from_secs(if size_of(input) < 100 { 1 } else { 3 });
+            let (run, _) = resident.quick(input, time)?;
+            if matches!(
+                run.ending,
+                Ending::Exited(0) | Ending::TimedOut | Ending::OutOfMemory
+            ) {
+                return answer_of(run, input);
+            }
+        }
+        answer_of(Executor::new(trusted).fresh(input)?, input)
+    }
+}
+
+fn answer_of(run: Run, input: &str) -> Result<String> {
+    match run.ending {
+        Ending::Exited(0) => Ok(run.stdout),
+        Ending::TimedOut | Ending::OutOfMemory => Err(Error::Unanswered),
+        _ => {
+            let Symptom { verdict, cause } = Symptom::of(&run, "", false);
+            let said = error_lines(&run.stderr).join("\n");
+            Err(Error::TrustedFails {
+                message: format!("the trusted program failed ({verdict} {cause}):\n{said}"),
+                input: input.to_owned(),
+                run: Box::new(run),
+            })
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The order in which a search tries generated cases.
+
+use crate::model::InputModel;
+use crate::model::schedule::{OPENING_END, Request, SHAPES, Scale};
+
+/// Any brute force keeps up with a case of this size, or soon shows that it cannot.
+const SMALL: usize = 100;
+/// A larger case costs too much to be more than a small share of a search.
+const COSTLY: usize = 2000;
+
+/// A stretch of the search. Each is a list of indices of the seed's cases.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Boundary cases and small ones, where a failure is cheap to find and to shrink.
+    Small,
+    /// The rest of the opening, with every shape at the largest size.
+    Growth,
+    /// Some of each scale of the opening, for a build that is slow to start.
+    Boundary,
+    /// All that follows the opening, without end. A slow program gets its share of it.
+    Onward { all: bool },
+}
+
+impl Stage {
+    pub fn indices(self, model: &dyn InputModel) -> Box<dyn Iterator<Item = u64> + Send + '_> {
+        let request = Request::for_index;
+        let planned = move |request| model.planned_size(request).unwrap_or(0);
+        if let Stage::Onward { all } = self {
+            let wanted = move |request: Request| {
+                !request.is_in_opening()
+                    && (all && planned(request) <= COSTLY || request.is_in_slow_share())
+            };
+            return Box::new((0..).filter(move |&index| wanted(request(index))));
+        }
+        let wave = |index: u64| match request(index) {
+            Request {
+                scale: Scale::Tiny | Scale::Small | Scale::Edge,
+                nth,
+            } if nth < 5 * SHAPES => 0,
+            Request {
+                scale: Scale::Tiny | Scale::Small | Scale::Medium,
+                ..
+            } => 1,
+            Request {
+                scale: Scale::Largest,
+                ..
+            } => 2,
+            // Where sizes are open, these are the steps up to the largest.
+            request @ Request {
+                scale: Scale::Large,
+                ..
+            } if planned(request) > 0 => 2,
+            _ => 3,
+        };
+        let is_small = |index| wave(index) < 2 && planned(request(index)) <= SMALL;
+        let mut indices: Vec<u64> = (0..OPENING_END)
+            .filter(|&index| request(index).is_in_opening())
+            .collect();
+        indices.retain(|&index| match self {
+            Stage::Small => is_small(index),
+            Stage::Growth => !is_small(index),
+            _ => request(index).nth < 8 * SHAPES,
+        });
+        indices.sort_by_key(|&index| {
+            (
+                wave(index) == 3,
+                planned(request(index)).max(SMALL),
+                wave(index),
+            )
+        });
+        Box::new(indices.into_iter())
+    }
+}

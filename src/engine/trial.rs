@@ -1,0 +1,123 @@
+//! One case through a solution and its judge.
+
+use banrye_choices::size_of;
+use banrye_oracle::{Ending, Run};
+
+use super::Problem;
+use crate::error::Result;
+use crate::exec::{Executor, IdleWork, Isolation, Patience, Solution};
+use crate::judge::{Ruling, Symptom, Verdict};
+
+/// One run on one case, judged.
+#[derive(Clone)]
+pub struct Trial {
+    pub input: String,
+    pub expected: String,
+    pub run: Run,
+    pub ruling: Ruling,
+    pub(super) isolation: Isolation,
+}
+
+impl Trial {
+    pub fn symptom(&self) -> &Symptom {
+        &self.ruling.symptom
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.ruling.symptom.verdict
+    }
+
+    pub fn failed(&self) -> bool {
+        self.verdict() != Verdict::Ac
+    }
+}
+
+/// One job's means of trying a solution on a problem.
+pub struct Engine<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) tested: Executor<'a>,
+    trusted: Option<Executor<'a>>,
+}
+
+impl<'a> Engine<'a> {
+    pub fn new(problem: Problem<'a>, tested: &'a Solution) -> Self {
+        Engine {
+            problem,
+            tested: Executor::new(tested),
+            trusted: problem.trusted().map(Executor::new),
+        }
+    }
+
+    pub fn with_idle_work(mut self, work: &'a dyn IdleWork) -> Self {
+        self.tested.idle_work = Some(work);
+        self
+    }
+
+    /// Tries a case the quick way. A failure is only a suspicion until it is investigated.
+    pub fn search(&mut self, input: &str) -> Result<Trial> {
+        let expected = self.quick_answer(input)?;
+        self.search_against(input, expected)
+    }
+
+    pub(super) fn quick_answer(&mut self, input: &str) -> Result<String> {
+        self.problem.answer(input, self.trusted.as_mut())
+    }
+
+    pub(super) fn search_against(&mut self, input: &str, expected: String) -> Result<Trial> {
+        let trial = self.quick_against(input, expected, Patience::Searching)?;
+        let solution = self.tested.solution;
+        // Leaked state can hide a failure as well as fake one, so some passes are run again.
+        if trial.failed() || trial.isolation != Isolation::Shared || !solution.is_due_an_audit() {
+            return Ok(trial);
+        }
+        let audit = self.fresh(input)?;
+        if audit.failed() {
+            solution.distrust(Isolation::Shared);
+        }
+        Ok(audit)
+    }
+
+    pub fn quick(&mut self, input: &str, patience: Patience) -> Result<Trial> {
+        let expected = self.quick_answer(input)?;
+        self.quick_against(input, expected, patience)
+    }
+
+    fn quick_against(
+        &mut self,
+        input: &str,
+        expected: String,
+        patience: Patience,
+    ) -> Result<Trial> {
+        let time = self.tested.solution.patience(patience, size_of(input));
+        let (run, isolation) = self.tested.quick(input, time)?;
+        self.judge(input, expected, run, isolation)
+    }
+
+    /// Tries a case as a judge would: in a new process, with the whole time limit.
+    pub fn fresh(&self, input: &str) -> Result<Trial> {
+        let expected = self.problem.answer(input, None)?;
+        self.judge(input, expected, self.tested.fresh(input)?, Isolation::Fresh)
+    }
+
+    /// What the solution prints, if it runs to its end.
+    pub fn output_of(&self, input: &str) -> Option<String> {
+        let run = self.tested.fresh(input).ok()?;
+        (run.ending == Ending::Exited(0)).then_some(run.stdout)
+    }
+
+    fn judge(
+        &self,
+        input: &str,
+        expected: String,
+        run: Run,
+        isolation: Isolation,
+    ) -> Result<Trial> {
+        Ok(Trial {
+            ruling: self.problem.judge.rule(input, &expected, &run)?,
+            input: input.to_owned(),
+            expected,
+            run,
+            isolation,
+        })
+    }
+}

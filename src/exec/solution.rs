@@ -1,0 +1,141 @@
+//! A program that solves a problem, and what has been learnt of it. Shared by all jobs.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use banrye_oracle::Program;
+
+use super::Isolation;
+use crate::host::jobs::lock;
+
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// `None` for the generous default.
+    pub time: Option<Duration>,
+    pub memory_mb: u64,
+}
+
+impl Limits {
+    pub const DEFAULT: Limits = Limits {
+        time: None,
+        memory_mb: 1024,
+    };
+
+    pub fn new(time: Option<Duration>, memory_mb: Option<u64>) -> Limits {
+        Limits {
+            time,
+            memory_mb: memory_mb.unwrap_or(Limits::DEFAULT.memory_mb),
+        }
+    }
+
+    /// The time after which a run in a fresh process is TLE.
+    pub fn time_for(self, size: usize) -> Duration {
+        self.time
+            .unwrap_or(Duration::from_secs(if size < 100 { 5 } else { 20 }))
+    }
+}
+
+/// How long to wait before suspecting a hang. A suspicion is never a verdict.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    Searching,
+    Shrinking,
+    /// The time limit itself.
+    Whole,
+}
+
+pub struct Solution {
+    pub program: Program,
+    pub limits: Limits,
+    /// Whether it runs about as fast as a compiled reference.
+    pub is_native: bool,
+    /// Set once even a forked process has disagreed with a fresh one.
+    fresh_only: AtomicBool,
+    /// Passes in a shared process.
+    passes: AtomicU64,
+    /// Suspected hangs that a fresh process got through at once.
+    stalls: AtomicU64,
+    /// The longest finished run, in microseconds, by the bit length of the size.
+    slowest: [AtomicU64; 32],
+    notes: Mutex<Vec<(&'static str, String)>>,
+}
+
+impl Solution {
+    pub fn new(program: Program, limits: Limits) -> Solution {
+        Solution {
+            program,
+            limits,
+            is_native: false,
+            fresh_only: AtomicBool::new(false),
+            passes: AtomicU64::new(0),
+            stalls: AtomicU64::new(0),
+            slowest: Default::default(),
+            notes: Mutex::default(),
+        }
+    }
+
+    pub fn isolation(&self) -> Isolation {
+        match self.program.shares_state() {
+            _ if self.fresh_only.load(Relaxed) => Isolation::Fresh,
+            true => Isolation::Shared,
+            false => Isolation::Forked,
+        }
+    }
+
+    /// A run with this isolation has misled, so later ones are kept further apart.
+    pub fn distrust(&self, isolation: Isolation) {
+        match isolation {
+            Isolation::Shared => drop(self.program.isolate()),
+            _ => self.fresh_only.store(true, Relaxed),
+        }
+    }
+
+    /// Counts a pass in a shared process, and says whether to run it again in a fresh one.
+    pub fn is_due_an_audit(&self) -> bool {
+        let passes = self.passes.fetch_add(1, Relaxed) + 1;
+        passes.is_power_of_two() && passes > 2 || passes.is_multiple_of(8192)
+    }
+
+    /// Counts a hang that did not recur, and says whether a busy machine may be to blame.
+    pub fn excuses_a_stall(&self) -> bool {
+        self.stalls.fetch_add(1, Relaxed) < 3
+    }
+
+    pub fn patience(&self, patience: Patience, size: usize) -> Duration {
+        let milliseconds = match patience {
+            Patience::Searching => 300 + 10 * size as u64,
+            Patience::Shrinking => 60 + 3 * size as u64,
+            Patience::Whole => u64::MAX,
+        };
+        let wanted = Duration::from_millis(milliseconds).max(4 * self.slowest_up_to(size));
+        wanted.min(self.limits.time_for(size))
+    }
+
+    /// The longest that the program has taken to finish a case of about this size or less.
+    pub fn slowest_up_to(&self, size: usize) -> Duration {
+        let times = self.slowest[..=size_class(size)].iter();
+        Duration::from_micros(times.map(|time| time.load(Relaxed)).max().unwrap_or(0))
+    }
+
+    pub(super) fn finished_in(&self, size: usize, elapsed: Duration) {
+        self.slowest[size_class(size)].fetch_max(elapsed.as_micros() as u64, Relaxed);
+    }
+
+    /// Keeps the first note on each topic.
+    pub fn note(&self, topic: &'static str, note: String) {
+        let mut notes = lock(&self.notes);
+        if notes.iter().all(|(known, _)| *known != topic) {
+            notes.push((topic, note));
+        }
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let learnt = lock(&self.notes).clone().into_iter().map(|(_, note)| note);
+        self.program.notes().iter().cloned().chain(learnt).collect()
+    }
+}
+
+fn size_class(size: usize) -> usize {
+    (size.max(1).ilog2() as usize).min(31)
+}

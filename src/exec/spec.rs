@@ -1,0 +1,95 @@
+//! A program as the user names it: a file or a command.
+
+use std::path::{Path, PathBuf};
+
+use banrye_oracle::{Language, Program, Source};
+
+use super::{Limits, Solution};
+use crate::error::Error;
+use crate::host::files;
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum ProgramSpec {
+    File(String),
+    Command { line: String, folder: String },
+}
+
+type Prepared<T> = Result<T, banrye_oracle::Error>;
+
+impl ProgramSpec {
+    pub fn chosen(file: Option<PathBuf>, command: Option<String>) -> Option<ProgramSpec> {
+        let command = command.map(|line| ProgramSpec::Command {
+            line,
+            folder: files::absolute(Path::new(".")),
+        });
+        command.or(file.map(|file| ProgramSpec::File(file.display().to_string())))
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            ProgramSpec::File(name) | ProgramSpec::Command { line: name, .. } => name,
+        }
+    }
+
+    /// The same program, from any folder.
+    pub fn anchored(&self) -> ProgramSpec {
+        match self {
+            ProgramSpec::File(path) => ProgramSpec::File(files::absolute(Path::new(path))),
+            command => command.clone(),
+        }
+    }
+
+    pub fn prepare(&self, limits: Limits) -> Prepared<Solution> {
+        let (program, is_native) = match self {
+            ProgramSpec::Command { line, folder } => (
+                Program::command(line, Path::new(folder), limits.memory_mb)?,
+                false,
+            ),
+            ProgramSpec::File(path) => {
+                let source = Source::read(Path::new(path))?;
+                let is_native = matches!(
+                    source.language(),
+                    Language::C | Language::Cpp | Language::Rust
+                );
+                (Program::compile(&source, limits.memory_mb)?, is_native)
+            }
+        };
+        let mut solution = Solution::new(program, limits);
+        solution.is_native = is_native;
+        Ok(solution)
+    }
+
+    /// `None` unless it is C or C++.
+    pub fn sanitized(&self, limits: Limits) -> Prepared<Option<Solution>> {
+        let ProgramSpec::File(path) = self else {
+            return Ok(None);
+        };
+        let program =
+            Program::compile_sanitized(&Source::read(Path::new(path))?, limits.memory_mb)?;
+        Ok(program.map(|program| {
+            Solution::new(
+                program,
+                Limits {
+                    time: None,
+                    ..limits
+                },
+            )
+        }))
+    }
+}
+
+/// Prepares a program that the harness relies on, so that its errors are not the user's verdict.
+pub fn tool(role: &str, path: &str) -> Result<Solution, Error> {
+    let limits = Limits {
+        time: Some(std::time::Duration::from_secs(30)),
+        ..Limits::DEFAULT
+    };
+    ProgramSpec::File(path.to_owned())
+        .prepare(limits)
+        .map_err(|error| match error {
+            banrye_oracle::Error::Compile(said) => {
+                Error::Harness(format!("the {role} does not compile:\n{said}"))
+            }
+            error => error.into(),
+        })
+}

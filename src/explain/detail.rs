@@ -1,0 +1,46 @@
+//! What a failure looked like, in a few lines.
+
+use crate::engine::Finding;
+use crate::exec::{error_lines, sanitizer_lines};
+use crate::judge::{Symptom, Verdict};
+
+/// What there is to say beyond the input and the two outputs.
+pub fn detail(finding: &Finding) -> String {
+    let trial = &finding.trial;
+    let Symptom { verdict, cause } = trial.symptom();
+    let mut lines = Vec::new();
+    if finding.flaky {
+        lines
+            .push("flaky: run again on the same input, the program does something else".to_owned());
+    }
+    let seconds = trial.run.elapsed.as_secs_f64();
+    lines.extend(match verdict {
+        Verdict::Wa if cause == Symptom::EXTRA_LINES => {
+            Some("the answer is right, but debug lines come before it".to_owned())
+        }
+        Verdict::Wa if trial.run.stdout.trim().is_empty() => {
+            Some("the program printed nothing".to_owned())
+        }
+        Verdict::Wa if trial.run.stdout.starts_with(&trial.expected) => {
+            Some("the answer is right, but more output follows it".to_owned())
+        }
+        Verdict::Re if trial.ruling.right_output => Some(format!(
+            "the answer is right, but a crash follows it: {cause}"
+        )),
+        Verdict::Re if !trial.run.stderr.contains(cause) => {
+            Some(format!("the program ended with {cause}"))
+        }
+        Verdict::Tle => Some(format!("the program had not finished after {seconds:.1} s")),
+        Verdict::Ole => Some("the program printed more than 32 MiB".to_owned()),
+        _ => None,
+    });
+    match verdict {
+        Verdict::Ub => lines.extend(sanitizer_lines(&trial.run.stderr)),
+        Verdict::Re | Verdict::Mle => lines.extend(error_lines(&trial.run.stderr)),
+        _ if !trial.ruling.objection.is_empty() => {
+            lines.push(format!("the checker says: {}", trial.ruling.objection))
+        }
+        _ => {}
+    }
+    lines.join("\n")
+}

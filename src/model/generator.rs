@@ -1,0 +1,57 @@
+//! A problem that is known only by a program that prints a case for a seed.
+
+use std::time::Duration;
+
+use banrye_choices::{Draw, Producer};
+use banrye_oracle::{Ending, Program};
+
+use super::schedule::Request;
+use super::{InputError, InputModel};
+use crate::error::{Error, Result};
+use crate::exec::{error_lines, tool};
+
+pub struct GeneratorModel {
+    title: String,
+    program: Program,
+}
+
+impl GeneratorModel {
+    pub fn new(path: &str, title: String) -> Result<GeneratorModel> {
+        Ok(GeneratorModel {
+            title,
+            program: tool("generator", path)?.program,
+        })
+    }
+}
+
+impl InputModel for GeneratorModel {
+    fn name(&self) -> &str {
+        &self.title
+    }
+
+    fn read(&self, text: &str) -> Result<String, InputError> {
+        Ok(text.to_owned())
+    }
+
+    fn generate(&self, draw: &mut Draw, _: Request) -> Result<String> {
+        // Generators commonly read the seed as a C `int`.
+        let seed = draw.int(1, i32::MAX as usize).to_string();
+        let run = self
+            .program
+            .run_tool(&[seed.as_ref()], "", Duration::from_secs(30))?;
+        match run.ending {
+            Ending::Exited(0) if !run.stdout.is_empty() => Ok(run.stdout),
+            Ending::Exited(0) => Err(Error::Harness(format!(
+                "the generator printed nothing for seed {seed}"
+            ))),
+            ending => Err(Error::Harness(format!(
+                "the generator failed for seed {seed} ({ending:?}):\n{}",
+                error_lines(&run.stderr).join("\n")
+            ))),
+        }
+    }
+
+    fn producer(&self) -> Option<&dyn Producer> {
+        None
+    }
+}

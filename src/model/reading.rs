@@ -1,0 +1,121 @@
+//! Input files as people have them, and errors that point into them.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::InputModel;
+use crate::error::{Error, Result};
+use crate::host::files::{InputFile, decode};
+use crate::host::terminal;
+
+/// The first thing wrong with an input. Lines and columns count from 1.
+#[derive(Clone, Debug)]
+pub struct InputError {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+impl InputFile {
+    /// Gives the text to `parse`, and turns its complaint into one that shows the place.
+    pub fn parse<T>(
+        &self,
+        model: &dyn InputModel,
+        parse: impl FnOnce(&str) -> Result<T, InputError>,
+    ) -> Result<T> {
+        let text = decode(&self.bytes);
+        parse(&text).map_err(|error| {
+            let hint = model.hint(&text).map(|hint| format!("\n{hint}"));
+            Error::Usage(point_at(&self.name, &text, &error) + &hint.unwrap_or_default())
+        })
+    }
+
+    /// The case in the judge's layout.
+    pub fn case(&self, model: &dyn InputModel) -> Result<String> {
+        self.parse(model, |text| model.read(text))
+    }
+
+    /// If `strict`, the file must be in the judge's layout already.
+    pub fn validate(&self, model: &dyn InputModel, strict: bool) -> Result<()> {
+        if let Some(verdict) = model.check_exactly(&self.bytes) {
+            let text = String::from_utf8_lossy(&self.bytes);
+            return verdict.map_err(|error| Error::Usage(point_at(&self.name, &text, &error)));
+        }
+        let case = self.case(model)?;
+        if !strict || case.as_bytes() == self.bytes {
+            return Ok(());
+        }
+        let same = case
+            .bytes()
+            .zip(&self.bytes)
+            .take_while(|(a, b)| a == *b)
+            .count();
+        let before = String::from_utf8_lossy(&self.bytes[..same]);
+        let found = match (
+            &self.bytes[same..],
+            banrye_oracle::text::decode(&self.bytes).1,
+        ) {
+            (_, Some("UTF-16")) => "UTF-16 text",
+            ([0xef, 0xbb, 0xbf, ..], _) => "a byte-order mark",
+            ([], _) => "no line feed at the end",
+            ([b'\r', ..], _) => "a carriage return",
+            ([b'\n', ..], _) => "a blank line",
+            ([b'\t', ..], _) => "a tab",
+            ([b' ', ..], _) => "an extra space",
+            ([b'+' | b'-' | b'0'..=b'9', ..], _) => "a needless sign or zero",
+            _ => "a character that is not a plain space",
+        };
+        let error = InputError {
+            line: before.matches('\n').count() + 1,
+            column: before
+                .rsplit('\n')
+                .next()
+                .unwrap_or_default()
+                .chars()
+                .count()
+                + 1,
+            message: format!(
+                "{found}; the judge's layout is ASCII, with one space between numbers and a line \
+                 feed after each line"
+            ),
+        };
+        Err(Error::Usage(point_at(
+            &self.name,
+            &decode(&self.bytes),
+            &error,
+        )))
+    }
+}
+
+/// The message, and under it the line with a mark at the column.
+pub fn point_at(name: &str, text: &str, error: &InputError) -> String {
+    const CONTEXT: usize = 40;
+    let InputError {
+        line,
+        column,
+        message,
+    } = error;
+    let mut lines = text
+        .split('\n')
+        .flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r'));
+    let characters = lines.nth(line - 1).unwrap_or_default().chars();
+    let skipped = (column - 1).saturating_sub(CONTEXT);
+    let mut characters = characters.skip(skipped);
+    let before: String = characters.by_ref().take(column - 1 - skipped).collect();
+    let before = terminal::inert(&format!("{}{before}", if skipped > 0 { "..." } else { "" }));
+    let after = terminal::inert(&characters.take(CONTEXT).collect::<String>());
+    let word = after.find(char::is_whitespace).unwrap_or(after.len());
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + word);
+    let snippet = Snippet::source(format!("{before}{after} "))
+        .line_start(*line)
+        .annotation(mark);
+    let picture =
+        Renderer::plain().render(&[Level::ERROR.no_name().primary_title("").element(snippet)]);
+    let (first, rest) = message
+        .split_once('\n')
+        .map_or((&**message, None), |(first, rest)| (first, Some(rest)));
+    let rest = rest.map(|rest| format!("\n{rest}")).unwrap_or_default();
+    format!(
+        "{name}: line {line}, column {column}: {first}\n{}{rest}",
+        picture.trim_start_matches('\n')
+    )
+}

@@ -1,0 +1,162 @@
+//! The report of `check`. The field names are its JSON format.
+
+use banrye_choices::Size;
+use serde::Serialize;
+
+use super::junit;
+use super::page::Page;
+use super::text::{row, wrapped};
+use crate::builtin::Builtin;
+use crate::builtin::fault::Fault;
+use crate::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
+use crate::judge::Verdict;
+use crate::store::{Failure, SavedVerdict};
+
+#[derive(Serialize)]
+pub struct Outcome {
+    pub format: u32,
+    pub seed: u64,
+    pub problem: String,
+    pub program: String,
+    pub verdict: SavedVerdict,
+    pub cases: u64,
+    /// The size of the largest case that was compared.
+    pub most_values: usize,
+    #[serde(skip)]
+    pub largest: Size,
+    pub failure: Option<Failure>,
+    pub diagnosis: Vec<Diagnosis>,
+    pub notes: Vec<String>,
+    pub interrupted: bool,
+    pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    id: &'static str,
+    explanation: String,
+    /// Faults with the same number explain the program together; other numbers are alternatives.
+    candidate: usize,
+}
+
+impl Diagnosis {
+    pub fn list(candidates: Vec<Vec<Fault>>) -> Vec<Diagnosis> {
+        let numbered = (1..)
+            .zip(candidates)
+            .flat_map(|(number, faults)| faults.into_iter().map(move |fault| (number, fault)));
+        numbered
+            .map(|(candidate, fault)| Diagnosis {
+                id: fault.id,
+                explanation: fault.explanation(),
+                candidate,
+            })
+            .collect()
+    }
+}
+
+impl Outcome {
+    fn headline(&self) -> String {
+        let result = match self.verdict.into() {
+            Verdict::Ac if self.interrupted => format!(
+                "interrupted: no counterexample in {}",
+                counted(self.cases, "case")
+            ),
+            Verdict::Ac => format!("AC: no counterexample in {}", counted(self.cases, "case")),
+            verdict => format!("{verdict}: {}", verdict.meaning()),
+        };
+        inert(&format!("{result} ({} on {})", self.program, self.problem))
+    }
+
+    fn diagnosis_rows(&self) -> Vec<(&'static str, String)> {
+        let earlier = std::iter::once(0).chain(self.diagnosis.iter().map(|entry| entry.candidate));
+        let rows = self.diagnosis.iter().zip(earlier).map(|(entry, earlier)| {
+            let label = match earlier {
+                0 => "diagnosis",
+                _ if earlier == entry.candidate => "and",
+                _ => "or",
+            };
+            (label, format!("{} [{}]", entry.explanation, entry.id))
+        });
+        rows.collect()
+    }
+
+    pub fn text(&self) -> String {
+        let style = if self.failure.is_some() { BAD } else { GOOD };
+        let mut text = format!("{style}{}{style:#}\n", self.headline());
+        text += &match &self.failure {
+            Some(failure) if self.verdict == SavedVerdict::Ce => failure.detail.clone() + "\n",
+            Some(failure) => failure.text(&self.diagnosis_rows()),
+            None => String::new(),
+        };
+        for note in &self.notes {
+            text += &row("note", &wrapped(&inert(note)));
+        }
+        let (cases, largest) = (counted(self.cases, "case"), sized(self.largest));
+        text + &format!(
+            "{QUIET}seed {}, {cases} of up to {largest}, {:.1} s{QUIET:#}\n",
+            self.seed, self.seconds
+        )
+    }
+
+    pub fn junit(&self) -> String {
+        let rows = self
+            .diagnosis_rows()
+            .into_iter()
+            .chain(self.notes.iter().map(|note| ("note", note.clone())));
+        let more: String = rows
+            .map(|(label, text)| format!("{label}: {text}\n"))
+            .collect();
+        let case = match &self.failure {
+            Some(failure) => junit::failed(
+                &self.program,
+                &self.headline(),
+                &(more + &failure.in_full()),
+            ),
+            None if self.interrupted => junit::skipped(&self.program, &self.headline()),
+            None => junit::passed(&self.program, &format!("{}\n{more}", self.headline())),
+        };
+        junit::document("check", [(&*self.problem, vec![case])])
+    }
+
+    pub fn page(&self, problem: Option<&dyn Builtin>) -> Page {
+        let mut facts = self.diagnosis_rows();
+        if let Some(Failure {
+            input,
+            expected,
+            actual,
+            detail,
+            replay,
+            ..
+        }) = self.failure.clone()
+        {
+            facts.extend([
+                ("input", input),
+                ("expected", expected),
+                ("got", actual),
+                ("detail", detail),
+            ]);
+            facts.extend(replay.map(|replay| ("replay", replay)));
+        }
+        facts.extend(self.notes.iter().map(|note| ("note", note.clone())));
+        facts.retain(|(_, text)| !text.is_empty());
+        facts.iter_mut().for_each(|(_, text)| *text = inert(text));
+        let input = self
+            .failure
+            .as_ref()
+            .map(|failure| &failure.input)
+            .filter(|input| !input.is_empty());
+        let trace = |ids: &[&str]| Some(problem?.variant(ids)?.trace(input?));
+        let first: Vec<&str> = self
+            .diagnosis
+            .iter()
+            .filter(|entry| entry.candidate == 1)
+            .map(|entry| entry.id)
+            .collect();
+        Page {
+            title: self.headline(),
+            facts,
+            right: trace(&[]),
+            mistaken: trace(&first).filter(|_| !first.is_empty()),
+        }
+    }
+}

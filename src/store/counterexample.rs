@@ -1,0 +1,180 @@
+//! Counterexamples on disk: `<out>/<problem>/<name>.in`, `.out` and `.json`.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::{FORMAT, Failure, SavedVerdict, VERSION, read_versioned, to_json};
+use crate::error::Result;
+use crate::host::files::write_together;
+use crate::host::terminal::quoted;
+
+/// The `.json` file.
+#[derive(Serialize, Deserialize)]
+pub struct Metadata {
+    pub format: u32,
+    pub problem: String,
+    pub verdict: SavedVerdict,
+    pub program: String,
+    #[serde(default)]
+    pub actual: String,
+    #[serde(default)]
+    pub detail: String,
+    #[serde(default)]
+    pub found: Found,
+}
+
+/// How a counterexample was found, and so how to run it again.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Found {
+    pub command: String,
+    pub version: String,
+    pub seed: Option<u64>,
+    /// The index of the case before it was shrunk.
+    pub case: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub posts: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+}
+
+/// The name under which a crash of the trusted program is saved.
+pub const TRUSTED: &str = "trusted";
+
+/// How `check` ran a user's program.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rerun {
+    pub program: SavedProgram,
+    pub setup: SavedProblem,
+    #[serde(default)]
+    pub tle: Option<f64>,
+    #[serde(default)]
+    pub mle: Option<u64>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum SavedProgram {
+    File(String),
+    Command { line: String, folder: String },
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedProblem {
+    pub problem: String,
+    pub trusted: Option<String>,
+    pub checker: Option<String>,
+    pub tolerance: Option<f64>,
+}
+
+impl Found {
+    pub fn by(command: &str, seed: Option<u64>) -> Found {
+        Found {
+            command: command.into(),
+            version: VERSION.into(),
+            seed,
+            ..Found::default()
+        }
+    }
+}
+
+impl Metadata {
+    /// The metadata beside an input, if there is one.
+    pub fn beside(input: &Path) -> Result<Option<Metadata>> {
+        let path = input.with_extension("json");
+        match path.exists() {
+            true => read_versioned(&path).map(Some),
+            false => Ok(None),
+        }
+    }
+}
+
+/// Saves a failure, and fills in its path and the command that replays it.
+pub fn save(out: &Path, problem: &str, failure: &mut Failure, found: &Found) -> Result<()> {
+    let input = failure.input.clone();
+    save_with_input(out, problem, failure, found, input.as_bytes())
+}
+
+/// The same for an input that need not be text.
+pub fn save_with_input(
+    out: &Path,
+    problem: &str,
+    failure: &mut Failure,
+    found: &Found,
+    input: &[u8],
+) -> Result<()> {
+    let metadata = Metadata {
+        format: FORMAT,
+        problem: problem.to_owned(),
+        verdict: failure.verdict,
+        program: failure.program.clone(),
+        actual: failure.actual.clone(),
+        detail: failure.detail.clone(),
+        found: Found {
+            case: failure.case,
+            ..found.clone()
+        },
+    };
+    // The same finding gets the same name, so finding it again neither piles up nor overwrites.
+    let how = Found {
+        seed: None,
+        case: None,
+        command: String::new(),
+        version: String::new(),
+        ..found.clone()
+    };
+    let identity = [
+        input,
+        failure.expected.as_bytes(),
+        failure.program.as_bytes(),
+        to_json(&how).as_bytes(),
+    ]
+    .join(&0);
+    let name = format!(
+        "{}-{}-{:012x}",
+        file_word(&failure.program),
+        failure.verdict(),
+        xxh3_64(&identity) >> 16
+    );
+    let path = out
+        .join(problem)
+        .join(name.to_lowercase())
+        .with_extension("in");
+    let json = to_json(&metadata);
+    // The input comes last: a counterexample exists once its input does.
+    let files = [
+        ("json", json.as_bytes()),
+        ("out", failure.expected.as_bytes()),
+        ("in", input),
+    ];
+    let files = files.map(|(extension, bytes)| (path.with_extension(extension), bytes));
+    if !files.iter().all(|(path, _)| path.is_file()) {
+        write_together(&files)?;
+    }
+    failure.path = Some(path.display().to_string());
+    failure.replay = Some(replay_command(&path, found.posts.as_deref()));
+    Ok(())
+}
+
+pub fn replay_command(path: &Path, posts: Option<&str>) -> String {
+    let path = path.display().to_string();
+    let guard = if path.starts_with('-') { "./" } else { "" };
+    let posts = posts.map(|posts| format!(" --posts {}", quoted(posts)));
+    format!(
+        "banrye replay {guard}{}{}",
+        quoted(&path),
+        posts.unwrap_or_default()
+    )
+}
+
+/// A word for a file name, from a program's path or command.
+fn file_word(program: &str) -> String {
+    let last = program.rsplit('/').next().unwrap_or(program);
+    let letters = last
+        .chars()
+        .map(|c| if c.is_alphanumeric() { c } else { '_' });
+    letters.take(32).collect()
+}

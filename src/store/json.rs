@@ -1,0 +1,33 @@
+//! Our JSON files.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::FORMAT;
+use crate::error::{Error, Result};
+use crate::host::files::{self, InputFile};
+
+/// Reads one of our JSON files, and refuses a format from the future before it can be misread.
+pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let file = InputFile::read(path)?;
+    let value: serde_json::Value = serde_json::from_str(&files::decode(&file.bytes))
+        .map_err(|error| Error::reading(path, error))?;
+    match value["format"].as_u64() {
+        Some(format) if format == u64::from(FORMAT) => {
+            serde_json::from_value(value).map_err(|error| Error::reading(path, error))
+        }
+        Some(format) => Err(Error::reading(
+            path,
+            format!("it has format {format}, and this banrye reads {FORMAT}"),
+        )),
+        None => Err(Error::reading(
+            path,
+            "banrye did not write it: it has no \"format\" field",
+        )),
+    }
+}
+
+pub fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+}

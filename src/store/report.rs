@@ -1,0 +1,152 @@
+//! What a run found. The field names are the JSON format, which scripts and `merge` rely on.
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128_with_seed;
+
+/// The report of a command that compares cases of several problems.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Report {
+    pub format: u32,
+    pub seed: Option<u64>,
+    #[serde(default)]
+    pub command: String,
+    #[serde(default)]
+    pub version: String,
+    #[serde(default)]
+    pub shard: Option<SavedShard>,
+    /// The `--cases` of the whole run.
+    #[serde(default)]
+    pub cases_wanted: Option<u64>,
+    #[serde(default)]
+    pub interrupted: bool,
+    #[serde(default)]
+    pub seconds: f64,
+    pub problems: Vec<ProblemReport>,
+}
+
+impl Report {
+    pub fn has_failures(&self) -> bool {
+        self.problems
+            .iter()
+            .any(|problem| !problem.failures.is_empty())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum PythonKind {
+    Post,
+    Bundled,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct ProblemReport {
+    pub problem: String,
+    pub cases: u64,
+    pub python_cases: u64,
+    /// Cases in Python's share that it did not get.
+    #[serde(default)]
+    pub python_skipped: u64,
+    /// `None` if no Python took part.
+    pub python: Option<PythonKind>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub post: Option<SavedPost>,
+    /// The users' programs that `replay` ran.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
+    /// What `exhaust` covers.
+    #[serde(flatten)]
+    pub extent: Option<Extent>,
+    pub digest: Digest,
+    pub failures: Vec<Failure>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct SavedShard {
+    pub number: u64,
+    pub count: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SavedPost {
+    pub path: String,
+    pub sha256: String,
+    pub original: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum SavedVerdict {
+    Ac,
+    Wa,
+    Re,
+    Tle,
+    Mle,
+    Ole,
+    Ce,
+    Ub,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Extent {
+    pub bound: String,
+    /// How many inputs are within it, in all shards together.
+    pub total: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    /// Who is wrong: `solver`, `reference`, `python`, or the user's file or command.
+    pub program: String,
+    pub verdict: SavedVerdict,
+    pub input: String,
+    pub expected: String,
+    pub actual: String,
+    pub path: Option<String>,
+    #[serde(default)]
+    pub cause: String,
+    #[serde(default)]
+    pub detail: String,
+    #[serde(default)]
+    pub replay: Option<String>,
+    /// The index of the generated case that was shrunk to this one.
+    #[serde(default)]
+    pub case: Option<u64>,
+    /// How many cases failed in this way.
+    #[serde(default)]
+    pub hits: u64,
+}
+
+/// A hash of a set of cases and their answers. It is a sum, so order and grouping do not matter.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub struct Digest(u128);
+
+impl Digest {
+    pub fn of(input: &str, answer: &str) -> Digest {
+        let answer = xxhash_rust::xxh3::xxh3_64(answer.as_bytes());
+        Digest(xxh3_128_with_seed(input.as_bytes(), answer))
+    }
+}
+
+impl std::ops::AddAssign for Digest {
+    fn add_assign(&mut self, other: Digest) {
+        self.0 = self.0.wrapping_add(other.0);
+    }
+}
+
+impl From<Digest> for String {
+    fn from(digest: Digest) -> String {
+        format!("{:032x}", digest.0)
+    }
+}
+
+impl TryFrom<String> for Digest {
+    type Error = std::num::ParseIntError;
+
+    fn try_from(text: String) -> Result<Digest, Self::Error> {
+        u128::from_str_radix(&text, 16).map(Digest)
+    }
+}
