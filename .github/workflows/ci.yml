@@ -13,6 +13,8 @@ jobs:
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the public API is compared with an earlier commit
       - uses: actions/cache@v4
         with:
           path: |

@@ -10,6 +10,8 @@ mod input;
 mod languages;
 mod nightly;
 #[cfg(feature = "python")]
+mod released;
+#[cfg(feature = "python")]
 mod shared;
 mod support;
 mod trace;
