@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use tempfile::TempDir;
 
-use crate::Error;
 use crate::session::{Launch, Limits};
+use crate::{Error, Source, manifest};
 
 /// A folder of built files, which lasts as long as this value if it could not be cached.
 pub(crate) struct Built {
@@ -33,16 +34,25 @@ pub(crate) fn find_tool(names: &[&str], install: &str) -> Result<PathBuf, Error>
     found.ok_or_else(|| Error::Tool(format!("`{}` is not on PATH; install {install}", names[0])))
 }
 
-/// Runs a compiler. What it says of a failure becomes [`Error::Compile`].
-pub(crate) fn compile(mut launch: Launch) -> Result<(), Error> {
+/// Runs a compiler, and gives what it said. After a failure that becomes [`Error::Compile`].
+pub(crate) fn compile(mut launch: Launch) -> Result<String, Error> {
     // A compiler finds its assembler and linker through PATH.
     if std::env::var_os("PATH").is_none() {
         launch = launch.env("PATH", "/usr/local/bin:/usr/bin:/bin");
     }
     let run = launch.run(b"", Limits::TOOL, &mut || false)?;
+    let ran_out = ["out of memory", "memory exhausted", "Cannot allocate"]
+        .iter()
+        .any(|words| run.stderr.contains(words));
+    if let Some(limit) = crate::host_limits::to_blame(&run, ran_out) {
+        return Err(Error::Tool(format!(
+            "{} could not finish: {limit}",
+            launch.program.display()
+        )));
+    }
     let said = run.stderr + &run.stdout;
     match run.ending {
-        crate::Ending::Exited(0) => Ok(()),
+        crate::Ending::Exited(0) => Ok(said),
         crate::Ending::Exited(_) if !said.contains("No space left on device") => {
             Err(Error::Compile(said))
         }
@@ -53,11 +63,23 @@ pub(crate) fn compile(mut launch: Launch) -> Result<(), Error> {
     }
 }
 
-/// The folder that `fill` makes with `tool` from `ingredients`, built now only if it is new.
+/// A compiler may be a wrapper, whose own file stays the same when the real one changes.
+pub(crate) fn version_of(compiler: &Path) -> Result<String, Error> {
+    compile(Launch::new(compiler).arg("--version")).map_err(|error| match error {
+        Error::Compile(said) => {
+            Error::Tool(format!("{} does not start: {said}", compiler.display()))
+        }
+        other => other,
+    })
+}
+
+/// The folder that `fill` makes with `tool` from a source and other `ingredients`, built now only
+/// if it is new, stale or damaged. `fill` returns the other files that it read.
 pub(crate) fn cached(
     tool: &Path,
+    source: &Source,
     ingredients: &[&str],
-    fill: impl FnOnce(&Path) -> Result<(), Error>,
+    fill: impl FnOnce(&Path) -> Result<Vec<PathBuf>, Error>,
 ) -> Result<Built, Error> {
     let scratch = root().and_then(|root| {
         std::fs::create_dir_all(&root).ok()?;
@@ -72,16 +94,25 @@ pub(crate) fn cached(
         fill(&built.path)?;
         return Ok(built);
     };
-    let changed = tool.metadata()?.modified()?;
-    let version = env!("CARGO_PKG_VERSION");
-    let path = root.join(&sha256(&format!("{version} {tool:?} {changed:?} {ingredients:?}"))[..32]);
-    if !path.is_dir() {
-        fill(scratch.path())?;
+    let (version, tool) = (env!("CARGO_PKG_VERSION"), manifest::stamp(tool));
+    let Source {
+        code, companions, ..
+    } = source;
+    let path = root.join(
+        &sha256(&format!(
+            "{version} {tool} {code:?} {companions:?} {ingredients:?}"
+        ))[..32],
+    );
+    if !manifest::holds(&path) {
+        manifest::write(scratch.path(), &fill(scratch.path())?)?;
         // Losing a race to an identical build is as good as winning it.
-        if let Err(error) = std::fs::rename(scratch.path(), &path)
-            && !path.is_dir()
-        {
-            return Err(error.into());
+        if !manifest::holds(&path) {
+            let _ = std::fs::remove_dir_all(&path).or_else(|_| std::fs::remove_file(&path));
+            if let Err(error) = std::fs::rename(scratch.path(), &path)
+                && !manifest::holds(&path)
+            {
+                return Err(error.into());
+            }
         }
     }
     Ok(Built {
@@ -91,18 +122,18 @@ pub(crate) fn cached(
 }
 
 pub(crate) fn sha256(text: &str) -> String {
-    let hash = Sha256::digest(text);
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    manifest::hex(&Sha256::digest(text))
 }
 
 fn root() -> Option<PathBuf> {
-    let variable = |name| {
-        std::env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
+    let chosen = std::env::var_os("BANRYE_CACHE").filter(|folder| !folder.is_empty());
+    let usual = || {
+        Some(
+            etcetera::choose_base_strategy()
+                .ok()?
+                .cache_dir()
+                .join("banrye"),
+        )
     };
-    let root = variable("BANRYE_CACHE")
-        .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("banrye")))
-        .or_else(|| Some(variable("HOME")?.join(".cache/banrye")))?;
-    std::path::absolute(root).ok()
+    std::path::absolute(chosen.map(PathBuf::from).or_else(usual)?).ok()
 }

@@ -7,12 +7,16 @@
 
 mod cache;
 mod error;
+mod host_limits;
 mod languages;
+mod manifest;
+mod orphans;
 pub mod post;
 mod process;
 mod program;
 #[cfg(feature = "python")]
 pub mod python;
+mod repair;
 mod run;
 mod runner;
 mod session;
@@ -20,6 +24,7 @@ mod source;
 pub mod text;
 
 pub use error::Error;
+pub use orphans::adopt_orphans;
 pub use program::Program;
 pub use run::{Ending, Run, interrupt_flag};
 pub use runner::Runner;

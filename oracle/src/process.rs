@@ -5,19 +5,20 @@ use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::time::Duration;
 
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getrlimit, kill_process_group,
-    set_parent_process_death_signal, setrlimit, waitid,
+    Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getpid, getrlimit, kill_process_group,
+    set_child_subreaper, set_parent_process_death_signal, setrlimit, waitid,
 };
 
-use crate::Ending;
+use crate::{Ending, orphans};
 
 /// Where a resident program reads requests and writes replies. The files in `support/` agree.
 const CONTROL_DESCRIPTORS: [i32; 2] = [198, 199];
 
 /// Judges let the stack grow as far as memory, so deep recursion alone must not fail here.
-const STACK_BYTES: u64 = 512 << 20;
+pub(crate) const STACK_BYTES: u64 = 512 << 20;
 
 /// A child that leads its own process group. Dropping it kills the group.
 ///
@@ -45,12 +46,16 @@ impl Group {
             limit(Resource::Stack, STACK_BYTES)?;
             limit(Resource::Fsize, file_bytes)?;
             limit(Resource::Core, 0)?;
+            for resource in [Resource::As, Resource::Data, Resource::Cpu] {
+                limit(resource, libc::RLIM_INFINITY)?;
+            }
+            set_child_subreaper(Some(getpid()))?;
             Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
         };
         // SAFETY: `prepare` makes only async-signal-safe system calls and does not allocate.
         unsafe { command.pre_exec(prepare) };
         Ok(Group {
-            leader: Pid::from_child(&command.process_group(0).spawn()?),
+            leader: orphans::start(|| Ok(Pid::from_child(&command.process_group(0).spawn()?)))?,
             reaped: false,
         })
     }
@@ -61,8 +66,9 @@ impl Group {
         !matches!(waitid(WaitId::Pid(self.leader), options), Ok(None))
     }
 
-    /// Kills what is left of the group. Returns how the leader ended and its peak bytes.
-    pub fn reap(&mut self) -> (Ending, u64) {
+    /// Kills what is left of the group. Returns how the leader ended, its peak bytes and its
+    /// processor time.
+    pub fn reap(&mut self) -> (Ending, u64, Duration) {
         self.reaped = true;
         // The only failure is a group that is already gone.
         let _ = kill_process_group(self.leader, Signal::KILL);
@@ -77,7 +83,10 @@ impl Group {
             true => Ending::Signalled(libc::WTERMSIG(status)),
             false => Ending::Exited(libc::WEXITSTATUS(status)),
         };
-        (ending, usage.ru_maxrss as u64 * 1024)
+        orphans::sweep(self.leader);
+        let times = [usage.ru_utime, usage.ru_stime]
+            .map(|time| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000));
+        (ending, usage.ru_maxrss as u64 * 1024, times.iter().sum())
     }
 
     /// The peak resident bytes of the leader and its living descendants, added up.

@@ -6,16 +6,7 @@ use std::time::Duration;
 
 use crate::languages::{self, Build};
 use crate::session::{Idle, Launch, Limits};
-use crate::{Ending, Error, Run, Source};
-
-/// What each runtime says when an allocation fails.
-const OUT_OF_MEMORY: [&str; 5] = [
-    "\nMemoryError",
-    "std::bad_alloc",
-    "java.lang.OutOfMemoryError",
-    "JavaScript heap out of memory",
-    "memory allocation of ",
-];
+use crate::{Ending, Error, Run, Source, host_limits};
 
 /// A compiled program or a command, with its memory limit.
 pub struct Program {
@@ -35,7 +26,7 @@ impl Program {
 
     /// The same under AddressSanitizer and UBSan, if the source is C or C++.
     pub fn compile_sanitized(source: &Source, memory_mb: u64) -> Result<Option<Program>, Error> {
-        let build = languages::native::sanitized(source)?;
+        let build = languages::sanitized(source)?;
         Ok(build.map(|build| Program::new(build, memory_mb)))
     }
 
@@ -73,7 +64,7 @@ impl Program {
             .build
             .once
             .run(input.as_bytes(), self.limits(time), idle)?;
-        Ok(self.in_users_terms(run))
+        self.unless_the_host_is_to_blame(run)
     }
 
     /// Runs a generator or a checker in a new process, where files open as they are named.
@@ -83,9 +74,19 @@ impl Program {
         input: &str,
         time: Duration,
     ) -> Result<Run, Error> {
+        self.run_tool_on_bytes(arguments, input.as_bytes(), time)
+    }
+
+    #[doc(hidden)]
+    pub fn run_tool_on_bytes(
+        &self,
+        arguments: &[&OsStr],
+        input: &[u8],
+        time: Duration,
+    ) -> Result<Run, Error> {
         let launch = self.build.once.clone().args(arguments);
         let launch = launch.env("BANRYE_PLAIN_FILES", "1");
-        Ok(self.in_users_terms(launch.run(input.as_bytes(), self.limits(time), &mut || false)?))
+        self.unless_the_host_is_to_blame(launch.run(input, self.limits(time), &mut || false)?)
     }
 
     /// From now on no [`crate::Runner`] lets a case see another's state. Returns false if none
@@ -106,23 +107,35 @@ impl Program {
         }
     }
 
+    fn ran_out_of_memory(&self, run: &Run) -> bool {
+        !run.stderr.is_empty()
+            && self
+                .build
+                .ran_out_of_memory
+                .is_some_and(|ran_out| ran_out(run))
+    }
+
+    fn unless_the_host_is_to_blame(&self, run: Run) -> Result<Run, Error> {
+        match host_limits::to_blame(&run, self.ran_out_of_memory(&run)) {
+            Some(limit) => Err(Error::Tool(limit)),
+            None => Ok(self.in_users_terms(run)),
+        }
+    }
+
+    pub(crate) fn in_users_terms(&self, mut run: Run) -> Run {
+        if self.ran_out_of_memory(&run) {
+            run.ending = Ending::OutOfMemory;
+        }
+        for (private, shown) in self.build.renamed.iter() {
+            run.stderr = run.stderr.replace(private, shown);
+        }
+        run
+    }
+
     pub(crate) fn limits(&self, time: Duration) -> Limits {
         Limits {
             time,
             memory_bytes: self.memory_bytes,
         }
-    }
-
-    pub(crate) fn in_users_terms(&self, mut run: Run) -> Run {
-        if let Some((private, shown)) = &self.build.renamed
-            && !run.stderr.is_empty()
-        {
-            run.stderr = run.stderr.replace(private, shown);
-        }
-        let crashed = matches!(run.ending, Ending::Exited(1..) | Ending::Signalled(_));
-        if crashed && OUT_OF_MEMORY.iter().any(|words| run.stderr.contains(words)) {
-            run.ending = Ending::OutOfMemory;
-        }
-        run
     }
 }

@@ -33,6 +33,19 @@ pub struct Run {
     pub elapsed: Duration,
     /// A local file that the program opened in place of a standard stream.
     pub redirected: Option<String>,
+    /// Known if the process ended with the run.
+    #[doc(hidden)]
+    pub processor_time: Option<Duration>,
+    /// Its output, where that is not UTF-8.
+    pub(crate) raw_stdout: Option<Vec<u8>>,
+}
+
+impl Run {
+    /// Its output byte for byte.
+    #[doc(hidden)]
+    pub fn output(&self) -> &[u8] {
+        self.raw_stdout.as_deref().unwrap_or(self.stdout.as_bytes())
+    }
 }
 
 /// Once this is set, every run kills its program and returns [`crate::Error::Interrupted`].

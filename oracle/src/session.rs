@@ -38,8 +38,10 @@ pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
-    /// Names in the private folder that lead to standard input.
-    pub input_links: &'static [&'static str],
+    /// Names in the private folder, and the standard streams that they lead to.
+    pub links: Vec<(PathBuf, &'static str)>,
+    /// Where it runs, if not in the private folder.
+    pub folder: Option<PathBuf>,
 }
 
 impl Launch {
@@ -62,6 +64,13 @@ impl Launch {
     pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
         self.environment.push((name, value.into()));
         self
+    }
+
+    pub fn within(self, folder: &std::path::Path) -> Self {
+        Launch {
+            folder: Some(folder.to_owned()),
+            ..self
+        }
     }
 
     /// Runs a new process to its end.
@@ -94,14 +103,20 @@ pub(crate) struct Session {
     replies: PipeReader,
     streams: [File; 3],
     wrote_errors: bool,
+    /// A compiler lists its headers there, and none may be lost.
+    keeps_errors: bool,
+    processor_time: Option<Duration>,
     _folder: TempDir,
 }
 
 impl Session {
     pub fn start(launch: &Launch, input: &[u8]) -> Result<Session, Error> {
         let folder = tempfile::Builder::new().prefix("banrye-run-").tempdir()?;
-        for name in launch.input_links {
-            std::os::unix::fs::symlink("/dev/stdin", folder.path().join(name))?;
+        for (name, stream) in &launch.links {
+            let link = folder.path().join(name);
+            // A name may come twice, or be a folder of another. The program then finds what is there.
+            let _ = link.parent().map(std::fs::create_dir_all);
+            let _ = std::os::unix::fs::symlink(stream, link);
         }
         let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
         let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
@@ -117,7 +132,7 @@ impl Session {
             .env("LC_ALL", "C.UTF-8")
             .env("TMPDIR", folder.path())
             .envs(launch.environment.iter().cloned())
-            .current_dir(&folder)
+            .current_dir(launch.folder.as_deref().unwrap_or(folder.path()))
             .stdin(streams[0].try_clone()?)
             .stdout(streams[1].try_clone()?)
             .stderr(streams[2].try_clone()?);
@@ -134,6 +149,8 @@ impl Session {
             replies,
             streams,
             wrote_errors: false,
+            keeps_errors: launch.folder.is_some(),
+            processor_time: None,
             _folder: folder,
         })
     }
@@ -169,8 +186,16 @@ impl Session {
             self.group = None;
         }
         let whole = !matches!(ending, Ending::Flooded | Ending::TimedOut);
-        let stdout = read(&self.streams[1], lengths[0], whole)?;
-        let mut stderr = read(&self.streams[2], lengths[1], false)?;
+        let (stdout, raw_stdout) =
+            match String::from_utf8(read(&self.streams[1], lengths[0], whole)?) {
+                Ok(text) => (text, None),
+                Err(error) => (
+                    String::from_utf8_lossy(error.as_bytes()).into_owned(),
+                    Some(error.into_bytes()),
+                ),
+            };
+        let stderr = read(&self.streams[2], lengths[1], self.keeps_errors)?;
+        let mut stderr = String::from_utf8_lossy(&stderr).into_owned();
         let mut redirected = None;
         while let Some(start) = stderr.find(REDIRECT_MARK) {
             let end = stderr[start..]
@@ -182,8 +207,10 @@ impl Session {
         Ok(Run {
             ending,
             stdout,
+            raw_stdout,
             stderr,
             elapsed,
+            processor_time: self.processor_time.take(),
             redirected,
         })
     }
@@ -223,7 +250,8 @@ impl Session {
                 return Err(io::Error::other("the process has already ended").into());
             };
             if group.has_ended() {
-                let (ending, peak) = group.reap();
+                let (ending, peak, processor_time) = group.reap();
+                self.processor_time = Some(processor_time);
                 self.group = None;
                 // The kernel's figure is never less than this process held when it forked.
                 let its_own = peak > limits.memory_bytes && peak > peak_bytes_of("self");
@@ -271,21 +299,19 @@ fn is_flood([stdout, stderr]: [u64; 2]) -> bool {
 }
 
 /// All of a stream, or its two ends.
-fn read(stream: &File, length: u64, whole: bool) -> io::Result<String> {
+fn read(stream: &File, length: u64, whole: bool) -> io::Result<Vec<u8>> {
     let part = |start, count: u64| {
         let mut bytes = vec![0; count as usize];
         let count = stream.read_at(&mut bytes, start)?;
         bytes.truncate(count);
         io::Result::Ok(bytes)
     };
-    let bytes = match length {
+    Ok(match length {
         0 => Vec::new(),
         _ if whole || length <= 2 * EXCERPT_BYTES => part(0, length)?,
         _ => {
             let tail = part(length - EXCERPT_BYTES, EXCERPT_BYTES)?;
             [part(0, EXCERPT_BYTES)?, b"\n...\n".to_vec(), tail].concat()
         }
-    };
-    Ok(String::from_utf8(bytes)
-        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    })
 }

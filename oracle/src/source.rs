@@ -1,11 +1,15 @@
-//! A program's text, taken from a file as its author saved it.
+//! A program's files, as their author saved them.
 
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::{Error, post, text};
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
+
+/// The stems of the file that starts a program of several, best first.
+const ENTRY_STEMS: [&str; 3] = ["__main__", "main", "Main"];
 
 /// A language that needs no command from the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,66 +42,60 @@ impl Language {
     }
 }
 
-/// Program text in UTF-8, on the same line numbers as in the user's file.
+/// A program's text, on the same line numbers as in the user's file.
 #[derive(Clone, Debug)]
 pub struct Source {
     pub(crate) language: Language,
-    pub(crate) code: String,
+    pub(crate) code: Vec<u8>,
     /// What messages call the file.
     pub(crate) shown: String,
     /// Where its local headers and modules are.
     pub(crate) folder: Option<PathBuf>,
+    /// Other files of the program, by their path from the main one.
+    pub(crate) companions: BTreeMap<PathBuf, Vec<u8>>,
+    /// Further folders of C and C++ headers.
+    pub(crate) header_folders: Vec<PathBuf>,
     pub(crate) notes: Vec<String>,
 }
 
 impl Source {
     /// A program that is not in a file of its own.
     pub fn new(language: Language, code: &str, shown: &str) -> Source {
-        let mut notes = Vec::new();
-        let mut code = code.replace("\r\n", "\n").replace('\r', "\n");
-        let invisible = ['\u{200b}', '\u{feff}'];
-        let odd_spaces = ['\u{a0}', '\u{202f}', '\u{3000}'];
-        if code.contains(invisible) || code.contains(odd_spaces) {
-            code = code.replace(invisible, "").replace(odd_spaces, " ");
-            notes.push(
-                "the source has no-break or zero-width spaces, which a judge refuses outside \
-                 comments and strings; they were read as plain white space"
-                    .to_owned(),
-            );
-        }
+        Source::of_bytes(language, code.into(), shown)
+    }
+
+    fn of_bytes(language: Language, code: Vec<u8>, shown: &str) -> Source {
         Source {
             language,
             code,
             shown: shown.to_owned(),
             folder: None,
-            notes,
+            companions: BTreeMap::new(),
+            header_folders: Vec::new(),
+            notes: Vec::new(),
         }
     }
 
-    /// Reads a source file, or cuts the program out of a saved post or Markdown file.
+    /// Reads a source file or a folder of them, or cuts the program out of a saved post or
+    /// Markdown file.
     pub fn read(path: &Path) -> Result<Source, Error> {
-        let shown = path.display().to_string();
-        let refuse = |why: &dyn std::fmt::Display| Error::NotAProgram(format!("{shown}: {why}"));
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
-            .map_err(|error| refuse(&error))?;
+        if path.is_dir() {
+            return Source::read_folder(path);
+        }
+        let (shown, bytes) = (path.display().to_string(), read_file(path)?);
         if bytes.starts_with(b"\x7fELF") {
-            return Err(refuse(&"this is a compiled program; run it with -c"));
+            return Err(refusal(path, "this is a compiled program; run it with -c"));
         }
-        if bytes.len() as u64 > MAX_SOURCE_BYTES {
-            return Err(refuse(&"a source file may have at most 16 MiB"));
-        }
-        let (text, encoding) = text::decode(&bytes);
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let prose = ["", "txt", "text", "md", "markdown"].contains(&&*extension.to_lowercase());
         let unknown = "a program must be .py, .c, .cpp, .java, .rs or .js, or a .txt or .md \
                        file that holds one; run anything else with -c";
         let mut source = match Language::named(&extension) {
-            Some(language) => Source::new(language, &text, &shown),
-            None if !prose => return Err(refuse(&unknown)),
+            Some(language) => Source::of_bytes(language, bytes, &shown),
+            None if !prose => return Err(refusal(path, unknown)),
             None => {
-                let cut = post::cut(&text).ok_or_else(|| refuse(&"the file holds no program"))?;
+                let cut = post::cut(&text::decode(&bytes).0);
+                let cut = cut.ok_or_else(|| refusal(path, "the file holds no program"))?;
                 let mut source = cut.source(&shown);
                 let last_line = cut.first_line + cut.code.lines().count().saturating_sub(1);
                 let note = format!("the program is lines {} to {last_line}", cut.first_line);
@@ -107,21 +105,163 @@ impl Source {
                 source
             }
         };
-        if let Some(encoding) = encoding {
-            source.notes.push(format!(
-                "the file is saved as {encoding}, which a judge may refuse; it was read as such"
-            ));
-        } else if bytes.starts_with(b"\xef\xbb\xbf") && source.language == Language::Java {
-            source
-                .notes
-                .push("the file starts with a byte-order mark, which javac refuses".into());
-        }
         source.folder = std::path::absolute(path)?.parent().map(Path::to_owned);
         Ok(source)
+    }
+
+    fn read_folder(folder: &Path) -> Result<Source, Error> {
+        let mut files = read_files(folder)?;
+        let entry = entry_of(&files);
+        let entry = entry.ok_or_else(|| {
+            refusal(
+                folder,
+                "the folder holds no program with one clear main file",
+            )
+        })?;
+        files.remove(&entry);
+        Ok(Source {
+            companions: files,
+            ..Source::read(&folder.join(entry))?
+        })
     }
 
     /// The language it will be run as.
     pub fn language(&self) -> Language {
         self.language
+    }
+
+    /// The main file, for looking at.
+    #[doc(hidden)]
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        text::decode(&self.code).0
+    }
+
+    /// Copies a folder's files over the program's. One that is named as a main file takes over.
+    #[doc(hidden)]
+    pub fn include(
+        &mut self,
+        folder: &Path,
+        rewrite: impl Fn(&[u8]) -> Vec<u8>,
+    ) -> Result<(), Error> {
+        let mut files = read_files(folder)?;
+        files.values_mut().for_each(|file| *file = rewrite(file));
+        let own_name = PathBuf::from(Path::new(&self.shown).file_name().unwrap_or_default());
+        let is_driver = |path: &&PathBuf| {
+            language_of(path) == Some(self.language)
+                && ENTRY_STEMS
+                    .iter()
+                    .any(|stem| path.with_extension("") == Path::new(stem))
+        };
+        if let Some(driver) = files.keys().find(is_driver).cloned() {
+            let own = std::mem::replace(&mut self.code, files.remove(&driver).unwrap_or_default());
+            self.companions
+                .extend((own_name != driver).then_some((own_name, own)));
+            self.shown = folder.join(driver).display().to_string();
+        } else if let Some(code) = files.remove(&own_name) {
+            self.code = code;
+        }
+        self.companions.extend(files);
+        Ok(())
+    }
+
+    /// Rewrites each file of the program.
+    #[doc(hidden)]
+    pub fn rewrite(&mut self, new: impl Fn(&[u8]) -> Vec<u8>) {
+        for file in std::iter::once(&mut self.code).chain(self.companions.values_mut()) {
+            *file = new(file);
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn add_file(&mut self, name: &str, contents: Vec<u8>) {
+        self.companions.insert(name.into(), contents);
+    }
+
+    #[doc(hidden)]
+    pub fn add_header_folder(&mut self, folder: PathBuf) {
+        self.header_folders.push(folder);
+    }
+
+    /// Writes the program into a folder, with this name for its main file.
+    pub(crate) fn write_to(&self, folder: &Path, name: &str) -> Result<PathBuf, Error> {
+        for (path, bytes) in &self.companions {
+            let path = folder.join(path);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::fs::write(path, bytes)?;
+        }
+        std::fs::write(folder.join(name), &self.code)?;
+        Ok(folder.join(name))
+    }
+
+    /// The companions that a compiler must be given too.
+    pub(crate) fn other_units(&self) -> impl Iterator<Item = &PathBuf> {
+        self.companions
+            .keys()
+            .filter(|path| language_of(path) == Some(self.language))
+    }
+}
+
+fn refusal(path: &Path, why: impl std::fmt::Display) -> Error {
+    Error::NotAProgram(format!("{}: {why}", path.display()))
+}
+
+fn language_of(path: &Path) -> Option<Language> {
+    Language::named(path.extension()?.to_str()?)
+}
+
+fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| refusal(path, error))?;
+    if bytes.len() as u64 > MAX_SOURCE_BYTES {
+        return Err(refusal(path, "a source file may have at most 16 MiB"));
+    }
+    Ok(bytes)
+}
+
+fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+    };
+    let (mut files, mut total) = (BTreeMap::new(), 0);
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(is_shown)
+    {
+        let path = entry.map_err(|error| refusal(folder, error))?.into_path();
+        if let Some(name) = path.strip_prefix(folder).ok().filter(|_| path.is_file()) {
+            let bytes = read_file(&path)?;
+            total += bytes.len() as u64 + 4096;
+            if total > MAX_SOURCE_BYTES {
+                return Err(refusal(
+                    folder,
+                    "a program's folder may have at most 16 MiB",
+                ));
+            }
+            files.insert(name.to_owned(), bytes);
+        }
+    }
+    Ok(files)
+}
+
+/// The file that is named as the main one, or the only source, or the only one with a `main`.
+fn entry_of(files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<PathBuf> {
+    let at_top = |path: &&PathBuf| path.iter().count() == 1 && language_of(path).is_some();
+    let sources: Vec<&PathBuf> = files.keys().filter(at_top).collect();
+    let named = ENTRY_STEMS.iter().find_map(|stem| {
+        sources
+            .iter()
+            .find(|path| path.file_stem() == Some(stem.as_ref()))
+    });
+    let main = crate::languages::pattern(r"\bmain\s*\(|__main__");
+    let with_main: Vec<_> = sources
+        .iter()
+        .filter(|path| main.is_match(&text::decode(&files[**path]).0))
+        .collect();
+    match (named, &sources[..], &with_main[..]) {
+        (Some(entry), ..) | (_, [entry], _) | (.., &[entry]) => Some(entry.to_path_buf()),
+        _ => None,
     }
 }

@@ -39,6 +39,9 @@ __attribute__((constructor(101))) static void serve(void) {
             return;
         }
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) break;
+        /* The harness kills what a case has left running when this process ends. */
+        if (WIFEXITED(status) && syscall(SYS_wait4, -1, NULL, WNOHANG, NULL) >= 0)
+            _exit(WEXITSTATUS(status));
         reply(WIFSIGNALED(status) ? -WTERMSIG(status) : WEXITSTATUS(status), usage.ru_maxrss);
     }
     _exit(1);

@@ -31,16 +31,29 @@ def _exit_status(error: BaseException | None) -> int:
 
 
 def _join_threads() -> bool:
-    """Waits as Python does at exit. Says whether daemon threads are left running."""
+    """Waits as Python does at exit. Says whether that has left the interpreter unfit for more."""
     threading = sys.modules.get("threading")
     if threading is None:
         return False
+    # A pool that was never shut down ends only through these, and they can run but once.
+    has_pools = threading.active_count() > 1 and bool(threading._threading_atexits)
+    for shut_down in reversed(threading._threading_atexits) if has_pools else ():
+        shut_down()
     while threading.active_count() > 1:
         waiting = [thread for thread in threading.enumerate()[1:] if not thread.daemon]
         if not waiting:
-            return bool(threading.active_count() > 1)
+            return has_pools or threading.active_count() > 1
         waiting[0].join()
-    return False
+    return has_pools
+
+
+def _has_children() -> bool:
+    try:
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+    except ChildProcessError:
+        return False
+    return True
 
 
 def _flush(stream: object) -> None:
@@ -82,6 +95,8 @@ class Server:
         while read(_REQUESTS, 1):
             if self.forking and (child := os.fork()):
                 _, status, usage = os.wait4(child, 0)
+                if os.WIFEXITED(status) and _has_children():
+                    os._exit(os.WEXITSTATUS(status))
                 _reply(os.waitstatus_to_exitcode(status), usage.ru_maxrss)
                 continue
             return self._fresh_main()
@@ -113,7 +128,7 @@ class Server:
             names.clear()
             names.update(self.builtins)
         status = _exit_status(error)
-        threads_left = _join_threads()
+        is_spent = _join_threads()
         atexit._run_exitfuncs()
         sys.setrecursionlimit(self.recursion_limit)
         if sys.stdout is not self.stdout:
@@ -124,6 +139,7 @@ class Server:
         self.globals.clear()
         _flush(self.stdout)
         _flush(self.stderr)
-        if self.forking or threads_left:
+        # The harness kills what a case has left running when this process ends.
+        if self.forking or is_spent or _has_children():
             os._exit(status)
         _reply(status)

@@ -45,7 +45,7 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     if std::env::var_os("CLASSPATH").is_none() {
         once = once.env("CLASSPATH", folder);
     }
-    once.input_links = &["input.txt"];
+    once.links.push(("input.txt".into(), "/dev/stdin"));
     Ok(Build {
         once,
         ..Build::default()

@@ -1,27 +1,38 @@
 //! Java: any package and class name, and one JVM for many cases.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use regex_lite::Captures;
 
 use super::{Build, blame_source, pattern};
 use crate::cache::{cached, compile, find_tool};
+use crate::repair::comment_or_literal;
 use crate::session::Launch;
-use crate::{Error, Source};
+use crate::{Ending, Error, Language, Source};
 
 const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
 const INSTALL: &str = "a JDK (`apt install default-jdk`)";
-const COMMENT_OR_STRING: &str = r#"//.*|(?s:/\*.*?\*/)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#;
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let compiler = find_tool(&["javac"], INSTALL)?;
     let java = find_tool(&["java"], INSTALL)?;
-    let mut notes = Vec::new();
-    let code = with_standard_input(&source.code, &mut notes);
+    let (mut notes, mut links, mut source) = (Vec::new(), Vec::new(), source.clone());
+    // javac 17 only warns of these bytes, and changes the strings that hold them.
+    let Ok(code) = std::str::from_utf8(&source.code) else {
+        return Err(Error::Compile(format!(
+            "{}: the file is not UTF-8",
+            source.shown
+        )));
+    };
+    let code = with_standard_streams(code, &mut links, &mut notes);
     let file_name = format!("{}.java", public_class(&code).unwrap_or("Main".into()));
-    let files = cached(&compiler, &[&code, SUPPORT], |folder| {
-        let (file, support) = (folder.join(&file_name), folder.join("BanryeResident.java"));
-        std::fs::write(&file, &code)?;
+    source.code = code.into_bytes();
+    let source = &source;
+    let files = cached(&compiler, source, &[SUPPORT], |folder| {
+        let (file, support) = (
+            source.write_to(folder, &file_name)?,
+            folder.join("BanryeResident.java"),
+        );
         std::fs::write(&support, SUPPORT)?;
         let launch = Launch::new(&compiler)
             .args([
@@ -37,12 +48,13 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
                 "-XDstringConcat=inline",
                 "-d",
             ])
-            .args([&folder.join("classes"), &file, &support]);
-        compile(launch).map_err(|error| blame_source(error, &file, source))
+            .args([&folder.join("classes"), &file, &support])
+            .args(source.other_units().map(|unit| folder.join(unit)));
+        compile(launch).map_err(|error| blame_source(error, &file, source))?;
+        Ok(Vec::new())
     })?;
     let classes = files.path.join("classes");
-    let mut entries = Vec::new();
-    find_entries(&classes, "", &mut entries)?;
+    let mut entries = entries(&classes)?;
     let simple_name = |class: &str| class.rsplit('.').next().unwrap_or(class).to_owned();
     entries.sort_by_key(|class| (simple_name(class) + ".java" != file_name, class.clone()));
     let entry = entries.first().ok_or_else(|| {
@@ -57,52 +69,38 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             "the class is named {name}; a judge such as Baekjoon wants Main"
         ));
     }
-    let jvm = Launch::new(java)
-        .args([
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Xss256m",
-            "-Dfile.encoding=UTF-8",
-        ])
-        .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16)))
-        .arg("-cp")
-        .arg(&classes);
+    let jvm = Launch {
+        links,
+        ..Launch::new(java)
+    }
+    .args([
+        "-XX:+UseSerialGC",
+        "-XX:-UsePerfData",
+        "-Xss256m",
+        "-Dfile.encoding=UTF-8",
+    ])
+    .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16)))
+    .arg("-cp")
+    .arg(&classes);
     let resident = ["-XX:TieredStopAtLevel=1", "-Xmn16m", "BanryeResident"];
     Ok(Build {
         once: jvm.clone().arg(entry),
         shared: Some(jvm.args(resident).arg(&classes).arg(entry)),
         runtime_mb: 512,
-        renamed: Some((format!("({file_name}:"), format!("({}:", source.shown))),
+        renamed: vec![(format!("({file_name}:"), format!("({}:", source.shown))],
+        ran_out_of_memory: Some(|run| {
+            let uncaught = r#"(?m)^Exception in thread "[^"]*" java\.lang\.OutOfMemoryError"#;
+            matches!(run.ending, Ending::Exited(0 | 1)) && pattern(uncaught).is_match(&run.stderr)
+        }),
         notes,
         _files: Some(files),
         ..Build::default()
     })
 }
 
-/// Points every reader of a named file at standard input, and drops a redirection of output.
-fn with_standard_input(code: &str, notes: &mut Vec<String>) -> String {
-    let opener = r#"(new\s+(?:java\.io\.)?File(?:InputStream|Reader|OutputStream)?|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
-    let rewrite = |found: &Captures| match (found.get(1), found.get(2)) {
-        (Some(call), Some(name)) if !name.as_str().starts_with("/dev/") => {
-            let (call, name) = (call.as_str(), name.as_str());
-            let last_part = name.rsplit(['/', '\\']).next().unwrap_or(name);
-            let writes = call.ends_with("OutputStream") || last_part.contains("out");
-            let stream = if writes { "stdout" } else { "stdin" };
-            notes.push(format!(
-                "the program opens {name}, which a judge does not have; it got {stream} instead"
-            ));
-            format!("{call}(\"/dev/{stream}\"")
-        }
-        _ => found[0].to_owned(),
-    };
-    pattern(&format!("{opener}|{COMMENT_OR_STRING}"))
-        .replace_all(code, rewrite)
-        .into_owned()
-}
-
 /// The name of the public top-level class, which its file must bear.
 fn public_class(code: &str) -> Option<String> {
-    let bare = pattern(COMMENT_OR_STRING).replace_all(code, " ");
+    let bare = pattern(&comment_or_literal(Language::Java)).replace_all(code, " ");
     let declaration = pattern(
         r"\bpublic\s+(?:(?:final|abstract)\s+)*(?:class|interface|enum|record)\s+([^\s{<(/]+)",
     );
@@ -112,20 +110,63 @@ fn public_class(code: &str) -> Option<String> {
     })
 }
 
+/// Points each file that the program opens by name at a standard stream. A link in its private
+/// folder does that. Only a name that leads out of the folder has to be replaced in the code.
+fn with_standard_streams(
+    code: &str,
+    links: &mut Vec<(PathBuf, &'static str)>,
+    notes: &mut Vec<String>,
+) -> String {
+    let opener = r#"(new\s+(?:java\.io\.)?File(?:InputStream|Reader|OutputStream)?|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
+    let redirect = |found: &Captures| {
+        let (Some(call), Some(name)) = (
+            found.get(1),
+            found
+                .get(2)
+                .filter(|name| !name.as_str().starts_with("/dev/")),
+        ) else {
+            return found[0].to_owned();
+        };
+        let (call, name) = (call.as_str(), name.as_str());
+        let last_part = name.rsplit(['/', '\\']).next().unwrap_or(name);
+        let writes = call.ends_with("OutputStream") || last_part.contains("out");
+        let stream = if writes { "/dev/stdout" } else { "/dev/stdin" };
+        notes.push(format!(
+            "the program opens {name}, which a judge does not have; it got {} instead",
+            &stream[5..]
+        ));
+        let path = PathBuf::from(name.replace(r"\\", r"\"));
+        let stays_inside = path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+        if !stays_inside || path.file_name().is_none() {
+            return format!("{call}(\"{stream}\"");
+        }
+        links.push((path, stream));
+        found[0].to_owned()
+    };
+    pattern(&format!("{opener}|{}", comment_or_literal(Language::Java)))
+        .replace_all(code, redirect)
+        .into_owned()
+}
+
 /// The compiled classes whose constant pool holds the name and type of a `main` method.
-fn find_entries(folder: &Path, package: &str, entries: &mut Vec<String>) -> Result<(), Error> {
-    for entry in std::fs::read_dir(folder)? {
-        let path = entry?.path();
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        if path.is_dir() {
-            find_entries(&path, &format!("{package}{name}."), entries)?;
-        } else if !name.starts_with("BanryeResident") {
+fn entries(classes: &Path) -> std::io::Result<Vec<String>> {
+    let mut entries = Vec::new();
+    for entry in walkdir::WalkDir::new(classes) {
+        let path = entry?.into_path();
+        let name = path
+            .strip_prefix(classes)
+            .unwrap_or(&path)
+            .with_extension("");
+        let name = name.to_string_lossy().replace('/', ".");
+        if path.is_file() && !name.starts_with("BanryeResident") {
             let class = std::fs::read(&path)?;
             let holds = |part: &[u8]| class.windows(part.len()).any(|window| window == part);
             if holds(b"\x01\x00\x04main") && holds(b"([Ljava/lang/String;)V") {
-                entries.push(format!("{package}{name}"));
+                entries.push(name);
             }
         }
     }
-    Ok(())
+    Ok(entries)
 }

@@ -3,20 +3,19 @@
 use super::{Build, blame_source, pattern};
 use crate::cache::{Built, compile, find_tool};
 use crate::session::Launch;
-use crate::{Error, Source};
+use crate::{Ending, Error, Source};
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let node = find_tool(&["node", "nodejs"], "Node.js (`apt install nodejs`)")?;
     let files = Built::temporary()?;
-    let is_module = pattern(r#"(?m)^\s*import[\s{"'*]"#).is_match(&source.code);
-    let file = files
-        .path
-        .join(if is_module { "main.mjs" } else { "main.cjs" });
+    let is_module = pattern(r#"(?m)^\s*import[\s{"'*]"#).is_match(&source.text())
+        || source.shown.ends_with(".mjs");
+    let file = source.write_to(&files.path, if is_module { "main.mjs" } else { "main.cjs" })?;
     let (redirect, resident) = (
         files.path.join("redirect.cjs"),
         files.path.join("resident.cjs"),
     );
-    std::fs::write(&file, &source.code)?;
+
     std::fs::write(&redirect, include_str!("../../support/redirect.cjs"))?;
     std::fs::write(&resident, include_str!("../../support/resident.cjs"))?;
     compile(Launch::new(&node).arg("--check").arg(&file))
@@ -32,7 +31,12 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
         once: node.clone().arg(&file),
         shared: (!is_module).then(|| node.args([&resident, &file])),
         runtime_mb: 128,
-        renamed: Some((file.display().to_string(), source.shown.clone())),
+        renamed: vec![(file.display().to_string(), source.shown.clone())],
+        ran_out_of_memory: Some(|run| {
+            matches!(run.ending, Ending::Signalled(_))
+                && pattern(r"(?m)^FATAL ERROR: .*JavaScript heap out of memory")
+                    .is_match(&run.stderr)
+        }),
         _files: Some(files),
         ..Build::default()
     })

@@ -3,14 +3,14 @@
 pub(crate) mod command;
 mod java;
 mod javascript;
-pub(crate) mod native;
+mod native;
 mod python;
 
 use regex_lite::Regex;
 
 use crate::cache::Built;
 use crate::session::Launch;
-use crate::{Error, Language, Source};
+use crate::{Error, Language, Run, Source, repair};
 
 /// The ways to start one program.
 #[derive(Default)]
@@ -24,21 +24,43 @@ pub(crate) struct Build {
     /// Memory that the runtime takes beyond the program's own.
     pub runtime_mb: u64,
     /// The private copy's name in error output, and the user's name for the file.
-    pub renamed: Option<(String, String)>,
+    pub renamed: Vec<(String, String)>,
+    /// Whether the runtime's own report of what ended a run names a failed allocation.
+    pub ran_out_of_memory: Option<fn(&Run) -> bool>,
     pub notes: Vec<String>,
     pub _files: Option<Built>,
 }
 
 pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
-    let mut build = match source.language {
+    as_saved_or_repaired(source, &|source| match source.language {
         Language::Python => python::build(source),
         Language::C | Language::Cpp => native::c_family(source),
         Language::Rust => native::rust(source),
         Language::Java => java::build(source, memory_mb),
         Language::JavaScript => javascript::build(source, memory_mb),
-    }?;
-    build.notes.splice(0..0, source.notes.iter().cloned());
-    Ok(build)
+    })
+}
+
+pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
+    let is_c = matches!(source.language, Language::C | Language::Cpp);
+    is_c.then(|| as_saved_or_repaired(source, &native::sanitized))
+        .transpose()
+}
+
+fn as_saved_or_repaired(
+    source: &Source,
+    build: &dyn Fn(&Source) -> Result<Build, Error>,
+) -> Result<Build, Error> {
+    let noted = |source: &Source| {
+        let mut build = build(source)?;
+        build.notes.splice(0..0, source.notes.iter().cloned());
+        Ok(build)
+    };
+    match noted(source) {
+        // What still fails after the repairs is what the author has to hear about.
+        Err(Error::Compile(said)) => noted(&repair::repaired(source).ok_or(Error::Compile(said))?),
+        built => built,
+    }
 }
 
 /// Compiles one of this crate's own patterns.

@@ -1,20 +1,29 @@
 //! C, C++ and Rust: linked with `support/native.c`, which forks for each case.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, cached, compile, find_tool};
+use crate::cache::{Built, cached, compile, find_tool, version_of};
 use crate::session::Launch;
-use crate::{Error, Language, Source};
+use crate::{Ending, Error, Language, Run, Source};
 
 const SUPPORT: &str = include_str!("../../support/native.c");
 const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
 const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
 
-/// Headers that Visual Studio projects include and that add nothing to a solution.
-const PROJECT_HEADERS: [&str; 2] = ["stdafx.h", "pch.h"];
+/// The variables by which a C compiler finds its headers, libraries and parts.
+const SEARCH_PATHS: [&str; 6] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "COMPILER_PATH",
+    "GCC_EXEC_PREFIX",
+];
+
+/// The folder that is compiled into messages. It is fixed, so that one build serves any path.
+const PRIVATE_FOLDER: &str = "/banrye";
 
 pub(super) fn c_family(source: &Source) -> Result<Build, Error> {
     // A static binary starts faster, but not every system has the libraries for one.
@@ -26,17 +35,15 @@ pub(super) fn c_family(source: &Source) -> Result<Build, Error> {
     }
 }
 
-pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
+pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
     let mut flags = vec![
         "-g",
         "-fsanitize=address,undefined",
         "-fno-sanitize-recover=all",
     ];
-    match source.language {
-        Language::C => {}
+    if source.language == Language::Cpp {
         // Static, so that the files an `ifstream` opens are wrapped too.
-        Language::Cpp => flags.extend(["-D_GLIBCXX_ASSERTIONS", "-static-libstdc++"]),
-        _ => return Ok(None),
+        flags.extend(["-D_GLIBCXX_ASSERTIONS", "-static-libstdc++"]);
     }
     let mut build = compile_c_family(source, &flags)?;
     for launch in std::iter::once(&mut build.once).chain(&mut build.forking) {
@@ -48,136 +55,173 @@ pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
             .push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
     }
     build.runtime_mb = 2048;
-    Ok(Some(build))
+    Ok(build)
 }
 
 fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
     let (compiler, name, standards) = match source.language {
         Language::C => (
             find_tool(&["gcc", "cc", "clang"], C_COMPILER)?,
-            "main.c",
+            "banrye-source.c",
             &["gnu11"][..],
         ),
         _ => {
-            let install = "a C++ compiler (`apt install g++`)";
-            let compiler = find_tool(&["g++", "c++", "clang++"], install)?;
+            let compiler = find_tool(
+                &["g++", "c++", "clang++"],
+                "a C++ compiler (`apt install g++`)",
+            )?;
             // Each standard takes names that older programs use for their own variables.
-            (compiler, "main.cpp", &["gnu++17", "gnu++20", "gnu++14"][..])
+            (
+                compiler,
+                "banrye-source.cpp",
+                &["gnu++17", "gnu++20", "gnu++23", "gnu++14"][..],
+            )
         }
     };
-    let mut notes = Vec::new();
-    let mut flags = flags.to_vec();
-    if pattern(r"\bscanf_s\s*\(").is_match(&source.code) {
-        flags.push("-Dscanf_s=scanf");
-        notes.push("`scanf_s` exists only in Visual C++; it was read as `scanf`".to_owned());
+    let has_local_headers = pattern(r#"#\s*include\s*[^<\s]"#).is_match(&source.text());
+    let mut launch = Launch::new(&compiler).args(flags).args([
+        "-w",
+        "-H",
+        "-pipe",
+        "-DONLINE_JUDGE",
+        "-DBOJ",
+        WRAP_OPENERS,
+        "-iquote",
+        ".",
+    ]);
+    for folder in source.folder.iter().filter(|_| has_local_headers) {
+        launch = launch.arg("-iquote").arg(folder);
     }
-    let mut headers = BTreeMap::new();
-    if let Some(folder) = &source.folder {
-        collect_headers(&source.code, folder, &mut headers);
+    for folder in &source.header_folders {
+        launch = launch.arg("-I").arg(folder);
     }
-    let absent = |header: &&str| source.code.contains(&format!("\"{header}\""));
-    let stand_ins: Vec<_> = PROJECT_HEADERS.into_iter().filter(absent).collect();
-    for header in &stand_ins {
-        notes.push(format!("a judge has no {header}; an empty one was used"));
-    }
-    let recipe = format!("{name} {flags:?} {headers:?}");
-    let files = cached(&compiler, &[&source.code, SUPPORT, &recipe], |folder| {
-        let file = folder.join(name);
-        std::fs::write(
-            &file,
-            format!("#line 1 \"{PRIVATE_NAME}\"\n{}\n", source.code),
-        )?;
-        std::fs::write(folder.join("support.c"), SUPPORT)?;
-        for header in &stand_ins {
-            std::fs::write(folder.join(header), "")?;
-        }
+    let recipe = format!(
+        "{:?} {:?} {}",
+        launch.arguments,
+        SEARCH_PATHS.map(std::env::var_os),
+        version_of(&compiler)?
+    );
+    let files = cached(&compiler, source, &[SUPPORT, &recipe], |folder| {
+        source.write_to(folder, name)?;
+        std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
         let attempt = |standard: &str| {
-            let launch = Launch::new(&compiler)
-                .args(&flags)
-                .args(["-w", "-pipe", "-DONLINE_JUDGE", "-DBOJ", WRAP_OPENERS])
+            let launch = launch
+                .clone()
+                .within(folder)
                 .arg(format!("-std={standard}"))
-                .args(
-                    source
-                        .folder
-                        .iter()
-                        .flat_map(|folder| ["-iquote".as_ref(), folder.as_os_str()]),
-                )
-                .args([&file, &folder.join("support.c")])
-                .args(["-lm", "-pthread", "-o"])
-                .arg(folder.join("program"));
-            compile(launch)
+                .arg(format!(
+                    "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
+                    folder.display()
+                ))
+                .args([name, "banrye-support.c"])
+                .args(source.other_units().map(|unit| Path::new(".").join(unit)))
+                .args(["-lm", "-pthread", "-o", "program"]);
+            compile(launch).map(|said| headers(&said))
         };
         match attempt(standards[0]) {
-            Err(Error::Compile(said)) if !said.contains("ld returned") => {
-                let other_works = standards[1..]
+            Err(Error::Compile(said))
+                if !said.contains("ld returned")
+                    && !said.contains("fatal error")
+                    && !said.contains("\\U000000a0") =>
+            {
+                let other = standards[1..]
                     .iter()
-                    .any(|standard| attempt(standard).is_ok());
-                other_works.then_some(()).ok_or(Error::Compile(said))
+                    .find_map(|standard| attempt(standard).ok());
+                other.ok_or(Error::Compile(said))
             }
             first => first,
         }
-    })
-    .map_err(|error| blame_source(error, Path::new(PRIVATE_NAME), source))?;
-    Ok(Build {
-        notes,
-        ..launches(files, source)
-    })
+    });
+    let files = files.map_err(|error| match error {
+        Error::Compile(said) => blame_source(
+            Error::Compile(without_headers(&said)),
+            Path::new(name),
+            source,
+        ),
+        other => other,
+    })?;
+    Ok(launches(files, name, source))
 }
 
-/// The file name compiled into messages. It is fixed, so that one build serves any path.
-const PRIVATE_NAME: &str = "/banrye/source";
+/// The header on a line that `-H` printed.
+fn header(line: &str) -> Option<&str> {
+    line.strip_prefix('.')?
+        .trim_start_matches('.')
+        .strip_prefix(' ')
+}
 
-/// The local headers that `code` includes, however deeply: a change to one must rebuild it.
-fn collect_headers(code: &str, folder: &Path, headers: &mut BTreeMap<std::path::PathBuf, String>) {
-    for include in pattern(r#"(?m)^\s*#\s*include\s*"([^"]+)""#).captures_iter(code) {
-        if let Ok(path) = folder.join(&include[1]).canonicalize()
-            && !headers.contains_key(&path)
-            && let Ok(bytes) = std::fs::read(&path)
-        {
-            let text = String::from_utf8_lossy(&bytes);
-            headers.insert(path.clone(), text.to_string());
-            collect_headers(&text, path.parent().unwrap_or(folder), headers);
-        }
-    }
+/// The headers from outside the build's own folder.
+fn headers(said: &str) -> Vec<PathBuf> {
+    let paths: std::collections::BTreeSet<&str> = said.lines().filter_map(header).collect();
+    paths
+        .into_iter()
+        .map(PathBuf::from)
+        .filter(|path| path.is_absolute())
+        .collect()
+}
+
+fn without_headers(said: &str) -> String {
+    let is_advice = |line: &str| {
+        line.starts_with("Multiple include guards")
+            || !line.contains(": ") && line.starts_with(['/', '.']) && !line.ends_with(':')
+    };
+    let lines = said
+        .lines()
+        .filter(|line| header(line).is_none() && !is_advice(line));
+    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 pub(super) fn rust(source: &Source) -> Result<Build, Error> {
+    const NAME: &str = "banrye_source.rs";
     let compiler = find_tool(&["rustc"], "Rust (https://rustup.rs)")?;
     find_tool(&["cc"], C_COMPILER)?;
-    let files = cached(&compiler, &[&source.code, SUPPORT], |folder| {
-        let (file, support) = (folder.join("main.rs"), folder.join("support.c"));
-        std::fs::write(&file, &source.code)?;
-        std::fs::write(&support, SUPPORT)?;
-        let attempt = |edition| {
-            let launch = Launch::new(&compiler)
-                .args(["-O", "-Awarnings", "--edition", edition, "-Cstrip=symbols"])
-                .arg(format!(
-                    "--remap-path-prefix={}={PRIVATE_NAME}",
-                    file.display()
-                ))
-                .arg(format!("-Clink-arg={}", support.display()))
-                .args([
-                    format!("-Clink-arg={WRAP_OPENERS}"),
-                    "-Clink-arg=-lc".into(),
-                ])
-                .arg(&file)
-                .arg("-o")
-                .arg(folder.join("program"));
-            compile(launch)
-        };
-        attempt("2021").or_else(|first| attempt("2024").map_err(|_| first))
-    })
-    .map_err(|error| blame_source(error, Path::new(PRIVATE_NAME), source))?;
-    Ok(launches(files, source))
+    let files = cached(
+        &compiler,
+        source,
+        &[SUPPORT, &version_of(&compiler)?],
+        |folder| {
+            source.write_to(folder, NAME)?;
+            std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
+            let attempt = |edition| {
+                let launch = Launch::new(&compiler)
+                    .within(folder)
+                    .args([
+                        "-O",
+                        "-Awarnings",
+                        "--edition",
+                        edition,
+                        "-Cstrip=symbols",
+                        "-Clink-arg=banrye-support.c",
+                    ])
+                    .arg(format!("-Clink-arg={WRAP_OPENERS}"))
+                    .args(["-Clink-arg=-lc", NAME, "-o", "program"]);
+                compile(launch)
+            };
+            attempt("2021").or_else(|first| attempt("2024").map_err(|_| first))?;
+            Ok(Vec::new())
+        },
+    )
+    .map_err(|error| blame_source(error, Path::new(NAME), source))?;
+    Ok(launches(files, NAME, source))
 }
 
-fn launches(files: Built, source: &Source) -> Build {
+fn launches(files: Built, name: &str, source: &Source) -> Build {
     let once = Launch::new(files.path.join("program")).env("RUST_BACKTRACE", "0");
+    let private_names = [format!("{PRIVATE_FOLDER}/{name}"), name.to_owned()];
     Build {
         forking: Some(once.clone().env("BANRYE_RESIDENT", "1")),
         once,
-        renamed: Some((PRIVATE_NAME.to_owned(), source.shown.clone())),
+        renamed: private_names
+            .map(|name| (name, source.shown.clone()))
+            .into(),
+        ran_out_of_memory: Some(ran_out_of_memory),
         _files: Some(files),
         ..Build::default()
     }
+}
+
+/// Both runtimes name the failed allocation, and then abort.
+fn ran_out_of_memory(run: &Run) -> bool {
+    let last_words = r"(?:terminate called after throwing an instance of 'std::bad_alloc'\n.*|memory allocation of \d+ bytes failed(?:\nnote: .*)?)\n\z";
+    run.ending == Ending::Signalled(libc::SIGABRT) && pattern(last_words).is_match(&run.stderr)
 }

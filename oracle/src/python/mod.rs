@@ -52,7 +52,7 @@ pub fn serve_if_worker() {
 }
 
 fn serve(arguments: &[OsString]) -> Result<i32, String> {
-    let [mode, folder, argv @ ..] = arguments else {
+    let [mode, folder, packages, argv @ ..] = arguments else {
         return Err("a worker needs a mode and a folder".into());
     };
     let mode = Mode::ALL.into_iter().find(|known| mode == known.name());
@@ -61,7 +61,7 @@ fn serve(arguments: &[OsString]) -> Result<i32, String> {
         .ok_or("a worker needs a mode and a file")?;
     cpython::initialize(argv, mode != Mode::Compile)?;
     let served = Python::attach(|py| {
-        let served = run_mode(py, mode, Path::new(folder), Path::new(file));
+        let served = run_mode(py, mode, [folder, packages], Path::new(file));
         served.inspect_err(|error| error.display(py)).is_ok()
     });
     Ok(match mode {
@@ -71,7 +71,12 @@ fn serve(arguments: &[OsString]) -> Result<i32, String> {
     })
 }
 
-fn run_mode(py: Python, mode: Mode, folder: &Path, file: &Path) -> PyResult<()> {
+fn run_mode(
+    py: Python,
+    mode: Mode,
+    [folder, packages]: [&OsString; 2],
+    file: &Path,
+) -> PyResult<()> {
     let compiled = || {
         let source = std::fs::read(file)?;
         let compile = py.import("builtins")?.getattr("compile")?;
@@ -89,7 +94,10 @@ fn run_mode(py: Python, mode: Mode, folder: &Path, file: &Path) -> PyResult<()> 
         c"banrye_redirect",
         include_str!("../../support/redirect.py"),
     )?;
-    redirect.call_method1("install", (folder.as_os_str(),))?;
+    redirect.call_method1(
+        "install",
+        (file.parent().map(Path::as_os_str), folder, packages),
+    )?;
     if mode == Mode::Once {
         return Ok(());
     }
