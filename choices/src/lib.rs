@@ -11,6 +11,7 @@
 mod draw;
 mod edit;
 mod edits;
+pub mod graphs;
 mod int;
 mod pass;
 mod producer;

@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod error;
+mod extremes;
 mod generate;
 mod limits;
 mod machine;

@@ -322,3 +322,37 @@ proptest! {
         prop_assert_eq!(first, second);
     }
 }
+
+#[test]
+fn guarded_uniqueness_and_union_find_trees_reach_full_size() {
+    let seats = |guard: &str| {
+        format!(
+            "INT(1,20000,n) SPACE INT(0,n,k) NEWLINE REPI(j,k) INT(1,n,s[j]) NEWLINE END {guard}"
+        )
+    };
+    let tree = common::source("tree_edges").replace("200", "20000");
+    for source in [
+        seats("IF(k > 0) ASSERT(UNIQUE(s)) END"),
+        seats("ASSERT(k == 0 || UNIQUE(s))"),
+        seats("IF(j < 1) ELSE ASSERT(UNIQUE(s)) END"),
+        tree,
+    ] {
+        for seed in 0..6 {
+            let text = case(&parse(&source), seed, 50_000, Fill::Full);
+            assert!(text.lines().count() >= 20_000, "{source}: seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn a_guard_that_fails_allows_repeats() {
+    let format =
+        parse("INT(0,1,t) REPI(i,5) SPACE INT(1,5,a[i]) END IF(t == 1) ASSERT(UNIQUE(a)) END");
+    let repeats = |seed| {
+        numbers(&case(&format, seed, 20, Fill::Any))[1..]
+            .iter()
+            .sum::<i64>()
+            != 15
+    };
+    assert!((0..30).any(repeats));
+}

@@ -35,9 +35,9 @@ fn the_parser_refuses_what_is_too_deep_or_too_long() {
 fn the_deepest_format_allowed_runs() {
     let source = format!(
         "{}INT(0,1{},x) ASSERT(x>0){}",
-        "REP(1) ".repeat(62),
-        "+1".repeat(255),
-        " END".repeat(62)
+        "REP(1) ".repeat(64),
+        "+1".repeat(256),
+        " END".repeat(64)
     );
     let format = parse(&source);
     assert_eq!(format.validate(b"256"), Ok(()));
@@ -128,4 +128,37 @@ fn a_damaged_format_gives_an_error_or_valid_cases() {
         }
     }
     assert!(generated > 50, "{generated}");
+}
+
+#[test]
+fn a_format_exactly_at_a_limit_is_accepted() {
+    let padded = |text: &str, length: usize| format!("{text}{}", " ".repeat(length - text.len()));
+    for source in [
+        format!("INT(0,{}1{})", "(".repeat(64), ")".repeat(64)),
+        format!("INT(0,{}1)", "-".repeat(64)),
+        format!("REGEX(\"{}a{}\")", "(b|c".repeat(64), ")?".repeat(64)),
+        format!("REGEX(\"{}\")", "a".repeat(10_000)),
+        format!("INT(0,{})", "9".repeat(150_000)),
+        "SET(x=2^499999) SPACE".to_owned(),
+        (0..127)
+            .map(|var| format!("INT(0,9,v{var}) SPACE "))
+            .collect(),
+        padded("SPACE", 1 << 20),
+    ] {
+        let format = parse(&source);
+        assert_eq!(
+            format.validate(common::case(&format, 0, 9, Fill::Any).as_bytes()),
+            Ok(()),
+            "{source:.40}"
+        );
+    }
+}
+
+#[test]
+fn a_comment_ends_at_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let format = parse(&["# one digit", "INT(0,9)", ""].join(ending));
+        assert_eq!(format.validate(b"7"), Ok(()));
+        assert_eq!(format.validate(b"").unwrap_err().format_line, 2);
+    }
 }

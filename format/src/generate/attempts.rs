@@ -6,6 +6,7 @@ use super::{Fill, Generator, Promise, Style};
 use crate::error::FormatError;
 use crate::limits;
 use crate::machine::Machine;
+use crate::number::Int;
 use crate::plan::Plan;
 use crate::syntax::{Control, Kind, Program, Spot, each_command};
 use crate::validate;
@@ -37,6 +38,7 @@ pub fn generate(
         };
         let mut generator = Generator::new(program, plan, draw, allowed, fill);
         generator.heeds_rules = attempt < 16 || attempt % 8 != 0;
+        generator.is_a_later_attempt = attempt % 4 == 1;
         let outcome = generator.case();
         let (size, used) = (generator.spent as usize, generator.machine.fuel.used);
         steps += used.min(MOST_STEPS_EACH) + 200;
@@ -131,6 +133,9 @@ impl<'a, 'd> Generator<'a, 'd> {
             claimed: Vec::new(),
             used_up: Default::default(),
             latest: Default::default(),
+            proposals: Default::default(),
+            previous: Int::ZERO,
+            is_a_later_attempt: false,
         }
     }
 

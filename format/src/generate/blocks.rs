@@ -230,6 +230,12 @@ impl<'a> Generator<'a, '_> {
         } else {
             &[]
         } {
+            if self.plan.guards[*group]
+                .iter()
+                .any(|guard| matches!(self.machine.holds(guard), Ok(false)))
+            {
+                continue;
+            }
             let print = self.machine.tuple_print(tuple)?;
             if !self.machine.taken[*group].insert(print) {
                 let vars = self.plan.groups[*group]

@@ -90,6 +90,10 @@ impl<'a> Generator<'a, '_> {
     fn propose(&mut self, command: &'a Command, interval: &Interval, round: usize) -> Int {
         let notes = self.plan.of(command);
         let special = match notes.role {
+            Role::Value if round == 0 => self
+                .proposed(command)
+                .or_else(|| self.echo(command))
+                .filter(|value| (&interval.lo..=&interval.hi).contains(&value)),
             Role::Value => None,
             Role::Scale => self.scale(command, interval),
             Role::Size | Role::StoredSize => self.count(command, interval).or_else(|| {
@@ -103,6 +107,14 @@ impl<'a> Generator<'a, '_> {
             let progress = self.progress();
             style.value(self.draw, &interval.lo, &interval.hi, progress)
         })
+    }
+
+    /// Now and then a command repeats the value before it, or goes one above or below.
+    #[inline]
+    fn echo(&mut self, command: &Command) -> Option<Int> {
+        let echoes =
+            !self.is_retrying && self.style(command).habit(10, 8) == 7 && self.draw.chance(70);
+        echoes.then(|| &self.previous + self.draw.pick(&[0, 0, 0, 1, -1]))
     }
 
     fn find(

@@ -58,6 +58,7 @@ impl<'a> Generator<'a, '_> {
             .of(command)
             .is_elastic
             .then(|| self.loop_budget(command, repeat));
+        self.propose_edges(repeat, count);
         for index in 0..count {
             self.machine.count_to(repeat, index)?;
             let progress = Progress { index, count };

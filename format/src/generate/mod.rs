@@ -2,7 +2,7 @@
 
 mod attempts;
 mod blocks;
-
+mod edges;
 mod estimate;
 mod integers;
 mod loops;
@@ -93,6 +93,11 @@ struct Generator<'a, 'd> {
     used_up: FxHashMap<u64, Int>,
     /// The last value of each scarce read.
     latest: FxHashMap<usize, Int>,
+    /// For some reads, a value for each iteration of their loop.
+    proposals: FxHashMap<usize, Vec<Int>>,
+    /// The last integer that was written.
+    previous: Int,
+    is_a_later_attempt: bool,
 }
 
 impl<'a> Generator<'a, '_> {

@@ -31,6 +31,7 @@ impl<'a> Generator<'a, '_> {
                 let value = self.integer(command, interval)?;
                 value.write_to(&mut self.out);
                 self.wrote()?;
+                self.previous = value.clone();
                 Value::Int(value)
             }
             Shape::Float(shape) => {

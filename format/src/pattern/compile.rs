@@ -20,7 +20,8 @@ impl Pattern {
             .unicode(false)
             .utf8(false)
             .dot_matches_new_line(true)
-            .nest_limit(limits::NESTING as u32)
+            // The parser counts a group, its repetition, its alternatives and their sequence apart.
+            .nest_limit(4 * limits::NESTING as u32 + 4)
             .build()
             .parse(&translate(source))
             .map_err(|error| explain(&error))?;

@@ -15,6 +15,8 @@ pub struct Plan {
     notes: Vec<Notes>,
     /// The arrays of each asserted `UNIQUE`.
     pub groups: Vec<Vec<Var>>,
+    /// For each group, the conditions under which it is asserted.
+    pub guards: Vec<Vec<Test>>,
     /// The variables that counts, lengths or their limits depend on.
     pub shaping: VarSet,
     /// For each variable, all that its value depends on, itself included.
@@ -95,6 +97,7 @@ impl Plan {
         let mut plan = Plan {
             notes: vec![Notes::default(); program.command_count],
             groups: Vec::new(),
+            guards: Vec::new(),
             shaping: 0,
             influences: roles::influences(program),
             sizers: Vec::new(),

@@ -1,29 +1,71 @@
 //! Finds where the tuples of each `UNIQUE` are made, so that a repeat is avoided on the spot.
 
 use super::Plan;
-use crate::syntax::{Command, Expr, Kind, Place, Read, Shape, Test, Var};
+use crate::syntax::{
+    Command, Expr, Kind, Place, Read, Shape, Test, Var, VarSet, bit, each_command,
+};
 
 /// More than a real format has; it keeps the analysis of a strange one quick.
 const MOST_GROUPS: usize = 16;
 const MOST_PARTNERS: usize = 4;
+
+/// The arrays of each `UNIQUE` that a command may assert, with the conditions under which it does.
+fn asserted_unique(command: &Command, guards: &[Test], found: &mut Vec<(Vec<Var>, Vec<Test>)>) {
+    match &command.kind {
+        Kind::Assert(test, _) => required_unique(test, guards, found),
+        Kind::If(test, then, otherwise) => {
+            for (branch, taken) in [(then, true), (otherwise, false)] {
+                let guards = [guards, &[test.being(taken)]].concat();
+                branch
+                    .iter()
+                    .for_each(|inner| asserted_unique(inner, &guards, found));
+            }
+        }
+        _ => {}
+    }
+}
+
+fn required_unique(test: &Test, guards: &[Test], found: &mut Vec<(Vec<Var>, Vec<Test>)>) {
+    for conjunct in test.conjuncts(true) {
+        match conjunct {
+            Test::Unique(arrays) => found.push((arrays, guards.to_vec())),
+            Test::Or(left, right) => {
+                for (side, other) in [(&left, &right), (&right, &left)] {
+                    required_unique(side, &[guards, &[other.being(false)]].concat(), found);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The counters and the variables that `SET` assigns.
+fn computed(block: &[Command]) -> VarSet {
+    let mut vars = 0;
+    each_command(block, &mut |command| {
+        if !matches!(command.kind, Kind::Read(_)) {
+            vars |= command.target().map_or(0, |place| bit(place.var));
+        }
+    });
+    vars
+}
 
 impl Plan {
     /// `inherited` holds the groups that are asserted after `block` has ended.
     pub(super) fn note_claims(&mut self, block: &[Command], inherited: &[usize]) {
         let mut asserted = Vec::new();
         for (at, command) in block.iter().enumerate() {
-            let Kind::Assert(test, _) = &command.kind else {
-                continue;
-            };
-            for conjunct in test.conjuncts(true) {
-                if let Test::Unique(mut arrays) = conjunct
-                    && self.groups.len() < MOST_GROUPS
-                {
-                    arrays.sort_unstable();
-                    arrays.dedup();
-                    asserted.push((at, self.groups.len()));
-                    self.groups.push(arrays);
-                }
+            let mut found = Vec::new();
+            asserted_unique(command, &[], &mut found);
+            for (mut arrays, mut guards) in found.into_iter().take(MOST_GROUPS - self.groups.len())
+            {
+                arrays.sort_unstable();
+                arrays.dedup();
+                // What is computed on the way has another value while the arrays are being filled.
+                guards.retain(|guard| !guard.peeks() && guard.vars() & computed(&block[..at]) == 0);
+                asserted.push((at, self.groups.len()));
+                self.groups.push(arrays);
+                self.guards.push(guards);
             }
         }
         let mut written: Vec<Option<&Place>> = Vec::new();

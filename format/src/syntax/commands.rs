@@ -68,21 +68,21 @@ impl Parser<'_> {
             "SPACE" => literal(b" "),
             "NEWLINE" => literal(b"\n"),
             "EOF" => Kind::Eof,
-            "STRING" => Kind::Literal(self.bracketed(Self::expr)?),
-            "INT" => self.bracketed(Self::int)?,
-            "FLOAT" | "FLOATP" => self.bracketed(|parser| parser.float(word == "FLOATP"))?,
-            "REGEX" => self.bracketed(Self::regex)?,
-            "ASSERT" => self.bracketed(Self::assertion)?,
-            "SET" => return self.bracketed(|parser| parser.list(Self::assignment)),
-            "UNSET" => Kind::Unset(self.bracketed(|parser| parser.list(Self::variable))?),
+            "STRING" => Kind::Literal(self.arguments(Self::expr)?),
+            "INT" => self.arguments(Self::int)?,
+            "FLOAT" | "FLOATP" => self.arguments(|parser| parser.float(word == "FLOATP"))?,
+            "REGEX" => self.arguments(Self::regex)?,
+            "ASSERT" => self.arguments(Self::assertion)?,
+            "SET" => return self.arguments(|parser| parser.list(Self::assignment)),
+            "UNSET" => Kind::Unset(self.arguments(|parser| parser.list(Self::variable))?),
             "REP" | "REPI" | "WHILE" | "WHILEI" => {
-                let mut repeat = self.bracketed(|parser| parser.loop_head(word))?;
+                let mut repeat = self.arguments(|parser| parser.loop_head(word))?;
                 repeat.body = self.nested(Self::block)?;
                 self.close(word, spot)?;
                 Kind::Loop(repeat)
             }
             "IF" => {
-                let test = self.bracketed(Self::test)?;
+                let test = self.arguments(Self::test)?;
                 let then = self.nested(Self::block)?;
                 let otherwise = if self.eat("ELSE") {
                     self.nested(Self::block)?
@@ -180,7 +180,9 @@ impl Parser<'_> {
         } else {
             Control::While(self.test()?)
         };
-        let separator = self.optional(Self::command)?.unwrap_or_default();
+        let separator = self
+            .optional(|parser| parser.nested(Self::command))?
+            .unwrap_or_default();
         Ok(Loop {
             counter,
             control,

@@ -57,9 +57,9 @@ pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, FormatError> {
             offset,
             spot,
         }));
-        for character in text.chars() {
+        for (at, character) in text.char_indices() {
             spot.column += 1;
-            if character == '\n' {
+            if character == '\n' || character == '\r' && !rest[at..].starts_with("\r\n") {
                 spot = Spot {
                     line: spot.line + 1,
                     column: 1,
@@ -82,7 +82,7 @@ fn next_token(rest: &str) -> Result<(Option<Class>, usize), String> {
     let bytes = rest.as_bytes();
     let run = |belongs: fn(&u8) -> bool| bytes.iter().take_while(|byte| belongs(byte)).count();
     let (class, length) = match bytes[0] {
-        b'#' => return Ok((None, run(|&byte| byte != b'\n'))),
+        b'#' => return Ok((None, run(|byte| !b"\r\n".contains(byte)))),
         byte if byte.is_ascii_whitespace() => return Ok((None, 1)),
         b'A'..=b'Z' => (Class::Word, run(u8::is_ascii_uppercase)),
         b'a'..=b'z' => (
@@ -128,6 +128,7 @@ fn string(bytes: &[u8]) -> Result<(Class, usize), String> {
             [b'"', ..] => return Ok((Class::Constant(text[..].into()), at + 1)),
             [b'\\', b'\n', ..] => (None, 2),
             [b'\\', b'\r', b'\n', ..] => (None, 3),
+            [b'\\', b'\r', ..] => (None, 2),
             [b'\\', b'n', ..] => (Some(b'\n'), 2),
             [b'\\', b't', ..] => (Some(b'\t'), 2),
             [b'\\', b'r', ..] => (Some(b'\r'), 2),

@@ -125,8 +125,13 @@ impl<'a> Parser<'a> {
     }
 
     pub fn bracketed<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        self.arguments(|parser| parser.nested(inside))
+    }
+
+    /// A command's own brackets, which are no level of nesting.
+    pub fn arguments<T>(&mut self, inside: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.expect("(")?;
-        let parsed = self.nested(inside)?;
+        let parsed = inside(self)?;
         self.expect(")")?;
         Ok(parsed)
     }
