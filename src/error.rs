@@ -17,6 +17,9 @@ pub enum Error {
     },
     #[error("the trusted program ran out of time or memory")]
     Unanswered,
+    /// A model has no legal case for one request, though it may have for others.
+    #[error("{0}")]
+    NoCase(String),
     #[error("interrupted")]
     Interrupted,
     /// The reader of standard output has gone, as `head` does.
@@ -29,7 +32,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     pub fn exit_code(&self) -> u8 {
         match self {
-            Error::Usage(_) => 2,
+            Error::Usage(_) | Error::NoCase(_) => 2,
             Error::Harness(_) | Error::TrustedFails { .. } | Error::Unanswered => 3,
             Error::Interrupted => 130,
             Error::OutputClosed => 141,

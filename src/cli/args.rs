@@ -7,7 +7,6 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 use rand::TryRng;
 
-use crate::exec::Limits;
 use crate::host::shard::Shard;
 
 const EXIT_CODES: &str = "Exit codes: 0 nothing found, 1 a finding, 2 a wrong call or input file, \
@@ -106,6 +105,14 @@ pub struct Check {
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
     pub tolerance: Option<f64>,
+    /// Accept an output whose letters differ only in case
+    #[arg(long, conflicts_with = "checker")]
+    pub ignore_case: bool,
+    /// Accept an output that differs only in white space, even where that joins two tokens
+    #[arg(long, conflicts_with = "checker")]
+    pub ignore_spacing: bool,
+    #[command(flatten)]
+    pub filters: Filters,
     #[command(flatten)]
     pub seed: Seed,
     #[command(flatten)]
@@ -190,6 +197,8 @@ pub struct Validate {
     /// Require the judge's exact layout too
     #[arg(long)]
     pub strict: bool,
+    #[command(flatten)]
+    pub filters: Filters,
 }
 
 #[derive(Args)]
@@ -200,6 +209,8 @@ pub struct Gen {
     /// The case to print, or the first to write
     #[arg(long, value_name = "I", default_value_t = 0, value_parser = value_parser!(u64).range(..1 << 62))]
     pub index: u64,
+    #[command(flatten)]
+    pub filters: Filters,
     /// The source of answers, for a problem that is not built in
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub trusted: Option<String>,
@@ -261,6 +272,13 @@ pub struct Merge {
     pub reports: Vec<PathBuf>,
     #[command(flatten)]
     pub output: Output,
+}
+
+#[derive(Args)]
+pub struct Filters {
+    /// Keep to the inputs that this program accepts, by exit status 0 or 42; may be repeated
+    #[arg(long = "validator", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub validators: Vec<String>,
 }
 
 #[derive(Args)]
@@ -355,12 +373,6 @@ pub struct RunLimits {
     /// The memory limit for one run [default: 1024]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u64).range(1..))]
     pub mle: Option<u64>,
-}
-
-impl RunLimits {
-    pub fn limits(&self) -> Limits {
-        Limits::new(self.tle, self.mle)
-    }
 }
 
 #[derive(Args)]

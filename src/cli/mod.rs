@@ -24,6 +24,7 @@ const FINDING: u8 = 1;
 pub fn run_command_line() -> ExitCode {
     #[cfg(feature = "python")]
     banrye_oracle::python::serve_if_worker();
+    banrye_oracle::adopt_orphans();
     ExitCode::from(run(Cli::parse().command).unwrap_or_else(|error| complain(&error)))
 }
 
@@ -124,21 +125,27 @@ fn run(command: Command) -> Result<u8> {
             };
             inspect::solve(builtin::named(&args.problem)?, &args.files, &solver)
         }
-        Command::Validate(args) => inspect::validate(&args.problem, &args.files, args.strict),
+        Command::Validate(args) => inspect::validate(
+            &args.problem,
+            &args.filters.validators,
+            &args.files,
+            args.strict,
+        ),
         Command::Gen(args) => run_gen(args).map(|()| NOTHING_FOUND),
     }
 }
 
 fn run_gen(args: args::Gen) -> Result<()> {
     let seed = args.seed.or_random();
-    let Some(count) = args.cases else {
-        return generate::print(&args.problem, seed, args.index);
-    };
-    jobs::catch_interrupts()?;
     let spec = ProblemSpec {
         trusted: args.trusted,
+        validators: args.filters.validators,
         ..ProblemSpec::of(&args.problem)
     };
+    let Some(count) = args.cases else {
+        return generate::print(&spec, seed, args.index);
+    };
+    jobs::catch_interrupts()?;
     generate::write(spec, seed, args.index..args.index + count, &args.out.out)
 }
 
@@ -149,8 +156,11 @@ fn run_check(args: args::Check) -> Result<u8> {
         trusted: args.trusted,
         checker: args.checker,
         tolerance: args.tolerance,
+        validators: args.filters.validators,
+        ignore_case: args.ignore_case,
+        ignore_spacing: args.ignore_spacing,
     };
-    let setup = Setup::load(spec)?;
+    let mut setup = Setup::load(spec)?;
     let program = ProgramSpec::chosen(args.program, args.command);
     let options = check::Options {
         program: program
@@ -160,23 +170,25 @@ fn run_check(args: args::Check) -> Result<u8> {
         time: args.budget.time,
         shrink_time: args.shrink_time.unwrap_or(crate::engine::SHRINK_TIME),
         jobs: args.jobs.count(),
-        limits: args.limits.limits(),
+        tle: args.limits.tle,
+        mle: args.limits.mle,
         small: args.small,
         sanitize: !args.no_sanitize,
         input: args.input,
         tests: args.tests,
         out: args.out.out,
     };
-    let (outcome, unsaved) = check::run(&setup, &options)?;
-    emit(
+    let (outcome, unsaved) = check::run(&mut setup, &options)?;
+    let printed = emit(
         &args.output,
         &outcome,
         || outcome.text(),
         || outcome.junit(),
-    )?;
+    );
     if let Some(path) = &args.html {
         files::write_atomically(path, &outcome.page(setup.builtin()).html())?;
     }
+    printed?;
     unsaved.map_or(
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),
         Err,
@@ -193,11 +205,21 @@ fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) 
 }
 
 fn publish(report: &Report, output: &Output) -> Result<u8> {
-    emit(&output.machine, report, || report.text(), || report.junit())?;
+    let printed = emit(&output.machine, report, || report.text(), || report.junit());
     if let Some(path) = &output.markdown {
         files::write_atomically(path, &report.markdown())?;
     }
-    Ok(status(report.has_failures(), report.interrupted))
+    printed?;
+    match status(report.has_failures(), report.interrupted) {
+        NOTHING_FOUND if report.is_empty() => Err(Error::Usage(match report.shard {
+            Some(_) => {
+                "this shard is empty, so nothing was compared; use fewer shards or more cases"
+                    .into()
+            }
+            None => "nothing was compared".into(),
+        })),
+        status => Ok(status),
+    }
 }
 
 fn emit(

@@ -6,18 +6,19 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::host::{files, jobs, terminal};
 use crate::model::schedule;
-use crate::setup::{AnyModel, ProblemSpec, Setup};
+use crate::setup::{Inputs, ProblemSpec, Setup};
 
-pub fn print(problem: &str, seed: u64, index: u64) -> Result<()> {
+pub fn print(spec: &ProblemSpec, seed: u64, index: u64) -> Result<()> {
     terminal::print_raw(&schedule::case(
-        AnyModel::load(problem)?.get(),
+        &Inputs::load(&spec.problem, &spec.validators)?.model,
         seed,
         index,
     )?)
 }
 
 pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -> Result<()> {
-    let setup = Setup::load(spec)?;
+    let mut setup = Setup::load(spec)?;
+    setup.trust(None)?;
     let (problem, count) = (setup.problem(), indices.end - indices.start);
     let mut unanswered = 0;
     for index in indices {
@@ -36,9 +37,7 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
             answer => Some(answer?),
         };
         unanswered += u64::from(answer.is_none());
-        let output = answer
-            .as_ref()
-            .map(|answer| (path("out"), answer.as_bytes()));
+        let output = answer.as_ref().map(|answer| (path("out"), &answer[..]));
         files::write_together(
             &output
                 .into_iter()

@@ -14,8 +14,9 @@ use crate::exec::{Limits, error_lines};
 use crate::host::files::{self, InputFile};
 use crate::host::terminal::{self, complain};
 use crate::judge::Symptom;
+use crate::model::InputModel;
 use crate::report::page::Page;
-use crate::setup::AnyModel;
+use crate::setup::Inputs;
 
 /// Who answers `solve`.
 pub enum Solver {
@@ -46,19 +47,18 @@ fn python_answer(python: &Python, name: &str, case: &str) -> Result<String> {
     if run.ending == Ending::Exited(0) {
         return Ok(run.stdout);
     }
-    let Symptom { verdict, cause } = Symptom::of(&run, "", false);
+    let Symptom { verdict, cause } = Symptom::of(&run, b"", false);
     let said = error_lines(&run.stderr).join("\n");
     Err(Error::Harness(format!(
         "Python gave no answer to {name}: {verdict} {cause}\n{said}"
     )))
 }
 
-pub fn validate(problem: &str, paths: &[PathBuf], strict: bool) -> Result<u8> {
-    let problem = AnyModel::load(problem)?;
-    let problem = problem.get();
-    if problem.producer().is_none() {
+pub fn validate(problem: &str, filters: &[String], paths: &[PathBuf], strict: bool) -> Result<u8> {
+    let problem = &Inputs::load(problem, filters)?.model;
+    if problem.producer().is_none() && problem.filters.is_empty() {
         return Err(Error::Usage(
-            "a generator cannot tell what is legal; validate needs a .ctd format".into(),
+            "a generator cannot tell what is legal; validate needs a format or a validator".into(),
         ));
     }
     each_file(paths, |file| {
@@ -80,7 +80,7 @@ pub fn trace(
     let case = InputFile::read(file)?.case(problem)?;
     let ids: Vec<&str> = faults.iter().map(String::as_str).collect();
     let (Some(right), Some(mistaken)) = (problem.variant(&[]), problem.variant(&ids)) else {
-        let why = "each --fault must be an id that `banrye strength` lists, and no two may replace the same phase";
+        let why = "each --fault must be an id that `banrye strength` lists, and the faults must be ones that can be played together";
         return Err(Error::Usage(why.into()));
     };
     let Some(path) = html else {

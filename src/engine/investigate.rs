@@ -25,11 +25,14 @@ pub struct Finding {
     pub cut_short: bool,
     /// The blind case that it was shrunk from.
     pub index: Option<u64>,
+    /// The failing input as it was first met.
+    pub original: String,
 }
 
 impl From<Trial> for Finding {
     fn from(trial: Trial) -> Finding {
         Finding {
+            original: trial.input.clone(),
             trial,
             flaky: false,
             cut_short: false,
@@ -57,9 +60,13 @@ impl Engine<'_> {
     pub fn investigate(&mut self, suspect: Trial, how: Investigation) -> Result<Option<Finding>> {
         // Confirming a hang takes the whole time limit, so a small one is shrunk first and
         // confirmed once.
-        let hangs = suspect.verdict() == Verdict::Tle;
-        let shrunk_first =
-            hangs && size_of(&suspect.input) < 100 && self.tested.solution.limits.time.is_none();
+        let (hangs, limits) = (
+            suspect.verdict() == Verdict::Tle,
+            self.tested.solution.limits,
+        );
+        let shrunk_first = hangs
+            && size_of(&suspect.input) < 100
+            && (limits.time.is_none() || limits.is_judges_time);
         if shrunk_first {
             (how.announce)(&suspect);
             let (small, cut_short) = self.shrink(&suspect, false, false, how)?;
@@ -67,6 +74,7 @@ impl Engine<'_> {
             if trial.symptom() == suspect.symptom() {
                 return Ok(Some(Finding {
                     cut_short,
+                    original: suspect.input,
                     ..trial.into()
                 }));
             }
@@ -90,8 +98,16 @@ impl Engine<'_> {
             }))
         };
         let first = self.fresh(&suspect.input)?;
+        let has_misled = self.has_misled(&suspect, &first);
         if first.failed() {
             return found(first, false);
+        }
+        if has_misled {
+            return Ok(None);
+        }
+        if first.expected != suspect.expected {
+            self.problem
+                .require_agreement(&first.input, &first.expected, &suspect.expected)?;
         }
         if suspect.verdict() == Verdict::Tle && first.run.elapsed * 2 > suspect.run.elapsed {
             // Merely slow. That run has already lengthened the patience.
@@ -184,7 +200,7 @@ impl Engine<'_> {
         let started = Instant::now();
         let (mut cut_short, mut error) = (false, None);
         let model = self.problem.model;
-        if self.problem.source.is_none() {
+        if self.problem.source.is_none() || !model.generates() && model.producer().is_none() {
             return Ok((trial.input.clone(), false));
         }
         // New cases are all that a model with no producer can offer.

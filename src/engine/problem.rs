@@ -17,8 +17,11 @@ pub enum AnswerSource<'a> {
     Trusted(&'a Solution),
 }
 
+/// A trusted program may build its tables before it reads anything.
+const FIRST_ANSWER_TIME: Duration = Duration::from_secs(10);
+
 /// Answers that came in files, by input.
-pub type KnownAnswers = HashMap<String, String>;
+pub type KnownAnswers = HashMap<String, Vec<u8>>;
 
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
@@ -37,8 +40,12 @@ impl<'a> Problem<'a> {
         }
     }
 
+    pub fn knows(&self, input: &str) -> bool {
+        self.known.is_some_and(|known| known.contains_key(input))
+    }
+
     /// A `resident` executor of the trusted program is quick, but not to be relied on for a verdict.
-    pub fn answer(&self, input: &str, resident: Option<&mut Executor>) -> Result<String> {
+    pub fn answer(&self, input: &str, resident: Option<&mut Executor>) -> Result<Vec<u8>> {
         if let Some(answer) = self.known.and_then(|known| known.get(input)) {
             return Ok(answer.clone());
         }
@@ -47,12 +54,18 @@ impl<'a> Problem<'a> {
             AnswerSource::Reference(reference) => {
                 let refused =
                     |why| Error::Harness(format!("the reference refuses a case: {why}\n{input}"));
-                return reference.solve_by_reference(input).map_err(refused);
+                return reference
+                    .solve_by_reference(input)
+                    .map(Vec::from)
+                    .map_err(refused);
             }
         };
         if let Some(resident) = resident {
             // A search cannot afford to wait long for each answer.
-            let time = Duration::from_secs(if size_of(input) < 100 { 1 } else { 3 });
+            let beyond_starting = Duration::from_secs(if size_of(input) < 100 { 1 } else { 3 });
+            let time = trusted
+                .quickest()
+                .map_or(FIRST_ANSWER_TIME, |start| 2 * start + beyond_starting);
             let (run, _) = resident.quick(input, time)?;
             if matches!(
                 run.ending,
@@ -65,12 +78,12 @@ impl<'a> Problem<'a> {
     }
 }
 
-fn answer_of(run: Run, input: &str) -> Result<String> {
+fn answer_of(run: Run, input: &str) -> Result<Vec<u8>> {
     match run.ending {
-        Ending::Exited(0) => Ok(run.stdout),
+        Ending::Exited(0) => Ok(run.output().to_vec()),
         Ending::TimedOut | Ending::OutOfMemory => Err(Error::Unanswered),
         _ => {
-            let Symptom { verdict, cause } = Symptom::of(&run, "", false);
+            let Symptom { verdict, cause } = Symptom::of(&run, b"", false);
             let said = error_lines(&run.stderr).join("\n");
             Err(Error::TrustedFails {
                 message: format!("the trusted program failed ({verdict} {cause}):\n{said}"),

@@ -33,15 +33,17 @@ impl Reach {
             .is_none_or(|most| planned_size <= 3 * most.max(200))
     }
 
-    pub fn admits(&mut self, input: &str, searched: Duration) -> bool {
+    /// A case that `is_owed` runs even if the time for its size is spent.
+    pub fn admits(&mut self, input: &str, searched: Duration, is_owed: bool) -> bool {
         let size = size_of(input);
         if self.most_size.is_some_and(|most| size > most)
             || self.most_digits.is_some_and(|most| digits(input) > most)
         {
             return false;
         }
-        let has_time =
-            size <= FEW || self.time_on_slow_answers[class(size)] < SLOW_ALLOWANCE + searched / 20;
+        let has_time = is_owed
+            || size <= FEW
+            || self.time_on_slow_answers[class(size)] < SLOW_ALLOWANCE + searched / 20;
         if !has_time {
             self.rationed_from = Some(self.rationed_from.map_or(size, |from| from.min(size)));
         }

@@ -15,6 +15,8 @@ pub enum Stage {
     Small,
     /// The rest of the opening, with every shape at the largest size.
     Growth,
+    /// Further cases where a limit is likely, of which only those that close a gap are run.
+    Owed,
     /// Some of each scale of the opening, for a build that is slow to start.
     Boundary,
     /// All that follows the opening, without end. A slow program gets its share of it.
@@ -31,6 +33,20 @@ impl Stage {
                     && (all && planned(request) <= COSTLY || request.is_in_slow_share())
             };
             return Box::new((0..).filter(move |&index| wanted(request(index))));
+        }
+        if self == Stage::Owed {
+            let mut indices: Vec<u64> = (0..3 * OPENING_END)
+                .filter(|&index| match request(index) {
+                    request if request.is_in_opening() || planned(request) == 0 => false,
+                    Request {
+                        scale: Scale::Largest,
+                        nth,
+                    } => nth < 2 * SHAPES,
+                    Request { scale, .. } => scale <= Scale::Edge,
+                })
+                .collect();
+            indices.sort_by_key(|&index| planned(request(index)).max(COSTLY));
+            return Box::new(indices.into_iter());
         }
         let wave = |index: u64| match request(index) {
             Request {
@@ -59,6 +75,10 @@ impl Stage {
         indices.retain(|&index| match self {
             Stage::Small => is_small(index),
             Stage::Growth => !is_small(index),
+            // An array that is too short shows on any one of the largest cases.
+            _ if planned(request(index)) > 20 * COSTLY => {
+                request(index).scale == Scale::Largest && request(index).nth < 2
+            }
             _ => request(index).nth < 8 * SHAPES,
         });
         indices.sort_by_key(|&index| {

@@ -4,61 +4,88 @@ use std::collections::BTreeSet;
 
 use banrye_choices::Size;
 
+use super::Trial;
+use crate::judge::is_blank;
 use crate::model::InputModel;
 use crate::model::schedule::{Request, SHAPES, Scale};
 
 #[derive(Default)]
 pub struct Statistics {
+    /// The inputs that were compared, all different.
     pub cases: u64,
+    /// Those of them that came from files.
+    pub given: u64,
+    pub smallest: usize,
     pub largest: Size,
+    /// Whether any expected answer was more than white space.
+    pub has_answer: bool,
     /// Cases that the trusted program was given and did not answer.
     pub unanswered: u64,
-    unmet_limits: BTreeSet<&'static str>,
+    pub largest_unanswered: usize,
+    /// Whether the model has stopped giving new inputs.
+    pub is_used_up: bool,
+    /// Why the model had no case for a request, the first time.
+    pub no_case: Option<String>,
+    pub limits: usize,
+    unmet_limits: Vec<String>,
     /// The shapes that have yet to run at the largest size.
     unmet_shapes: BTreeSet<usize>,
 }
 
 impl Statistics {
-    pub fn new(limits: impl IntoIterator<Item = &'static str>) -> Statistics {
-        let unmet_limits = BTreeSet::from_iter(limits);
-        let shapes = if unmet_limits.is_empty() {
-            0
-        } else {
-            SHAPES as usize
-        };
+    pub fn new(model: &dyn InputModel) -> Statistics {
+        let unmet_limits: Vec<String> = model.limit_names().into_iter().map(String::from).collect();
+        let has_sizes =
+            !unmet_limits.is_empty() || model.planned_size(Request::for_index(0)).is_some();
         Statistics {
+            limits: unmet_limits.len(),
             unmet_limits,
-            unmet_shapes: (0..shapes).collect(),
+            unmet_shapes: (0..SHAPES as usize).filter(|_| has_sizes).collect(),
+            smallest: usize::MAX,
             ..Statistics::default()
         }
     }
 
-    pub fn compared(&mut self, input: &str, request: Option<Request>) {
+    pub(super) fn compared(&mut self, trial: &Trial, size: Size, request: Option<Request>) {
         self.cases += 1;
-        self.largest = std::cmp::max_by_key(Size::of(input), self.largest, |size| size.total());
-        if let Some(request) = request.filter(|request| request.scale == Scale::Largest) {
+        self.given += u64::from(request.is_none());
+        self.has_answer = self.has_answer || !is_blank(&trial.expected);
+        self.smallest = self.smallest.min(size.total());
+        self.largest = std::cmp::max_by_key(size, self.largest, |size| size.total());
+        request
+            .into_iter()
+            .for_each(|request| self.meet_shape(request));
+    }
+
+    pub(super) fn meet_shape(&mut self, request: Request) {
+        if request.scale == Scale::Largest {
             self.unmet_shapes.remove(&request.shape());
         }
     }
 
-    pub fn meet_limits(&mut self, model: &dyn InputModel, input: &str) {
-        if !self.unmet_limits.is_empty() {
-            let met = model.limits(input);
-            self.unmet_limits
-                .retain(|limit| !met.contains(&(limit, true)));
-        }
+    pub(super) fn meet_limits(&mut self, met: &[(&str, bool)]) {
+        self.unmet_limits
+            .retain(|limit| !met.contains(&(limit, true)));
     }
 
-    /// Whether this case would close a gap.
-    pub fn wants(&self, model: &dyn InputModel, input: &str, request: Request) -> bool {
-        let is_unmet = |&(limit, at): &(&str, bool)| at && self.unmet_limits.contains(limit);
+    pub fn unmet_limits(&self) -> usize {
+        self.unmet_limits.len()
+    }
+
+    pub(super) fn wants_shape(&self, request: Request) -> bool {
         request.scale == Scale::Largest && self.unmet_shapes.contains(&request.shape())
-            || model.limits(input).iter().any(is_unmet)
+    }
+
+    pub(super) fn wants_any(&self, met: &[(&str, bool)]) -> bool {
+        self.unmet_limits
+            .iter()
+            .any(|limit| met.contains(&(limit, true)))
     }
 
     /// What the search has not reached.
-    pub fn gaps(&self) -> Vec<&'static str> {
-        let shapes = (!self.unmet_shapes.is_empty()).then_some("every shape at the largest size");
-        self.unmet_limits.iter().copied().chain(shapes).collect()
+    pub fn gaps(&self) -> Vec<String> {
+        let shapes =
+            (!self.unmet_shapes.is_empty()).then(|| "every shape at the largest size".into());
+        self.unmet_limits.iter().cloned().chain(shapes).collect()
     }
 }

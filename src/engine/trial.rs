@@ -4,7 +4,7 @@ use banrye_choices::size_of;
 use banrye_oracle::{Ending, Run};
 
 use super::Problem;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exec::{Executor, IdleWork, Isolation, Patience, Solution};
 use crate::judge::{Ruling, Symptom, Verdict};
 
@@ -12,10 +12,12 @@ use crate::judge::{Ruling, Symptom, Verdict};
 #[derive(Clone)]
 pub struct Trial {
     pub input: String,
-    pub expected: String,
+    pub expected: Vec<u8>,
     pub run: Run,
     pub ruling: Ruling,
     pub(super) isolation: Isolation,
+    /// That of the run which gave the expected answer.
+    pub(super) answer_isolation: Isolation,
 }
 
 impl Trial {
@@ -37,6 +39,8 @@ pub struct Engine<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) tested: Executor<'a>,
     trusted: Option<Executor<'a>>,
+    /// That of the latest quick answer.
+    answer_isolation: Isolation,
 }
 
 impl<'a> Engine<'a> {
@@ -45,6 +49,7 @@ impl<'a> Engine<'a> {
             problem,
             tested: Executor::new(tested),
             trusted: problem.trusted().map(Executor::new),
+            answer_isolation: Isolation::Fresh,
         }
     }
 
@@ -59,22 +64,42 @@ impl<'a> Engine<'a> {
         self.search_against(input, expected)
     }
 
-    pub(super) fn quick_answer(&mut self, input: &str) -> Result<String> {
+    pub(super) fn quick_answer(&mut self, input: &str) -> Result<Vec<u8>> {
+        self.answer_isolation = self
+            .problem
+            .trusted()
+            .map_or(Isolation::Fresh, Solution::isolation);
         self.problem.answer(input, self.trusted.as_mut())
     }
 
-    pub(super) fn search_against(&mut self, input: &str, expected: String) -> Result<Trial> {
+    pub(super) fn search_against(&mut self, input: &str, expected: Vec<u8>) -> Result<Trial> {
         let trial = self.quick_against(input, expected, Patience::Searching)?;
         let solution = self.tested.solution;
         // Leaked state can hide a failure as well as fake one, so some passes are run again.
-        if trial.failed() || trial.isolation != Isolation::Shared || !solution.is_due_an_audit() {
+        let is_shared = [trial.isolation, trial.answer_isolation].contains(&Isolation::Shared);
+        if trial.failed() || !is_shared || !solution.is_due_an_audit() {
             return Ok(trial);
         }
-        let audit = self.fresh(input)?;
-        if audit.failed() {
+        let audit = match self.fresh(input) {
+            Err(Error::Unanswered) => return Ok(trial),
+            audit => audit?,
+        };
+        self.has_misled(&trial, &audit);
+        if audit.failed() && audit.run.output() != trial.run.output() {
             solution.distrust(Isolation::Shared);
         }
         Ok(audit)
+    }
+
+    /// Whether the trusted program's resident process gave another answer than a fresh one. If so,
+    /// its cases are kept further apart from now on.
+    pub(super) fn has_misled(&self, quick: &Trial, fresh: &Trial) -> bool {
+        let has_misled =
+            quick.answer_isolation != Isolation::Fresh && quick.expected != fresh.expected;
+        if let Some(trusted) = self.problem.trusted().filter(|_| has_misled) {
+            trusted.distrust(quick.answer_isolation);
+        }
+        has_misled
     }
 
     pub fn quick(&mut self, input: &str, patience: Patience) -> Result<Trial> {
@@ -85,18 +110,30 @@ impl<'a> Engine<'a> {
     fn quick_against(
         &mut self,
         input: &str,
-        expected: String,
+        expected: Vec<u8>,
         patience: Patience,
     ) -> Result<Trial> {
         let time = self.tested.solution.patience(patience, size_of(input));
         let (run, isolation) = self.tested.quick(input, time)?;
-        self.judge(input, expected, run, isolation)
+        Ok(Trial {
+            answer_isolation: self.answer_isolation,
+            ..self.judge(input, expected, run, isolation)?
+        })
     }
 
     /// Tries a case as a judge would: in a new process, with the whole time limit.
     pub fn fresh(&self, input: &str) -> Result<Trial> {
         let expected = self.problem.answer(input, None)?;
-        self.judge(input, expected, self.tested.fresh(input)?, Isolation::Fresh)
+        // This machine may be slower than the judge's, and the trusted program shows by how much.
+        let trusted = self
+            .problem
+            .trusted()
+            .filter(|_| self.tested.solution.limits.is_judges_time);
+        let least = trusted.map(|trusted| 2 * trusted.slowest_up_to(size_of(input)));
+        let run = self
+            .tested
+            .fresh_allowing(input, least.unwrap_or_default())?;
+        self.judge(input, expected, run, Isolation::Fresh)
     }
 
     /// What the solution prints, if it runs to its end.
@@ -108,7 +145,7 @@ impl<'a> Engine<'a> {
     fn judge(
         &self,
         input: &str,
-        expected: String,
+        expected: Vec<u8>,
         run: Run,
         isolation: Isolation,
     ) -> Result<Trial> {
@@ -118,6 +155,7 @@ impl<'a> Engine<'a> {
             expected,
             run,
             isolation,
+            answer_isolation: Isolation::Fresh,
         })
     }
 }

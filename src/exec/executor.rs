@@ -45,23 +45,43 @@ impl<'a> Executor<'a> {
             Isolation::Fresh => self.solution.program.run_while(input, time, idle)?,
             _ => self.runner.run_while(input, time, idle)?,
         };
-        Ok((self.measured(input, run), isolation))
+        Ok((self.measured(input, run, Duration::ZERO), isolation))
     }
 
     /// Runs a case as a judge would: in a new process, with the whole time limit.
     pub fn fresh(&self, input: &str) -> Result<Run> {
-        let time = self.solution.limits.time_for(size_of(input));
-        let idle = &mut || self.idle_work.is_some_and(IdleWork::step);
-        let run = self.solution.program.run_while(input, time, idle)?;
-        Ok(self.measured(input, run))
+        self.fresh_allowing(input, Duration::ZERO)
     }
 
-    fn measured(&self, input: &str, mut run: Run) -> Run {
-        let size = size_of(input);
+    /// The same, with a time limit of at least `least`.
+    pub fn fresh_allowing(&self, input: &str, least: Duration) -> Result<Run> {
+        let limits = self.solution.limits;
+        let mut time = limits.time_for(size_of(input)).max(least);
+        if limits.is_judges_time {
+            // On a busy machine the clock runs ahead of the processor.
+            time = time * 3 / 2 + Duration::from_millis(500);
+        }
+        let idle = &mut || self.idle_work.is_some_and(IdleWork::step);
+        let run = self.solution.program.run_while(input, time, idle)?;
+        Ok(self.measured(input, run, least))
+    }
+
+    fn measured(&self, input: &str, mut run: Run, least: Duration) -> Run {
+        let (size, limits) = (size_of(input), self.solution.limits);
         if let Ending::Exited(_) | Ending::Signalled(_) = run.ending {
-            match run.elapsed > self.solution.limits.time_for(size) {
-                true => run.ending = Ending::TimedOut,
-                false => self.solution.finished_in(size, run.elapsed),
+            let taken = run
+                .processor_time
+                .filter(|_| limits.is_judges_time)
+                .unwrap_or(run.elapsed);
+            if taken > limits.time_for(size).max(least) {
+                run.ending = Ending::TimedOut;
+            } else if limits
+                .output_mb
+                .is_some_and(|most| run.output().len() as u64 > most.saturating_mul(1 << 20))
+            {
+                run.ending = Ending::Flooded;
+            } else {
+                self.solution.finished_in(size, run.elapsed);
             }
         }
         if let Some(file) = &run.redirected {

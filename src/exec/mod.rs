@@ -1,11 +1,17 @@
 //! Runs programs on inputs, under limits. It knows nothing of right answers.
 
+mod build;
 mod executor;
+mod pool;
 mod solution;
 mod spec;
 mod stderr;
+mod tool;
 
+pub use self::build::BuildRules;
 pub use self::executor::{Executor, IdleWork, Isolation};
+pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};
-pub use self::spec::{ProgramSpec, tool};
+pub use self::spec::ProgramSpec;
 pub use self::stderr::{error_lines, exception_name, sanitizer_lines};
+pub use self::tool::{TOOL_TIME, Tool, unbuilt};

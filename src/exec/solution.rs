@@ -14,18 +14,25 @@ pub struct Limits {
     /// `None` for the generous default.
     pub time: Option<Duration>,
     pub memory_mb: u64,
+    /// Whether `time` is a package's. That counts processor time, on a machine other than this one.
+    pub is_judges_time: bool,
+    /// `None` for all that can be kept.
+    pub output_mb: Option<u64>,
 }
 
 impl Limits {
     pub const DEFAULT: Limits = Limits {
         time: None,
         memory_mb: 1024,
+        is_judges_time: false,
+        output_mb: None,
     };
 
     pub fn new(time: Option<Duration>, memory_mb: Option<u64>) -> Limits {
         Limits {
             time,
             memory_mb: memory_mb.unwrap_or(Limits::DEFAULT.memory_mb),
+            ..Limits::DEFAULT
         }
     }
 
@@ -58,6 +65,8 @@ pub struct Solution {
     stalls: AtomicU64,
     /// The longest finished run, in microseconds, by the bit length of the size.
     slowest: [AtomicU64; 32],
+    /// The shortest finished run, in microseconds, which is about what starting takes.
+    quickest: AtomicU64,
     notes: Mutex<Vec<(&'static str, String)>>,
 }
 
@@ -71,6 +80,7 @@ impl Solution {
             passes: AtomicU64::new(0),
             stalls: AtomicU64::new(0),
             slowest: Default::default(),
+            quickest: AtomicU64::new(u64::MAX),
             notes: Mutex::default(),
         }
     }
@@ -118,7 +128,14 @@ impl Solution {
         Duration::from_micros(times.map(|time| time.load(Relaxed)).max().unwrap_or(0))
     }
 
+    pub fn quickest(&self) -> Option<Duration> {
+        Some(self.quickest.load(Relaxed))
+            .filter(|&time| time < u64::MAX)
+            .map(Duration::from_micros)
+    }
+
     pub(super) fn finished_in(&self, size: usize, elapsed: Duration) {
+        self.quickest.fetch_min(elapsed.as_micros() as u64, Relaxed);
         self.slowest[size_class(size)].fetch_max(elapsed.as_micros() as u64, Relaxed);
     }
 

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use banrye_oracle::{Language, Program, Source};
+use banrye_oracle::{Language, Program};
 
-use super::{Limits, Solution};
-use crate::error::Error;
+use super::{BuildRules, Limits, Solution};
+
 use crate::host::files;
 
 #[derive(Clone, PartialEq, Eq)]
@@ -31,6 +31,15 @@ impl ProgramSpec {
         }
     }
 
+    pub fn language(&self) -> Option<Language> {
+        let ProgramSpec::File(path) = self else {
+            return None;
+        };
+        banrye_oracle::Source::read(Path::new(path))
+            .ok()
+            .map(|source| source.language())
+    }
+
     /// The same program, from any folder.
     pub fn anchored(&self) -> ProgramSpec {
         match self {
@@ -39,14 +48,14 @@ impl ProgramSpec {
         }
     }
 
-    pub fn prepare(&self, limits: Limits) -> Prepared<Solution> {
+    pub fn prepare(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
         let (program, is_native) = match self {
             ProgramSpec::Command { line, folder } => (
                 Program::command(line, Path::new(folder), limits.memory_mb)?,
                 false,
             ),
             ProgramSpec::File(path) => {
-                let source = Source::read(Path::new(path))?;
+                let source = rules.submission(Path::new(path))?;
                 let is_native = matches!(
                     source.language(),
                     Language::C | Language::Cpp | Language::Rust
@@ -60,36 +69,15 @@ impl ProgramSpec {
     }
 
     /// `None` unless it is C or C++.
-    pub fn sanitized(&self, limits: Limits) -> Prepared<Option<Solution>> {
+    pub fn sanitized(&self, limits: Limits, rules: &BuildRules) -> Prepared<Option<Solution>> {
         let ProgramSpec::File(path) = self else {
             return Ok(None);
         };
         let program =
-            Program::compile_sanitized(&Source::read(Path::new(path))?, limits.memory_mb)?;
-        Ok(program.map(|program| {
-            Solution::new(
-                program,
-                Limits {
-                    time: None,
-                    ..limits
-                },
-            )
-        }))
+            Program::compile_sanitized(&rules.submission(Path::new(path))?, limits.memory_mb)?;
+        Ok(
+            program
+                .map(|program| Solution::new(program, Limits::new(None, Some(limits.memory_mb)))),
+        )
     }
-}
-
-/// Prepares a program that the harness relies on, so that its errors are not the user's verdict.
-pub fn tool(role: &str, path: &str) -> Result<Solution, Error> {
-    let limits = Limits {
-        time: Some(std::time::Duration::from_secs(30)),
-        ..Limits::DEFAULT
-    };
-    ProgramSpec::File(path.to_owned())
-        .prepare(limits)
-        .map_err(|error| match error {
-            banrye_oracle::Error::Compile(said) => {
-                Error::Harness(format!("the {role} does not compile:\n{said}"))
-            }
-            error => error.into(),
-        })
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::Finding;
 use crate::exec::{error_lines, sanitizer_lines};
-use crate::judge::{Symptom, Verdict};
+use crate::judge::{Symptom, Verdict, is_blank};
 
 /// What there is to say beyond the input and the two outputs.
 pub fn detail(finding: &Finding) -> String {
@@ -18,10 +18,17 @@ pub fn detail(finding: &Finding) -> String {
         Verdict::Wa if cause == Symptom::EXTRA_LINES => {
             Some("the answer is right, but debug lines come before it".to_owned())
         }
-        Verdict::Wa if trial.run.stdout.trim().is_empty() => {
+        Verdict::Wa if is_blank(trial.run.output()) => {
             Some("the program printed nothing".to_owned())
         }
-        Verdict::Wa if trial.run.stdout.starts_with(&trial.expected) => {
+        Verdict::Wa
+            if !is_blank(&trial.expected)
+                && trial
+                    .run
+                    .output()
+                    .strip_prefix(&trial.expected[..])
+                    .is_some_and(|more| !is_blank(more)) =>
+        {
             Some("the answer is right, but more output follows it".to_owned())
         }
         Verdict::Re if trial.ruling.right_output => Some(format!(
@@ -31,14 +38,16 @@ pub fn detail(finding: &Finding) -> String {
             Some(format!("the program ended with {cause}"))
         }
         Verdict::Tle => Some(format!("the program had not finished after {seconds:.1} s")),
-        Verdict::Ole => Some("the program printed more than 32 MiB".to_owned()),
+        Verdict::Ole => Some("the program printed more than the limit allows".to_owned()),
         _ => None,
     });
     match verdict {
         Verdict::Ub => lines.extend(sanitizer_lines(&trial.run.stderr)),
         Verdict::Re | Verdict::Mle => lines.extend(error_lines(&trial.run.stderr)),
-        _ if !trial.ruling.objection.is_empty() => {
-            lines.push(format!("the checker says: {}", trial.ruling.objection))
+        _ if !trial.ruling.objection.is_empty()
+            && (lines.is_empty() || !trial.ruling.objection.starts_with("output line")) =>
+        {
+            lines.push(trial.ruling.objection.clone())
         }
         _ => {}
     }

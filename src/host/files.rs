@@ -122,35 +122,73 @@ pub fn folder_name(path: &Path) -> String {
         .into_owned()
 }
 
-/// The `.out` or `.ans` file beside an input.
-pub fn saved_answer(input: &Path) -> Result<Option<String>> {
-    let mut beside = ["out", "ans"]
+/// The first of these files that stands beside an input.
+pub fn beside(input: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
+    extensions
         .into_iter()
-        .map(|extension| input.with_extension(extension));
-    let file = beside
+        .map(|extension| input.with_extension(extension))
         .find(|path| path.is_file())
-        .map(|path| InputFile::read(&path));
-    Ok(file
-        .transpose()?
-        .map(|file| decode(&file.bytes).into_owned()))
 }
 
-/// The files under a folder, in order and without hidden ones.
+/// An answer byte for byte, unless a byte-order mark names its encoding.
+pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
+    let bytes = InputFile::read(path)?.bytes;
+    Ok(match bytes[..] {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => {
+            decode(&bytes).as_bytes().to_vec()
+        }
+        _ => bytes,
+    })
+}
+
+/// The `.out` or `.ans` file beside an input.
+pub fn saved_answer(input: &Path) -> Result<Option<Vec<u8>>> {
+    beside(input, ["out", "ans"])
+        .map(|path| read_answer(&path))
+        .transpose()
+}
+
+/// The last part of a path.
+pub fn name_of(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// The files and folders in a folder, in order and without hidden ones. None if it is not there.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries
+        .map(|entry| entry.path())
+        .filter(|path| !name_of(path).starts_with('.'))
+        .collect();
+    paths.sort();
+    paths
+}
+
+/// The files under a folder, in order and without hidden ones. Links are followed.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let mut files = Vec::new();
     for entry in WalkDir::new(folder)
+        .follow_links(true)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(is_shown)
     {
-        files.push(
-            entry
-                .map_err(|error| Error::reading(folder, error))?
-                .into_path(),
-        );
+        match entry {
+            Ok(entry) => files.push(entry.into_path()),
+            // All that such a link leads to is listed already.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // Whoever reads a broken link says so.
+            Err(error) if error.path().is_some_and(Path::is_symlink) => {
+                files.extend(error.path().map(Path::to_owned))
+            }
+            Err(error) => return Err(Error::reading(folder, error)),
+        }
     }
     files.retain(|path| !path.is_dir());
     Ok(files)

@@ -46,18 +46,30 @@ pub fn complain(error: &Error) -> u8 {
     error.exit_code()
 }
 
-/// Spells out the characters that would move the cursor, recolour or reorder a terminal.
+/// Spells out the characters that would move the cursor, recolour or reorder a terminal, or pass
+/// for a plain space.
 pub fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        let reorders = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let misleads = c.is_whitespace() && c != ' '
+            || matches!(c, '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         match c {
             '\n' | '\t' => shown.push(c),
-            _ if c.is_control() || reorders => shown.extend(c.escape_default()),
+            _ if c.is_control() || misleads => shown.extend(c.escape_default()),
             _ => shown.push(c),
         }
     }
     shown
+}
+
+/// Output as text, with each byte that is not UTF-8 written as `\xNN`.
+pub fn escaped(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().escape_ascii().map(char::from));
+    }
+    text
 }
 
 /// At most `most` inert lines of a text, from both its ends, each cut to the width of a screen.

@@ -1,65 +1,103 @@
 //! A program that judges outputs.
 
 use std::ffi::OsStr;
-use std::time::Duration;
+use std::sync::Arc;
 
-use banrye_oracle::{Ending, Program};
+use banrye_oracle::{Ending, Run};
 
-use super::{Judge, same_tokens};
+use super::{Judge, Objection};
 use crate::error::{Error, Result};
-use crate::exec::error_lines;
+use crate::exec::{Tool, error_lines};
+use crate::host::terminal::clipped;
 
 pub struct Checker {
-    pub program: Program,
+    /// Each must accept.
+    pub tools: Vec<Arc<Tool>>,
     pub convention: Convention,
 }
 
+#[derive(Clone)]
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`; 0 accepts.
     Testlib,
-    /// `validator INPUT ANSWER FEEDBACK FLAGS... < OUTPUT`; 42 accepts.
+    /// `validator INPUT ANSWER FEEDBACK ARGUMENTS... < OUTPUT`; 42 accepts.
     Kattis(Vec<String>),
 }
 
-impl Judge for Checker {
-    fn accepts(&self, input: &str, expected: &str, actual: &str) -> Result<Result<(), String>> {
-        if same_tokens(expected, actual) {
-            return Ok(Ok(()));
-        }
-        let folder =
-            tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
-        let paths = ["input", "output", "answer", ""].map(|name| folder.path().join(name));
-        for (path, text) in paths.iter().zip([input, actual, expected]) {
-            std::fs::write(path, text).map_err(|error| Error::writing(path, error))?;
-        }
-        let [input_file, output, answer, feedback] = paths.each_ref().map(|path| path.as_os_str());
-        let (arguments, accept, reject): (Vec<&OsStr>, _, &[i32]) = match &self.convention {
-            // Wrong answer, presentation error, extra output, and output that ends too soon.
-            Convention::Testlib => (vec![input_file, output, answer], 0, &[1, 2, 4, 8]),
-            Convention::Kattis(flags) => (
-                [input_file, answer, feedback]
-                    .into_iter()
-                    .chain(flags.iter().map(OsStr::new))
-                    .collect(),
-                42,
-                &[43],
-            ),
-        };
-        let run = self
-            .program
-            .run_tool(&arguments, actual, Duration::from_secs(30))?;
-        let said = error_lines(&(run.stdout + &run.stderr)).join("\n");
+impl Convention {
+    /// Whether a run accepts. `None` if it gave no verdict.
+    fn verdict(&self, run: &Run) -> Option<bool> {
         // An uncaught exception exits with 1 too.
         let crashed = ["Traceback (most", "Exception in thread", "\n    at "]
             .iter()
             .any(|words| run.stderr.contains(words));
-        match run.ending {
-            Ending::Exited(status) if status == accept => Ok(Ok(())),
-            Ending::Exited(status) if reject.contains(&status) && !crashed => Ok(Err(said)),
-            ending => Err(Error::Harness(format!(
-                "the checker failed ({ending:?}):\n{said}\non this input:\n{}",
-                crate::host::terminal::clipped(input, 20).join("\n")
-            ))),
+        let Ending::Exited(status) = run.ending else {
+            return None;
+        };
+        match (self, status) {
+            (Convention::Kattis(_), 42) => Some(true),
+            (Convention::Kattis(_), 43) => Some(false),
+            (Convention::Kattis(_), _) => None,
+            // `_pc(n)` exits with n, whatever else that number means.
+            _ if run.stderr.starts_with("partially correct") => Some(false),
+            (_, 0) => Some(true),
+            // Wrong answer, presentation error, extra output, partial points, and too little output.
+            (_, 1 | 2 | 4 | 7 | 8) if !crashed => Some(false),
+            _ => None,
         }
+    }
+}
+
+impl Judge for Checker {
+    fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
+        let folder =
+            tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+        let paths = ["input", "output", "answer", ""].map(|name| folder.path().join(name));
+        for (path, bytes) in paths.iter().zip([input.as_bytes(), actual, expected]) {
+            std::fs::write(path, bytes).map_err(|error| Error::writing(path, error))?;
+        }
+        let [input_file, output, answer, feedback] = paths.each_ref().map(|path| path.as_os_str());
+        let arguments: Vec<&OsStr> = match &self.convention {
+            Convention::Testlib => vec![input_file, output, answer],
+            Convention::Kattis(more) => [input_file, answer, feedback]
+                .into_iter()
+                .chain(more.iter().map(OsStr::new))
+                .collect(),
+        };
+        for tool in &self.tools {
+            let run = tool.run(&arguments, actual)?;
+            let verdict = self.convention.verdict(&run);
+            if verdict == Some(true) {
+                continue;
+            }
+            let messages = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"]
+                .into_iter()
+                .filter_map(|name| std::fs::read(folder.path().join(name)).ok());
+            let said = messages.flat_map(|message| clipped(&String::from_utf8_lossy(&message), 4));
+            let said = said
+                .chain(error_lines(&(run.stdout + &run.stderr)))
+                .collect::<Vec<_>>()
+                .join("\n");
+            return match verdict {
+                None => Err(Error::Harness(format!(
+                    "the checker failed ({:?}):\n{said}\non this input:\n{}",
+                    run.ending,
+                    clipped(input, 20).join("\n")
+                ))),
+                _ if said.is_empty() => Ok(Some(Objection {
+                    reason: "the checker refuses the output".into(),
+                    only: None,
+                })),
+                _ => Ok(Some(Objection {
+                    reason: format!("the checker says: {said}"),
+                    only: None,
+                })),
+            };
+        }
+        Ok(None)
+    }
+
+    fn is_checker(&self) -> bool {
+        true
     }
 }

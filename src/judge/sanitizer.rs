@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use banrye_oracle::{Ending, Run};
 
-use super::{Judge, Ruling, Symptom, Verdict};
+use super::{Judge, Objection, Ruling, Symptom, Verdict};
 use crate::error::Result;
 use crate::exec::sanitizer_lines;
 
@@ -16,11 +16,11 @@ pub struct Sanitizer {
 }
 
 impl Judge for Sanitizer {
-    fn accepts(&self, _: &str, _: &str, _: &str) -> Result<Result<(), String>> {
-        Ok(Ok(()))
+    fn objection(&self, _: &str, _: &[u8], _: &[u8]) -> Result<Option<Objection>> {
+        Ok(None)
     }
 
-    fn rule(&self, _: &str, _: &str, run: &Run) -> Result<Ruling> {
+    fn rule(&self, _: &str, _: &[u8], run: &Run) -> Result<Ruling> {
         let objects = !sanitizer_lines(&run.stderr).is_empty();
         if !objects && run.ending != Ending::Exited(0) {
             let why = run.stderr.lines().next().unwrap_or_default();

@@ -1,58 +1,157 @@
-//! Compares outputs token by token.
+//! Compares outputs token by token, as bytes.
 
-use super::Judge;
+use bstr::ByteSlice;
+
+use super::tolerance::number;
+use super::{Judge, Objection, Tolerance};
 use crate::error::Result;
 
+#[derive(Clone, Copy)]
 pub struct Tokens {
-    /// Numbers may differ by this much, absolutely or relatively.
     pub tolerance: Option<Tolerance>,
     pub ignore_case: bool,
+    pub spacing: Spacing,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Tolerance {
-    pub absolute: f64,
-    pub relative: f64,
+/// What white space means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    /// It must be the same, byte for byte.
+    Exact,
+    Separates,
+    Nothing,
+}
+
+/// The six characters of C's `isspace`.
+fn is_space(byte: &u8) -> bool {
+    byte.is_ascii_whitespace() || *byte == 0x0b
+}
+
+pub fn is_blank(text: &[u8]) -> bool {
+    text.iter().all(is_space)
+}
+
+fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
+pub fn same_tokens(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> bool {
+    let (expected, actual) = (expected.as_ref(), actual.as_ref());
+    expected == actual || words(expected).eq(words(actual))
 }
 
 impl Tokens {
     pub const EXACT: Tokens = Tokens {
         tolerance: None,
         ignore_case: false,
+        spacing: Spacing::Separates,
     };
 
-    fn alike(&self, expected: &str, actual: &str) -> bool {
-        let number = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
-        match (self.tolerance, number(expected), number(actual)) {
-            (Some(Tolerance { absolute, relative }), Some(expected), Some(actual)) => {
-                // The slack keeps a difference of exactly the tolerance inside it.
-                (expected - actual).abs() <= absolute.max(relative * expected.abs()) * (1.0 + 1e-9)
-            }
-            _ => expected == actual || self.ignore_case && expected.eq_ignore_ascii_case(actual),
-        }
+    /// Each token with its offset. Where spacing is exact, runs of white space are tokens too.
+    fn split(self, text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
+        let runs = text
+            .chunk_by(move |a, b| self.spacing != Spacing::Nothing && is_space(a) == is_space(b));
+        let placed = runs.scan(0, |offset, run| {
+            Some((std::mem::replace(offset, *offset + run.len()), run))
+        });
+        placed.filter(move |(_, run)| self.spacing == Spacing::Exact || !is_space(&run[0]))
     }
+
+    /// Where the output first departs from the answer.
+    fn departure(self, expected: &[u8], actual: &[u8]) -> Option<usize> {
+        let mut given = self.split(actual);
+        for (_, wanted) in self.split(expected) {
+            let Some((offset, token)) = given.next() else {
+                return Some(actual.len());
+            };
+            let alike = wanted == token
+                || self.ignore_case && wanted.eq_ignore_ascii_case(token)
+                || self
+                    .tolerance
+                    .is_some_and(|tolerance| tolerance.accepts(wanted, token));
+            if !alike {
+                return Some(offset);
+            }
+        }
+        given.next().map(|(offset, _)| offset)
+    }
+
+    /// The one respect in which a refused output is wrong, and the flag that allows it.
+    fn near_miss(self, expected: &[u8], actual: &[u8]) -> Option<(&'static str, String)> {
+        let accepts = |lenient: Tokens| lenient.departure(expected, actual).is_none();
+        if accepts(Tokens {
+            ignore_case: true,
+            ..self
+        }) {
+            return Some(("letter case", "--ignore-case".into()));
+        }
+        if accepts(Tokens {
+            spacing: Spacing::Nothing,
+            ..self
+        }) {
+            return Some(("spacing", "--ignore-spacing".into()));
+        }
+        let within = |places: &i32| {
+            accepts(Tokens {
+                tolerance: Some(Tolerance::of(10f64.powi(-places))),
+                ..self
+            })
+        };
+        let all_rounded = words(expected)
+            .zip(words(actual))
+            .all(|(a, b)| a == b || is_rounded(a, b));
+        let places = [9, 6, 4, 2]
+            .into_iter()
+            .filter(|_| all_rounded)
+            .find(within)?;
+        Some(("rounding", format!("--tolerance 1e-{places}")))
+    }
+}
+
+/// Whether two numbers, not both integers, agree as far as the shorter goes or to six digits.
+fn is_rounded(a: &[u8], b: &[u8]) -> bool {
+    let Some(((a, first), (b, second))) = number(a).zip(number(b)) else {
+        return false;
+    };
+    let decimals = |text: &str| {
+        text.split_once('.')
+            .map_or(0, |(_, rest)| rest.len().min(300) as i32)
+    };
+    let last_place = match decimals(a).min(decimals(b)) {
+        0 => 0.0,
+        fewest => 10f64.powi(-fewest),
+    };
+    [a, b].iter().any(|text| text.contains(['.', 'e', 'E']))
+        && (first - second).abs() <= last_place.max(1e-5 * first.abs()).max(1e-6)
 }
 
 impl Judge for Tokens {
-    fn accepts(&self, _: &str, expected: &str, actual: &str) -> Result<Result<(), String>> {
-        if same_tokens(expected, actual) {
-            return Ok(Ok(()));
+    fn objection(&self, _: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
+        let Some(offset) = (expected != actual)
+            .then(|| self.departure(expected, actual))
+            .flatten()
+        else {
+            return Ok(None);
+        };
+        let line = actual[..offset].find_iter("\n").count() + 1;
+        let mut lines = Vec::new();
+        if expected.lines().count().max(actual.lines().count()) > 1 && !is_blank(actual) {
+            lines.push(match offset == actual.len() {
+                true => format!("the output ends too soon, at line {line}"),
+                false => format!("output line {line} differs"),
+            });
         }
-
-        let mut actual = actual.split_whitespace();
-        let alike = expected
-            .split_whitespace()
-            .all(|word| actual.next().is_some_and(|other| self.alike(word, other)));
-        Ok(if alike && actual.next().is_none() {
-            Ok(())
-        } else {
-            Err(String::new())
-        })
+        let near_miss = self.near_miss(expected, actual);
+        lines.extend(
+            near_miss
+                .iter()
+                .map(|(respect, flag)| format!("only {respect} differs; {flag} allows that")),
+        );
+        Ok(Some(Objection {
+            reason: lines.join("\n"),
+            only: near_miss.map(|(respect, _)| respect),
+        }))
     }
-}
-
-pub fn same_tokens(expected: &str, actual: &str) -> bool {
-    expected == actual || expected.split_whitespace().eq(actual.split_whitespace())
 }
 
 #[cfg(test)]
@@ -60,29 +159,37 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tolerance_is_absolute_or_relative_and_only_for_finite_numbers() {
-        let tolerance = Some(Tolerance {
-            absolute: 1e-3,
-            relative: 1e-3,
-        });
-        let tokens = Tokens {
-            tolerance,
-            ..Tokens::EXACT
-        };
-        for (expected, actual, accepted) in [
-            ("0.5 yes", "0.501\nyes", true),
-            ("2000", "2001.5", true),
-            ("0.5", "0.502", false),
-            ("0.5", "nan", false),
-            ("0.5", "0.5 0.5", false),
-            ("0.5 0.5", "0.5", false),
-            ("yes", "YES", false),
+    fn bytes_are_compared_and_a_near_miss_is_named() {
+        for (expected, actual, said) in [
+            (&b"1 2\n"[..], &b"\t1\x0b\x0c2\r\n\n"[..], None),
+            (b"1 2", "1\u{a0}2".as_bytes(), Some("")),
+            (b"\xbf\xb9", b"\xbe\xc6", Some("")),
+            (b"1\n2\n3\n", b"1\n\n2\n4\n", Some("output line 4 differs")),
+            (
+                b"1\n2\n",
+                b"1\n",
+                Some("the output ends too soon, at line 2"),
+            ),
+            (
+                b"YES",
+                b"Yes",
+                Some("only letter case differs; --ignore-case allows that"),
+            ),
+            (
+                b"1 2",
+                b"12",
+                Some("only spacing differs; --ignore-spacing allows that"),
+            ),
+            (
+                b"0.333333",
+                b"0.33333333333",
+                Some("only rounding differs; --tolerance 1e-6 allows that"),
+            ),
+            (b"1000000000000", b"1000000000001", Some("")),
+            (b"0.500", b"0.505", Some("")),
         ] {
-            assert_eq!(
-                tokens.accepts("", expected, actual).unwrap().is_ok(),
-                accepted,
-                "{actual}"
-            );
+            let objection = Tokens::EXACT.objection("", expected, actual).unwrap();
+            assert_eq!(objection.map(|objection| objection.reason).as_deref(), said);
         }
     }
 }

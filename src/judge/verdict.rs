@@ -2,7 +2,9 @@
 
 use banrye_oracle::{Ending, Run};
 
-use super::same_tokens;
+use bstr::ByteSlice;
+
+use super::{is_blank, same_tokens};
 use crate::exec::exception_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,13 +60,16 @@ impl Symptom {
     }
 
     /// `right` says whether the output is acceptable.
-    pub fn of(run: &Run, expected: &str, right: bool) -> Symptom {
+    pub fn of(run: &Run, expected: &[u8], right: bool) -> Symptom {
         let (verdict, cause) = match run.ending {
             Ending::TimedOut => (Verdict::Tle, String::new()),
             Ending::OutOfMemory => (Verdict::Mle, String::new()),
             Ending::Flooded => (Verdict::Ole, String::new()),
             Ending::Exited(0) if right => (Verdict::Ac, String::new()),
-            Ending::Exited(0) if among_other_lines(expected, &run.stdout) => {
+            Ending::Exited(0)
+                if !same_tokens(expected, run.output())
+                    && among_other_lines(expected, run.output()) =>
+            {
                 (Verdict::Wa, Self::EXTRA_LINES.into())
             }
             // A thread that dies leaves the exit status at 0.
@@ -89,8 +94,8 @@ impl Symptom {
 }
 
 /// Whether every expected line is there, in order and with the last one last, but so are others.
-fn among_other_lines(expected: &str, actual: &str) -> bool {
-    let filled = |line: &&str| !line.trim().is_empty();
+fn among_other_lines(expected: &[u8], actual: &[u8]) -> bool {
+    let filled = |line: &&[u8]| !is_blank(line);
     let mut wanted = expected.lines().filter(filled).rev();
     let mut printed = actual.lines().filter(filled).rev();
     wanted
@@ -107,10 +112,10 @@ mod tests {
     #[test]
     fn debug_lines_are_told_from_a_wrong_answer() {
         assert!(among_other_lines(
-            "#1 4\n#2 5\n",
-            "[1, 2]\n#1 4\n[3]\n#2  5\n\n"
+            b"#1 4\n#2 5\n",
+            b"[1, 2]\n#1 4\n[3]\n#2  5\n\n"
         ));
-        assert!(!among_other_lines("#1 4\n#2 5\n", "#1 3\n#2 5\n"));
-        assert!(!among_other_lines("4\n", "4\n5\n"));
+        assert!(!among_other_lines(b"#1 4\n#2 5\n", b"#1 3\n#2 5\n"));
+        assert!(!among_other_lines(b"4\n", b"4\n5\n"));
     }
 }

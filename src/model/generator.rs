@@ -1,26 +1,21 @@
 //! A problem that is known only by a program that prints a case for a seed.
 
-use std::time::Duration;
-
 use banrye_choices::{Draw, Producer};
-use banrye_oracle::{Ending, Program};
+use banrye_oracle::Ending;
 
 use super::schedule::Request;
 use super::{InputError, InputModel};
 use crate::error::{Error, Result};
-use crate::exec::{error_lines, tool};
+use crate::exec::{Tool, error_lines};
 
 pub struct GeneratorModel {
     title: String,
-    program: Program,
+    tool: Tool,
 }
 
 impl GeneratorModel {
-    pub fn new(path: &str, title: String) -> Result<GeneratorModel> {
-        Ok(GeneratorModel {
-            title,
-            program: tool("generator", path)?.program,
-        })
+    pub fn new(tool: Tool, title: String) -> GeneratorModel {
+        GeneratorModel { title, tool }
     }
 }
 
@@ -36,9 +31,7 @@ impl InputModel for GeneratorModel {
     fn generate(&self, draw: &mut Draw, _: Request) -> Result<String> {
         // Generators commonly read the seed as a C `int`.
         let seed = draw.int(1, i32::MAX as usize).to_string();
-        let run = self
-            .program
-            .run_tool(&[seed.as_ref()], "", Duration::from_secs(30))?;
+        let run = self.tool.run(&[&seed], b"")?;
         match run.ending {
             Ending::Exited(0) if !run.stdout.is_empty() => Ok(run.stdout),
             Ending::Exited(0) => Err(Error::Harness(format!(

@@ -1,18 +1,22 @@
 //! Input models: what the legal inputs of a problem are, and how to make them.
 
+mod filter;
 mod format;
 mod generator;
 mod reading;
 pub mod schedule;
+mod tests_only;
 
 use std::time::Duration;
 
 use banrye_choices::{Case, Draw, Edit, Producer, Record, Tried};
 
+pub use self::filter::{Filter, Filtered};
 pub use self::format::FormatModel;
 pub use self::generator::GeneratorModel;
 pub use self::reading::{InputError, point_at};
 use self::schedule::{Request, Scale};
+pub use self::tests_only::TestsOnly;
 use crate::error::Result;
 
 /// A model never changes, so a case depends only on the draws and the request.
@@ -33,17 +37,27 @@ pub trait InputModel: Sync {
     }
 
     /// Each limit of the statement, and whether a legal case is at it.
-    fn limits(&self, _case: &str) -> Vec<(&'static str, bool)> {
+    fn limits(&self, _case: &str) -> Vec<(&str, bool)> {
         Vec::new()
     }
 
-    fn limit_names(&self) -> Vec<&'static str> {
+    fn limit_names(&self) -> Vec<&str> {
         let request = Request::for_index(0);
         let simplest = self
             .producer()
             .and_then(|_| self.generate(&mut Draw::from_bytes(&[]), request).ok());
         let limits = simplest.map(|case| self.limits(&case)).unwrap_or_default();
         limits.into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Why a case that the model made or read is illegal after all. It costs a run of each filter.
+    fn objection(&self, _case: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// False if only given inputs can be run.
+    fn generates(&self) -> bool {
+        true
     }
 
     /// The verdict on a file byte for byte, if the model has no notion of an untidy one.
@@ -73,7 +87,11 @@ pub fn shrink(
         &sample,
         case,
         patience,
-        test,
+        &mut |case| match model.objection(case) {
+            Ok(None) => test(case),
+            Ok(Some(_)) => Tried::Passes,
+            Err(_) => Tried::GiveUp,
+        },
     )
 }
 

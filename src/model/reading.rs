@@ -24,7 +24,13 @@ impl InputFile {
     ) -> Result<T> {
         let text = decode(&self.bytes);
         parse(&text).map_err(|error| {
-            let hint = model.hint(&text).map(|hint| format!("\n{hint}"));
+            let is_undecoded = text.contains(['\0', '\u{fffd}']);
+            let encoding = is_undecoded.then(|| {
+                "the file is not UTF-8, and has no byte-order mark; save it as UTF-8".to_owned()
+            });
+            let hint = encoding
+                .or_else(|| model.hint(&text))
+                .map(|hint| format!("\n{hint}"));
             Error::Usage(point_at(&self.name, &text, &error) + &hint.unwrap_or_default())
         })
     }
@@ -36,6 +42,19 @@ impl InputFile {
 
     /// If `strict`, the file must be in the judge's layout already.
     pub fn validate(&self, model: &dyn InputModel, strict: bool) -> Result<()> {
+        self.check_layout(model, strict)?;
+        self.legal_case(model).map(drop)
+    }
+
+    /// The case in the judge's layout, if every filter accepts it too.
+    pub fn legal_case(&self, model: &dyn InputModel) -> Result<String> {
+        let case = self.case(model)?;
+        model.objection(&case)?.map_or(Ok(case), |objection| {
+            Err(Error::Usage(format!("{}: {objection}", self.name)))
+        })
+    }
+
+    fn check_layout(&self, model: &dyn InputModel, strict: bool) -> Result<()> {
         if let Some(verdict) = model.check_exactly(&self.bytes) {
             let text = String::from_utf8_lossy(&self.bytes);
             return verdict.map_err(|error| Error::Usage(point_at(&self.name, &text, &error)));

@@ -3,7 +3,7 @@
 use banrye_choices::Draw;
 
 use super::InputModel;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 /// Every generator has this many shapes of input and takes them in turn. It is prime, so the
 /// strides below and a problem's choice of edge never keep meeting the same shape.
@@ -94,8 +94,22 @@ pub const OPENING_END: u64 = 53 * CYCLE.len() as u64;
 
 /// Case `index` of a seed. It depends on nothing else.
 pub fn case(model: &dyn InputModel, seed: u64, index: u64) -> Result<String> {
+    /// Under a filter, draws go on until their cases come to this size in all.
+    const EFFORT: usize = 4000;
     let mut draw = Draw::seeded(model.name(), seed, index);
-    model.generate(&mut draw, Request::for_index(index))
+    let mut effort = 0;
+    loop {
+        let case = model.generate(&mut draw, Request::for_index(index))?;
+        let Some(objection) = model.objection(&case)? else {
+            return Ok(case);
+        };
+        effort += 200 + case.len() / 10;
+        if effort >= EFFORT {
+            return Err(Error::NoCase(format!(
+                "no legal case was found: {objection}"
+            )));
+        }
+    }
 }
 
 #[cfg(test)]

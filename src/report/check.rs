@@ -10,21 +10,29 @@ use crate::builtin::Builtin;
 use crate::builtin::fault::Fault;
 use crate::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
 use crate::judge::Verdict;
-use crate::store::{Failure, SavedVerdict};
+use crate::store::{FORMAT, Failure, SavedVerdict};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Outcome {
     pub format: u32,
     pub seed: u64,
     pub problem: String,
     pub program: String,
-    pub verdict: SavedVerdict,
+    /// `None` if Ctrl-C came before any.
+    pub verdict: Option<SavedVerdict>,
     pub cases: u64,
     /// The size of the largest case that was compared.
     pub most_values: usize,
     #[serde(skip)]
     pub largest: Size,
     pub failure: Option<Failure>,
+    /// How many tests there were, if the program fails.
+    #[serde(skip)]
+    pub tests: usize,
+    pub failing_test: Option<String>,
+    /// What an AC rests on, in one line.
+    pub covered: Option<String>,
+    pub not_covered: Vec<String>,
     pub diagnosis: Vec<Diagnosis>,
     pub notes: Vec<String>,
     pub interrupted: bool,
@@ -55,19 +63,31 @@ impl Diagnosis {
 }
 
 impl Outcome {
+    pub fn new(problem: &str, program: &str, seed: u64) -> Outcome {
+        Outcome {
+            format: FORMAT,
+            seed,
+            problem: problem.to_owned(),
+            program: program.to_owned(),
+            ..Outcome::default()
+        }
+    }
+
     fn headline(&self) -> String {
-        let result = match self.verdict.into() {
-            Verdict::Ac if self.interrupted => format!(
+        let result = match self.verdict.map(Verdict::from) {
+            None => format!(
                 "interrupted: no counterexample in {}",
                 counted(self.cases, "case")
             ),
-            Verdict::Ac => format!("AC: no counterexample in {}", counted(self.cases, "case")),
-            verdict => format!("{verdict}: {}", verdict.meaning()),
+            Some(Verdict::Ac) => {
+                format!("AC: no counterexample in {}", counted(self.cases, "case"))
+            }
+            Some(verdict) => format!("{verdict}: {}", verdict.meaning()),
         };
         inert(&format!("{result} ({} on {})", self.program, self.problem))
     }
 
-    fn diagnosis_rows(&self) -> Vec<(&'static str, String)> {
+    fn rows(&self) -> Vec<(&'static str, String)> {
         let earlier = std::iter::once(0).chain(self.diagnosis.iter().map(|entry| entry.candidate));
         let rows = self.diagnosis.iter().zip(earlier).map(|(entry, earlier)| {
             let label = match earlier {
@@ -77,16 +97,26 @@ impl Outcome {
             };
             (label, format!("{} [{}]", entry.explanation, entry.id))
         });
-        rows.collect()
+        let test = match (&self.failing_test, self.tests) {
+            (Some(name), _) => Some(format!("{name} shows it")),
+            (None, 0) => None,
+            (None, count) => Some(format!(
+                "no test shows it: the program passes {}",
+                counted(count, "given test")
+            )),
+        };
+        rows.chain(test.map(|test| ("test", test)))
+            .chain(self.covered.clone().map(|covered| ("covered", covered)))
+            .collect()
     }
 
     pub fn text(&self) -> String {
         let style = if self.failure.is_some() { BAD } else { GOOD };
         let mut text = format!("{style}{}{style:#}\n", self.headline());
         text += &match &self.failure {
-            Some(failure) if self.verdict == SavedVerdict::Ce => failure.detail.clone() + "\n",
-            Some(failure) => failure.text(&self.diagnosis_rows()),
-            None => String::new(),
+            Some(failure) if failure.verdict == SavedVerdict::Ce => failure.detail.clone() + "\n",
+            Some(failure) => failure.text(&self.rows()),
+            None => row("covered", self.covered.as_deref().map(inert).as_slice()),
         };
         for note in &self.notes {
             text += &row("note", &wrapped(&inert(note)));
@@ -100,7 +130,7 @@ impl Outcome {
 
     pub fn junit(&self) -> String {
         let rows = self
-            .diagnosis_rows()
+            .rows()
             .into_iter()
             .chain(self.notes.iter().map(|note| ("note", note.clone())));
         let more: String = rows
@@ -119,7 +149,7 @@ impl Outcome {
     }
 
     pub fn page(&self, problem: Option<&dyn Builtin>) -> Page {
-        let mut facts = self.diagnosis_rows();
+        let mut facts = self.rows();
         if let Some(Failure {
             input,
             expected,

@@ -11,7 +11,7 @@ use crate::engine::Finding;
 use crate::exec::{ProgramSpec, error_lines};
 use crate::explain;
 use crate::host::shard::Shard;
-use crate::host::terminal::clipped;
+use crate::host::terminal::{clipped, escaped};
 use crate::judge::{Symptom, Verdict};
 
 /// Converts both ways between two types that have the same variants or fields.
@@ -81,7 +81,14 @@ impl Failure {
             replay: None,
             case: None,
             hits: 1,
+            raw_expected: None,
         }
+    }
+
+    pub fn answer(&self) -> &[u8] {
+        self.raw_expected
+            .as_deref()
+            .unwrap_or(self.expected.as_bytes())
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -102,7 +109,7 @@ impl Failure {
             detail: error_lines(&run.stderr).join("\n"),
             ..Failure::new(
                 super::TRUSTED,
-                Symptom::of(run, "", false),
+                Symptom::of(run, b"", false),
                 input.to_owned(),
             )
         }
@@ -112,12 +119,13 @@ impl Failure {
         /// Enough for any right answer of ordinary size; a flood is of no more interest.
         const MOST_OUTPUT: usize = 64 << 10;
         let trial = &finding.trial;
-        let output = &trial.run.stdout;
+        let (expected, output) = (escaped(&trial.expected), &escaped(trial.run.output()));
         let kept = output
             .char_indices()
             .nth(MOST_OUTPUT.max(2 * trial.expected.len()));
         Failure {
-            expected: trial.expected.clone(),
+            raw_expected: (expected.as_bytes() != trial.expected).then(|| trial.expected.clone()),
+            expected,
             actual: kept.map_or(output.clone(), |(end, _)| {
                 format!("{}...\n", &output[..end])
             }),

@@ -1,13 +1,14 @@
 //! Counterexamples on disk: `<out>/<problem>/<name>.in`, `.out` and `.json`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FORMAT, Failure, SavedVerdict, VERSION, read_versioned, to_json};
-use crate::error::Result;
-use crate::host::files::write_together;
+use crate::error::{Error, Result};
+use crate::host::files::{absolute, write_together};
 use crate::host::terminal::quoted;
 
 /// The `.json` file.
@@ -23,6 +24,9 @@ pub struct Metadata {
     pub detail: String,
     #[serde(default)]
     pub found: Found,
+    /// For each absolute path in `found`, the way there from this file's folder.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub relative: BTreeMap<String, String>,
 }
 
 /// How a counterexample was found, and so how to run it again.
@@ -68,6 +72,12 @@ pub struct SavedProblem {
     pub trusted: Option<String>,
     pub checker: Option<String>,
     pub tolerance: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub validators: Vec<String>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_case: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignore_spacing: bool,
 }
 
 impl Found {
@@ -79,16 +89,46 @@ impl Found {
             ..Found::default()
         }
     }
+
+    fn paths(&mut self) -> Vec<&mut String> {
+        let mut paths = Vec::from_iter(&mut self.posts);
+        if let Some(Rerun { program, setup, .. }) = &mut self.rerun {
+            let (SavedProgram::File(program)
+            | SavedProgram::Command {
+                folder: program, ..
+            }) = program;
+            paths.extend([program, &mut setup.problem]);
+            paths.extend(
+                setup
+                    .trusted
+                    .iter_mut()
+                    .chain(&mut setup.checker)
+                    .chain(&mut setup.validators),
+            );
+        }
+        paths.retain(|path| Path::new(path).is_absolute());
+        paths
+    }
 }
 
 impl Metadata {
-    /// The metadata beside an input, if there is one.
+    /// The metadata beside an input, if there is one. Its paths follow a project that has moved.
     pub fn beside(input: &Path) -> Result<Option<Metadata>> {
         let path = input.with_extension("json");
-        match path.exists() {
-            true => read_versioned(&path).map(Some),
-            false => Ok(None),
+        if !path.exists() {
+            return Ok(None);
         }
+        let mut metadata: Metadata = read_versioned(&path)?;
+        for saved in metadata.found.paths() {
+            let moved = metadata
+                .relative
+                .get(saved)
+                .map(|relative| path.with_file_name(relative));
+            *saved = moved
+                .filter(|moved| moved.exists())
+                .map_or(saved.clone(), |moved| absolute(&moved));
+        }
+        Ok(Some(metadata))
     }
 }
 
@@ -106,8 +146,24 @@ pub fn save_with_input(
     found: &Found,
     input: &[u8],
 ) -> Result<()> {
+    let folder = out.join(problem);
+    std::fs::create_dir_all(&folder).map_err(|error| Error::writing(&folder, error))?;
+    let from_here = |path: &mut String| {
+        Some((
+            path.clone(),
+            pathdiff::diff_paths(&path, absolute(&folder))?
+                .display()
+                .to_string(),
+        ))
+    };
     let metadata = Metadata {
         format: FORMAT,
+        relative: found
+            .clone()
+            .paths()
+            .into_iter()
+            .filter_map(from_here)
+            .collect(),
         problem: problem.to_owned(),
         verdict: failure.verdict,
         program: failure.program.clone(),
@@ -128,7 +184,7 @@ pub fn save_with_input(
     };
     let identity = [
         input,
-        failure.expected.as_bytes(),
+        failure.answer(),
         failure.program.as_bytes(),
         to_json(&how).as_bytes(),
     ]
@@ -139,19 +195,21 @@ pub fn save_with_input(
         failure.verdict(),
         xxh3_64(&identity) >> 16
     );
-    let path = out
-        .join(problem)
-        .join(name.to_lowercase())
-        .with_extension("in");
+    let path = folder.join(name.to_lowercase()).with_extension("in");
     let json = to_json(&metadata);
     // The input comes last: a counterexample exists once its input does.
     let files = [
         ("json", json.as_bytes()),
-        ("out", failure.expected.as_bytes()),
+        ("out", failure.answer()),
         ("in", input),
     ];
     let files = files.map(|(extension, bytes)| (path.with_extension(extension), bytes));
-    if !files.iter().all(|(path, _)| path.is_file()) {
+    let is_whole =
+        |(path, bytes): &(PathBuf, &[u8])| std::fs::read(path).is_ok_and(|saved| saved == *bytes);
+    let has_record = read_versioned::<Metadata>(&files[0].0).is_ok_and(|saved| {
+        saved.program == metadata.program && saved.found.rerun.is_some() == found.rerun.is_some()
+    });
+    if !has_record || !files[1..].iter().all(is_whole) {
         write_together(&files)?;
     }
     failure.path = Some(path.display().to_string());

@@ -25,6 +25,11 @@ pub struct Report {
 }
 
 impl Report {
+    /// Whether some problem had no case at all.
+    pub fn is_empty(&self) -> bool {
+        self.problems.is_empty() || self.problems.iter().any(|problem| problem.cases == 0)
+    }
+
     pub fn has_failures(&self) -> bool {
         self.problems
             .iter()
@@ -117,6 +122,9 @@ pub struct Failure {
     /// How many cases failed in this way.
     #[serde(default)]
     pub hits: u64,
+    /// The expected answer, if `expected` cannot hold its bytes.
+    #[serde(skip)]
+    pub raw_expected: Option<Vec<u8>>,
 }
 
 /// A hash of a set of cases and their answers. It is a sum, so order and grouping do not matter.
@@ -125,8 +133,8 @@ pub struct Failure {
 pub struct Digest(u128);
 
 impl Digest {
-    pub fn of(input: &str, answer: &str) -> Digest {
-        let answer = xxhash_rust::xxh3::xxh3_64(answer.as_bytes());
+    pub fn of(input: &str, answer: impl AsRef<[u8]>) -> Digest {
+        let answer = xxhash_rust::xxh3::xxh3_64(answer.as_ref());
         Digest(xxh3_128_with_seed(input.as_bytes(), answer))
     }
 }

@@ -57,7 +57,7 @@ fn a_short_search_says_what_it_did_not_reach() {
         .run("check discs my.py --cases 7")
         .exits(0);
     ran.prints("AC: no counterexample in 7 cases")
-        .prints("ended before it reached");
+        .prints("not covered: ");
 }
 
 #[test]

@@ -1,20 +1,6 @@
 //! Problems that are not built in: formats, packages, generators, tests and checkers.
 
-use crate::support::{DISCS_PY, Scratch, project, values};
-
-const SUM_FORMAT: &str = "INT(1,1000,n) NEWLINE\nREP(n,SPACE) INT(0,10^18) END NEWLINE\n";
-const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
-/// Wrong once there are four numbers and the last is not 0.
-const SHORT_SUM: &str = "input()\nprint(sum(map(int, input().split()[:3])))\n";
-
-fn sums() -> Scratch {
-    let scratch = Scratch::new();
-    scratch
-        .write("sum.ctd", SUM_FORMAT)
-        .write("right.py", SUM)
-        .write("wrong.py", SHORT_SUM);
-    scratch
-}
+use crate::support::{DISCS_PY, SUM, SUM_FORMAT, Scratch, project, sums, values};
 
 #[test]
 fn each_example_shrinks_to_its_smallest_input() {
@@ -100,11 +86,11 @@ fn sizes_back_off_for_a_slow_trusted_program() {
         .json();
     assert!(
         report["notes"].to_string().contains("backed off")
-            && report["most_values"].as_u64() < Some(1001),
+            && report["not_covered"].to_string().contains("largest size"),
         "{report}"
     );
     let report = scratch
-        .run("check sum.ctd right.py --trusted right.py --cases 700 --json")
+        .run("check sum.ctd right.py --trusted ok.py --cases 700 --json")
         .exits(0)
         .json();
     assert_eq!(report["most_values"], 1001);
@@ -202,7 +188,7 @@ fn a_generator_keeps_its_shortest_failure_and_says_so() {
     scratch.run("replay counterexamples").exits(1);
     scratch
         .write("gen.py", "exit(1)")
-        .run("check gen.py right.py --trusted right.py")
+        .run("check gen.py right.py --trusted ok.py")
         .exits(3)
         .complains("generator failed");
 }
@@ -243,7 +229,7 @@ fn a_checker_or_a_tolerance_accepts_other_right_answers() {
         .run("check sum.ctd near.py --trusted right.py --tolerance 1e-9 --out a")
         .exits(1);
     let checker = "import sys\n_, output, answer = (open(path).read() for path in sys.argv[1:])\n\
-                   if float(output) < int(answer): sys.exit('too low')";
+                   if float(output) < float(answer): sys.exit('too low')";
     scratch
         .write("checker.py", checker)
         .run("check sum.ctd near.py --trusted right.py --cases 20 --checker checker.py")

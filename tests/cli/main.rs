@@ -5,13 +5,27 @@ mod check;
 #[cfg(feature = "python")]
 mod diff;
 #[cfg(feature = "python")]
+mod evidence;
+#[cfg(feature = "python")]
 mod external;
 mod input;
+#[cfg(feature = "python")]
+mod kattis;
 mod languages;
+#[cfg(feature = "python")]
+mod matrix;
 mod nightly;
+#[cfg(feature = "python")]
+mod outputs;
 #[cfg(feature = "python")]
 mod released;
 #[cfg(feature = "python")]
+mod saving;
+#[cfg(feature = "python")]
 mod shared;
+#[cfg(feature = "python")]
+mod sources;
 mod support;
+#[cfg(feature = "python")]
+mod suspicion;
 mod trace;

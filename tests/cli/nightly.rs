@@ -131,7 +131,7 @@ fn merge_refuses_reports_that_are_not_one_whole_run() {
 fn an_empty_shard_does_not_claim_agreement() {
     Scratch::new()
         .run("diff --no-python --seed 1 --cases 1 --shard 2/2")
-        .exits(0)
+        .exits(2)
         .prints("nothing was compared");
 }
 

@@ -157,3 +157,19 @@ pub fn eventually(mut holds: impl FnMut() -> bool) -> bool {
                 .1
     })
 }
+
+pub const SUM_FORMAT: &str = "INT(1,1000,n) NEWLINE\nREP(n,SPACE) INT(0,10^18) END NEWLINE\n";
+pub const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
+/// Wrong once there are four numbers and the last is not 0.
+pub const SHORT_SUM: &str = "input()\nprint(sum(map(int, input().split()[:3])))\n";
+
+/// A format for sums, a right program, a copy to trust, and a wrong program.
+pub fn sums() -> Scratch {
+    let scratch = Scratch::new();
+    scratch
+        .write("sum.ctd", SUM_FORMAT)
+        .write("right.py", SUM)
+        .write("ok.py", SUM)
+        .write("wrong.py", SHORT_SUM);
+    scratch
+}

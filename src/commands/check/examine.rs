@@ -1,13 +1,14 @@
 //! The stages of a check, and what is said of their result.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use banrye_choices::Size;
+use banrye_oracle::Language;
 
-use super::Options;
-use crate::builtin::Builtin;
+use super::{Given, Options};
 use crate::engine::{
-    Engine, Finding, Investigation, Problem, Search, SearchOptions, Source, Stage, Sweep, Trial,
+    Engine, Finding, Investigation, Problem, Search, SearchOptions, Source, Stage, Statistics,
+    Sweep, Trial,
 };
 use crate::error::{Error, Result};
 use crate::exec::{Solution, sanitizer_lines};
@@ -17,6 +18,7 @@ use crate::host::terminal::{counted, sized, tell};
 use crate::judge::{Sanitizer, Verdict};
 use crate::model::schedule::{Request, Scale};
 use crate::report::check::{Diagnosis, Outcome};
+use crate::setup::Setup;
 use crate::store::Failure;
 
 /// What judges commonly allow for one case.
@@ -24,7 +26,8 @@ const JUDGE_TIME: Duration = Duration::from_secs(1);
 
 pub struct Examination<'a> {
     pub problem: Problem<'a>,
-    pub builtin: Option<&'a dyn Builtin>,
+    pub setup: &'a Setup,
+    pub given: &'a Given,
     pub options: &'a Options,
     pub solution: &'a Solution,
     pub outcome: &'a mut Outcome,
@@ -41,7 +44,8 @@ fn announce(trial: &Trial) {
 }
 
 impl Examination<'_> {
-    pub fn run(&mut self, given: &[String]) -> Result<()> {
+    /// The budget has been running since `started`.
+    pub fn run(&mut self, started: Instant) -> Result<()> {
         let &Options {
             seed,
             cases,
@@ -64,9 +68,10 @@ impl Examination<'_> {
                 jobs,
                 small,
                 investigation,
+                started,
             },
         );
-        let finding = match self.search(&search, given) {
+        let finding = match self.search(&search) {
             Err(Error::Interrupted) => None,
             finding => finding?,
         };
@@ -74,11 +79,6 @@ impl Examination<'_> {
         self.outcome.cases = statistics.cases;
         (self.outcome.largest, self.outcome.most_values) =
             (statistics.largest, statistics.largest.total());
-        if statistics.cases == 0 && !jobs::interrupted() {
-            return Err(Error::Harness(
-                "nothing was compared: the trusted program answered no case in time".into(),
-            ));
-        }
         self.outcome.notes.extend(lock(&search.reach).notes());
         if statistics.unanswered > 0 {
             let skipped = counted(statistics.unanswered, "case");
@@ -87,18 +87,26 @@ impl Examination<'_> {
             ));
         }
         match finding {
-            Some(finding) => self.report(&finding)?,
-            None if self.options.input.is_some() => {
-                self.note("only the given input was tried; without --input, check searches")
+            Some(finding) => self.report(&finding, &statistics)?,
+            None if jobs::interrupted() => {}
+            None => {
+                self.require_evidence(&statistics)?;
+                self.describe_coverage(&statistics);
+                self.qualify_acceptance();
             }
-            None => self.qualify_acceptance(&statistics.gaps()),
         }
         self.outcome.notes.splice(0..0, self.solution.notes());
         Ok(())
     }
 
-    fn search(&mut self, search: &Search, given: &[String]) -> Result<Option<Finding>> {
-        let generates = self.options.input.is_none() && self.problem.source.is_some();
+    pub(super) fn generates(&self) -> bool {
+        self.options.input.is_none()
+            && self.problem.source.is_some()
+            && self.problem.model.generates()
+    }
+
+    fn search(&mut self, search: &Search) -> Result<Option<Finding>> {
+        let (generates, given) = (self.generates(), self.given);
         let (model, small, main) = (
             self.problem.model,
             self.options.small,
@@ -112,15 +120,24 @@ impl Examination<'_> {
                 .filter(move |&index| !small || Request::for_index(index).scale == Scale::Tiny)
                 .map(Source::Generated)
         };
-        let given = || given.iter().map(|input| Source::Given(input));
+        let given = || given.all().map(Source::Given);
         let mut finding = search.run(
             main,
             &mut given()
                 .chain(stage(Stage::Small))
                 .chain(stage(Stage::Growth)),
         )?;
+        if finding.is_none() {
+            finding = search.run(Sweep::Owed(self.solution), &mut stage(Stage::Owed))?;
+        }
+        let has_sanitizer = self.options.sanitize
+            && matches!(
+                self.options.program.language(),
+                Some(Language::C | Language::Cpp)
+            );
         if finding.is_none()
-            && let Some(sanitized) = self.sanitized()?
+            && !search.is_cut_off()
+            && let Some(sanitized) = search.meanwhile(|| self.sanitized())?
         {
             let judge = Sanitizer::default();
             finding = search.run(
@@ -128,6 +145,11 @@ impl Examination<'_> {
                 &mut given().chain(stage(Stage::Boundary)),
             )?;
             self.outcome.notes.extend(judge.skipped.into_inner());
+        }
+        if has_sanitizer && search.is_cut_off() {
+            self.outcome
+                .not_covered
+                .push("the whole sanitizer pass".into());
         }
         let all = self.solution.is_native || small;
         match finding {
@@ -140,7 +162,11 @@ impl Examination<'_> {
         if !self.options.sanitize || jobs::interrupted() {
             return Ok(None);
         }
-        match self.options.program.sanitized(self.options.limits) {
+        match self
+            .options
+            .program
+            .sanitized(self.solution.limits, &self.setup.package.rules)
+        {
             Err(banrye_oracle::Error::Compile(said)) => {
                 let why = said.lines().next().unwrap_or_default();
                 self.note(format!(
@@ -152,9 +178,15 @@ impl Examination<'_> {
         }
     }
 
-    fn report(&mut self, finding: &Finding) -> Result<()> {
+    fn report(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
+        match self.vet(finding, statistics) {
+            Err(Error::Interrupted) => {}
+            vetted => vetted?,
+        }
         let mut failure = Failure::of(&self.outcome.program, finding);
-        if self.problem.model.producer().is_none() {
+        if !self.problem.model.generates() && self.problem.model.producer().is_none() {
+            self.note("with no format or validator, a failing test cannot be shrunk");
+        } else if self.problem.model.producer().is_none() {
             self.note("a generator gives no format to shrink by, so this is the shortest failure seen; a .ctd format would shrink it");
         } else if self.problem.source.is_none() {
             self.note("without --trusted, a failing test cannot be shrunk");
@@ -169,9 +201,37 @@ impl Examination<'_> {
         Ok(())
     }
 
+    /// Makes sure of the answer that the program is blamed by, and finds the test that shows it.
+    fn vet(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
+        let tests = &self.given.tests;
+        if finding.trial.verdict() == Verdict::Wa && !statistics.has_answer {
+            self.problem.vet_silence(tests, self.options.seed)?;
+        }
+        self.outcome
+            .notes
+            .extend(self.problem.vet_blame(&finding.trial)?);
+        let mut failing = tests.iter().find(|test| test.input == finding.original);
+        // A saved counterexample runs before the tests do.
+        if failing.is_none() && finding.index.is_none() {
+            let mut engine = Engine::new(self.problem, self.solution);
+            for test in tests {
+                let fails = engine
+                    .search(&test.input)
+                    .and_then(|trial| Ok(trial.failed() && engine.fresh(&test.input)?.failed()));
+                if !matches!(fails, Err(Error::Unanswered)) && fails? {
+                    failing = Some(test);
+                    break;
+                }
+            }
+        }
+        (self.outcome.tests, self.outcome.failing_test) =
+            (tests.len(), failing.map(|test| test.name.clone()));
+        Ok(())
+    }
+
     fn explain(&mut self, finding: &Finding, failure: &mut Failure) -> Result<()> {
         let verdict = failure.verdict();
-        if let Some(problem) = self.builtin
+        if let Some(problem) = self.setup.builtin()
             && self.problem.trusted().is_none()
             && !finding.flaky
             && matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Tle)
@@ -199,18 +259,14 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn qualify_acceptance(&mut self, gaps: &[&str]) {
-        if !gaps.is_empty() {
-            self.note(format!(
-                "the search ended before it reached {}",
-                gaps.join(", ")
-            ));
-        }
-        if self.problem.source.is_none() {
+    fn qualify_acceptance(&mut self) {
+        if self.options.input.is_some() {
+            self.note("only the given input was tried; without --input, check searches");
+        } else if self.problem.source.is_none() {
             self.note("only the given tests were run; with --trusted, check searches further");
         }
         let slowest = self.solution.slowest_up_to(usize::MAX);
-        if slowest > JUDGE_TIME && self.options.limits.time.is_none() {
+        if slowest > JUDGE_TIME && self.solution.limits.time.is_none() {
             let seconds = slowest.as_secs_f64();
             self.note(format!("the slowest case took {seconds:.1} s, and a judge may allow only 1 s; --tle sets a limit"));
         }

@@ -4,65 +4,112 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::Options;
-use crate::engine::KnownAnswers;
+use crate::engine::{KnownAnswers, Test};
 use crate::error::{Error, Result};
 use crate::host::files::{self, InputFile};
 use crate::host::terminal::counted;
-use crate::setup::Setup;
+use crate::setup::{Setup, TestFile};
 use crate::store::Metadata;
 
-/// `--input` alone; or else the saved counterexamples, then the tests. The answers that come with
-/// tests become known.
-pub fn cases(
-    setup: &Setup,
-    known: &mut KnownAnswers,
-    options: &Options,
-    notes: &mut Vec<String>,
-) -> Result<Vec<String>> {
-    let (problem, answers_anything) = (setup.problem().model, setup.problem().source.is_some());
-    let mut tests = setup.tests.clone();
-    if let Some(folder) = &options.tests {
-        let found = inputs_under(folder)?;
-        if found.is_empty() {
-            return Err(Error::Usage(format!(
-                "{} is not a folder with .in files",
-                folder.display()
-            )));
+#[derive(Default)]
+pub struct Given {
+    /// Earlier counterexamples, or the one input that the user names.
+    pub inputs: Vec<String>,
+    pub tests: Vec<Test>,
+    pub known: KnownAnswers,
+}
+
+impl Given {
+    pub fn read(setup: &Setup, options: &Options, notes: &mut Vec<String>) -> Result<Given> {
+        let (model, answers_anything) = (setup.problem().model, setup.problem().source.is_some());
+        let mut given = Given::default();
+        let own = |input: PathBuf| TestFile {
+            answer: files::beside(&input, ["out", "ans"]),
+            ..TestFile::at(input)
+        };
+        if let Some(path) = &options.input {
+            // An .out beside the user's own input is as likely their program's output.
+            let test = own(path.clone());
+            let input = InputFile::read(path)?.legal_case(model)?;
+            given.add(
+                &TestFile {
+                    answer: test.answer.filter(|_| !answers_anything),
+                    ..test
+                },
+                input,
+                answers_anything,
+            )?;
+            given
+                .inputs
+                .extend(given.tests.drain(..).map(|test| test.input));
+            return Ok(given);
         }
-        tests.extend(found);
+        let mut skipped = Vec::new();
+        for test in &setup.package.tests {
+            let added = InputFile::read(&test.input)
+                .and_then(|file| given.add(test, file.case(model)?, answers_anything));
+            match added {
+                Err(Error::Usage(why)) => skipped.push(why),
+                added => added?,
+            }
+        }
+        if let Some(first) = skipped.first() {
+            notes.push(format!(
+                "skipped {} of the package: {}",
+                counted(skipped.len(), "test"),
+                first.lines().next().unwrap_or_default()
+            ));
+        }
+        if let Some(folder) = &options.tests {
+            let found = inputs_under(folder)?;
+            if found.is_empty() {
+                return Err(Error::Usage(format!(
+                    "{} is not a folder with .in files",
+                    folder.display()
+                )));
+            }
+            for path in found {
+                let input = InputFile::read(&path)?.legal_case(model)?;
+                given.add(&own(path), input, answers_anything)?;
+            }
+        }
+        if answers_anything {
+            given.inputs = saved(setup, &options.out.join(model.name()), notes)?;
+        } else if given.tests.is_empty() {
+            let name = model.name();
+            return Err(Error::Usage(skipped.pop().unwrap_or(format!("{name} is not built in, so check needs a source of right answers: --trusted PROGRAM"))));
+        }
+        let mut seen = HashSet::new();
+        let mut is_new = |input: &str| seen.insert(xxhash_rust::xxh3::xxh3_128(input.as_bytes()));
+        given.tests.retain(|test| is_new(&test.input));
+        given.inputs.retain(|input| is_new(input));
+        Ok(given)
     }
-    let mut cases = Vec::new();
-    match &options.input {
-        Some(input) => tests = vec![input.clone()],
-        None if answers_anything => cases = saved(setup, &options.out.join(problem.name()), notes)?,
-        None => {}
-    }
-    for path in &tests {
-        let case = InputFile::read(path)?.case(problem)?;
-        // An .out beside the user's own input is as likely their program's output.
-        let answer =
-            files::saved_answer(path)?.filter(|_| options.input.is_none() || !answers_anything);
-        match answer {
-            Some(answer) => drop(known.insert(case.clone(), answer)),
+
+    fn add(&mut self, file: &TestFile, input: String, answers_anything: bool) -> Result<()> {
+        let name = file.input.display().to_string();
+        match &file.answer {
+            Some(answer) => drop(
+                self.known
+                    .insert(input.clone(), files::read_answer(answer)?),
+            ),
             None if answers_anything => {}
             None => {
                 return Err(Error::Usage(format!(
-                    "{} has no .out or .ans file, and there is no --trusted program",
-                    path.display()
+                    "{name} has no .out or .ans file, and there is no --trusted program"
                 )));
             }
         }
-        cases.push(case);
+        self.tests.push(Test { name, input });
+        Ok(())
     }
-    if cases.is_empty() && !answers_anything {
-        let name = problem.name();
-        return Err(Error::Usage(format!(
-            "{name} is not built in, so check needs a source of right answers: --trusted PROGRAM"
-        )));
+
+    pub fn all(&self) -> impl Iterator<Item = &str> + Send {
+        self.inputs
+            .iter()
+            .chain(self.tests.iter().map(|test| &test.input))
+            .map(String::as_str)
     }
-    let mut seen = HashSet::new();
-    cases.retain(|case| seen.insert(xxhash_rust::xxh3::xxh3_128(case.as_bytes())));
-    Ok(cases)
 }
 
 fn inputs_under(folder: &Path) -> Result<Vec<PathBuf>> {
@@ -85,7 +132,7 @@ fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<St
         let origin = || Some(Metadata::beside(path).ok()??.found.rerun?.setup.problem);
         let ours = problem.producer().is_some() || origin().as_ref() == Some(&own);
         InputFile::read(path)
-            .and_then(|file| file.case(problem))
+            .and_then(|file| file.legal_case(problem))
             .ok()
             .filter(|_| ours)
     });

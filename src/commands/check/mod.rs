@@ -1,5 +1,6 @@
 //! `check`: a smallest input on which the user's program is wrong, and why.
 
+mod evidence;
 mod examine;
 mod given;
 
@@ -7,13 +8,15 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use self::examine::Examination;
-use crate::engine::{KnownAnswers, Problem};
+use self::given::Given;
+use crate::engine::Problem;
 use crate::error::{Error, Result};
-use crate::exec::{Limits, ProgramSpec};
-use crate::host::jobs;
+use crate::exec::ProgramSpec;
+use crate::host::jobs::{self, Budget};
+use crate::host::terminal::counted;
 use crate::report::check::Outcome;
 use crate::setup::Setup;
-use crate::store::{self, FORMAT, Failure, Found, Rerun, SavedVerdict};
+use crate::store::{self, Failure, Found, Rerun, SavedVerdict};
 
 pub struct Options {
     pub program: ProgramSpec,
@@ -22,7 +25,8 @@ pub struct Options {
     pub time: Option<Duration>,
     pub shrink_time: Duration,
     pub jobs: usize,
-    pub limits: Limits,
+    pub tle: Option<Duration>,
+    pub mle: Option<u64>,
     pub small: bool,
     pub sanitize: bool,
     pub input: Option<PathBuf>,
@@ -31,49 +35,30 @@ pub struct Options {
 }
 
 /// The outcome, and the error that kept its counterexample from being saved, if any.
-pub fn run(setup: &Setup, options: &Options) -> Result<(Outcome, Option<Error>)> {
+pub fn run(setup: &mut Setup, options: &Options) -> Result<(Outcome, Option<Error>)> {
     let started = Instant::now();
-    let mut outcome = Outcome {
-        format: FORMAT,
-        seed: options.seed,
-        problem: setup.problem().model.name().to_owned(),
-        program: options.program.name().to_owned(),
-        verdict: SavedVerdict::Ac,
-        cases: 0,
-        most_values: 0,
-        largest: Default::default(),
-        failure: None,
-        diagnosis: Vec::new(),
-        notes: setup.notes.clone(),
-        interrupted: false,
-        seconds: 0.0,
-    };
-    let mut known = KnownAnswers::new();
-    let given = given::cases(setup, &mut known, options, &mut outcome.notes)?;
-    match options.program.prepare(options.limits) {
-        Ok(solution) => {
-            let mut examination = Examination {
-                problem: Problem {
-                    known: Some(&known),
-                    ..setup.problem()
-                },
-                builtin: setup.builtin(),
-                options,
-                solution: &solution,
-                outcome: &mut outcome,
-            };
-            examination
-                .run(&given)
-                .map_err(|error| save_trusted_crash(error, setup, options))?;
-        }
-        Err(banrye_oracle::Error::Compile(said)) => {
-            outcome.failure = Some(Failure::of_compiler(&outcome.program, &said))
-        }
-        Err(error) => return Err(error.into()),
+    let mut outcome = Outcome::new(
+        setup.problem().model.name(),
+        options.program.name(),
+        options.seed,
+    );
+    match examine(setup, options, &mut outcome) {
+        Err(Error::Interrupted) => {}
+        examined => examined.map_err(|error| save_trusted_crash(error, setup, options))?,
     }
+    let trusted = setup
+        .trusted
+        .as_ref()
+        .filter(|_| setup.spec.trusted.is_none());
+    let chosen = trusted.map(|(program, _)| format!("the trusted program is {}", program.name()));
+    outcome
+        .notes
+        .splice(0..0, setup.notes.iter().cloned().chain(chosen));
+    outcome.interrupted = jobs::interrupted();
+    outcome.verdict = (!outcome.interrupted).then_some(SavedVerdict::Ac);
     let mut unsaved = None;
     if let Some(failure) = &mut outcome.failure {
-        outcome.verdict = failure.verdict;
+        outcome.verdict = Some(failure.verdict);
         if failure.verdict != SavedVerdict::Ce {
             unsaved = store::save(
                 &options.out,
@@ -84,17 +69,100 @@ pub fn run(setup: &Setup, options: &Options) -> Result<(Outcome, Option<Error>)>
             .err();
         }
     }
-    outcome.interrupted = jobs::interrupted();
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
     Ok((outcome, unsaved))
+}
+
+fn examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Result<()> {
+    setup.trust(Some(&options.program))?;
+    let given = Given::read(setup, options, &mut outcome.notes)?;
+    let solution = match options
+        .program
+        .prepare(setup.limits(options.tle, options.mle), &setup.package.rules)
+    {
+        Err(banrye_oracle::Error::Compile(said)) => {
+            outcome.failure = Some(Failure::of_compiler(&outcome.program, &said));
+            return Ok(());
+        }
+        solution => solution?,
+    };
+    let started = Instant::now();
+    let budget = Budget {
+        time: options.time,
+        started,
+    };
+    let unvetted = vet(setup, &given, options.seed, budget)?;
+    if unvetted > 0 {
+        outcome.notes.push(format!(
+            "the trusted program was not held to {}, for want of time",
+            counted(unvetted, "given test")
+        ));
+    }
+    let problem = Problem {
+        known: Some(&given.known),
+        ..setup.problem()
+    };
+    let is_own_judge = setup
+        .trusted
+        .as_ref()
+        .is_some_and(|(trusted, _)| trusted.anchored() == options.program.anchored());
+    let problem = match is_own_judge && !problem.judge.is_checker() {
+        true if given.known.is_empty() => {
+            return Err(Error::Usage(format!(
+                "{} would only be compared with itself; name another program with --trusted",
+                outcome.program
+            )));
+        }
+        true => {
+            outcome.notes.push(
+                "there is no other program to trust, so only the tests with answers were run"
+                    .into(),
+            );
+            Problem {
+                source: None,
+                ..problem
+            }
+        }
+        false => problem,
+    };
+    problem.vet_checker(&given.tests, options.seed, budget)?;
+    Examination {
+        problem,
+        setup,
+        options,
+        solution: &solution,
+        given: &given,
+        outcome,
+    }
+    .run(started)
+}
+
+/// Settles on a trusted program that passes the given tests. Returns how many it had no time for.
+fn vet(setup: &mut Setup, given: &Given, seed: u64, budget: Budget) -> Result<usize> {
+    loop {
+        let problem = Problem {
+            known: Some(&given.known),
+            ..setup.problem()
+        };
+        let vetted = problem.vet_answers(&given.tests, budget);
+        if setup.spares.is_empty() {
+            return vetted;
+        }
+        match vetted.and_then(|unvetted| problem.vet_start(seed, budget).map(|()| unvetted)) {
+            Err(why @ (Error::Harness(_) | Error::TrustedFails { .. })) => {
+                setup.trust_next(Some(why))?
+            }
+            vetted => return vetted,
+        }
+    }
 }
 
 fn found(setup: &Setup, program: &ProgramSpec, options: &Options) -> Found {
     let rerun = Rerun {
         program: program.anchored().into(),
         setup: setup.spec.anchored().into(),
-        tle: options.limits.time.map(|time| time.as_secs_f64()),
-        mle: Some(options.limits.memory_mb),
+        tle: options.tle.map(|time| time.as_secs_f64()),
+        mle: Some(setup.limits(options.tle, options.mle).memory_mb),
     };
     Found {
         rerun: Some(rerun),

@@ -193,7 +193,7 @@ impl Replayer<'_> {
                     files::saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
                 {
                     failures.push(Failure {
-                        expected: saved,
+                        expected: crate::host::terminal::escaped(&saved),
                         actual: answer,
                         detail: "solver and reference agree with each other, but not with the saved answer".into(),
                         ..Failure::new("saved answer", Symptom::plain(Verdict::Wa), case.to_owned())

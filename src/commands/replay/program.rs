@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Replayer, report_for};
 use crate::engine::{Engine, KnownAnswers, Problem, Trial};
 use crate::error::{Error, Result};
-use crate::exec::{Limits, ProgramSpec, Solution};
+use crate::exec::{BuildRules, ProgramSpec, Solution};
 use crate::host::files::{self, InputFile};
 use crate::host::terminal::quoted;
 use crate::judge::Sanitizer;
@@ -25,7 +25,7 @@ impl Replayer<'_> {
         metadata: Option<&Metadata>,
     ) -> Result<()> {
         let rerun = metadata.and_then(|metadata| metadata.found.rerun.as_ref());
-        let mut setup = match (&self.options.problem, rerun) {
+        let setup = match (&self.options.problem, rerun) {
             (Some(problem), _) => ProblemSpec {
                 problem: problem.clone(),
                 ..rerun
@@ -37,9 +37,7 @@ impl Replayer<'_> {
         };
         let crash_of_trusted = metadata.is_some_and(|metadata| metadata.program == store::TRUSTED);
         let saved = files::saved_answer(path)?.filter(|_| !crash_of_trusted);
-        if saved.is_some() {
-            setup.trusted = None;
-        }
+
         if self
             .loaded
             .as_ref()
@@ -47,9 +45,19 @@ impl Replayer<'_> {
         {
             self.loaded = Some(Setup::load(setup)?);
         }
-        let Some(loaded) = &self.loaded else {
+        let Some(loaded) = &mut self.loaded else {
             return Ok(());
         };
+        if saved.is_none() && loaded.trusted.is_none() {
+            loaded.trust(None)?;
+        }
+        let loaded = &*loaded;
+        if saved.is_none() && loaded.problem().source.is_none() {
+            return Err(Error::Usage(format!(
+                "{} has no .out file, and its problem has no trusted program, so nothing can be judged",
+                file.name
+            )));
+        }
         let case = file.case(loaded.problem().model)?;
         let known = KnownAnswers::from_iter(saved.map(|answer| (case.clone(), answer)));
         let problem = Problem {
@@ -57,17 +65,23 @@ impl Replayer<'_> {
             ..loaded.problem()
         };
         let saved_time = rerun.and_then(|rerun| Duration::try_from_secs_f64(rerun.tle?).ok());
-        let limits = Limits::new(
+        let limits = loaded.limits(
             self.options.tle.or(saved_time),
             self.options.mle.or(rerun.and_then(|rerun| rerun.mle)),
         );
         let report = report_for(&mut self.reports, problem.model.name());
-        let failure = match program.prepare(limits) {
+        let failure = match program.prepare(limits, &loaded.package.rules) {
             Err(banrye_oracle::Error::Compile(said)) => {
                 Some(Failure::of_compiler(program.name(), &said))
             }
             Err(error) => return Err(error.into()),
-            Ok(solution) => match trial(problem, &solution, program, &case, metadata) {
+            Ok(solution) => match trial(
+                problem,
+                &solution,
+                (program, &loaded.package.rules),
+                &case,
+                metadata,
+            ) {
                 Ok(trial) => {
                     report.digest += Digest::of(&case, &trial.expected);
                     let new_notes = solution
@@ -111,7 +125,7 @@ impl Replayer<'_> {
 fn trial(
     problem: Problem,
     solution: &Solution,
-    program: &ProgramSpec,
+    (program, rules): (&ProgramSpec, &BuildRules),
     case: &str,
     metadata: Option<&Metadata>,
 ) -> Result<Trial> {
@@ -128,7 +142,7 @@ fn trial(
     }
     if !trial.failed()
         && metadata.is_some_and(|metadata| metadata.verdict == SavedVerdict::Ub)
-        && let Some(sanitized) = program.sanitized(solution.limits)?
+        && let Some(sanitized) = program.sanitized(solution.limits, rules)?
     {
         let judge = &Sanitizer::default();
         trial = Engine::new(Problem { judge, ..problem }, &sanitized).fresh(case)?;

@@ -1,0 +1,107 @@
+//! Whether a search that found nothing has earned an AC, and what that AC covers.
+
+use super::examine::Examination;
+use crate::engine::Statistics;
+use crate::error::{Error, Result};
+use crate::host::terminal::{counted, sized};
+use crate::model::schedule;
+
+/// With fewer answers than this from a trusted program that also ran out of time, nothing is shown.
+const FEWEST_ANSWERS: u64 = 10;
+/// More of them would not be read.
+const MOST_GAPS_SHOWN: usize = 6;
+
+impl Examination<'_> {
+    pub(super) fn require_evidence(&self, statistics: &Statistics) -> Result<()> {
+        let (model, generated) = (self.problem.model, statistics.cases - statistics.given);
+        if let Some(why) = statistics
+            .no_case
+            .as_ref()
+            .filter(|_| generated + statistics.unanswered == 0)
+        {
+            return Err(Error::NoCase(why.clone()));
+        }
+        if statistics.cases == 0 {
+            return Err(Error::Harness(
+                "nothing was compared: the trusted program answered no case in time".into(),
+            ));
+        }
+        let largest = statistics.largest.total();
+        let has_only_the_least =
+            statistics.smallest == largest && statistics.largest_unanswered > largest;
+        if statistics.unanswered > 0
+            && (has_only_the_least || statistics.cases < FEWEST_ANSWERS && statistics.given == 0)
+        {
+            return Err(Error::Harness(format!(
+                "nothing beyond {} could be judged, in {}: the trusted program runs out of time or memory on more",
+                sized(statistics.largest),
+                counted(statistics.cases, "case")
+            )));
+        }
+        if !statistics.has_answer
+            && !self.problem.judge.is_checker()
+            && self.options.input.is_none()
+        {
+            return Err(self.problem.silence());
+        }
+        if statistics.is_used_up && model.producer().is_none() {
+            let first = || schedule::case(model, self.options.seed, 0);
+            if generated <= 1 || generated < FEWEST_ANSWERS && first()? != first()? {
+                return Err(Error::Usage("the generator ignores its seed: it prints the same input again and again; seed it from its first argument".into()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn describe_coverage(&mut self, statistics: &Statistics) {
+        let generated = statistics.cases - statistics.given;
+        let kinds = [
+            (statistics.given, "given input"),
+            (generated, "distinct generated input"),
+        ];
+        let kinds: Vec<String> = kinds
+            .iter()
+            .filter(|kind| kind.0 > 0)
+            .map(|&(count, kind)| counted(count, kind))
+            .collect();
+        let mut covered = format!(
+            "{} of up to {}",
+            kinds.join(" and "),
+            sized(statistics.largest)
+        );
+        if statistics.is_used_up {
+            covered += ", after which only repeats came";
+        }
+        let mut gaps = std::mem::take(&mut self.outcome.not_covered);
+        let skipped = self
+            .given
+            .all()
+            .count()
+            .saturating_sub(statistics.given as usize);
+        gaps.extend((skipped > 0).then(|| counted(skipped, "given input")));
+        if self.generates() {
+            gaps.extend(statistics.gaps());
+            match (statistics.limits, statistics.unmet_limits()) {
+                (0, _) if self.problem.model.producer().is_none() => {
+                    gaps.push("whatever the generator does not print".into())
+                }
+                (0, _) => {}
+                (all, 0) => covered += &format!(", reaching all {}", counted(all, "limit")),
+                (all, unmet) => {
+                    covered += &format!(", reaching {} of {}", all - unmet, counted(all, "limit"))
+                }
+            }
+        } else {
+            gaps.push("any other input".into());
+        }
+        if !gaps.is_empty() {
+            let mut shown: Vec<String> = gaps.iter().take(MOST_GAPS_SHOWN).cloned().collect();
+            shown.extend(
+                (gaps.len() > MOST_GAPS_SHOWN)
+                    .then(|| format!("and {} more", gaps.len() - MOST_GAPS_SHOWN)),
+            );
+            covered += &format!("; not covered: {}", shown.join(", "));
+        }
+        (self.outcome.covered, self.outcome.not_covered) = (Some(covered), gaps);
+    }
+}

@@ -1,0 +1,237 @@
+//! Hands out the cases of one sweep, in order, until the budget or the inputs run out.
+
+use std::collections::VecDeque;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use super::seen::Seen;
+use super::{Search, Source, Sweep};
+use crate::error::{Error, Result};
+use crate::host::jobs::{self, lock};
+use crate::model::schedule::{self, Request};
+
+/// After this much work in a row on cases that are left out, no later one is likely to run. A
+/// case counts for one, and for one more with each [`BYTES_PER_UNIT`].
+const MOST_LEFT_OUT: usize = 20_000;
+const BYTES_PER_UNIT: usize = 4000;
+/// A model that has given no case by now, in several tries, will give none.
+const FIRST_CASE_TIME: Duration = Duration::from_secs(2);
+
+pub type Sources<'a, 's> = &'a mut (dyn Iterator<Item = Source<'s>> + Send);
+
+pub struct Next<'s> {
+    pub place: u64,
+    pub source: Source<'s>,
+    pub input: String,
+    pub is_new: bool,
+}
+
+pub struct Queue<'a, 's> {
+    search: &'a Search<'a>,
+    sweep: Sweep<'a>,
+    state: Mutex<State<'a, 's>>,
+    /// An extra sweep repeats the cases of the main one, but not its own.
+    own_seen: Option<Mutex<Seen>>,
+}
+
+struct State<'a, 's> {
+    /// The cases after a dismissed suspect come round again.
+    again: VecDeque<Next<'s>>,
+    new: Sources<'a, 's>,
+    handed_out: u64,
+    left_out: usize,
+    repeats_in_a_row: u64,
+    missing: u64,
+}
+
+enum Admission {
+    Admitted(String),
+    Repeat,
+    /// With the bytes that were generated in vain.
+    LeftOut(usize),
+    Missing(String),
+}
+
+impl<'a, 's> Queue<'a, 's> {
+    pub fn new(search: &'a Search<'a>, sweep: Sweep<'a>, new: Sources<'a, 's>) -> Self {
+        let state = State {
+            again: VecDeque::new(),
+            new,
+            handed_out: 0,
+            left_out: 0,
+            repeats_in_a_row: 0,
+            missing: 0,
+        };
+        Queue {
+            search,
+            sweep,
+            state: Mutex::new(state),
+            own_seen: matches!(sweep, Sweep::Extra(..)).then(Mutex::default),
+        }
+    }
+
+    pub fn hand_back(&self, cases: impl Iterator<Item = Next<'s>>) {
+        lock(&self.state).again.extend(cases.map(|next| Next {
+            is_new: false,
+            ..next
+        }));
+    }
+
+    fn seen(&self) -> &Mutex<Seen> {
+        self.own_seen.as_ref().unwrap_or(&self.search.seen)
+    }
+
+    pub fn next(&self) -> Result<Option<Next<'s>>> {
+        let (spent, charge) = (&self.search.spent, u64::from(self.own_seen.is_none()));
+        while !jobs::interrupted() {
+            let mut state = lock(&self.state);
+            if let Some(again) = state.again.pop_front() {
+                return Ok(Some(again));
+            }
+            if self.search.is_cut_off() && lock(&self.search.statistics).cases > 0 {
+                break;
+            }
+            state.handed_out += 1;
+            let (place, Some(source)) = (state.handed_out, state.new.next()) else {
+                break;
+            };
+            let next = |input| {
+                Ok(Some(Next {
+                    place,
+                    source,
+                    input,
+                    is_new: true,
+                }))
+            };
+            let index = match source {
+                Source::Given(input) => {
+                    lock(self.seen()).insert(input);
+                    return next(input.to_owned());
+                }
+                Source::Generated(index) => index,
+            };
+            let must_be_owed = match self.sweep {
+                Sweep::Main(_) => {
+                    spent.load(Relaxed) > 0 && lock(&self.search.budget).is_out_of_time()
+                }
+                Sweep::Owed(_) => true,
+                Sweep::Extra(..) => false,
+            };
+            let is_spent = charge > 0
+                && self
+                    .search
+                    .options
+                    .cases
+                    .is_some_and(|most| spent.load(Relaxed) >= most);
+            if is_spent || state.left_out >= MOST_LEFT_OUT || self.is_over(must_be_owed, index) {
+                break;
+            }
+            // Charged while the queue is held, so that the cases of a run do not depend on its jobs.
+            spent.fetch_add(charge, Relaxed);
+            drop(state);
+            let admission = self.admit(index, must_be_owed)?;
+            if let Some(input) = self.account(admission)? {
+                return next(input);
+            }
+            spent.fetch_sub(charge, Relaxed);
+        }
+        Ok(None)
+    }
+
+    /// On the default budget, no program is accepted before it has met every shape at the largest
+    /// size and every limit that the model can reach, however long that takes.
+    fn is_over(&self, must_be_owed: bool, index: u64) -> bool {
+        let (statistics, options) = (lock(&self.search.statistics), self.search.options);
+        let request = Request::for_index(index);
+        let has_own_stage = matches!(self.sweep, Sweep::Main(_))
+            && !request.is_in_opening()
+            && self.search.problem.model.planned_size(request).is_some();
+        statistics.is_used_up && self.own_seen.is_none()
+            || must_be_owed
+                && (options.small
+                    || has_own_stage
+                    || self.search.is_cut_off()
+                    || statistics.gaps().is_empty())
+    }
+
+    /// A blind case, unless it is a repeat, beyond the trusted program, or not owed when it must be.
+    fn admit(&self, index: u64, must_be_owed: bool) -> Result<Admission> {
+        let Search {
+            problem,
+            options,
+            statistics,
+            reach,
+            budget,
+            ..
+        } = self.search;
+        let (model, request) = (problem.model, Request::for_index(index));
+        if model
+            .planned_size(request)
+            .is_some_and(|size| !lock(reach).may_admit(size))
+        {
+            return Ok(Admission::LeftOut(0));
+        }
+        let input = match schedule::case(model, options.seed, index) {
+            Err(Error::NoCase(why)) => return Ok(Admission::Missing(why)),
+            input => input?,
+        };
+        if lock(self.seen()).contains(&input) {
+            lock(statistics).meet_shape(request);
+            return Ok(Admission::Repeat);
+        }
+        let wants_shape = lock(statistics).wants_shape(request);
+        let is_owed = wants_shape
+            || must_be_owed && {
+                let met = model.limits(&input);
+                lock(statistics).wants_any(&met)
+            };
+        let searched = lock(budget).started.elapsed();
+        let has_default_budget = options.cases.is_none() && options.time.is_none();
+        let is_within_reach = || {
+            problem.trusted().is_none()
+                || lock(reach).admits(&input, searched, is_owed && has_default_budget)
+        };
+        Ok(match (is_owed || !must_be_owed) && is_within_reach() {
+            true if lock(self.seen()).insert(&input) => Admission::Admitted(input),
+            true => Admission::Repeat,
+            false => Admission::LeftOut(input.len()),
+        })
+    }
+
+    fn account(&self, admission: Admission) -> Result<Option<String>> {
+        let mut state = lock(&self.state);
+        let mut statistics = lock(&self.search.statistics);
+        let generated = statistics.cases - statistics.given + statistics.unanswered;
+        match admission {
+            Admission::Admitted(input) => {
+                (state.left_out, state.repeats_in_a_row) = (0, 0);
+                return Ok(Some(input));
+            }
+            Admission::LeftOut(bytes) => state.left_out += 1 + bytes / BYTES_PER_UNIT,
+            Admission::Repeat => {
+                state.repeats_in_a_row += 1;
+                // A generator program costs a process for each draw, and has no rare styles.
+                let least = if self.search.problem.model.producer().is_some() {
+                    2000
+                } else {
+                    50
+                };
+                statistics.is_used_up |=
+                    self.own_seen.is_none() && state.repeats_in_a_row > least.max(30 * generated);
+            }
+            Admission::Missing(why) => {
+                state.missing += 1;
+                state.left_out += MOST_LEFT_OUT / 100;
+                let waited = lock(&self.search.budget).started.elapsed() > FIRST_CASE_TIME;
+                if generated == 0
+                    && (state.missing >= 3 && waited || state.left_out >= MOST_LEFT_OUT)
+                {
+                    return Err(Error::NoCase(why));
+                }
+                statistics.no_case.get_or_insert(why);
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,204 @@
+//! Suspicion of the trusted program and of the checker, before anyone is blamed or accepted.
+
+use super::{Problem, Stage, Trial};
+use crate::error::{Error, Result};
+use crate::exec::Executor;
+use crate::host::jobs::Budget;
+use crate::host::terminal::{clipped, escaped};
+use crate::judge::{Verdict, is_blank, same_tokens};
+use crate::model::schedule;
+
+/// How many inputs a checker may pass every probe on.
+const PROBED_INPUTS: usize = 12;
+/// How many inputs a trusted program may answer with nothing.
+const SILENT_INPUTS: usize = 200;
+
+/// An input that came in a file.
+#[derive(Clone)]
+pub struct Test {
+    pub name: String,
+    pub input: String,
+}
+
+fn shown(output: &[u8]) -> String {
+    clipped(&escaped(output), 3).join(" / ")
+}
+
+impl Problem<'_> {
+    /// Holds the source of answers to the tests that have their own, smallest first. Returns how
+    /// many were left when it became too slow.
+    pub fn vet_answers(&self, tests: &[Test], budget: Budget) -> Result<usize> {
+        let mut tests: Vec<&Test> = tests
+            .iter()
+            .filter(|test| self.source.is_some() && self.knows(&test.input))
+            .collect();
+        tests.sort_by_key(|test| test.input.len());
+        let unaided = Problem {
+            known: None,
+            ..*self
+        };
+        let mut resident = self.trusted().map(Executor::new);
+        for (done, Test { name, input }) in tests.iter().enumerate() {
+            let expected = self.answer(input, None)?;
+            let answer = match unaided.answer(input, resident.as_mut()) {
+                Err(Error::Unanswered) => return Ok(tests.len() - done),
+                answer => answer?,
+            };
+            if self.judge.objection(input, &expected, &answer)?.is_some() {
+                let answer = unaided.answer(input, None)?;
+                if let Some(objection) = self.judge.objection(input, &expected, &answer)? {
+                    return Err(Error::Harness(format!(
+                        "the trusted program fails {name}: it prints `{}`, and the answer there is `{}`\n{}",
+                        shown(&answer), shown(&expected), objection.reason
+                    ).trim_end().into()));
+                }
+            }
+            if budget.is_out_of_time() {
+                return Ok(tests.len() - done - 1);
+            }
+        }
+        Ok(0)
+    }
+
+    /// Some inputs with their answers: the tests, and then the first generated cases.
+    fn examples<'e>(
+        &'e self,
+        tests: &'e [Test],
+        seed: u64,
+        budget: Budget,
+    ) -> impl Iterator<Item = Result<(String, Vec<u8>)>> + 'e {
+        let generates = self.source.is_some() && self.model.generates();
+        let indices = Stage::Small
+            .indices(self.model)
+            .chain(Stage::Growth.indices(self.model))
+            .filter(move |_| generates);
+        let generated = indices
+            .take(SILENT_INPUTS)
+            .map_while(move |index| schedule::case(self.model, seed, index).ok());
+        let mut resident = self.trusted().map(Executor::new);
+        let inputs = tests
+            .iter()
+            .map(|test| test.input.clone())
+            .chain(generated)
+            .enumerate();
+        inputs.map_while(
+            move |(nth, input)| match nth < 2 || !budget.is_out_of_time() {
+                true => match self.answer(&input, resident.as_mut()) {
+                    Err(Error::Unanswered) => None,
+                    answer => Some(answer.map(|answer| (input, answer))),
+                },
+                false => None,
+            },
+        )
+    }
+
+    /// Runs the trusted program once, so that one which cannot start is passed over.
+    pub fn vet_start(&self, seed: u64, budget: Budget) -> Result<()> {
+        self.examples(&[], seed, budget)
+            .next()
+            .transpose()
+            .map(drop)
+    }
+
+    /// Refuses a checker that accepts an empty answer and every scrambled one.
+    pub fn vet_checker(&self, tests: &[Test], seed: u64, budget: Budget) -> Result<()> {
+        let mut probed = 0;
+        for example in self
+            .examples(tests, seed, budget)
+            .take(if self.judge.is_checker() {
+                PROBED_INPUTS
+            } else {
+                0
+            })
+        {
+            let (input, answer) = example?;
+            for probe in scrambled(&answer) {
+                match self.judge.objection(&input, &answer, &probe) {
+                    Ok(None) => {}
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    // Whether a crash on nonsense matters shows when a real output meets it.
+                    _ => return Ok(()),
+                }
+            }
+            probed += 1;
+        }
+        match probed {
+            0 => Ok(()),
+            _ => Err(Error::Harness("the checker accepts an empty answer and every scrambled one, so its verdicts mean nothing".into())),
+        }
+    }
+
+    /// Refuses answers that are all empty, unless a checker needs none.
+    pub fn vet_silence(&self, tests: &[Test], seed: u64) -> Result<()> {
+        for example in self.examples(tests, seed, Budget::new(None, None)) {
+            if self.judge.is_checker() || !is_blank(&example?.1) {
+                return Ok(());
+            }
+        }
+        Err(self.silence())
+    }
+
+    pub fn silence(&self) -> Error {
+        Error::Harness(match self.source {
+            Some(_) => {
+                "the trusted program never prints anything, so there is nothing to compare with"
+                    .into()
+            }
+            None => "every test's answer is empty, so there is nothing to compare with".into(),
+        })
+    }
+
+    /// Makes sure of the answer by which a program is about to be blamed. Gives a note, if the
+    /// checker cannot be made sure of.
+    pub fn vet_blame(&self, trial: &Trial) -> Result<Option<String>> {
+        let Trial {
+            input,
+            expected,
+            run,
+            ..
+        } = trial;
+        if trial.verdict() != Verdict::Wa || self.trusted().is_none() || self.knows(input) {
+            return Ok(None);
+        }
+        let again = self.answer(input, None)?;
+        if again != *expected {
+            self.require_agreement(input, expected, &again)?;
+        }
+        match self.judge.objection(input, expected, expected) {
+            Ok(None) => Ok(None),
+            Ok(Some(objection)) if same_tokens(expected, run.output()) => Err(Error::Harness(format!(
+                "the checker refuses the trusted program's own answer, so one of the two is wrong\n{}\non this input:\n{}",
+                objection.reason, clipped(input, 20).join("\n")
+            ))),
+            _ => Ok(Some("the checker does not accept the trusted program's own answer either, so look into both before you rely on this".into())),
+        }
+    }
+
+    /// Two fresh answers of the trusted program must each be as good as the other.
+    pub(super) fn require_agreement(&self, input: &str, first: &[u8], second: &[u8]) -> Result<()> {
+        match self.judge.objection(input, first, second)? {
+            None => Ok(()),
+            Some(_) => Err(Error::Harness(format!(
+                "the trusted program prints `{}` in one run and `{}` in another, on this input:\n{}",
+                shown(first),
+                shown(second),
+                clipped(input, 20).join("\n")
+            ))),
+        }
+    }
+}
+
+/// Nothing, nonsense, and the answer with other digits and letters, and backwards.
+fn scrambled(answer: &[u8]) -> [Vec<u8>; 4] {
+    let shifted = answer.iter().map(|&byte| match byte {
+        b'0'..=b'9' => b'1' + (byte - b'0' + 4) % 9,
+        b'a'..=b'y' | b'A'..=b'Y' => byte + 1,
+        _ => byte,
+    });
+    [
+        Vec::new(),
+        b"-918273645 ?\n".to_vec(),
+        shifted.collect(),
+        answer.iter().rev().copied().collect(),
+    ]
+}

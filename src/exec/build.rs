@@ -1,0 +1,81 @@
+//! What a problem's folder adds to the programs that are built for it.
+
+use std::path::{Path, PathBuf};
+
+use banrye_oracle::{Language, Source};
+use bstr::ByteSlice;
+
+use crate::host::files;
+
+/// Where packages keep their copy of a shared header, from any folder above the program.
+const HEADER_HOMES: [&str; 5] = ["", "files", "common", "third_party/testlib", "testlib"];
+
+#[derive(Clone, Default)]
+pub struct BuildRules {
+    /// The problem's folder. Only the programs in it may use its constants.
+    pub root: PathBuf,
+    /// Each sequence such as `{{max_n}}`, and what replaces it.
+    pub constants: Vec<(String, String)>,
+    /// Holds a folder of files for the submissions of each language.
+    pub include: Option<PathBuf>,
+    /// Headers that the problem's own tools would generate, by name.
+    pub headers: Vec<(&'static str, String)>,
+}
+
+impl BuildRules {
+    pub fn with_constants(&self, text: &[u8]) -> Vec<u8> {
+        let replace =
+            |text: Vec<u8>, (sequence, value): &(String, String)| text.replace(sequence, value);
+        self.constants.iter().fold(text.to_vec(), replace)
+    }
+
+    /// A checker, validator or generator.
+    pub fn tool(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
+        let mut source = Source::read(path)?;
+        let is_own = !self.root.as_os_str().is_empty()
+            && Path::new(&files::absolute(path)).starts_with(files::absolute(&self.root));
+        if is_own {
+            source.rewrite(|text| self.with_constants(text));
+        }
+        for (name, text) in &self.headers {
+            source.add_file(name, text.clone().into_bytes());
+        }
+        if ["testlib.h", "random.h", "fastio.h"]
+            .iter()
+            .any(|header| source.text().contains(header))
+            && let Some(folder) = testlib_folder(path)
+        {
+            source.add_header_folder(folder);
+        }
+        Ok(source)
+    }
+
+    /// A solution, with the files that the problem includes in every one.
+    pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
+        let mut source = self.tool(path)?;
+        let code = match source.language() {
+            Language::Python => "python3",
+            Language::C => "c",
+            Language::Cpp => "cpp",
+            Language::Java => "java",
+            Language::Rust => "rust",
+            _ => "javascript",
+        };
+        let mut folders = self
+            .include
+            .iter()
+            .flat_map(|include| [code, "default"].map(|name| include.join(name)));
+        if let Some(folder) = folders.find(|folder| folder.is_dir()) {
+            source.include(&folder, |text| self.with_constants(text))?;
+        }
+        Ok(source)
+    }
+}
+
+/// The folder of the `testlib.h` that is nearest to a program.
+pub fn testlib_folder(program: &Path) -> Option<PathBuf> {
+    let program = PathBuf::from(files::absolute(program));
+    let above = program.ancestors().take(7);
+    let mut homes = above.flat_map(|folder| HEADER_HOMES.map(|home| folder.join(home)));
+    homes.find(|home| home.join("testlib.h").is_file())
+}

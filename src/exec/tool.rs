@@ -1,0 +1,102 @@
+//! Programs that the harness relies on, whose errors are never the user's verdict.
+
+use std::ffi::OsStr;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use banrye_oracle::{Ending, Program, Run};
+use tempfile::TempDir;
+
+use super::{BuildRules, Limits, error_lines};
+use crate::error::{Error, Result};
+use crate::host::files;
+use crate::host::terminal::quoted;
+
+/// For one run of a tool or of the trusted program.
+pub const TOOL_TIME: Duration = Duration::from_secs(30);
+
+pub struct Tool {
+    pub program: Arc<Program>,
+    /// Where its own scripts built it.
+    _folder: Option<TempDir>,
+}
+
+impl Tool {
+    pub fn build(role: &str, path: &Path, rules: &BuildRules) -> Result<Tool> {
+        let (program, _folder) = if ["build", "run"]
+            .iter()
+            .any(|script| path.join(script).is_file())
+        {
+            let folder = private_copy(path, rules)?;
+            (by_scripts(folder.path()), Some(folder))
+        } else {
+            (
+                rules
+                    .tool(path)
+                    .and_then(|source| Program::compile(&source, 2 * Limits::DEFAULT.memory_mb)),
+                None,
+            )
+        };
+        Ok(Tool {
+            program: program.map_err(|error| unbuilt(role, error))?.into(),
+            _folder,
+        })
+    }
+
+    pub fn run(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Run> {
+        let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
+        Ok(self
+            .program
+            .run_tool_on_bytes(&arguments, input, TOOL_TIME)?)
+    }
+}
+
+pub fn unbuilt(role: &str, error: banrye_oracle::Error) -> Error {
+    match error {
+        banrye_oracle::Error::Compile(said) if said.contains("testlib.h: No such file") => {
+            Error::Harness(format!(
+                "the {role} needs testlib.h; put a copy beside it, or in a folder above it"
+            ))
+        }
+        banrye_oracle::Error::Compile(said) => {
+            Error::Harness(format!("the {role} does not compile:\n{said}"))
+        }
+        error => error.into(),
+    }
+}
+
+fn private_copy(folder: &Path, rules: &BuildRules) -> Result<TempDir> {
+    let copy = tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+    for file in files::files_under(folder)? {
+        let target = copy.path().join(file.strip_prefix(folder).unwrap_or(&file));
+        files::write_together(&[(
+            target.clone(),
+            &rules.with_constants(&files::InputFile::read(&file)?.bytes),
+        )])?;
+        // An archive may have lost the scripts' modes.
+        let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        std::fs::set_permissions(&target, runnable)
+            .map_err(|error| Error::writing(&target, error))?;
+    }
+    Ok(copy)
+}
+
+/// A Kattis package may build a program with a `build` script, and start it with `run`.
+fn by_scripts(folder: &Path) -> Result<Program, banrye_oracle::Error> {
+    let memory = 4 * Limits::DEFAULT.memory_mb;
+    if folder.join("build").is_file() {
+        let line = format!(
+            "cd {}; exec sh -c '\"$PWD/build\"'",
+            quoted(&folder.display().to_string())
+        );
+        let run = Program::command(&line, folder, memory)?.run("", 10 * TOOL_TIME)?;
+        if run.ending != Ending::Exited(0) || !folder.join("run").is_file() {
+            return Err(banrye_oracle::Error::Compile(format!(
+                "its build script made no `run` file\n{}",
+                error_lines(&run.stderr).join("\n")
+            )));
+        }
+    }
+    Program::command("./run", folder, memory)
+}

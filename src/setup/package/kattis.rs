@@ -1,0 +1,249 @@
+//! The Kattis problem package format, legacy and 2025-09.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use yaml_rust2::Yaml;
+
+use super::{Package, TestFile, Validator, language, yaml};
+use crate::error::{Error, Result};
+use crate::exec::BuildRules;
+use crate::host::files::{self, name_of};
+
+const UNSUPPORTED_TYPES: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
+/// Folders of `data` that test the validators, not the submissions.
+const NOT_TESTS: [&str; 3] = ["invalid", "valid_output", "bad"];
+const OUTPUT_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+
+pub fn read(folder: &Path) -> Result<Package> {
+    let path = folder.join("problem.yaml");
+    let settings = yaml::read(&path, &BuildRules::default())?;
+    let validation = yaml::words(&settings["validation"]);
+    let kinds = [yaml::words(&settings["type"]), validation.clone()]
+        .concat()
+        .join(" ")
+        .to_lowercase()
+        .replace(['_', '-'], "");
+    if let Some(kind) = UNSUPPORTED_TYPES
+        .iter()
+        .find(|kind| kinds.contains(&kind.replace('-', "")))
+    {
+        return Err(unsupported(folder, &format!("its type is {kind}")));
+    }
+    let rules = BuildRules {
+        root: folder.to_owned(),
+        constants: constants(&settings["constants"]),
+        include: Some(folder.join("include")),
+        ..BuildRules::default()
+    };
+    let data = Data {
+        folder: folder.join("data"),
+        rules: &rules,
+        common_flags: yaml::words(&settings["validator_flags"]),
+    };
+    let inputs = data.inputs()?;
+    // Generated cases are held to the last group, which has the widest limits where groups differ.
+    let last = inputs
+        .iter()
+        .rfind(|input| input.starts_with(data.folder.join("secret")));
+    let usual = data.settings(
+        last.and_then(|input| input.parent())
+            .unwrap_or(&data.folder.join("secret")),
+        None,
+    )?;
+    let output_arguments = data.output_arguments(&usual);
+    let tests = inputs
+        .into_iter()
+        .map(|input| data.test(input, &output_arguments))
+        .collect::<Result<_>>()?;
+
+    let checkers = output_validators(folder, &validation)?;
+    let limit = |name| yaml::limit(&settings["limits"][name], name, &path);
+    let beside = folder.join(".timelimit");
+    let time = limit("time_limit")?.or(yaml::limit(
+        &yaml::read(&beside, &rules)?,
+        "the time limit",
+        &beside,
+    )?);
+    Ok(Package {
+        validators: input_validators(folder, inherited(&usual, INPUT_KEYS)),
+        tests,
+        accepted: programs(&folder.join("submissions/accepted")),
+        checkers,
+        output_arguments: Some(output_arguments),
+        time_limit: time.map(Duration::from_secs_f64),
+        memory_mb: limit("memory")?.map(|megabytes| megabytes.ceil() as u64),
+        output_mb: limit("output")?.map(|megabytes| megabytes.ceil() as u64),
+        rules,
+    })
+}
+
+fn unsupported(path: &Path, why: &str) -> Error {
+    Error::Usage(format!("{}: {why}, which is not supported", path.display()))
+}
+
+fn constants(table: &Yaml) -> Vec<(String, String)> {
+    let mut constants = Vec::new();
+    for (name, value) in table.as_hash().into_iter().flatten() {
+        let name = yaml::text(name).unwrap_or_default();
+        let plain = yaml::text(value).or_else(|| yaml::text(&value["value"]));
+        constants.extend(plain.iter().flat_map(|plain| {
+            [name.clone(), format!("{name}.value")].map(|name| (name, plain.clone()))
+        }));
+        let variants = value.as_hash().into_iter().flatten();
+        constants.extend(variants.filter_map(|(variant, value)| {
+            Some((
+                format!("{name}.{}", yaml::text(variant)?),
+                yaml::text(value)?,
+            ))
+        }));
+    }
+    constants
+        .into_iter()
+        .map(|(name, value)| (format!("{{{{{name}}}}}"), value))
+        .collect()
+}
+
+/// A program is a file or a folder.
+fn programs(folder: &Path) -> Vec<PathBuf> {
+    let is_aside = |path: &PathBuf| {
+        ["md", "txt", "h", "hpp", "yaml", "pyc"]
+            .iter()
+            .any(|extension| files::has_extension(path, extension))
+            || ["README", "__pycache__"].contains(&&*name_of(path))
+    };
+    files::entries(folder)
+        .into_iter()
+        .filter(|path| !is_aside(path))
+        .collect()
+}
+
+fn input_validators(folder: &Path, arguments: &Yaml) -> Vec<Validator> {
+    let is_format = |path: &PathBuf| files::has_extension(path, "ctd");
+    let mut paths = ["input_validators", "input_format_validators"]
+        .map(|name| programs(&folder.join(name)))
+        .concat();
+    for path in &mut paths {
+        *path = files::entries(path)
+            .into_iter()
+            .find(is_format)
+            .unwrap_or(path.clone());
+    }
+    if !paths.iter().any(is_format) {
+        paths.extend(files::entries(folder).into_iter().filter(is_format));
+    }
+    let validator = |path: PathBuf| {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let own = match arguments {
+            Yaml::Hash(_)
+                if arguments["name"]
+                    .as_str()
+                    .is_some_and(|only| only == name || only == name_of(&path)) =>
+            {
+                &arguments["flags"]
+            }
+            Yaml::Hash(_) if arguments[&*name].is_badvalue() => &arguments[&*name_of(&path)],
+            Yaml::Hash(_) => &arguments[&*name],
+            for_all => for_all,
+        };
+        Validator {
+            arguments: yaml::words(own),
+            path,
+            accepts: &[42],
+        }
+    };
+    paths.into_iter().map(validator).collect()
+}
+
+fn output_validators(folder: &Path, validation: &[String]) -> Result<Vec<PathBuf>> {
+    if validation.first().is_some_and(|word| word == "default") {
+        return Ok(Vec::new());
+    }
+    let mut validators = programs(&folder.join("output_validators"));
+    // The newer folder is itself the program, though some packages keep one more level.
+    let single = folder.join("output_validator");
+    match &programs(&single)[..] {
+        [] => {}
+        [only] if only.is_dir() && language(only).is_none() => validators.push(only.clone()),
+        _ => validators.push(single),
+    }
+    if validators.is_empty() && validation.iter().any(|word| word == "custom") {
+        return Err(Error::Usage(format!(
+            "{} asks for custom validation, and has no output validator",
+            folder.display()
+        )));
+    }
+    Ok(validators)
+}
+
+/// The nearest setting under either name.
+fn inherited<'a>(settings: &'a [Yaml], keys: [&str; 2]) -> &'a Yaml {
+    let mut values = settings
+        .iter()
+        .flat_map(|level| keys.map(|key| &level[key]));
+    values
+        .find(|value| !value.is_badvalue())
+        .unwrap_or(&Yaml::Null)
+}
+
+struct Data<'a> {
+    folder: PathBuf,
+    rules: &'a BuildRules,
+    common_flags: Vec<String>,
+}
+
+impl Data<'_> {
+    fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let mut inputs = Vec::new();
+        for entry in files::entries(&self.folder) {
+            match entry.is_dir() {
+                true if NOT_TESTS
+                    .iter()
+                    .any(|start| name_of(&entry).starts_with(start)) => {}
+                true => inputs.extend(files::files_under(&entry)?),
+                false => inputs.push(entry),
+            }
+        }
+        inputs.retain(|path| files::has_extension(path, "in"));
+        Ok(inputs)
+    }
+
+    /// Those of a test, of its group, and of each group above.
+    fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Vec<Yaml>> {
+        let groups = group
+            .ancestors()
+            .take_while(|group| group.starts_with(&self.folder));
+        let of_groups = groups
+            .flat_map(|group| ["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
+        let paths = input
+            .map(|input| input.with_extension("yaml"))
+            .into_iter()
+            .chain(of_groups);
+        paths.map(|path| yaml::read(&path, self.rules)).collect()
+    }
+
+    fn output_arguments(&self, settings: &[Yaml]) -> Vec<String> {
+        let own = match inherited(settings, OUTPUT_KEYS) {
+            named @ Yaml::Hash(_) => &named["flags"],
+            plain => plain,
+        };
+        [self.common_flags.clone(), yaml::words(own)].concat()
+    }
+
+    fn test(&self, input: PathBuf, usual: &[String]) -> Result<TestFile> {
+        let settings = self.settings(input.parent().unwrap_or(&self.folder), Some(&input))?;
+        if !yaml::words(inherited(&settings, ["args"; 2])).is_empty()
+            || input.with_extension("files").is_dir()
+        {
+            return Err(unsupported(
+                &input,
+                "it gives submissions `args` or `.files`",
+            ));
+        }
+        Ok(TestFile {
+            output_arguments: Some(self.output_arguments(&settings)).filter(|own| own != usual),
+            ..TestFile::at(input)
+        })
+    }
+}

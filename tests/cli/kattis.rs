@@ -1,0 +1,231 @@
+//! Packages, as the Kattis problem package format defines them.
+
+use crate::support::{Ran, Scratch};
+
+const ECHO: &str = "print(input())";
+
+/// A package `p` that asks for its one number back, with these further files.
+fn package(files: &[(&str, &str)]) -> Scratch {
+    let scratch = Scratch::new();
+    scratch
+        .write("p/input_validators/n.ctd", "INT(1,1000,n) NEWLINE")
+        .write("p/submissions/accepted/m.py", format!("{ECHO}\n"));
+    for (name, text) in files {
+        scratch.write(&format!("p/{name}"), text);
+    }
+    scratch
+}
+
+fn check(scratch: &Scratch, program: &str) -> Ran {
+    let _ = std::fs::remove_dir_all(scratch.path("counterexamples"));
+    scratch
+        .write("my.py", program)
+        .run("check p my.py --cases 60 --seed 1")
+}
+
+#[test]
+fn every_input_validator_binds_with_its_groups_arguments() {
+    let scratch = package(&[
+        (
+            "input_validators/multiple/main.py",
+            "import sys\nsys.exit(43 if int(input()) % int(sys.argv[1]) else 42)",
+        ),
+        ("input_validators/small.ctd", "INT(1,500) NEWLINE"),
+        (
+            "data/secret/test_group.yaml",
+            "input_validator_args: {multiple: ['2']}",
+        ),
+    ]);
+    scratch
+        .write("my.py", "n = int(input())\nprint(min(n, 500) // 2 * 2)")
+        .run("check p my.py --cases 15 --seed 1")
+        .exits(0);
+    check(&scratch, "print(min(int(input()), 4))")
+        .exits(1)
+        .prints("\n6\n");
+    scratch
+        .run_with("validate p", "3\n")
+        .exits(2)
+        .complains("multiple refuses it");
+}
+
+#[test]
+fn a_validator_may_be_built_by_scripts_and_one_that_cannot_run_stops_generation() {
+    let scratch = package(&[(
+        "input_validators/v/build",
+        "#!/bin/sh\nprintf '#!/bin/sh\\nread n; exit $((42 + n %% 2))' >run; chmod +x run",
+    )]);
+    check(&scratch, "print(int(input()) // 2 * 2)").exits(0);
+    scratch
+        .write("p/input_validators/v.viva", "<n>;")
+        .write("p/data/sample/1.in", "2\n")
+        .write("p/data/sample/1.ans", "2\n");
+    check(&scratch, "print(2)")
+        .exits(0)
+        .prints("v.viva could not check")
+        .prints("not covered: any other input");
+}
+
+#[test]
+fn tests_are_found_through_links_and_under_any_name_and_the_failing_one_is_named() {
+    let scratch = package(&[
+        ("data/invalid_input/1.in", "0\n"),
+        ("data/sample/1.in", "3\n"),
+        ("data/sample/1.ans", "3\n"),
+    ]);
+    check(&scratch, "print(min(int(input()), 9))")
+        .exits(1)
+        .prints("no test shows it");
+    scratch
+        .write("elsewhere/invalid-move.in", "777\n")
+        .write("elsewhere/invalid-move.ans", "777\n");
+    std::os::unix::fs::symlink(scratch.path("elsewhere"), scratch.path("p/data/secret")).unwrap();
+    scratch
+        .run("check p my.py")
+        .exits(1)
+        .prints("p/data/secret/invalid-move.in shows it");
+    std::fs::remove_dir_all(scratch.path("p/input_validators")).unwrap();
+    check(&scratch, "print(input().replace('7', '8'))")
+        .exits(1)
+        .prints("invalid-move.in shows it");
+}
+
+#[test]
+fn the_default_validator_takes_the_arguments_of_groups_and_tests() {
+    let near = "print(int(input()) + 1e-9)";
+    check(&package(&[]), near).exits(1);
+    check(
+        &package(&[(
+            "data/secret/test_group.yaml",
+            "output_validator_args: [float_tolerance, 1e-6]",
+        )]),
+        near,
+    )
+    .exits(0);
+    let scratch = package(&[
+        (
+            "data/testdata.yaml",
+            "output_validator_flags: float_tolerance 1e-6",
+        ),
+        ("data/sample/1.in", "5\n"),
+        ("data/sample/1.ans", "5\n"),
+    ]);
+    check(&scratch, near).exits(0);
+    check(
+        scratch.write("p/data/sample/1.yaml", "output_validator_args: []"),
+        near,
+    )
+    .exits(1)
+    .prints("1.in shows it");
+    check(
+        &package(&[("problem.yaml", "validator_flags: space_change_sensitive")]),
+        "print('', input())",
+    )
+    .exits(1)
+    .prints("only spacing");
+    check(
+        &package(&[("problem.yaml", "validator_flags: float_tolerance -1")]),
+        ECHO,
+    )
+    .exits(2)
+    .complains("not negative");
+}
+
+#[test]
+fn an_output_validator_gets_the_ans_file_and_its_message_is_shown() {
+    let validator = "import sys\nif sys.stdin.read() == open(sys.argv[1]).read() and open(sys.argv[2]).read() != 'display': sys.exit(42)\n\
+                     open(sys.argv[3] + 'judgemessage.txt', 'w').write('not the same number')\nsys.exit(43)";
+    let scratch = package(&[
+        ("output_validator/v.py", validator),
+        ("data/sample/1.in", "5\n"),
+        ("data/sample/1.ans", ""),
+        ("data/sample/1.out", "display"),
+    ]);
+    scratch
+        .write("my.py", ECHO)
+        .run("check p my.py --cases 3")
+        .exits(0);
+    check(&scratch, "print(0)")
+        .exits(1)
+        .prints("the checker says: not the same number");
+    check(
+        scratch
+            .write("p/problem.yaml", "validation: default")
+            .write("p/data/sample/1.ans", "5"),
+        "print('', input())",
+    )
+    .exits(0);
+}
+
+#[test]
+fn limits_constants_and_included_files_apply() {
+    let scratch = package(&[
+        (
+            "problem.yaml",
+            "limits: {time_limit: 0.3, memory: 100, output: 1}\nconstants: {most: {value: 7, tex: seven}}",
+        ),
+        ("input_validators/n.ctd", "INT(1,{{most}}) NEWLINE"),
+        ("include/python3/known.py", "MOST = {{most.value}}"),
+        (
+            "submissions/accepted/m.py",
+            "import known\nprint(min({{most}}, known.MOST, int(input())))",
+        ),
+    ]);
+    check(
+        &scratch,
+        "import known\nprint(input() if known.MOST == 7 else 0)",
+    )
+    .exits(0)
+    .prints("in 7 cases");
+    check(
+        &scratch,
+        "import time\nwhile time.process_time() < 1.5: pass\nprint(input())",
+    )
+    .exits(1)
+    .prints("TLE: ");
+    check(&scratch, "room = b'x' * (150 << 20)\nprint(input())")
+        .exits(1)
+        .prints(": memory limit");
+    check(&scratch, "print(input(), ' ' * (2 << 20))")
+        .exits(1)
+        .prints("OLE: ");
+}
+
+#[test]
+fn an_accepted_program_that_does_not_run_is_passed_over() {
+    let scratch = package(&[
+        ("submissions/accepted/a.py", "print input()"),
+        (
+            "submissions/accepted/b.py",
+            "#!/usr/bin/python2\nprint(int(input()) / 1)",
+        ),
+        ("submissions/accepted/c.py", "print(raw_input())"),
+    ]);
+    check(&scratch, ECHO)
+        .exits(0)
+        .prints("the trusted program is p/submissions/accepted/m.py");
+}
+
+#[test]
+fn what_is_not_supported_is_refused_by_name() {
+    for (settings, name) in [
+        ("type: multi-pass", "multi-pass"),
+        ("type: [pass-fail, Interactive]", "interactive"),
+        ("validation: custom interactive", "interactive"),
+        ("validation: custom multipass", "multi-pass"),
+        ("type: scoring submit-answer", "submit-answer"),
+    ] {
+        check(&package(&[("problem.yaml", settings)]), ECHO)
+            .exits(2)
+            .complains(name);
+    }
+    check(
+        &package(&[
+            ("data/secret/1.in", "1\n"),
+            ("data/secret/1.yaml", "args: [x]"),
+        ]),
+        ECHO,
+    )
+    .exits(2)
+    .complains("`args`");
+}
