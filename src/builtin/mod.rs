@@ -10,6 +10,7 @@ mod rings;
 pub mod space;
 mod tower;
 pub mod trace;
+mod winding;
 
 use banrye_format::Format;
 

@@ -2,12 +2,13 @@
 
 use banrye_reference::blocks::{self as reference, Board, Cell, Group};
 
-use super::misplay::{self, Flood, is_colour};
+use super::misplay::{self, BACKWARD, DOWN, FORWARD, Flood, LEFT, RIGHT, UP, is_colour};
 use super::rules::{Phase, Phase::*, Place};
 use super::{MAX_COLOURS, MAX_SIDE};
 use crate::builtin::fault::{Entry, Stop, entry};
 
 const GROUP: &str = "a group is two or more connected blocks: one colour, at least one block of it, and any rainbows";
+const ANY_SHAPE: &str = "a group is all that its blocks reach, however long and winding the way";
 const REFERENCE: &str =
     "the reference block is the topmost, then leftmost, block that is not a rainbow";
 const ORDER: &str = "the largest group goes, then the one with most rainbows, then the largest reference row, then column";
@@ -162,7 +163,7 @@ pub const CATALOGUE: &[Entry<Phase>] = &[
         "only blocks that share a side are connected",
         Groups(|board, _| {
             Flood {
-                diagonal: true,
+                sweeps: &[misplay::SIDES_AND_CORNERS],
                 ..Flood::RIGHT
             }
             .groups(board)
@@ -187,6 +188,115 @@ pub const CATALOGUE: &[Entry<Phase>] = &[
         Groups(|board, _| {
             Flood {
                 starts: |cell| is_colour(cell) || cell == Cell::Black,
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    // Flood fills
+    entry(
+        "fill-never-up",
+        "has a flood fill that never goes up",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                sweeps: &[&[DOWN, LEFT, RIGHT]],
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-never-left",
+        "has a flood fill that never goes left",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                sweeps: &[&[UP, DOWN, RIGHT]],
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-down-and-right",
+        "has a flood fill that goes only down and right",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                sweeps: &[FORWARD],
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-two-sweeps",
+        "grows a group in two sweeps of the board, one down and right and one back",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                sweeps: &[FORWARD, BACKWARD],
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-four-sweeps",
+        "grows a group in four sweeps of the board, down and right and then back, twice",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                sweeps: &[FORWARD, BACKWARD, FORWARD, BACKWARD],
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-one-branch",
+        "follows only the first neighbour that joins each block, and never comes back for the others",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                branches: 1,
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-marks-unequal",
+        "marks a neighbour as visited before it looks at its colour, so that its own group cannot have it",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                marks_other_colours: true,
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-depth-of-sides",
+        "stops a flood fill 2N steps from its start",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                reach: |side| 2 * side,
+                ..Flood::RIGHT
+            }
+            .groups(board)
+        }),
+    ),
+    entry(
+        "fill-depth-100",
+        "stops a flood fill 100 steps from its start",
+        ANY_SHAPE,
+        Groups(|board, _| {
+            Flood {
+                reach: |_| 100,
                 ..Flood::RIGHT
             }
             .groups(board)

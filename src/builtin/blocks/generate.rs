@@ -2,6 +2,7 @@
 
 use super::ties::{rival_groups, tied_groups};
 use super::{BLACK, Grid, MAX_COLOURS, MAX_SIDE, RAINBOW};
+use crate::builtin::winding;
 use crate::model::schedule::{Request, SHAPES, Scale};
 use banrye_choices::Draw;
 
@@ -102,7 +103,15 @@ fn uniform(draw: &mut Draw, grid: &mut Grid) {
         .fill_with(|| draw.int(0, grid.colours + 1) as i8 - 1);
 }
 
+/// Only large boards hold the longest groups, and they come seldom, so those give way more often.
+fn winds_instead(draw: &mut Draw, grid: &Grid) -> bool {
+    grid.side > 3 && draw.chance(if grid.side > 10 { 70 } else { 30 })
+}
+
 fn mixed_densities(draw: &mut Draw, grid: &mut Grid) {
+    if winds_instead(draw, grid) {
+        return winding_groups(draw, grid);
+    }
     let black = draw.pick(&[0, 5, 15, 30]);
     let rainbow = draw.pick(&[0, 5, 15, 25, 25, 35, 35, 50, 70]);
     scatter(draw, grid, black, rainbow);
@@ -110,6 +119,9 @@ fn mixed_densities(draw: &mut Draw, grid: &mut Grid) {
 
 /// Black and rainbows, with no colour or hardly any.
 fn few_colours(draw: &mut Draw, grid: &mut Grid) {
+    if grid.side > 6 && winds_instead(draw, grid) {
+        return winding_groups(draw, grid);
+    }
     let black = draw.pick(&[100, 70, 50, 50, 30, 0]);
     scatter(draw, grid, black, 100 - black);
     for _ in 0..draw.pick(&[0, 1, 2, 3, grid.side]) {
@@ -120,31 +132,43 @@ fn few_colours(draw: &mut Draw, grid: &mut Grid) {
 
 /// One colour over the whole board, along a winding path, or around a few other blocks.
 fn one_great_group(draw: &mut Draw, grid: &mut Grid) {
-    let (side, main) = (grid.side, colour(draw, grid.colours));
-    let (winding, upright) = (draw.chance(35), draw.chance(50));
-    let others = if winding {
-        0
-    } else {
-        draw.pick(&[0, 0, 3, 12])
-    };
+    if draw.chance(30) {
+        return winding_groups(draw, grid);
+    }
+    let main = colour(draw, grid.colours);
+    let others = draw.pick(&[0, 0, 3, 12]);
     let rainbows = draw.pick(&[0, 0, 10, 50]);
-    for (index, cell) in grid.cells.iter_mut().enumerate() {
-        let (along, across) = if upright {
-            (index % side, index / side)
-        } else {
-            (index / side, index % side)
-        };
-        let bend = if along % 4 == 1 { side - 1 } else { 0 };
-        *cell = if winding && along % 2 == 1 && across != bend || draw.chance(others) {
-            Some(colour(draw, grid.colours))
-                .filter(|&other| other != main)
-                .unwrap_or(BLACK)
+    for cell in &mut grid.cells {
+        *cell = if draw.chance(others) {
+            other_than(main, draw, grid.colours)
         } else if draw.chance(rainbows) {
             RAINBOW
         } else {
             main
         };
     }
+}
+
+/// Thin groups of one colour and rainbows, between walls of black or of other colours.
+fn winding_groups(draw: &mut Draw, grid: &mut Grid) {
+    let main = colour(draw, grid.colours);
+    let black = draw.pick(&[0, 0, 50, 100]);
+    let rainbows = draw.pick(&[0, 0, 10, 50, 85]);
+    let path = winding::cells(draw, grid.side, grid.side, false);
+    for (cell, on_path) in grid.cells.iter_mut().zip(path) {
+        *cell = match on_path {
+            true if draw.chance(rainbows) => RAINBOW,
+            true => main,
+            false if draw.chance(black) => BLACK,
+            false => other_than(main, draw, grid.colours),
+        };
+    }
+}
+
+fn other_than(main: i8, draw: &mut Draw, colours: usize) -> i8 {
+    Some(colour(draw, colours))
+        .filter(|&other| other != main)
+        .unwrap_or(BLACK)
 }
 
 /// The longest game known at this size with its colours shuffled, or a relative of it.

@@ -6,12 +6,30 @@ pub fn is_colour(cell: Cell) -> bool {
     matches!(cell, Cell::Colour(_))
 }
 
+/// Rows down and columns along.
+type Step = (isize, isize);
+
+pub const UP: Step = (-1, 0);
+pub const DOWN: Step = (1, 0);
+pub const LEFT: Step = (0, -1);
+pub const RIGHT: Step = (0, 1);
+pub const SIDES_AND_CORNERS: &[Step] = &[UP, DOWN, LEFT, RIGHT, (-1, -1), (-1, 1), (1, -1), (1, 1)];
+/// Where a sweep of the board in reading order can spread, and one in the reverse order.
+pub const FORWARD: &[Step] = &[DOWN, RIGHT];
+pub const BACKWARD: &[Step] = &[UP, LEFT];
+
 /// A flood fill with every decision open to change.
 pub struct Flood {
     pub starts: fn(Cell) -> bool,
     /// Given the block that the group started from.
     pub joins: fn(Cell, Cell) -> bool,
-    pub diagonal: bool,
+    /// It spreads as far as it can by each set of steps in turn.
+    pub sweeps: &'static [&'static [Step]],
+    /// How many steps from its start it may go, given N.
+    pub reach: fn(usize) -> usize,
+    /// How many of a block's neighbours it goes on to.
+    pub branches: usize,
+    pub marks_other_colours: bool,
     pub frees_rainbows: bool,
     pub least: usize,
 }
@@ -20,24 +38,16 @@ impl Flood {
     pub const RIGHT: Flood = Flood {
         starts: is_colour,
         joins: |start, cell| cell == start || cell == Cell::Rainbow,
-        diagonal: false,
+        sweeps: &[&[UP, DOWN, LEFT, RIGHT]],
+        reach: |_| usize::MAX,
+        branches: usize::MAX,
+        marks_other_colours: false,
         frees_rainbows: true,
         least: 2,
     };
 
     pub fn groups(&self, board: &Board) -> Vec<Group> {
         let side = board.len();
-        let steps = [
-            (-1, 0),
-            (1, 0),
-            (0, -1),
-            (0, 1),
-            (-1, -1),
-            (-1, 1),
-            (1, -1),
-            (1, 1),
-        ];
-        let steps = &steps[..if self.diagonal { 8 } else { 4 }];
         let at = |index: usize| board[index / side][index % side];
         let mut taken = vec![false; side * side];
         let mut groups = Vec::new();
@@ -45,20 +55,7 @@ impl Flood {
             if std::mem::replace(&mut taken[start], true) {
                 continue;
             }
-            let mut members = vec![start];
-            let mut next = 0;
-            while let Some(&index) = members.get(next) {
-                next += 1;
-                for &(down, along) in steps {
-                    let row = (index / side).wrapping_add_signed(down);
-                    let column = (index % side).wrapping_add_signed(along);
-                    let joins =
-                        row < side && column < side && (self.joins)(at(start), board[row][column]);
-                    if joins && !std::mem::replace(&mut taken[row * side + column], true) {
-                        members.push(row * side + column);
-                    }
-                }
-            }
+            let members = self.spread(board, start, &mut taken);
             let rainbows = members.iter().filter(|&&index| at(index) == Cell::Rainbow);
             let rainbows = rainbows
                 .map(|&index| taken[index] = !self.frees_rainbows)
@@ -76,6 +73,34 @@ impl Flood {
             }
         }
         groups
+    }
+
+    /// The blocks that it reaches from `start`, by their indices in reading order.
+    fn spread(&self, board: &Board, start: usize, taken: &mut [bool]) -> Vec<usize> {
+        let side = board.len();
+        let (first, reach) = (board[start / side][start % side], (self.reach)(side));
+        let mut members = vec![(start, 0)];
+        for &steps in self.sweeps {
+            let mut next = 0;
+            while let Some(&(index, distance)) = members.get(next).filter(|at| at.1 < reach) {
+                next += 1;
+                let full = members.len().saturating_add(self.branches);
+                for &(down, along) in steps {
+                    let row = (index / side).wrapping_add_signed(down);
+                    let column = (index % side).wrapping_add_signed(along);
+                    if row >= side || column >= side || members.len() == full {
+                        continue;
+                    }
+                    let joins = (self.joins)(first, board[row][column]);
+                    let seen = &mut taken[row * side + column];
+                    if joins && !*seen {
+                        members.push((row * side + column, distance + 1));
+                    }
+                    *seen |= joins || self.marks_other_colours;
+                }
+            }
+        }
+        members.into_iter().map(|(index, _)| index).collect()
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use banrye_reference::rings::{self as reference, Board, Mean, Turn};
 
+use super::flood::{DOWN, Flood, LEFT, RIGHT, UP};
 use super::mismatch::{self, BESIDE, DIAGONAL, STACKED};
 use super::rules::{Phase, Phase::*, move_all};
 use super::{Kind, MAX};
@@ -23,6 +24,9 @@ const PLACES: &str = "a ring turns the given number of places, modulo M";
 const AT_ONCE: &str = "every number with an equal neighbour is erased, all at once";
 const NEIGHBOURS: &str =
     "neighbours are left and right, around the ring, and in the rows above and below";
+const ANY_SHAPE: &str = "equal neighbours are all erased, however long and winding their group";
+const SEAM: &str =
+    "the first and last column are neighbours both ways, wherever a group meets them";
 const MEAN_WHEN: &str = "the mean is taken in just those turns that erase nothing, on any row";
 const EMPTY: &str = "when no number is left nothing happens, and the sum is 0";
 const EXACT: &str = "numbers are compared with the exact mean";
@@ -339,6 +343,20 @@ const BOTH: &[Entry<Phase>] = &[
         }),
     ),
     entry(
+        "turn-as-if-4",
+        "works out each turn as if M were 4, as in the samples: k places one way become k modulo 4, and the other way 4 minus that",
+        PLACES,
+        Shift(|_, turn| Turn {
+            clockwise: true,
+            places: if turn.clockwise {
+                turn.places
+            } else {
+                4 - turn.places % 4
+            } % 4,
+            ..turn
+        }),
+    ),
+    entry(
         "turn-mod-n",
         "takes the count of places modulo N",
         PLACES,
@@ -447,6 +465,115 @@ const BOTH: &[Entry<Phase>] = &[
             Ok(mismatch::pairs(board, &[BESIDE, STACKED], |a, b| {
                 mismatch::rows_touch(a, b) && a.0 + 1 < board.len()
             }))
+        }),
+    ),
+    // Flood fills
+    entry(
+        "fill-never-up",
+        "has a flood fill that never goes up a row",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                steps: &[DOWN, LEFT, RIGHT],
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "fill-never-left",
+        "has a flood fill that never goes to a lower column",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                steps: &[UP, DOWN, RIGHT],
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "fill-down-and-right",
+        "has a flood fill that goes only down and to higher columns",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                steps: &[DOWN, RIGHT],
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "fill-one-branch",
+        "follows only the first equal neighbour of each number, and never comes back for the others",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                branches: 1,
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "fill-marks-unequal",
+        "marks a neighbour as visited before it compares it, so that its own group cannot have it",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                marks_unequal: true,
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "fill-depth-of-sides",
+        "stops a flood fill N + M steps from its start",
+        ANY_SHAPE,
+        Match(|board, _| {
+            Ok(Flood {
+                reach: |rows, columns| rows + columns,
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "seam-rightwards-only",
+        "has a flood fill that goes from the last column to the first, but never back",
+        SEAM,
+        Match(|board, _| {
+            Ok(Flood {
+                lands: |column, columns| (column >= 0).then_some(column % columns),
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "seam-leftwards-only",
+        "has a flood fill that goes from the first column to the last, but never back",
+        SEAM,
+        Match(|board, _| {
+            Ok(Flood {
+                lands: |column, columns| (column < columns).then_some(column.rem_euclid(columns)),
+                ..Flood::WHOLE
+            }
+            .erased(board))
+        }),
+    ),
+    entry(
+        "seam-ends-at-minus-one",
+        "has a flood fill that reaches the last column as index -1, and goes no further that way",
+        SEAM,
+        Match(|board, _| {
+            Ok(Flood {
+                lands: |column, columns| (column >= -1).then_some(column % columns),
+                ..Flood::WHOLE
+            }
+            .erased(board))
         }),
     ),
     // When the mean is taken

@@ -1,5 +1,6 @@
 //! The shapes of board: each is a way to choose its numbers.
 
+use crate::builtin::winding;
 use crate::model::schedule::SHAPES;
 use banrye_choices::Draw;
 
@@ -11,7 +12,7 @@ const ALL: [Shape; SHAPES as usize] = [
     mean_at_a_number,
     never_erases,
     narrow_window,
-    planted_matches,
+    planted_groups,
     extremes,
     uniform,
 ];
@@ -44,6 +45,11 @@ impl Canvas<'_, '_> {
                 *cell = number(self.draw, row, column);
             }
         }
+    }
+
+    /// Only large boards hold the longest groups, and they come seldom, so more shapes give way.
+    fn winds_instead(&mut self) -> bool {
+        self.cells.len() >= 100 && self.draw.chance(60)
     }
 
     /// `width + 1` numbers in a row, often at an end of the range.
@@ -100,6 +106,9 @@ fn uniform(canvas: &mut Canvas) {
 }
 
 fn narrow_window(canvas: &mut Canvas) {
+    if canvas.winds_instead() {
+        return winding_groups(canvas);
+    }
     let width = canvas.draw.pick(&[1, 2, 2, 3, 4, 6, 9, 20]);
     let (low, high) = canvas.window(width);
     canvas.fill(|draw, _, _| draw.int(low, high));
@@ -107,6 +116,9 @@ fn narrow_window(canvas: &mut Canvas) {
 
 /// Both ends of the range and the edges of a byte, alone or among other numbers.
 fn extremes(canvas: &mut Canvas) {
+    if canvas.winds_instead() {
+        return winding_groups(canvas);
+    }
     let max = canvas.max;
     let special = [
         1,
@@ -200,18 +212,11 @@ fn mean_at_a_number(canvas: &mut Canvas) {
 
 /// One number over most of the board: everywhere, as a winding path, or around a few survivors.
 fn one_great_group(canvas: &mut Canvas) {
-    let (max, last) = (canvas.max, canvas.columns - 1);
+    let max = canvas.max;
     let number = canvas.draw.often_at_a_limit(1, max);
     match canvas.draw.int(0, 4) {
         0 | 1 => canvas.cells.fill(number),
-        2 => canvas.fill(|draw, row, column| {
-            let bend = if row % 4 == 1 { last } else { 0 };
-            if row % 2 == 0 || column == bend {
-                number
-            } else {
-                draw.int(1, max)
-            }
-        }),
+        2 => winding_groups(canvas),
         _ => {
             canvas.cells.fill(number);
             let width = canvas.draw.pick(&[3, 9, max]);
@@ -227,9 +232,36 @@ fn one_great_group(canvas: &mut Canvas) {
     }
 }
 
+fn planted_groups(canvas: &mut Canvas) {
+    // Two by two leaves no room to wind.
+    if canvas.cells.len() > 4 && canvas.draw.chance(60) {
+        winding_groups(canvas);
+    } else {
+        short_trails(canvas);
+    }
+}
+
+/// Thin groups of one number. Between them is another number, or numbers without a match.
+fn winding_groups(canvas: &mut Canvas) {
+    let width = canvas.draw.pick(&[6, 15, canvas.max]);
+    let (low, high) = canvas.window(width);
+    let (number, others) = canvas
+        .draw
+        .pick(&[(low, (low + 1, high)), (high, (low, high - 1))]);
+    if canvas.draw.chance(20) {
+        canvas.cells.fill(others.0);
+    } else {
+        canvas.fill_without_matches(others);
+    }
+    let path = winding::cells(canvas.draw, canvas.rows, canvas.columns, true);
+    for (cell, _) in canvas.cells.iter_mut().zip(path).filter(|&(_, on)| on) {
+        *cell = number;
+    }
+}
+
 /// A board without matches, and then a few short trails of one number. They favour the borders,
 /// and cross the seam, the diagonals and the gap from last row to first, where none may count.
-fn planted_matches(canvas: &mut Canvas) {
+fn short_trails(canvas: &mut Canvas) {
     let width = canvas.draw.pick(&[5, 15, canvas.max]);
     let window = canvas.window(width);
     canvas.fill_without_matches(window);

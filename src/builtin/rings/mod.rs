@@ -3,6 +3,7 @@
 mod compare;
 mod faults;
 mod fill;
+mod flood;
 mod generate;
 mod laws;
 mod mismatch;
