@@ -35,14 +35,18 @@ pub const fn entry<Phase>(
 }
 
 /// The phases of the faults with these ids, unless one is unknown or two replace the same phase.
+/// Faults in a phase that `stacks` act one after another, and so replace nothing.
 pub fn phases<'a, Phase: Copy + 'a>(
     catalogue: impl Iterator<Item = &'a Entry<Phase>>,
     ids: &[&str],
+    stacks: fn(&Phase) -> bool,
 ) -> Option<Vec<Phase>> {
     let named = catalogue.filter(|entry| ids.contains(&entry.fault.id));
     let phases: Vec<Phase> = named.map(|entry| entry.phase).collect();
-    let kinds: std::collections::HashSet<_> = phases.iter().map(std::mem::discriminant).collect();
-    (kinds.len() == ids.len()).then_some(phases)
+    let mut replaced = std::collections::HashSet::new();
+    let mut replacing = phases.iter().filter(|phase| !stacks(phase));
+    let clash = replacing.any(|phase| !replaced.insert(std::mem::discriminant(phase)));
+    (phases.len() == ids.len() && !clash).then_some(phases)
 }
 
 /// How a wrong program can fail to answer.

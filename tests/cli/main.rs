@@ -3,6 +3,8 @@
 #[cfg(feature = "python")]
 mod check;
 #[cfg(feature = "python")]
+mod diagnosis;
+#[cfg(feature = "python")]
 mod diff;
 #[cfg(feature = "python")]
 mod external;

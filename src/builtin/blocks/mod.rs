@@ -139,7 +139,7 @@ impl Builtin for Blocks {
     }
 
     fn variant(&self, ids: &[&str]) -> Option<Box<dyn Variant + '_>> {
-        let phases = fault::phases(faults::CATALOGUE.iter(), ids)?;
+        let phases = fault::phases(faults::CATALOGUE.iter(), ids, |_| false)?;
         Some(Box::new(rules::Rules::new(&phases)))
     }
 

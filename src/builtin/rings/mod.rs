@@ -220,7 +220,7 @@ impl Builtin for Rings {
     }
 
     fn variant(&self, ids: &[&str]) -> Option<Box<dyn Variant + '_>> {
-        let phases = fault::phases(faults::catalogue(self.kind), ids)?;
+        let phases = fault::phases(faults::catalogue(self.kind), ids, rules::Phase::stacks)?;
         Some(Box::new(rules::Rules::new(self, &phases)))
     }
 

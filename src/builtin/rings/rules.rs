@@ -17,7 +17,7 @@ pub struct Moment<'a> {
 
 #[derive(Clone, Copy)]
 pub enum Phase {
-    Read(fn(&mut Case) -> Result<(), Stop>),
+    Read(Read),
     Rows(fn(&Board, Turn) -> Vec<usize>),
     Shift(fn(&Board, Turn) -> Turn),
     Match(fn(&Board, &[usize]) -> Result<Cells, Stop>),
@@ -31,11 +31,20 @@ pub enum Phase {
     Line(fn(&[i64]) -> (usize, i64)),
 }
 
+impl Phase {
+    /// These edit what they are given, so a program can have several.
+    pub fn stacks(&self) -> bool {
+        matches!(self, Phase::Read(_) | Phase::Shift(_))
+    }
+}
+
+type Read = fn(&mut Case) -> Result<(), Stop>;
+
 pub struct Rules<'a> {
     rings: &'a Rings,
-    read: fn(&mut Case) -> Result<(), Stop>,
+    reads: Vec<Read>,
     rows: fn(&Board, Turn) -> Vec<usize>,
-    shift: fn(&Board, Turn) -> Turn,
+    shifts: Vec<fn(&Board, Turn) -> Turn>,
     matched: fn(&Board, &[usize]) -> Result<Cells, Stop>,
     adjusts: fn(&Moment) -> bool,
     divides_empty: fn(bool) -> bool,
@@ -66,9 +75,9 @@ impl<'a> Rules<'a> {
     pub fn new(rings: &'a Rings, replaced: &[Phase]) -> Self {
         let mut rules = Rules {
             rings,
-            read: |_| Ok(()),
+            reads: Vec::new(),
             rows: reference::turned_rows,
-            shift: |_, turn| turn,
+            shifts: Vec::new(),
             matched: |board, _| Ok(reference::matched(board)),
             adjusts: |moment| moment.erased.is_empty(),
             divides_empty: |_| false,
@@ -82,9 +91,9 @@ impl<'a> Rules<'a> {
         };
         for &phase in replaced {
             match phase {
-                Phase::Read(read) => rules.read = read,
+                Phase::Read(read) => rules.reads.push(read),
                 Phase::Rows(rows) => rules.rows = rows,
-                Phase::Shift(shift) => rules.shift = shift,
+                Phase::Shift(shift) => rules.shifts.push(shift),
                 Phase::Match(matched) => rules.matched = matched,
                 Phase::Adjusts(adjusts) => rules.adjusts = adjusts,
                 Phase::DividesEmpty(divides) => rules.divides_empty = divides,
@@ -110,12 +119,16 @@ impl<'a> Rules<'a> {
     }
 
     fn play_test(&self, mut test: Case, watch: &mut dyn FnMut(Event, &Board)) -> Result<i64, Stop> {
-        (self.read)(&mut test)?;
+        self.reads.iter().try_for_each(|read| read(&mut test))?;
         let Case { mut board, turns } = test;
         watch(Event::Start, &board);
         let mut erased_earlier = false;
         for turn in turns {
-            let (turned, shift) = ((self.rows)(&board, turn), (self.shift)(&board, turn));
+            let turned = (self.rows)(&board, turn);
+            let shift = self
+                .shifts
+                .iter()
+                .fold(turn, |turn, shift| shift(&board, turn));
             for &row in &turned {
                 reference::turn_ring(&mut board[row], shift);
             }
