@@ -13,6 +13,8 @@ pub struct Edit {
     /// For some spans, which iterations to leave out.
     pub dropped: FxHashMap<usize, Vec<bool>>,
     pub cut: Option<Cut>,
+    /// For some spans, the iterations that they now have, each named by an old one.
+    pub arranged: FxHashMap<usize, Vec<usize>>,
 }
 
 impl Edit {
@@ -38,6 +40,7 @@ impl Edit {
         let dropped = self
             .dropped
             .keys()
+            .chain(self.arranged.keys())
             .map(|&span| record.spans[span].all_choices().start);
         self.values
             .keys()
@@ -61,6 +64,9 @@ impl Edit {
         span: usize,
         count: Option<usize>,
     ) -> Vec<usize> {
+        if let Some(arranged) = self.arranged.get(&span) {
+            return arranged.clone();
+        }
         let dropped = self.dropped.get(&span);
         let span = &record.spans[span];
         let mut kept: Vec<usize> = (0..span.iterations())
@@ -87,11 +93,11 @@ impl Edit {
     pub fn shortened(&self, record: &Record, choice: usize, length: usize) -> Option<Vec<u8>> {
         let mut text = self.value(record, choice).as_text()?.to_vec();
         let excess = text.len().checked_sub(length)?;
-        let governs = |cut: &&Cut| {
-            let dependents = record.dependents.get(&cut.governor);
-            dependents.is_some_and(|of| of.strings.binary_search(&choice).is_ok())
-        };
-        match self.cut.as_ref().filter(governs) {
+        match self
+            .cut
+            .as_ref()
+            .filter(|cut| record.governs(cut.governor, choice))
+        {
             Some(cut) => cut.apply(&mut text, excess, false),
             None => text.truncate(length),
         }

@@ -13,7 +13,7 @@ pub struct Graph {
     pub direction: Direction,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Direction {
     Any,
     /// From the lower vertex to the higher.

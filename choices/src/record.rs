@@ -231,6 +231,12 @@ impl Record {
         }
     }
 
+    pub fn governs(&self, governor: usize, string: usize) -> bool {
+        self.dependents
+            .get(&governor)
+            .is_some_and(|of| of.strings.binary_search(&string).is_ok())
+    }
+
     /// Whether a choice is an integer that decides how much else there is.
     pub(crate) fn is_count(&self, choice: usize) -> bool {
         self.dependents

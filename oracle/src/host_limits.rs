@@ -33,7 +33,8 @@ pub(crate) fn to_blame(run: &Run, ran_out: bool) -> Option<String> {
             || by(&[libc::SIGSEGV, libc::SIGABRT, libc::SIGBUS, libc::SIGTRAP])
             || cannot_map());
     let used_up = |seconds: u64| run.elapsed.as_secs() + 1 >= seconds;
-    let limits: [(Resource, &str, &dyn Fn(u64) -> bool); 5] = [
+    type Explains<'a> = &'a dyn Fn(u64) -> bool;
+    let limits: [(Resource, &str, Explains); 5] = [
         (Resource::As, "address space (ulimit -v)", &|_| lacks_memory),
         (Resource::Data, "data (ulimit -d)", &|_| lacks_memory),
         (Resource::Stack, "the stack (ulimit -s)", &|most| {

@@ -30,6 +30,21 @@ impl Program {
         Ok(build.map(|build| Program::new(build, memory_mb)))
     }
 
+    /// A C++ source as a library, in a resident copy of this binary.
+    #[doc(hidden)]
+    pub fn hosted(
+        source: &Source,
+        runtime: &str,
+        worker: &str,
+        arguments: &[&OsStr],
+        memory_mb: u64,
+    ) -> Result<Program, Error> {
+        Ok(Program::new(
+            languages::native::hosted(source, runtime, worker, arguments)?,
+            memory_mb,
+        ))
+    }
+
     /// A shell command. Words that name files in `folder` still do, though it runs elsewhere.
     pub fn command(line: &str, folder: &std::path::Path, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(

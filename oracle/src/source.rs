@@ -56,6 +56,12 @@ pub struct Source {
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
     pub(crate) notes: Vec<String>,
+    /// Whether it will run so little that optimising it would not pay.
+    #[doc(hidden)]
+    pub runs_once: bool,
+    /// A C or C++ header that comes before its first line.
+    #[doc(hidden)]
+    pub forced_header: Option<&'static str>,
 }
 
 impl Source {
@@ -72,6 +78,8 @@ impl Source {
             folder: None,
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
+            runs_once: false,
+            forced_header: None,
             notes: Vec::new(),
         }
     }

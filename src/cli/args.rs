@@ -28,6 +28,8 @@ pub enum Command {
     Diff(Diff),
     /// Find a smallest input on which your program is wrong, and name the mistake
     Check(Box<Check>),
+    /// Say whether a problem's tests are legal, and catch its wrong submissions
+    Audit(Audit),
     /// Run saved counterexamples again
     Replay(Replay),
     /// Print the answer to each file, or to standard input
@@ -73,7 +75,8 @@ pub struct Diff {
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("tested").required(true).args(["program", "command"])))]
 pub struct Check {
-    /// tower, discs or blocks; or a .ctd format, a package folder or a generator program
+    /// A problem's folder, or its name under BANRYE_PROBLEMS; a validator, a .ctd format or a
+    /// generator; or tower, discs or blocks
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// Python, C, C++, Java, Rust or JavaScript, or a post or Markdown file that holds a program
@@ -126,6 +129,29 @@ pub struct Check {
     pub limits: RunLimits,
     #[command(flatten)]
     pub out: Out,
+    #[command(flatten)]
+    pub output: Machine,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    /// In the layout of Kattis, Polygon, Library Checker or testcase.ac
+    #[arg(value_name = "FOLDER", required = true, value_hint = ValueHint::DirPath)]
+    pub folders: Vec<PathBuf>,
+    /// Add tests that catch what the tests let through
+    #[arg(long)]
+    pub add: bool,
+    #[command(flatten)]
+    pub seed: Seed,
+    #[command(flatten)]
+    pub budget: Budget,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    #[command(flatten)]
+    pub limits: RunLimits,
+    /// Audit only part I of N of the folders, I from 1
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    pub shard: Option<Shard>,
     #[command(flatten)]
     pub output: Machine,
 }
@@ -209,6 +235,9 @@ pub struct Gen {
     /// The case to print, or the first to write
     #[arg(long, value_name = "I", default_value_t = 0, value_parser = value_parser!(u64).range(..1 << 62))]
     pub index: u64,
+    /// The tests that check was given, which a validator is studied from
+    #[arg(long, value_name = "DIR")]
+    pub tests: Option<PathBuf>,
     #[command(flatten)]
     pub filters: Filters,
     /// The source of answers, for a problem that is not built in
@@ -267,7 +296,7 @@ pub struct Strength {
 
 #[derive(Args)]
 pub struct Merge {
-    /// What `diff --json` or `exhaust --json` printed, a file for each shard
+    /// What diff, exhaust or audit printed with --json, a file for each shard
     #[arg(value_name = "REPORT", required = true)]
     pub reports: Vec<PathBuf>,
     #[command(flatten)]
@@ -304,8 +333,8 @@ impl Seed {
 
 #[derive(Args)]
 pub struct Budget {
-    /// Stop after N cases of each problem
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 62))]
+    /// Stop after N generated cases of each problem; with 0, check runs only the given tests
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(..1 << 62))]
     pub cases: Option<u64>,
     /// Stop after this long in all [default: 10, without --cases]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]

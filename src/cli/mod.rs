@@ -9,13 +9,13 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Machine, Output, With};
 use crate::builtin::{self, space::Bound};
-use crate::commands::{check, diff, exhaust, generate, inspect, merge, replay, strength};
+use crate::commands::{audit, check, diff, exhaust, generate, inspect, merge, replay, strength};
 use crate::error::{Error, Result};
 use crate::exec::ProgramSpec;
 use crate::host::terminal::{self, complain};
 use crate::host::{files, jobs};
 use crate::setup::{ProblemSpec, Setup};
-use crate::store::{self, Report};
+use crate::store::{self, Audit, Report};
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -24,6 +24,7 @@ const FINDING: u8 = 1;
 pub fn run_command_line() -> ExitCode {
     #[cfg(feature = "python")]
     banrye_oracle::python::serve_if_worker();
+    banrye_validator::serve_if_worker();
     banrye_oracle::adopt_orphans();
     ExitCode::from(run(Cli::parse().command).unwrap_or_else(|error| complain(&error)))
 }
@@ -91,6 +92,10 @@ fn run(command: Command) -> Result<u8> {
             emit(&args.output, &report, || report.text(), || report.junit())?;
             Ok(status(report.missed() > 0, false))
         }
+        Command::Audit(args) => run_audit(args),
+        Command::Merge(args) if store::command_of(&args.reports[0])? == "audit" => {
+            publish_audit(&merge::audits(&args.reports)?, &args.output.machine)
+        }
         Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
         Command::Check(args) => run_check(*args),
         Command::Trace(args) => inspect::trace(
@@ -126,8 +131,10 @@ fn run(command: Command) -> Result<u8> {
             inspect::solve(builtin::named(&args.problem)?, &args.files, &solver)
         }
         Command::Validate(args) => inspect::validate(
-            &args.problem,
-            &args.filters.validators,
+            &ProblemSpec {
+                validators: args.filters.validators,
+                ..ProblemSpec::of(&args.problem)
+            },
             &args.files,
             args.strict,
         ),
@@ -139,6 +146,7 @@ fn run_gen(args: args::Gen) -> Result<()> {
     let seed = args.seed.or_random();
     let spec = ProblemSpec {
         trusted: args.trusted,
+        tests: args.tests,
         validators: args.filters.validators,
         ..ProblemSpec::of(&args.problem)
     };
@@ -152,13 +160,14 @@ fn run_gen(args: args::Gen) -> Result<()> {
 fn run_check(args: args::Check) -> Result<u8> {
     jobs::catch_interrupts()?;
     let spec = ProblemSpec {
-        problem: args.problem,
+        tests: args.tests,
         trusted: args.trusted,
         checker: args.checker,
         tolerance: args.tolerance,
         validators: args.filters.validators,
         ignore_case: args.ignore_case,
         ignore_spacing: args.ignore_spacing,
+        ..ProblemSpec::of(&args.problem)
     };
     let mut setup = Setup::load(spec)?;
     let program = ProgramSpec::chosen(args.program, args.command);
@@ -175,7 +184,6 @@ fn run_check(args: args::Check) -> Result<u8> {
         small: args.small,
         sanitize: !args.no_sanitize,
         input: args.input,
-        tests: args.tests,
         out: args.out.out,
     };
     let (outcome, unsaved) = check::run(&mut setup, &options)?;
@@ -193,6 +201,48 @@ fn run_check(args: args::Check) -> Result<u8> {
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),
         Err,
     )
+}
+
+fn run_audit(args: args::Audit) -> Result<u8> {
+    jobs::catch_interrupts()?;
+    let check = check::Options {
+        program: ProgramSpec::File(String::new()),
+        seed: args.seed.or_random(),
+        cases: args.budget.cases,
+        time: args.budget.time,
+        shrink_time: crate::engine::SHRINK_TIME,
+        jobs: args.jobs.count(),
+        tle: args.limits.tle,
+        mle: args.limits.mle,
+        small: false,
+        sanitize: false,
+        input: None,
+        out: "counterexamples".into(),
+    };
+    publish_audit(
+        &audit::run(
+            &args.folders,
+            &audit::Options {
+                check,
+                shard: args.shard,
+                adds_tests: args.add,
+            },
+        ),
+        &args.output,
+    )
+}
+
+fn publish_audit(audit: &Audit, output: &Machine) -> Result<u8> {
+    emit(output, audit, || audit.text(), || audit.junit())?;
+    match status(audit.findings() > 0, audit.interrupted) {
+        NOTHING_FOUND if audit.folders.is_empty() => Err(Error::Usage(
+            "this shard is empty, so nothing was audited".into(),
+        )),
+        NOTHING_FOUND if audit.broken() > 0 => {
+            Err(Error::Usage("not every folder could be audited".into()))
+        }
+        status => Ok(status),
+    }
 }
 
 /// A finding that could not be saved is still shown.

@@ -9,11 +9,7 @@ use crate::model::schedule;
 use crate::setup::{Inputs, ProblemSpec, Setup};
 
 pub fn print(spec: &ProblemSpec, seed: u64, index: u64) -> Result<()> {
-    terminal::print_raw(&schedule::case(
-        &Inputs::load(&spec.problem, &spec.validators)?.model,
-        seed,
-        index,
-    )?)
+    terminal::print_raw(&schedule::case(&Inputs::load(spec)?.model, seed, index)?)
 }
 
 pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -> Result<()> {

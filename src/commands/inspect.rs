@@ -16,7 +16,7 @@ use crate::host::terminal::{self, complain};
 use crate::judge::Symptom;
 use crate::model::InputModel;
 use crate::report::page::Page;
-use crate::setup::Inputs;
+use crate::setup::{Inputs, ProblemSpec};
 
 /// Who answers `solve`.
 pub enum Solver {
@@ -54,9 +54,9 @@ fn python_answer(python: &Python, name: &str, case: &str) -> Result<String> {
     )))
 }
 
-pub fn validate(problem: &str, filters: &[String], paths: &[PathBuf], strict: bool) -> Result<u8> {
-    let problem = &Inputs::load(problem, filters)?.model;
-    if problem.producer().is_none() && problem.filters.is_empty() {
+pub fn validate(spec: &ProblemSpec, paths: &[PathBuf], strict: bool) -> Result<u8> {
+    let problem = &Inputs::load(spec)?.model;
+    if problem.producer().is_none() {
         return Err(Error::Usage(
             "a generator cannot tell what is legal; validate needs a format or a validator".into(),
         ));

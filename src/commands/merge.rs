@@ -6,7 +6,7 @@ use banrye_choices::size_of;
 
 use crate::error::{Error, Result};
 use crate::host::shard::Shard;
-use crate::store::{self, ProblemReport, Report};
+use crate::store::{self, Audit, ProblemReport, Report};
 
 pub fn run(paths: &[PathBuf]) -> Result<Report> {
     let reports = paths
@@ -14,8 +14,11 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
         .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
     let mut reports: Vec<(String, Report)> = reports.collect::<Result<_>>()?;
     reports.sort_by_key(|(_, report)| shard_of(report).number);
-    check_alike(&reports)?;
-    check_complete(&reports)?;
+    check_one_run(reports.iter().map(|(name, report)| Part {
+        name,
+        shard: shard_of(report),
+        traits: traits(report).into(),
+    }))?;
     let merged = reports
         .into_iter()
         .map(|(_, report)| report)
@@ -38,6 +41,92 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
         shard: None,
         ..merged
     })
+}
+
+pub fn audits(paths: &[PathBuf]) -> Result<Audit> {
+    let audits = paths
+        .iter()
+        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
+    let mut audits: Vec<(String, Audit)> = audits.collect::<Result<_>>()?;
+    audits.sort_by_key(|(_, audit)| audit.shard.map(|shard| shard.number));
+    check_one_run(audits.iter().map(|(name, audit)| {
+        let shard = audit.shard.map_or(Shard::WHOLE, Into::into);
+        let traits = vec![
+            ("version", audit.version.clone()),
+            ("seed", audit.seed.to_string()),
+            ("count of shards", shard.count.to_string()),
+            ("folders", audit.folders_wanted.join(", ")),
+        ];
+        Part {
+            name,
+            shard,
+            traits,
+        }
+    }))?;
+    let merged = audits
+        .into_iter()
+        .map(|(_, audit)| audit)
+        .reduce(|mut merged, audit| {
+            merged.interrupted |= audit.interrupted;
+            merged.seconds = merged.seconds.max(audit.seconds);
+            merged.folders.extend(audit.folders);
+            merged
+        });
+    let mut merged = merged.ok_or_else(|| Error::Usage("there are no reports to merge".into()))?;
+    merged.folders.sort_by(|a, b| a.folder.cmp(&b.folder));
+    Ok(Audit {
+        shard: None,
+        ..merged
+    })
+}
+
+/// One shard's report, with all that it must have in common with the others.
+struct Part<'a> {
+    name: &'a str,
+    shard: Shard,
+    traits: Vec<(&'static str, String)>,
+}
+
+/// The parts come in the order of their shards.
+fn check_one_run<'a>(parts: impl Iterator<Item = Part<'a>>) -> Result<()> {
+    let parts: Vec<Part> = parts.collect();
+    let refuse = |why| Err(Error::Usage(why));
+    for (first, second) in parts.iter().zip(parts.iter().skip(1)) {
+        let (name, other_name, Shard { number, count }) = (first.name, second.name, first.shard);
+        if let Some(((what, a), (_, b))) = first
+            .traits
+            .iter()
+            .zip(&second.traits)
+            .find(|(a, b)| a != b)
+        {
+            return refuse(format!(
+                "these reports are not of one run: they differ in {what}: {a} in {name}, {b} in {other_name}"
+            ));
+        }
+        if number == second.shard.number {
+            return refuse(format!(
+                "shard {number}/{count} is there twice: {name} and {other_name}"
+            ));
+        }
+    }
+    let count = parts.first().map_or(0, |part| part.shard.count);
+    let missing = (1..=count).filter(|number| {
+        parts
+            .binary_search_by_key(number, |part| part.shard.number)
+            .is_err()
+    });
+    let missing: Vec<String> = missing
+        .take(10)
+        .map(|number| format!("{number}/{count}"))
+        .collect();
+    match parts
+        .iter()
+        .find(|part| !(1..=count).contains(&part.shard.number))
+    {
+        Some(part) => refuse(format!("{} names a shard that cannot exist", part.name)),
+        None if missing.is_empty() => Ok(()),
+        None => refuse(format!("a shard is missing: {}", missing.join(", "))),
+    }
 }
 
 fn shard_of(report: &Report) -> Shard {
@@ -78,53 +167,6 @@ fn traits(report: &Report) -> [(&'static str, String); 8] {
             }),
         ),
     ]
-}
-
-fn check_alike(reports: &[(String, Report)]) -> Result<()> {
-    for ((name, report), (other_name, other)) in reports.iter().zip(reports.iter().skip(1)) {
-        let mut pairs = traits(report).into_iter().zip(traits(other));
-        if let Some(((what, a), (_, b))) = pairs.find(|(a, b)| a != b) {
-            return Err(Error::Usage(format!(
-                "these reports are not of one run: they differ in {what}: {a} in {name}, {b} in {other_name}"
-            )));
-        }
-        if let Shard { number, count } = shard_of(report)
-            && number == shard_of(other).number
-        {
-            return Err(Error::Usage(format!(
-                "shard {number}/{count} is there twice: {name} and {other_name}"
-            )));
-        }
-    }
-    Ok(())
-}
-
-fn check_complete(reports: &[(String, Report)]) -> Result<()> {
-    let count = reports
-        .first()
-        .map_or(0, |(_, report)| shard_of(report).count);
-    let missing = (1..=count).filter(|number| {
-        reports
-            .binary_search_by_key(number, |(_, report)| shard_of(report).number)
-            .is_err()
-    });
-    let missing: Vec<String> = missing
-        .take(10)
-        .map(|number| format!("{number}/{count}"))
-        .collect();
-    match reports
-        .iter()
-        .find(|(_, report)| !(1..=count).contains(&shard_of(report).number))
-    {
-        Some((name, _)) => Err(Error::Usage(format!(
-            "{name} names a shard that cannot exist"
-        ))),
-        None if missing.is_empty() => Ok(()),
-        None => Err(Error::Usage(format!(
-            "a shard is missing: {}",
-            missing.join(", ")
-        ))),
-    }
 }
 
 fn add(sum: &mut ProblemReport, part: ProblemReport) {

@@ -1,5 +1,6 @@
 //! The commands. Each puts the parts together, and none reads the command line.
 
+pub mod audit;
 pub mod check;
 pub mod diff;
 pub mod exhaust;

@@ -6,10 +6,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::seen::Seen;
+use super::stage::PROGRAM_OPENING;
 use super::{Search, Source, Sweep};
 use crate::error::{Error, Result};
 use crate::host::jobs::{self, lock};
-use crate::model::schedule::{self, Request};
+use crate::model::schedule::{self, Request, Scale};
 
 /// After this much work in a row on cases that are left out, no later one is likely to run. A
 /// case counts for one, and for one more with each [`BYTES_PER_UNIT`].
@@ -112,6 +113,7 @@ impl<'a, 's> Queue<'a, 's> {
                 Source::Generated(index) => index,
             };
             let must_be_owed = match self.sweep {
+                Sweep::Main(_) if self.is_opening_of_a_program(index) => false,
                 Sweep::Main(_) => {
                     spent.load(Relaxed) > 0 && lock(&self.search.budget).is_out_of_time()
                 }
@@ -139,6 +141,12 @@ impl<'a, 's> Queue<'a, 's> {
         Ok(None)
     }
 
+    fn is_opening_of_a_program(&self, index: u64) -> bool {
+        let Request { scale, nth } = Request::for_index(index);
+        scale == Scale::Program
+            && nth < PROGRAM_OPENING * self.search.problem.model.generators() as u64
+    }
+
     /// On the default budget, no program is accepted before it has met every shape at the largest
     /// size and every limit that the model can reach, however long that takes.
     fn is_over(&self, must_be_owed: bool, index: u64) -> bool {
@@ -146,7 +154,12 @@ impl<'a, 's> Queue<'a, 's> {
         let request = Request::for_index(index);
         let has_own_stage = matches!(self.sweep, Sweep::Main(_))
             && !request.is_in_opening()
-            && self.search.problem.model.planned_size(request).is_some();
+            && self
+                .search
+                .problem
+                .model
+                .planned_size(Request::for_index(0))
+                .is_some();
         statistics.is_used_up && self.own_seen.is_none()
             || must_be_owed
                 && (options.small
@@ -212,7 +225,7 @@ impl<'a, 's> Queue<'a, 's> {
             Admission::Repeat => {
                 state.repeats_in_a_row += 1;
                 // A generator program costs a process for each draw, and has no rare styles.
-                let least = if self.search.problem.model.producer().is_some() {
+                let least = if self.search.problem.model.knows_structure() {
                     2000
                 } else {
                     50

@@ -1,12 +1,15 @@
 //! The order in which a search tries generated cases.
 
 use crate::model::InputModel;
-use crate::model::schedule::{OPENING_END, Request, SHAPES, Scale};
+use crate::model::schedule::{FIRST_PROGRAM_INDEX, OPENING_END, Request, SHAPES, Scale};
 
 /// Any brute force keeps up with a case of this size, or soon shows that it cannot.
 const SMALL: usize = 100;
 /// A larger case costs too much to be more than a small share of a search.
 const COSTLY: usize = 2000;
+/// How many cases of each generator come before the budget is looked at.
+pub const PROGRAM_OPENING: u64 = 12;
+const PROGRAM_STRIDE: u64 = 25;
 
 /// A stretch of the search. Each is a list of indices of the seed's cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,6 +20,8 @@ pub enum Stage {
     Growth,
     /// Further cases where a limit is likely, of which only those that close a gap are run.
     Owed,
+    /// The first cases of each of the problem's own generators.
+    Programs,
     /// Some of each scale of the opening, for a build that is slow to start.
     Boundary,
     /// All that follows the opening, without end. A slow program gets its share of it.
@@ -27,12 +32,26 @@ impl Stage {
     pub fn indices(self, model: &dyn InputModel) -> Box<dyn Iterator<Item = u64> + Send + '_> {
         let request = Request::for_index;
         let planned = move |request| model.planned_size(request).unwrap_or(0);
+        let programs = PROGRAM_OPENING * model.generators() as u64;
+        if self == Stage::Programs {
+            return Box::new((0..programs).map(|nth| FIRST_PROGRAM_INDEX + nth));
+        }
         if let Stage::Onward { all } = self {
             let wanted = move |request: Request| {
                 !request.is_in_opening()
                     && (all && planned(request) <= COSTLY || request.is_in_slow_share())
             };
-            return Box::new((0..).filter(move |&index| wanted(request(index))));
+            // A generator costs a process, so it gets one case in every so many.
+            let with_programs = move |(nth, index): (u64, u64)| {
+                let program = FIRST_PROGRAM_INDEX + programs + nth / PROGRAM_STRIDE;
+                std::iter::once(index)
+                    .chain((programs > 0 && nth.is_multiple_of(PROGRAM_STRIDE)).then_some(program))
+            };
+            return Box::new(
+                (0..)
+                    .zip((0..).filter(move |&index| wanted(request(index))))
+                    .flat_map(with_programs),
+            );
         }
         if self == Stage::Owed {
             let mut indices: Vec<u64> = (0..3 * OPENING_END)

@@ -8,7 +8,7 @@ mod spec;
 mod stderr;
 mod tool;
 
-pub use self::build::BuildRules;
+pub use self::build::{BuildRules, testlib_folder};
 pub use self::executor::{Executor, IdleWork, Isolation};
 pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};

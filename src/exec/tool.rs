@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use banrye_oracle::{Ending, Program, Run};
+use banrye_oracle::{Ending, Program, Run, Source};
 use tempfile::TempDir;
 
 use super::{BuildRules, Limits, error_lines};
@@ -24,23 +24,26 @@ pub struct Tool {
 
 impl Tool {
     pub fn build(role: &str, path: &Path, rules: &BuildRules) -> Result<Tool> {
-        let (program, _folder) = if ["build", "run"]
+        if !["build", "run"]
             .iter()
             .any(|script| path.join(script).is_file())
         {
-            let folder = private_copy(path, rules)?;
-            (by_scripts(folder.path()), Some(folder))
-        } else {
-            (
-                rules
-                    .tool(path)
-                    .and_then(|source| Program::compile(&source, 2 * Limits::DEFAULT.memory_mb)),
-                None,
-            )
-        };
+            return Tool::of_source(role, &rules.tool(path)?);
+        }
+        let folder = private_copy(path, rules)?;
+        let program = by_scripts(folder.path()).map_err(|error| unbuilt(role, error))?;
         Ok(Tool {
-            program: program.map_err(|error| unbuilt(role, error))?.into(),
-            _folder,
+            program: program.into(),
+            _folder: Some(folder),
+        })
+    }
+
+    pub fn of_source(role: &str, source: &Source) -> Result<Tool> {
+        let program = Program::compile(source, 2 * Limits::DEFAULT.memory_mb)
+            .map_err(|error| unbuilt(role, error))?;
+        Ok(Tool {
+            program: program.into(),
+            _folder: None,
         })
     }
 

@@ -81,6 +81,15 @@ pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
     write_together(&[(path.to_owned(), text.as_bytes())])
 }
 
+/// Fails if the file is there already.
+pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
+    let written = write_hidden(path, bytes)
+        .and_then(|file| file.persist_noclobber(path).map_err(|error| error.error));
+    written
+        .map(drop)
+        .map_err(|error| Error::writing(path, error))
+}
+
 fn write_hidden(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
     use std::os::unix::fs::PermissionsExt;
     let folder = path
@@ -146,6 +155,17 @@ pub fn saved_answer(input: &Path) -> Result<Option<Vec<u8>>> {
     beside(input, ["out", "ans"])
         .map(|path| read_answer(&path))
         .transpose()
+}
+
+/// The `.in` files under a folder. None if it is not there.
+pub fn inputs_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = if folder.is_dir() {
+        files_under(folder)?
+    } else {
+        Vec::new()
+    };
+    files.retain(|file| has_extension(file, "in"));
+    Ok(files)
 }
 
 /// The last part of a path.

@@ -1,7 +1,8 @@
 //! Work on several threads, with a progress bar and Ctrl-C.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -99,8 +100,11 @@ pub fn run(
                 Err(mpsc::RecvTimeoutError::Disconnected) => break,
                 Err(mpsc::RecvTimeoutError::Timeout) => {
                     let (fraction, caption) = progress();
-                    bar.set_message(caption);
-                    bar.set_position((fraction * 1000.0) as u64);
+                    let (share, name) = lock(&PART).clone();
+                    bar.set_message(name + &caption);
+                    bar.set_position(
+                        ((share.start + fraction * (share.end - share.start)) * 1000.0) as u64,
+                    );
                 }
             }
         }
@@ -109,8 +113,39 @@ pub fn run(
     first_error.map_or(Ok(()), Err)
 }
 
+/// Does the work for each item, on all cores.
+pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let (next, results) = (Mutex::new(items.iter().enumerate()), Mutex::new(Vec::new()));
+    let job = || {
+        while let Some((nth, item)) = { lock(&next).next() } {
+            let result = work(item);
+            lock(&results).push((nth, result));
+        }
+    };
+    std::thread::scope(|scope| {
+        for _ in 1..std::thread::available_parallelism()
+            .map_or(1, Into::into)
+            .min(items.len())
+        {
+            // This thread does what no other could be started for.
+            let _ = std::thread::Builder::new().spawn_scoped(scope, job);
+        }
+        job();
+    });
+    let mut results = std::mem::take(&mut *lock(&results));
+    results.sort_by_key(|&(nth, _)| nth);
+    results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// The share of a longer task that the next progress bars stand for, and its name.
+static PART: Mutex<(Range<f64>, String)> = Mutex::new((0.0..1.0, String::new()));
+
+pub fn enter_part(share: Range<f64>, name: &str) {
+    *lock(&PART) = (share, crate::host::terminal::inert(name) + ": ");
+}
+
 /// Locks a mutex. A job that panicked ends the process anyway, so poison is of no interest.
-pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex
         .lock()
         .unwrap_or_else(std::sync::PoisonError::into_inner)

@@ -1,15 +1,14 @@
 //! Validators that only say yes or no, on top of any model.
 
-use banrye_choices::{Draw, Producer};
 use banrye_oracle::Ending;
 
-use super::schedule::Request;
-use super::{FormatModel, InputError, InputModel};
+use super::InputModel;
 use crate::error::{Error, Result};
 use crate::exec::{Pool, TOOL_TIME, Tool, error_lines};
 
 pub enum Filter {
-    Format(Box<FormatModel>),
+    /// A format or a validator that is not the source of the inputs.
+    Model(Box<dyn InputModel>),
     Program {
         name: String,
         tool: Tool,
@@ -37,9 +36,9 @@ impl Filter {
         }
     }
 
-    fn objection(&self, case: &str) -> Result<Option<String>> {
+    pub(super) fn objection(&self, case: &str) -> Result<Option<String>> {
         match self {
-            Filter::Format(format) => Ok(format
+            Filter::Model(model) => Ok(model
                 .check_exactly(case.as_bytes())
                 .and_then(Result::err)
                 .map(|error| error.message)),
@@ -72,60 +71,5 @@ impl Filter {
                 }
             }
         }
-    }
-}
-
-pub struct Filtered<M> {
-    pub inner: M,
-    pub filters: Vec<Filter>,
-}
-
-impl<M: AsRef<dyn InputModel> + Sync> InputModel for Filtered<M> {
-    fn objection(&self, case: &str) -> Result<Option<String>> {
-        let mut objections = self
-            .filters
-            .iter()
-            .filter_map(|filter| filter.objection(case).transpose());
-        objections.next().transpose()
-    }
-
-    fn name(&self) -> &str {
-        self.inner.as_ref().name()
-    }
-
-    fn read(&self, text: &str) -> Result<String, InputError> {
-        self.inner.as_ref().read(text)
-    }
-
-    fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
-        self.inner.as_ref().generate(draw, request)
-    }
-
-    fn producer(&self) -> Option<&dyn Producer> {
-        self.inner.as_ref().producer()
-    }
-
-    fn planned_size(&self, request: Request) -> Option<usize> {
-        self.inner.as_ref().planned_size(request)
-    }
-
-    fn limits(&self, case: &str) -> Vec<(&str, bool)> {
-        self.inner.as_ref().limits(case)
-    }
-
-    fn limit_names(&self) -> Vec<&str> {
-        self.inner.as_ref().limit_names()
-    }
-
-    fn generates(&self) -> bool {
-        self.inner.as_ref().generates()
-    }
-
-    fn check_exactly(&self, bytes: &[u8]) -> Option<Result<(), InputError>> {
-        self.inner.as_ref().check_exactly(bytes)
-    }
-
-    fn hint(&self, text: &str) -> Option<String> {
-        self.inner.as_ref().hint(text)
     }
 }

@@ -1,21 +1,14 @@
 //! A problem that is known only by its input format.
 
 use banrye_choices::{Draw, Producer};
-use banrye_format::{Fill, Format, FormatError};
+use banrye_format::{Format, FormatError};
 
-use super::schedule::{Request, SHAPES, Scale};
+use super::reading::tidied;
+use super::schedule::Request;
+use super::sizes::{is_simplest, most_size, size_and_fill};
 use super::{InputError, InputModel, point_at};
 use crate::error::{Error, Result};
 use crate::host::files::{self};
-
-/// About the largest generated case: room for a million values and their count.
-const LARGEST: usize = 1_100_000;
-
-/// The same for a second round of the largest cases, which runs only to reach a limit.
-const AT_A_LIMIT: usize = 4_400_000;
-
-/// Large cases climb these steps, so that a slow trusted program still gets some near its limit.
-const STEPS: [usize; 7] = [800, 2500, 8000, 25_000, 80_000, 250_000, LARGEST];
 
 pub struct FormatModel {
     title: String,
@@ -84,25 +77,8 @@ impl InputModel for FormatModel {
         &self.title
     }
 
-    /// White space may mean something in a format, so a file is tidied only if it fails as it is.
     fn read(&self, text: &str) -> Result<String, InputError> {
-        if self.validate(text.as_bytes()).is_ok() {
-            return Ok(text.to_owned());
-        }
-        let with_line_feeds = text.replace("\r\n", "\n").replace('\r', "\n");
-        let lines = with_line_feeds
-            .trim_end()
-            .lines()
-            .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n");
-        let tidy: String = lines.collect();
-
-        match self.validate(with_line_feeds.as_bytes()) {
-            Ok(()) => Ok(with_line_feeds),
-            Err(error) => self
-                .validate(tidy.as_bytes())
-                .map(|()| tidy)
-                .map_err(|_| error),
-        }
+        tidied(text, |text| self.validate(text.as_bytes()))
     }
 
     fn check_exactly(&self, bytes: &[u8]) -> Option<Result<(), InputError>> {
@@ -110,33 +86,12 @@ impl InputModel for FormatModel {
     }
 
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
-        let most = most_size(request);
-        let (size, fill) = match request.scale {
-            Scale::Largest if is_second_round(request) => {
-                (most, draw.pick(&[Fill::Edge, Fill::Edge, Fill::Full]))
-            }
-            Scale::Tiny => (draw.int(3, most), Fill::Any),
-            Scale::Small => (draw.int(16, most), draw.pick(&[Fill::Any, Fill::Full])),
-            Scale::Edge => (most, Fill::Edge),
-            Scale::Medium => (most, draw.pick(&[Fill::Any, Fill::Full])),
-            Scale::Uniform => (most, Fill::Any),
-            Scale::Large if !request.is_in_opening() => {
-                (most, draw.pick(&[Fill::Any, Fill::Edge, Fill::Full]))
-            }
-            Scale::Large | Scale::Largest => (most, Fill::Full),
-            Scale::Within(_) => (
-                most,
-                draw.pick(&[Fill::Any, Fill::Edge, Fill::Full, Fill::Full]),
-            ),
-        };
-        let case = match request {
-            Request {
-                scale: Scale::Tiny,
-                nth: 0,
-            } => self
+        let (size, fill) = size_and_fill(draw, request);
+        let case = match is_simplest(request) {
+            true => self
                 .format
                 .generate_with(&mut Draw::from_bytes(&[]), size, fill),
-            _ => self.format.generate_with(draw, size, fill),
+            false => self.format.generate_with(draw, size, fill),
         };
         case.map_err(|error| Error::NoCase(at_line(&self.file, &self.source, error)))
     }
@@ -158,24 +113,5 @@ impl InputModel for FormatModel {
 
     fn planned_size(&self, request: Request) -> Option<usize> {
         Some(most_size(request))
-    }
-}
-
-fn is_second_round(Request { scale, nth }: Request) -> bool {
-    scale == Scale::Largest && nth / SHAPES == 1
-}
-
-fn most_size(request @ Request { scale, nth }: Request) -> usize {
-    let in_turn = |sizes: &[usize]| sizes[(nth % sizes.len() as u64) as usize];
-    match scale {
-        Scale::Tiny => 16,
-        Scale::Small => 60,
-        Scale::Edge => in_turn(&[30, 100, 400, 100, 2000]),
-        Scale::Medium => in_turn(&[200, 400]),
-        Scale::Uniform => 5000,
-        Scale::Large => in_turn(&STEPS),
-        Scale::Largest if is_second_round(request) => AT_A_LIMIT,
-        Scale::Largest => LARGEST,
-        Scale::Within(size) => size,
     }
 }

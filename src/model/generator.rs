@@ -1,50 +1,64 @@
-//! A problem that is known only by a program that prints a case for a seed.
+//! A program that prints a case for a seed. It is built when it is first needed.
 
-use banrye_choices::{Draw, Producer};
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use banrye_choices::Draw;
 use banrye_oracle::Ending;
 
-use super::schedule::Request;
-use super::{InputError, InputModel};
 use crate::error::{Error, Result};
-use crate::exec::{Tool, error_lines};
+use crate::exec::{BuildRules, Tool, error_lines};
 
-pub struct GeneratorModel {
-    title: String,
-    tool: Tool,
+pub struct Generator {
+    pub path: PathBuf,
+    rules: BuildRules,
+    tool: OnceLock<Result<Tool, (u8, String)>>,
 }
 
-impl GeneratorModel {
-    pub fn new(tool: Tool, title: String) -> GeneratorModel {
-        GeneratorModel { title, tool }
-    }
-}
-
-impl InputModel for GeneratorModel {
-    fn name(&self) -> &str {
-        &self.title
+impl Generator {
+    pub fn new(path: PathBuf, rules: &BuildRules) -> Generator {
+        Generator {
+            path,
+            rules: rules.clone(),
+            tool: OnceLock::new(),
+        }
     }
 
-    fn read(&self, text: &str) -> Result<String, InputError> {
-        Ok(text.to_owned())
+    pub fn tool(&self) -> Result<&Tool> {
+        let build = || {
+            Tool::build("generator", &self.path, &self.rules)
+                .map_err(|error| (error.exit_code(), error.to_string()))
+        };
+        self.tool
+            .get_or_init(build)
+            .as_ref()
+            .map_err(|(code, why)| match code {
+                2 => Error::Usage(why.clone()),
+                130 => Error::Interrupted,
+                _ => Error::Harness(why.clone()),
+            })
     }
 
-    fn generate(&self, draw: &mut Draw, _: Request) -> Result<String> {
-        // Generators commonly read the seed as a C `int`.
-        let seed = draw.int(1, i32::MAX as usize).to_string();
-        let run = self.tool.run(&[&seed], b"")?;
+    pub fn print(&self, arguments: &[String]) -> Result<String> {
+        let (run, name, arguments) = (
+            self.tool()?.run(arguments, b"")?,
+            self.path.display(),
+            arguments.join(" "),
+        );
         match run.ending {
             Ending::Exited(0) if !run.stdout.is_empty() => Ok(run.stdout),
             Ending::Exited(0) => Err(Error::Harness(format!(
-                "the generator printed nothing for seed {seed}"
+                "the generator printed nothing: {name} {arguments}"
             ))),
             ending => Err(Error::Harness(format!(
-                "the generator failed for seed {seed} ({ending:?}):\n{}",
+                "the generator failed ({ending:?}): {name} {arguments}\n{}",
                 error_lines(&run.stderr).join("\n")
             ))),
         }
     }
 
-    fn producer(&self) -> Option<&dyn Producer> {
-        None
+    pub fn draw(&self, draw: &mut Draw) -> Result<String> {
+        // Generators commonly read the seed as a C `int`.
+        self.print(&[draw.int(1, i32::MAX as usize).to_string()])
     }
 }

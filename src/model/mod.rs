@@ -1,22 +1,26 @@
 //! Input models: what the legal inputs of a problem are, and how to make them.
 
+mod combined;
 mod filter;
 mod format;
 mod generator;
+mod lines;
 mod reading;
 pub mod schedule;
-mod tests_only;
+mod sizes;
+mod validator;
 
 use std::time::Duration;
 
 use banrye_choices::{Case, Draw, Edit, Producer, Record, Tried};
 
-pub use self::filter::{Filter, Filtered};
+pub use self::combined::{Combined, Main};
+pub use self::filter::Filter;
 pub use self::format::FormatModel;
-pub use self::generator::GeneratorModel;
+pub use self::generator::Generator;
 pub use self::reading::{InputError, point_at};
 use self::schedule::{Request, Scale};
-pub use self::tests_only::TestsOnly;
+pub use self::validator::ValidatorModel;
 use crate::error::Result;
 
 /// A model never changes, so a case depends only on the draws and the request.
@@ -53,6 +57,22 @@ pub trait InputModel: Sync {
     /// Why a case that the model made or read is illegal after all. It costs a run of each filter.
     fn objection(&self, _case: &str) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    /// Asks a second opinion on an input that is about to be reported. Gives a note if there is none
+    /// to be had, and an error if it differs.
+    fn confirm(&self, _case: &str) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// False if its inputs are only what a generator prints, or what tests can be changed into.
+    fn knows_structure(&self) -> bool {
+        true
+    }
+
+    /// How many generator programs it has beside its own way of making cases.
+    fn generators(&self) -> usize {
+        0
     }
 
     /// False if only given inputs can be run.

@@ -105,6 +105,44 @@ impl InputFile {
     }
 }
 
+/// White space may mean something to a validator, so a file is tidied only if it fails as it is.
+pub fn tidied(
+    text: &str,
+    validate: impl Fn(&str) -> Result<(), InputError>,
+) -> Result<String, InputError> {
+    let Err(mut error) = validate(text) else {
+        return Ok(text.to_owned());
+    };
+    let with_line_feeds = text.replace("\r\n", "\n").replace('\r', "\n");
+    if with_line_feeds != text {
+        match validate(&with_line_feeds) {
+            Ok(()) => return Ok(with_line_feeds),
+            Err(other) => error = other,
+        }
+    }
+    let lines = || with_line_feeds.trim_end().lines();
+    let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
+    let attempts: [&dyn Fn() -> String; 3] = [
+        &|| {
+            lines()
+                .map(|line| format!("{}\n", line.trim_end()))
+                .collect()
+        },
+        &|| lines().map(squeezed).collect(),
+        &|| {
+            lines()
+                .filter(|line| !line.trim().is_empty())
+                .map(squeezed)
+                .collect()
+        },
+    ];
+    attempts
+        .iter()
+        .map(|attempt| attempt())
+        .find(|tidy| tidy != text && validate(tidy).is_ok())
+        .ok_or(error)
+}
+
 /// The message, and under it the line with a mark at the column.
 pub fn point_at(name: &str, text: &str, error: &InputError) -> String {
     const CONTEXT: usize = 40;

@@ -23,6 +23,8 @@ pub enum Scale {
     Largest,
     /// At most this size, if the problem allows so few.
     Within(usize),
+    /// Whatever one of the problem's own generators prints.
+    Program,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +44,12 @@ const CYCLE: [Scale; 19] = [
 
 impl Request {
     pub fn for_index(index: u64) -> Request {
+        if let Some(nth) = index.checked_sub(FIRST_PROGRAM_INDEX) {
+            return Request {
+                scale: Program,
+                nth,
+            };
+        }
         let (round, place) = (index / CYCLE.len() as u64, index as usize % CYCLE.len());
         let scale = CYCLE[place];
         let among =
@@ -67,7 +75,7 @@ impl Request {
     /// that makes the scales cost about the same.
     pub fn is_in_slow_share(self) -> bool {
         let stride = match self.scale {
-            Within(_) => 1,
+            Within(_) | Program => 1,
             Tiny | Small => 3,
             Edge | Medium => 13,
             Uniform => 151,
@@ -80,6 +88,7 @@ impl Request {
     /// The first cases of each scale: every shape at least once, and more often where it is cheap.
     pub fn is_in_opening(self) -> bool {
         let rounds = match self.scale {
+            Program => 0,
             Tiny | Small | Within(_) => 30,
             Edge => 24,
             Medium => 4,
@@ -89,6 +98,9 @@ impl Request {
     }
 }
 
+/// The cases from here on come from the generators of a folder, in turn.
+pub const FIRST_PROGRAM_INDEX: u64 = 1_000_000_000_000;
+
 /// No case from this index on is in the opening.
 pub const OPENING_END: u64 = 53 * CYCLE.len() as u64;
 
@@ -97,9 +109,13 @@ pub fn case(model: &dyn InputModel, seed: u64, index: u64) -> Result<String> {
     /// Under a filter, draws go on until their cases come to this size in all.
     const EFFORT: usize = 4000;
     let mut draw = Draw::seeded(model.name(), seed, index);
-    let mut effort = 0;
+    let (mut request, mut effort) = (Request::for_index(index), 0);
+    if request.scale == Program && model.generators() == 0 {
+        request.scale = Uniform;
+    }
     loop {
-        let case = model.generate(&mut draw, Request::for_index(index))?;
+        let case = model.generate(&mut draw, request)?;
+        request.nth += u64::from(request.scale == Tiny);
         let Some(objection) = model.objection(&case)? else {
             return Ok(case);
         };

@@ -1,5 +1,6 @@
 //! Reports for people and for CI servers: text, JSON, JUnit, Markdown and HTML.
 
+mod audit;
 pub mod check;
 mod junit;
 mod markdown;

@@ -30,6 +30,12 @@ pub fn build(
     if !tools.is_empty() && (spec.tolerance.is_some() || spec.ignore_case || spec.ignore_spacing) {
         notes.push("the checker judges, so the flags for comparing tokens have no effect".into());
     }
+    if package.needs_checker && tools.is_empty() && spec.tolerance.is_none() {
+        return Err(Error::Usage(format!(
+            "{} has several right answers and no checker; name one with --checker, or give --tolerance",
+            spec.problem
+        )));
+    }
     let mut judge = |arguments| -> Result<Box<dyn Judge>> {
         let convention = spec
             .checker

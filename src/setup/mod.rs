@@ -9,22 +9,25 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use self::models::AnyModel;
-pub use self::models::Inputs;
-pub use self::package::{Package, TestFile};
+use banrye_oracle::Language;
+
+pub use self::models::{Inputs, gist, tests_under};
+pub use self::package::{Expected, Layout, Package, Submission, TestFile};
 pub use self::spec::ProblemSpec;
 use crate::builtin::Builtin;
 use crate::engine::{AnswerSource, Problem};
 use crate::error::{Error, Result};
 use crate::exec::{Limits, ProgramSpec, Solution, TOOL_TIME, unbuilt};
 use crate::host::files;
+use crate::host::terminal::counted;
 use crate::judge::{PerTest, Tokens};
-use crate::model::Filtered;
+use crate::model::Combined;
 
 /// All the parts of a problem, loaded and compiled.
 pub struct Setup {
     pub spec: ProblemSpec,
-    model: Filtered<AnyModel>,
+    pub model: Combined,
+    builtin: Option<&'static dyn Builtin>,
     pub package: Package,
     pub trusted: Option<(ProgramSpec, Solution)>,
     /// The programs to trust next, should this one fail.
@@ -38,13 +41,15 @@ impl Setup {
     pub fn load(spec: ProblemSpec) -> Result<Setup> {
         let Inputs {
             model,
+            builtin,
             package,
             mut notes,
-        } = Inputs::load(&spec.problem, &spec.validators)?;
+        } = Inputs::load(&spec)?;
         let judge = judges::build(&spec, &package, &model, &mut notes)?;
         Ok(Setup {
             spec,
             model,
+            builtin,
             package,
             trusted: None,
             spares: VecDeque::new(),
@@ -59,7 +64,7 @@ impl Setup {
             .spec
             .trusted
             .as_ref()
-            .map_or(self.package.accepted.clone(), |path| vec![path.into()]);
+            .map_or(self.package.accepted(), |path| vec![path.into()]);
         let tested = tested.map(|tested| Path::new(tested.name()));
         let code = tested.and_then(|tested| std::fs::read(tested).ok());
         let is_tested = |path: &PathBuf| {
@@ -76,12 +81,7 @@ impl Setup {
         let mut passed = self.trusted.take().map(|(spec, _)| spec);
         while let Some(path) = self.spares.pop_front() {
             if let Some((passed, why)) = passed.zip(why) {
-                let why = why
-                    .to_string()
-                    .lines()
-                    .take(2)
-                    .collect::<Vec<_>>()
-                    .join(" ");
+                let why = gist(&why.to_string());
                 self.notes
                     .push(format!("{} was passed over: {why}", passed.name()));
             }
@@ -107,20 +107,76 @@ impl Setup {
     }
 
     /// Those that the user states, and else the package's.
-    pub fn limits(&self, time: Option<Duration>, memory_mb: Option<u64>) -> Limits {
+    pub fn limits(
+        &self,
+        program: &ProgramSpec,
+        time: Option<Duration>,
+        memory_mb: Option<u64>,
+    ) -> Limits {
         let package = &self.package;
+        // Baekjoon gives slower languages a multiple of the limit and some more, in seconds and megabytes.
+        let (seconds, megabytes) = match program.language() {
+            _ if package.layout != Layout::TestcaseAc => ((1, 0), (1, 0)),
+            Some(Language::C | Language::Cpp | Language::Rust) => ((1, 0), (1, 0)),
+            Some(Language::Java) => ((2, 1), (2, 16)),
+            _ => ((3, 2), (2, 32)),
+        };
+        let own_time = package
+            .time_limit
+            .map(|time| time * seconds.0 + Duration::from_secs(seconds.1));
+        let own_memory = package
+            .memory_mb
+            .map(|most| most * megabytes.0 + megabytes.1);
         Limits {
             is_judges_time: time.is_none() && package.time_limit.is_some(),
             output_mb: package.output_mb,
-            ..Limits::new(time.or(package.time_limit), memory_mb.or(package.memory_mb))
+            ..Limits::new(time.or(own_time), memory_mb.or(own_memory))
         }
     }
 
+    /// What was found in a folder and is used, in one line.
+    pub fn summary(&self) -> Option<String> {
+        let package = Some(&self.package).filter(|_| Path::new(&self.spec.problem).is_dir())?;
+        let names = |paths: &mut dyn Iterator<Item = &PathBuf>| {
+            paths.map(|path| files::name_of(path)).collect::<Vec<_>>()
+        };
+        let mut parts = names(
+            &mut package
+                .validators
+                .iter()
+                .map(|validator| &validator.path)
+                .chain(&package.checkers),
+        );
+        let counts = [
+            (package.tests.len(), "test"),
+            (package.generators.len(), "generator"),
+        ];
+        parts.extend(
+            counts
+                .into_iter()
+                .filter(|count| count.0 > 0)
+                .map(|(count, noun)| counted(count, noun)),
+        );
+        parts.extend(
+            package
+                .time_limit
+                .map(|time| format!("{} s", time.as_secs_f64())),
+        );
+        parts.extend(package.memory_mb.map(|most| format!("{most} MB")));
+        let trusted = self
+            .trusted
+            .as_ref()
+            .map(|(program, _)| format!("; the trusted program is {}", program.name()));
+        Some(format!(
+            "{} layout, with {}{}",
+            package.layout.name(),
+            parts.join(", "),
+            trusted.unwrap_or_default()
+        ))
+    }
+
     pub fn builtin(&self) -> Option<&'static dyn Builtin> {
-        match self.model.inner {
-            AnyModel::Builtin(problem) => Some(problem),
-            AnyModel::External(_) => None,
-        }
+        self.builtin
     }
 
     pub fn problem(&self) -> Problem<'_> {

@@ -1,130 +1,188 @@
 //! Finds the input model that a name or a path stands for.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::package::{Package, Validator};
+use super::ProblemSpec;
+use super::package::{Package, TestFile, Validator};
 use crate::builtin::{self, Builtin};
 use crate::error::{Error, Result};
-use crate::exec::Tool;
+use crate::exec::{BuildRules, Tool};
 use crate::host::files::{self, InputFile};
-use crate::model::{Filter, Filtered, FormatModel, GeneratorModel, InputModel, TestsOnly};
+use crate::model::{Combined, Filter, FormatModel, Generator, InputModel, Main, ValidatorModel};
 
-pub enum AnyModel {
-    Builtin(&'static dyn Builtin),
-    External(Box<dyn InputModel>),
-}
-
-impl AsRef<dyn InputModel> for AnyModel {
-    fn as_ref(&self) -> &(dyn InputModel + 'static) {
-        match self {
-            AnyModel::Builtin(problem) => *problem,
-            AnyModel::External(model) => &**model,
-        }
-    }
-}
+/// The tests that a validator is studied from: how many, and how long each may be.
+const MOST_SAMPLES: usize = 8;
+const LONGEST_SAMPLE: u64 = 20_000;
 
 /// All that is needed to make and check inputs, and nothing that only answers need.
+#[derive(Default)]
 pub struct Inputs {
-    pub model: Filtered<AnyModel>,
+    pub model: Combined,
+    pub builtin: Option<&'static dyn Builtin>,
     pub package: Package,
     pub notes: Vec<String>,
 }
 
 impl Inputs {
-    /// `filters` are further validators.
-    pub fn load(name: &str, filters: &[String]) -> Result<Inputs> {
-        let path = Path::new(name);
-        let mut inputs = match builtin::find(name) {
-            Some(problem) => Inputs::of(AnyModel::Builtin(problem)),
-            None if path.is_dir() => Inputs::of_package(Package::read(path)?, title(path))?,
-            None if path.exists() => Inputs::of(AnyModel::External(of_file(path)?)),
-            None => {
-                let names = builtin::BUILTIN.map(|problem| problem.name()).join(", ");
-                return Err(Error::Usage(format!(
-                    "`{name}` is neither a built-in problem ({names}) nor a file or folder"
-                )));
+    pub fn load(spec: &ProblemSpec) -> Result<Inputs> {
+        let (path, mut inputs) = (Path::new(&spec.problem), Inputs::default());
+        inputs.model.title = title(path);
+        let mut tests = spec
+            .tests
+            .as_deref()
+            .map(tests_under)
+            .transpose()?
+            .unwrap_or_default();
+        if let Some(problem) = builtin::find(&spec.problem) {
+            (inputs.builtin, inputs.model.main) = (Some(problem), Some(Main::Builtin(problem)));
+        } else if path.is_dir() {
+            inputs.package = Package::read(path)?;
+            tests.extend(
+                inputs
+                    .package
+                    .tests
+                    .iter()
+                    .filter(|test| test.command.is_none())
+                    .map(|test| test.input.clone()),
+            );
+            inputs.open_package(&tests)?;
+        } else if !path.exists() {
+            let names = builtin::BUILTIN.map(|problem| problem.name()).join(", ");
+            return Err(Error::Usage(format!(
+                "`{}` is neither a built-in problem ({names}) nor a file or folder, here or under BANRYE_PROBLEMS",
+                spec.problem
+            )));
+        } else if is_format(path) || ValidatorModel::suits(path) {
+            let folder = path
+                .parent()
+                .filter(|folder| !folder.as_os_str().is_empty())
+                .unwrap_or(Path::new("."));
+            if folder.join("info.toml").is_file() {
+                inputs.package.rules = Package::read(folder)?.rules;
             }
-        };
-        for path in filters {
-            let validator = Validator {
-                path: path.into(),
-                arguments: Vec::new(),
-                accepts: &[0, 42],
-            };
+            tests.extend(files::entries(folder).into_iter().filter(|path| {
+                files::name_of(path).starts_with("sample") && files::has_extension(path, "in")
+            }));
+            inputs.model.main = Some(Main::Own(model(
+                &Validator::at(path.to_owned()),
+                &tests,
+                &inputs.package.rules,
+                title(path),
+            )?));
+        } else {
+            inputs
+                .model
+                .generators
+                .push(Generator::new(path.to_owned(), &BuildRules::default()));
+            inputs.model.generators[0].tool()?;
+        }
+        for path in &spec.validators {
             inputs
                 .model
                 .filters
-                .push(filter(&validator, &inputs.package)?);
+                .push(filter(&Validator::at(path.into()), &inputs.package.rules)?);
+        }
+        if inputs.model.main.is_none() && !inputs.model.filters.is_empty() {
+            inputs.model.seeds = tests
+                .iter()
+                .filter(|path| length(path) < 10 * LONGEST_SAMPLE)
+                .filter_map(|path| text_of(path))
+                .collect();
         }
         Ok(inputs)
     }
 
-    fn of(inner: AnyModel) -> Inputs {
-        Inputs {
-            model: Filtered {
-                inner,
-                filters: Vec::new(),
-            },
-            package: Package::default(),
-            notes: Vec::new(),
-        }
-    }
-
-    fn of_package(package: Package, title: String) -> Result<Inputs> {
-        let mut notes = Vec::new();
-        let source = package
-            .validators
-            .iter()
-            .find(|validator| is_format(&validator.path));
-        let mut model = source
-            .map(|source| format(&source.path, &package, title.clone()))
-            .transpose()?;
-        let mut filters = Vec::new();
-        for validator in package
-            .validators
-            .iter()
-            .filter(|validator| source.is_none_or(|source| source.path != validator.path))
-        {
-            match filter(validator, &package) {
-                Ok(filter) => filters.push(filter),
+    fn open_package(&mut self, tests: &[PathBuf]) -> Result<()> {
+        let Inputs {
+            model: combined,
+            package,
+            notes,
+            ..
+        } = self;
+        let mut validators: Vec<&Validator> = package.validators.iter().collect();
+        // A C++ validator beside a format is there to check what the format cannot.
+        validators.sort_by_cached_key(|validator| {
+            (
+                !ValidatorModel::suits(&validator.path),
+                !is_format(&validator.path),
+            )
+        });
+        let mut is_unchecked = false;
+        for validator in validators {
+            if combined.main.is_none()
+                && (is_format(&validator.path) || ValidatorModel::suits(&validator.path))
+            {
+                match model(validator, tests, &package.rules, combined.title.clone()) {
+                    // It may use more of its header than ours has, and can still be a filter.
+                    Err(Error::Harness(why)) => notes.push(format!(
+                        "{} cannot be run backwards: {}",
+                        validator.path.display(),
+                        gist(&why)
+                    )),
+                    model => {
+                        combined.main = Some(Main::Own(model?));
+                        continue;
+                    }
+                }
+            }
+            match filter(validator, &package.rules) {
+                Ok(filter) => combined.filters.push(filter),
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
                 Err(error) => {
-                    let why = error
-                        .to_string()
-                        .lines()
-                        .take(2)
-                        .collect::<Vec<_>>()
-                        .join(" ");
                     notes.push(format!(
-                        "no inputs were made, because {} could not check them: {why}",
-                        validator.path.display()
+                        "no inputs were made, because {} could not check them: {}",
+                        validator.path.display(),
+                        gist(&error.to_string())
                     ));
-                    model = None;
+                    is_unchecked = true;
                 }
             }
         }
-        let inner: Box<dyn InputModel> = match model {
-            Some(model) => Box::new(model),
-            None if package.tests.is_empty() => {
-                let why = notes
-                    .pop()
-                    .unwrap_or("it has no format, validator or generator".into());
-                return Err(Error::Usage(format!(
-                    "{} has no tests, and {why}",
-                    package.rules.root.display()
-                )));
-            }
-            None => Box::new(TestsOnly { title }),
-        };
-        Ok(Inputs {
-            model: Filtered {
-                inner: AnyModel::External(inner),
-                filters,
-            },
-            package,
-            notes,
-        })
+        combined.generators = package
+            .generators
+            .iter()
+            .map(|path| Generator::new(path.clone(), &package.rules))
+            .collect();
+        if is_unchecked {
+            (combined.main, combined.filters) = (None, Vec::new());
+        }
+        if package.tests.is_empty() && combined.main.is_none() && combined.generators.is_empty() {
+            let why = notes
+                .pop()
+                .unwrap_or("it has no format, validator or generator".into());
+            return Err(Error::Usage(format!(
+                "{} has no tests, and {why}",
+                package.rules.root.display()
+            )));
+        }
+        Ok(())
     }
+}
+
+/// The start of an error, on one line.
+pub fn gist(message: &str) -> String {
+    let mut lines = message.lines();
+    let first = lines.next().unwrap_or_default();
+    let cause = lines
+        .clone()
+        .find(|line| line.contains("rror"))
+        .or(lines.next())
+        .filter(|_| first.ends_with(':'));
+    format!("{first} {}", cause.unwrap_or_default())
+        .trim_end()
+        .to_owned()
+}
+
+/// The `.in` files under a folder, of which there must be some.
+pub fn tests_under(folder: &Path) -> Result<Vec<PathBuf>> {
+    Some(files::inputs_under(folder)?)
+        .filter(|found| !found.is_empty())
+        .ok_or_else(|| {
+            Error::Usage(format!(
+                "{} is not a folder with .in files",
+                folder.display()
+            ))
+        })
 }
 
 fn is_format(path: &Path) -> bool {
@@ -132,39 +190,93 @@ fn is_format(path: &Path) -> bool {
         .is_some_and(|extension| extension.eq_ignore_ascii_case("ctd"))
 }
 
-fn format(path: &Path, package: &Package, title: String) -> Result<FormatModel> {
-    let InputFile { name, bytes } = InputFile::read(path)?;
-    FormatModel::parse(&package.rules.with_constants(&bytes), name, title)
+fn length(path: &Path) -> u64 {
+    path.metadata().map_or(u64::MAX, |file| file.len())
+}
+
+fn text_of(path: &Path) -> Option<String> {
+    let text = files::decode(&InputFile::read(path).ok()?.bytes).replace("\r\n", "\n");
+    Some(if text.ends_with('\n') {
+        text
+    } else {
+        text + "\n"
+    })
+}
+
+fn model(
+    Validator {
+        path, arguments, ..
+    }: &Validator,
+    tests: &[PathBuf],
+    rules: &BuildRules,
+    title: String,
+) -> Result<Box<dyn InputModel>> {
+    if is_format(path) {
+        let InputFile { name, bytes } = InputFile::read(path)?;
+        return Ok(Box::new(FormatModel::parse(
+            &rules.with_constants(&bytes),
+            name,
+            title,
+        )?));
+    }
+    let mut samples: Vec<&PathBuf> = tests
+        .iter()
+        .filter(|path| length(path) <= LONGEST_SAMPLE)
+        .collect();
+    samples.sort_by_key(|path| {
+        (
+            !["sample", "example"]
+                .iter()
+                .any(|word| path.to_string_lossy().contains(word)),
+            length(path),
+        )
+    });
+    let samples = samples
+        .into_iter()
+        .take(MOST_SAMPLES)
+        .filter_map(|path| text_of(path))
+        .collect();
+    Ok(Box::new(ValidatorModel::build(
+        path, arguments, samples, rules, title,
+    )?))
 }
 
 fn filter(
-    Validator {
+    validator @ Validator {
         path,
         arguments,
         accepts,
     }: &Validator,
-    package: &Package,
+    rules: &BuildRules,
 ) -> Result<Filter> {
-    Ok(match is_format(path) {
-        true => Filter::Format(Box::new(format(path, package, String::new())?)),
-        false => Filter::program(
-            files::name_of(path),
-            Tool::build("validator", path, &package.rules)?,
-            arguments.clone(),
-            accepts,
-        ),
-    })
+    if is_format(path) || ValidatorModel::suits(path) {
+        match model(validator, &[], rules, String::new()) {
+            Err(Error::Harness(_)) => {}
+            model => return Ok(Filter::Model(model?)),
+        }
+    }
+    Ok(Filter::program(
+        files::name_of(path),
+        Tool::build("validator", path, rules)?,
+        arguments.clone(),
+        accepts,
+    ))
 }
 
-fn of_file(path: &Path) -> Result<Box<dyn InputModel>> {
-    let package = Package::default();
-    Ok(match is_format(path) {
-        true => Box::new(format(path, &package, title(path))?),
-        false => Box::new(GeneratorModel::new(
-            Tool::build("generator", path, &package.rules)?,
-            title(path),
-        )),
-    })
+impl TestFile {
+    /// The model that the test is held to, if its group has arguments of its own.
+    pub fn own_model(&self, rules: &BuildRules) -> Result<Option<Combined>> {
+        let filters = self.validators.as_ref().map(|validators| {
+            validators
+                .iter()
+                .map(|validator| filter(validator, rules))
+                .collect::<Result<_>>()
+        });
+        Ok(filters.transpose()?.map(|filters| Combined {
+            filters,
+            ..Combined::default()
+        }))
+    }
 }
 
 /// The file's own name, unless that is one that every problem's file has.
@@ -181,6 +293,8 @@ fn title(path: &Path) -> String {
         "format",
         "validate",
         "validator",
+        "verifier",
+        "val",
         "gen",
         "generate",
         "generator",

@@ -1,6 +1,6 @@
 //! A problem as the command line names it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::builtin;
 use crate::host::files;
@@ -18,12 +18,42 @@ pub struct ProblemSpec {
     pub validators: Vec<String>,
     pub ignore_case: bool,
     pub ignore_spacing: bool,
+    /// A folder of further tests. It is not saved.
+    pub tests: Option<PathBuf>,
+}
+
+/// A name that is neither built in nor a path is looked for under the folders of `BANRYE_PROBLEMS`,
+/// the nearest to the top first.
+fn located(name: &str) -> String {
+    if builtin::find(name).is_some() || Path::new(name).exists() {
+        return name.to_owned();
+    }
+    let roots = std::env::var_os("BANRYE_PROBLEMS").unwrap_or_default();
+    let mut level: Vec<PathBuf> = std::env::split_paths(&roots)
+        .filter(|root| root.is_dir())
+        .collect();
+    for depth in 0..3 {
+        if let Some(found) = level
+            .iter()
+            .map(|folder| folder.join(name))
+            .find(|path| path.exists())
+        {
+            return found.display().to_string();
+        }
+        level = level
+            .iter()
+            .filter(|_| depth < 2)
+            .flat_map(|folder| files::entries(folder))
+            .filter(|path| path.is_dir())
+            .collect();
+    }
+    name.to_owned()
 }
 
 impl ProblemSpec {
     pub fn of(problem: &str) -> ProblemSpec {
         ProblemSpec {
-            problem: problem.to_owned(),
+            problem: located(problem),
             ..ProblemSpec::default()
         }
     }
@@ -37,7 +67,7 @@ impl ProblemSpec {
             trusted: self.trusted.as_ref().map(whole),
             checker: self.checker.as_ref().map(whole),
             validators: self.validators.iter().map(whole).collect(),
-            ..*self
+            ..self.clone()
         }
     }
 }
@@ -52,6 +82,7 @@ impl From<ProblemSpec> for SavedProblem {
             validators,
             ignore_case,
             ignore_spacing,
+            ..
         }: ProblemSpec,
     ) -> Self {
         SavedProblem {
@@ -86,6 +117,7 @@ impl From<SavedProblem> for ProblemSpec {
             validators,
             ignore_case,
             ignore_spacing,
+            tests: None,
         }
     }
 }

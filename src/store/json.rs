@@ -31,3 +31,9 @@ pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> 
 pub fn to_json(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }
+
+/// The command that wrote a report.
+pub fn command_of(path: &Path) -> Result<String> {
+    let report: serde_json::Value = read_versioned(path)?;
+    Ok(report["command"].as_str().unwrap_or_default().to_owned())
+}

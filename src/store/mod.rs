@@ -3,16 +3,18 @@
 //! These types are the format. No live type is serialised, so renaming one cannot change a file.
 //! A field that is added later must have a default.
 
+mod audit;
 mod convert;
 mod counterexample;
 mod json;
 mod report;
 
+pub use self::audit::{Audit, FolderAudit, SubmissionAudit};
 pub use self::counterexample::{
     Found, Metadata, Rerun, SavedProblem, SavedProgram, TRUSTED, replay_command, save,
     save_with_input,
 };
-pub use self::json::{read_versioned, to_json};
+pub use self::json::{command_of, read_versioned, to_json};
 pub use self::report::{
     Digest, Extent, Failure, ProblemReport, PythonKind, Report, SavedPost, SavedShard, SavedVerdict,
 };

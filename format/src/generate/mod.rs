@@ -11,7 +11,6 @@ mod promise;
 mod reads;
 mod sizes;
 mod strings;
-mod style;
 
 use banrye_choices::Draw;
 use rustc_hash::FxHashMap;
@@ -24,9 +23,9 @@ use crate::syntax::{Command, PEEK, Spot, VarSet};
 pub use attempts::generate;
 use blocks::Mark;
 
+use banrye_choices::style::{Progress, Style};
 use promise::Promise;
 pub use strings::simplest_match;
-use style::{Progress, Style};
 
 /// How a generated case uses its budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

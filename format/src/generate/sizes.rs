@@ -1,10 +1,10 @@
 //! Chooses counts and lengths within the budget.
 
-use super::style::Sizing;
 use super::{Fill, Generator, Style};
 use crate::number::Int;
 use crate::plan::{Interval, Role};
 use crate::syntax::{Command, bit};
+use banrye_choices::style::Sizing;
 
 impl<'a> Generator<'a, '_> {
     /// Chooses an integer that the plan takes for a size, or `None` if it costs nothing here.

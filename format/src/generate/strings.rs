@@ -2,9 +2,9 @@
 
 use banrye_choices::Draw;
 
-use super::style::{Progress, Style, Texture};
 use crate::number::Int;
 use crate::pattern::{Class, Node, Part, Pattern};
+use banrye_choices::style::{Progress, Style, Texture};
 
 /// The plainest match of about this length.
 pub fn simplest_match(pattern: &Pattern, length: usize) -> Vec<u8> {

@@ -3,7 +3,7 @@
 pub(crate) mod command;
 mod java;
 mod javascript;
-mod native;
+pub(crate) mod native;
 mod python;
 
 use regex_lite::Regex;

@@ -1,5 +1,6 @@
 //! C, C++ and Rust: linked with `support/native.c`, which forks for each case.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Build, blame_source, pattern};
@@ -26,10 +27,11 @@ const SEARCH_PATHS: [&str; 6] = [
 const PRIVATE_FOLDER: &str = "/banrye";
 
 pub(super) fn c_family(source: &Source) -> Result<Build, Error> {
+    let optimisation = if source.runs_once { "-O0" } else { "-O2" };
     // A static binary starts faster, but not every system has the libraries for one.
-    match compile_c_family(source, &["-O2", "-static"]) {
+    match compile_c_family(source, &[optimisation, "-static"]) {
         Err(Error::Compile(said)) if said.contains("ld returned") || said.contains("linker") => {
-            compile_c_family(source, &["-O2"])
+            compile_c_family(source, &[optimisation])
         }
         built => built,
     }
@@ -58,7 +60,47 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
     Ok(build)
 }
 
+/// A shared library whose comparisons and exits go to `runtime`, loaded by this binary when it is
+/// started with `worker`, the library's path and `arguments`.
+pub(crate) fn hosted(
+    source: &Source,
+    runtime: &str,
+    worker: &str,
+    arguments: &[&OsStr],
+) -> Result<Build, Error> {
+    let flags = [
+        "-O0",
+        "-I.",
+        "-fPIC",
+        "-shared",
+        "-fno-omit-frame-pointer",
+        "-fsanitize-coverage=trace-cmp",
+        "-Wl,-Bsymbolic,-z,now,-z,norelro,--wrap=exit,--wrap=_Exit",
+    ];
+    let (files, _) = link(source, &flags, Some(runtime))?;
+    let once = Launch::new("/proc/self/exe")
+        .arg(worker)
+        .arg(files.path.join("program"))
+        .args(arguments);
+    Ok(Build {
+        forking: Some(once.clone()),
+        once,
+        _files: Some(files),
+        ..Build::default()
+    })
+}
+
 fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
+    let (files, name) = link(source, &[flags, &[WRAP_OPENERS]].concat(), None)?;
+    Ok(launches(files, name, source))
+}
+
+/// Links the source with `runtime`, which is built without the flags, or else with the support file.
+fn link(
+    source: &Source,
+    flags: &[&str],
+    runtime: Option<&str>,
+) -> Result<(Built, &'static str), Error> {
     let (compiler, name, standards) = match source.language {
         Language::C => (
             find_tool(&["gcc", "cc", "clang"], C_COMPILER)?,
@@ -85,12 +127,14 @@ fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
         "-pipe",
         "-DONLINE_JUDGE",
         "-DBOJ",
-        WRAP_OPENERS,
         "-iquote",
         ".",
     ]);
     for folder in source.folder.iter().filter(|_| has_local_headers) {
         launch = launch.arg("-iquote").arg(folder);
+    }
+    if let Some(header) = source.forced_header {
+        launch = launch.args(["-include", header]);
     }
     for folder in &source.header_folders {
         launch = launch.arg("-I").arg(folder);
@@ -101,37 +145,56 @@ fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
         SEARCH_PATHS.map(std::env::var_os),
         version_of(&compiler)?
     );
-    let files = cached(&compiler, source, &[SUPPORT, &recipe], |folder| {
-        source.write_to(folder, name)?;
-        std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
-        let attempt = |standard: &str| {
-            let launch = launch
-                .clone()
-                .within(folder)
-                .arg(format!("-std={standard}"))
-                .arg(format!(
-                    "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
-                    folder.display()
-                ))
-                .args([name, "banrye-support.c"])
-                .args(source.other_units().map(|unit| Path::new(".").join(unit)))
-                .args(["-lm", "-pthread", "-o", "program"]);
-            compile(launch).map(|said| headers(&said))
-        };
-        match attempt(standards[0]) {
-            Err(Error::Compile(said))
-                if !said.contains("ld returned")
-                    && !said.contains("fatal error")
-                    && !said.contains("\\U000000a0") =>
-            {
-                let other = standards[1..]
-                    .iter()
-                    .find_map(|standard| attempt(standard).ok());
-                other.ok_or(Error::Compile(said))
+    let files = cached(
+        &compiler,
+        source,
+        &[runtime.unwrap_or(SUPPORT), &recipe],
+        |folder| {
+            source.write_to(folder, name)?;
+            let support = if let Some(runtime) = runtime {
+                std::fs::write(folder.join("banrye-runtime.cpp"), runtime)?;
+                compile(Launch::new(&compiler).within(folder).args([
+                    "-c",
+                    "-O1",
+                    "-w",
+                    "-fPIC",
+                    "-fno-omit-frame-pointer",
+                    "banrye-runtime.cpp",
+                ]))?;
+                "banrye-runtime.o"
+            } else {
+                std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
+                "banrye-support.c"
+            };
+            let attempt = |standard: &str| {
+                let launch = launch
+                    .clone()
+                    .within(folder)
+                    .arg(format!("-std={standard}"))
+                    .arg(format!(
+                        "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
+                        folder.display()
+                    ))
+                    .args([name, support])
+                    .args(source.other_units().map(|unit| Path::new(".").join(unit)))
+                    .args(["-lm", "-pthread", "-o", "program"]);
+                compile(launch).map(|said| headers(&said))
+            };
+            match attempt(standards[0]) {
+                Err(Error::Compile(said))
+                    if !said.contains("ld returned")
+                        && !said.contains("fatal error")
+                        && !said.contains("\\U000000a0") =>
+                {
+                    let other = standards[1..]
+                        .iter()
+                        .find_map(|standard| attempt(standard).ok());
+                    other.ok_or(Error::Compile(said))
+                }
+                first => first,
             }
-            first => first,
-        }
-    });
+        },
+    );
     let files = files.map_err(|error| match error {
         Error::Compile(said) => blame_source(
             Error::Compile(without_headers(&said)),
@@ -140,7 +203,7 @@ fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
         ),
         other => other,
     })?;
-    Ok(launches(files, name, source))
+    Ok((files, name))
 }
 
 /// The header on a line that `-H` printed.

@@ -26,7 +26,7 @@ pub fn grid(draw: &mut Draw, request: Request) -> Grid {
         Scale::Tiny => draw.pick(&[1, 2, 3, 3, 3, 4, 4, 4]),
         Scale::Small => draw.int(4, 6),
         Scale::Medium => draw.int(6, 10),
-        Scale::Uniform => draw.int(1, MAX_SIDE),
+        Scale::Uniform | Scale::Program => draw.int(1, MAX_SIDE),
         Scale::Edge if draw.chance(60) => MAX_SIDE,
         Scale::Edge => draw.int(11, MAX_SIDE),
         Scale::Large => draw
@@ -44,7 +44,7 @@ pub fn grid(draw: &mut Draw, request: Request) -> Grid {
     };
     let colours = match request.scale {
         Scale::Largest => MAX_COLOURS,
-        Scale::Uniform => draw.int(1, MAX_COLOURS),
+        Scale::Uniform | Scale::Program => draw.int(1, MAX_COLOURS),
         _ => draw.pick(&[1, 2, 2, 3, 3, 4, 5, 5]),
     };
     let shape = if request.scale == Scale::Uniform {

@@ -68,7 +68,7 @@ fn sizes(rings: &Rings, draw: &mut Draw, request: Request) -> Vec<Size> {
             draw.int(low, 20),
             draw.often_at_a_limit(1, MAX),
         ],
-        Scale::Uniform => return vec![up_to(draw, MAX, MAX)],
+        Scale::Uniform | Scale::Program => return vec![up_to(draw, MAX, MAX)],
         Scale::Largest => [MAX; 3],
         Scale::Large => {
             let mut side = || {

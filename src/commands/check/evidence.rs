@@ -44,7 +44,11 @@ impl Examination<'_> {
         {
             return Err(self.problem.silence());
         }
-        if statistics.is_used_up && model.producer().is_none() {
+        if statistics.is_used_up
+            && !model.knows_structure()
+            && self.setup.model.seeds.is_empty()
+            && !self.setup.model.generators.is_empty()
+        {
             let first = || schedule::case(model, self.options.seed, 0);
             if generated <= 1 || generated < FEWEST_ANSWERS && first()? != first()? {
                 return Err(Error::Usage("the generator ignores its seed: it prints the same input again and again; seed it from its first argument".into()));
@@ -82,8 +86,8 @@ impl Examination<'_> {
         if self.generates() {
             gaps.extend(statistics.gaps());
             match (statistics.limits, statistics.unmet_limits()) {
-                (0, _) if self.problem.model.producer().is_none() => {
-                    gaps.push("whatever the generator does not print".into())
+                (0, _) if !self.problem.model.knows_structure() => {
+                    gaps.push("any input unlike the tests and the generators' output".into())
                 }
                 (0, _) => {}
                 (all, 0) => covered += &format!(", reaching all {}", counted(all, "limit")),

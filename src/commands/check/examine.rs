@@ -18,7 +18,7 @@ use crate::host::terminal::{counted, sized, tell};
 use crate::judge::{Sanitizer, Verdict};
 use crate::model::schedule::{Request, Scale};
 use crate::report::check::{Diagnosis, Outcome};
-use crate::setup::Setup;
+use crate::setup::{Setup, gist};
 use crate::store::Failure;
 
 /// What judges commonly allow for one case.
@@ -80,6 +80,13 @@ impl Examination<'_> {
         (self.outcome.largest, self.outcome.most_values) =
             (statistics.largest, statistics.largest.total());
         self.outcome.notes.extend(lock(&search.reach).notes());
+        if let Some(why) = statistics
+            .no_case
+            .as_ref()
+            .filter(|_| statistics.cases > statistics.given)
+        {
+            self.note(format!("some cases could not be made: {}", gist(why)));
+        }
         if statistics.unanswered > 0 {
             let skipped = counted(statistics.unanswered, "case");
             self.note(format!(
@@ -101,6 +108,7 @@ impl Examination<'_> {
 
     pub(super) fn generates(&self) -> bool {
         self.options.input.is_none()
+            && self.options.cases != Some(0)
             && self.problem.source.is_some()
             && self.problem.model.generates()
     }
@@ -129,6 +137,14 @@ impl Examination<'_> {
         )?;
         if finding.is_none() {
             finding = search.run(Sweep::Owed(self.solution), &mut stage(Stage::Owed))?;
+        }
+        if finding.is_none() && generates && !small && !search.is_cut_off() {
+            search.meanwhile(|| {
+                jobs::map(&self.setup.model.generators, |generator| {
+                    generator.tool().is_ok()
+                })
+            });
+            finding = search.run(main, &mut stage(Stage::Programs))?;
         }
         let has_sanitizer = self.options.sanitize
             && matches!(
@@ -187,7 +203,7 @@ impl Examination<'_> {
         if !self.problem.model.generates() && self.problem.model.producer().is_none() {
             self.note("with no format or validator, a failing test cannot be shrunk");
         } else if self.problem.model.producer().is_none() {
-            self.note("a generator gives no format to shrink by, so this is the shortest failure seen; a .ctd format would shrink it");
+            self.note("a generator gives no format to shrink by, so this is the shortest failure seen; --validator would let it be shrunk");
         } else if self.problem.source.is_none() {
             self.note("without --trusted, a failing test cannot be shrunk");
         } else if finding.cut_short {
@@ -207,6 +223,9 @@ impl Examination<'_> {
         if finding.trial.verdict() == Verdict::Wa && !statistics.has_answer {
             self.problem.vet_silence(tests, self.options.seed)?;
         }
+        self.outcome
+            .notes
+            .extend(self.problem.model.confirm(&finding.trial.input)?);
         self.outcome
             .notes
             .extend(self.problem.vet_blame(&finding.trial)?);

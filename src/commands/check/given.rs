@@ -1,17 +1,19 @@
 //! The cases that come from files, which `check` runs before it generates any.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::Options;
 use crate::engine::{KnownAnswers, Test};
 use crate::error::{Error, Result};
 use crate::host::files::{self, InputFile};
+use crate::host::jobs;
 use crate::host::terminal::counted;
-use crate::setup::{Setup, TestFile};
+use crate::model::Generator;
+use crate::setup::{Setup, TestFile, gist, tests_under};
 use crate::store::Metadata;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Given {
     /// Earlier counterexamples, or the one input that the user names.
     pub inputs: Vec<String>,
@@ -45,11 +47,19 @@ impl Given {
             return Ok(given);
         }
         let mut skipped = Vec::new();
-        for test in &setup.package.tests {
-            let added = InputFile::read(&test.input)
-                .and_then(|file| given.add(test, file.case(model)?, answers_anything));
-            match added {
-                Err(Error::Usage(why)) => skipped.push(why),
+        for (test, input) in setup.package.tests.iter().zip(package_inputs(setup)) {
+            match input.and_then(|file| {
+                given.add(
+                    test,
+                    if test.validators.is_some() {
+                        files::decode(&file.bytes).into_owned()
+                    } else {
+                        file.case(model)?
+                    },
+                    answers_anything,
+                )
+            }) {
+                Err(Error::Usage(why) | Error::Harness(why)) => skipped.push(why),
                 added => added?,
             }
         }
@@ -57,22 +67,21 @@ impl Given {
             notes.push(format!(
                 "skipped {} of the package: {}",
                 counted(skipped.len(), "test"),
-                first.lines().next().unwrap_or_default()
+                gist(first)
             ));
         }
-        if let Some(folder) = &options.tests {
-            let found = inputs_under(folder)?;
-            if found.is_empty() {
-                return Err(Error::Usage(format!(
-                    "{} is not a folder with .in files",
-                    folder.display()
-                )));
-            }
-            for path in found {
-                let input = InputFile::read(&path)?.legal_case(model)?;
-                given.add(&own(path), input, answers_anything)?;
-            }
+        for path in setup
+            .spec
+            .tests
+            .as_deref()
+            .map(tests_under)
+            .transpose()?
+            .unwrap_or_default()
+        {
+            let input = InputFile::read(&path)?.legal_case(model)?;
+            given.add(&own(path), input, answers_anything)?;
         }
+        given.tests.sort_by_key(|test| test.input.len());
         if answers_anything {
             given.inputs = saved(setup, &options.out.join(model.name()), notes)?;
         } else if given.tests.is_empty() {
@@ -112,25 +121,36 @@ impl Given {
     }
 }
 
-fn inputs_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = if folder.is_dir() {
-        files::files_under(folder)?
-    } else {
-        Vec::new()
-    };
-    files.retain(|file| files::has_extension(file, "in"));
-    Ok(files)
+/// The input of each of the package's tests, from its file or its generator.
+pub fn package_inputs(setup: &Setup) -> Vec<Result<InputFile>> {
+    let (tests, rules) = (&setup.package.tests, &setup.package.rules);
+    let paths = tests
+        .iter()
+        .filter_map(|test| Some(&test.command.as_ref()?.0));
+    let generators: HashMap<_, _> = paths
+        .map(|path| (path, Generator::new(path.clone(), rules)))
+        .collect();
+    jobs::map(&Vec::from_iter(generators.values()), |generator| {
+        generator.tool().is_ok()
+    });
+    jobs::map(tests, |test| match &test.command {
+        None => InputFile::read(&test.input),
+        Some((path, arguments)) => Ok(InputFile {
+            name: test.input.display().to_string(),
+            bytes: generators[path].print(arguments)?.into(),
+        }),
+    })
 }
 
 /// Smallest first. Their answers are worked out again, in case the trusted program has changed.
 fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<String>> {
     let problem = setup.problem().model;
     let own = setup.spec.anchored().problem;
-    let paths = inputs_under(folder)?;
+    let paths = files::inputs_under(folder)?;
     let usable = paths.iter().filter_map(|path| {
         // With no format to tell, only the record shows that another generator's case is not ours.
         let origin = || Some(Metadata::beside(path).ok()??.found.rerun?.setup.problem);
-        let ours = problem.producer().is_some() || origin().as_ref() == Some(&own);
+        let ours = problem.knows_structure() || origin().as_ref() == Some(&own);
         InputFile::read(path)
             .and_then(|file| file.legal_case(problem))
             .ok()

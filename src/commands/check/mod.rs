@@ -8,16 +8,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use self::examine::Examination;
-use self::given::Given;
+pub use self::given::{Given, package_inputs};
 use crate::engine::Problem;
 use crate::error::{Error, Result};
-use crate::exec::ProgramSpec;
+use crate::exec::{ProgramSpec, Solution};
 use crate::host::jobs::{self, Budget};
 use crate::host::terminal::counted;
 use crate::report::check::Outcome;
 use crate::setup::Setup;
 use crate::store::{self, Failure, Found, Rerun, SavedVerdict};
 
+#[derive(Clone)]
 pub struct Options {
     pub program: ProgramSpec,
     pub seed: u64,
@@ -30,7 +31,7 @@ pub struct Options {
     pub small: bool,
     pub sanitize: bool,
     pub input: Option<PathBuf>,
-    pub tests: Option<PathBuf>,
+
     pub out: PathBuf,
 }
 
@@ -42,18 +43,17 @@ pub fn run(setup: &mut Setup, options: &Options) -> Result<(Outcome, Option<Erro
         options.program.name(),
         options.seed,
     );
-    match examine(setup, options, &mut outcome) {
+    match prepare_and_examine(setup, options, &mut outcome) {
         Err(Error::Interrupted) => {}
         examined => examined.map_err(|error| save_trusted_crash(error, setup, options))?,
     }
-    let trusted = setup
-        .trusted
-        .as_ref()
-        .filter(|_| setup.spec.trusted.is_none());
-    let chosen = trusted.map(|(program, _)| format!("the trusted program is {}", program.name()));
-    outcome
-        .notes
-        .splice(0..0, setup.notes.iter().cloned().chain(chosen));
+    outcome.notes.splice(
+        0..0,
+        setup
+            .summary()
+            .into_iter()
+            .chain(setup.notes.iter().cloned()),
+    );
     outcome.interrupted = jobs::interrupted();
     outcome.verdict = (!outcome.interrupted).then_some(SavedVerdict::Ac);
     let mut unsaved = None;
@@ -73,23 +73,15 @@ pub fn run(setup: &mut Setup, options: &Options) -> Result<(Outcome, Option<Erro
     Ok((outcome, unsaved))
 }
 
-fn examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Result<()> {
+fn prepare_and_examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Result<()> {
     setup.trust(Some(&options.program))?;
     let given = Given::read(setup, options, &mut outcome.notes)?;
-    let solution = match options
-        .program
-        .prepare(setup.limits(options.tle, options.mle), &setup.package.rules)
-    {
-        Err(banrye_oracle::Error::Compile(said)) => {
-            outcome.failure = Some(Failure::of_compiler(&outcome.program, &said));
-            return Ok(());
-        }
-        solution => solution?,
+    let Some(solution) = compile(setup, options, outcome)? else {
+        return Ok(());
     };
-    let started = Instant::now();
     let budget = Budget {
         time: options.time,
-        started,
+        started: Instant::now(),
     };
     let unvetted = vet(setup, &given, options.seed, budget)?;
     if unvetted > 0 {
@@ -98,6 +90,36 @@ fn examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Resul
             counted(unvetted, "given test")
         ));
     }
+    examine(setup, &given, options, &solution, budget.started, outcome)
+}
+
+/// `None` if it does not compile, which is then the outcome's failure.
+pub fn compile(
+    setup: &Setup,
+    options: &Options,
+    outcome: &mut Outcome,
+) -> Result<Option<Solution>> {
+    match options.program.prepare(
+        setup.limits(&options.program, options.tle, options.mle),
+        &setup.package.rules,
+    ) {
+        Err(banrye_oracle::Error::Compile(said)) => {
+            outcome.failure = Some(Failure::of_compiler(&outcome.program, &said));
+            Ok(None)
+        }
+        solution => Ok(Some(solution?)),
+    }
+}
+
+/// Runs the given inputs and then the search, on a budget that has run since `started`.
+pub fn examine(
+    setup: &Setup,
+    given: &Given,
+    options: &Options,
+    solution: &Solution,
+    started: Instant,
+    outcome: &mut Outcome,
+) -> Result<()> {
     let problem = Problem {
         known: Some(&given.known),
         ..setup.problem()
@@ -125,20 +147,27 @@ fn examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Resul
         }
         false => problem,
     };
-    problem.vet_checker(&given.tests, options.seed, budget)?;
+    problem.vet_checker(
+        &given.tests,
+        options.seed,
+        Budget {
+            time: options.time,
+            started,
+        },
+    )?;
     Examination {
         problem,
         setup,
         options,
-        solution: &solution,
-        given: &given,
+        solution,
+        given,
         outcome,
     }
     .run(started)
 }
 
 /// Settles on a trusted program that passes the given tests. Returns how many it had no time for.
-fn vet(setup: &mut Setup, given: &Given, seed: u64, budget: Budget) -> Result<usize> {
+pub fn vet(setup: &mut Setup, given: &Given, seed: u64, budget: Budget) -> Result<usize> {
     loop {
         let problem = Problem {
             known: Some(&given.known),
@@ -162,7 +191,7 @@ fn found(setup: &Setup, program: &ProgramSpec, options: &Options) -> Found {
         program: program.anchored().into(),
         setup: setup.spec.anchored().into(),
         tle: options.tle.map(|time| time.as_secs_f64()),
-        mle: Some(setup.limits(options.tle, options.mle).memory_mb),
+        mle: Some(setup.limits(program, options.tle, options.mle).memory_mb),
     };
     Found {
         rerun: Some(rerun),

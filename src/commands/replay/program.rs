@@ -27,7 +27,7 @@ impl Replayer<'_> {
         let rerun = metadata.and_then(|metadata| metadata.found.rerun.as_ref());
         let setup = match (&self.options.problem, rerun) {
             (Some(problem), _) => ProblemSpec {
-                problem: problem.clone(),
+                problem: ProblemSpec::of(problem).problem,
                 ..rerun
                     .map(|rerun| ProblemSpec::from(rerun.setup.clone()))
                     .unwrap_or_default()
@@ -66,6 +66,7 @@ impl Replayer<'_> {
         };
         let saved_time = rerun.and_then(|rerun| Duration::try_from_secs_f64(rerun.tle?).ok());
         let limits = loaded.limits(
+            program,
             self.options.tle.or(saved_time),
             self.options.mle.or(rerun.and_then(|rerun| rerun.mle)),
         );

@@ -54,7 +54,7 @@ impl From<Trial> for Observation {
         };
         Observation {
             input: trial.input,
-            expected: trial.expected,
+            expected: crate::host::terminal::escaped(&trial.expected),
             outcome,
         }
     }

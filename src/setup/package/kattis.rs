@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use yaml_rust2::Yaml;
 
-use super::{Package, TestFile, Validator, language, yaml};
+use super::{Expected, Package, Submission, TestFile, Validator, language, unsupported, yaml};
 use crate::error::{Error, Result};
 use crate::exec::BuildRules;
 use crate::host::files::{self, name_of};
+use crate::judge::Verdict;
 
 const UNSUPPORTED_TYPES: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
 /// Folders of `data` that test the validators, not the submissions.
@@ -55,7 +56,7 @@ pub fn read(folder: &Path) -> Result<Package> {
     let output_arguments = data.output_arguments(&usual);
     let tests = inputs
         .into_iter()
-        .map(|input| data.test(input, &output_arguments))
+        .map(|input| data.test(input, &usual))
         .collect::<Result<_>>()?;
 
     let checkers = output_validators(folder, &validation)?;
@@ -69,18 +70,15 @@ pub fn read(folder: &Path) -> Result<Package> {
     Ok(Package {
         validators: input_validators(folder, inherited(&usual, INPUT_KEYS)),
         tests,
-        accepted: programs(&folder.join("submissions/accepted")),
+        submissions: submissions(&folder.join("submissions")),
         checkers,
         output_arguments: Some(output_arguments),
         time_limit: time.map(Duration::from_secs_f64),
         memory_mb: limit("memory")?.map(|megabytes| megabytes.ceil() as u64),
         output_mb: limit("output")?.map(|megabytes| megabytes.ceil() as u64),
         rules,
+        ..Package::default()
     })
-}
-
-fn unsupported(path: &Path, why: &str) -> Error {
-    Error::Usage(format!("{}: {why}, which is not supported", path.display()))
 }
 
 fn constants(table: &Yaml) -> Vec<(String, String)> {
@@ -117,6 +115,37 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
         .into_iter()
         .filter(|path| !is_aside(path))
         .collect()
+}
+
+fn submissions(folder: &Path) -> Vec<Submission> {
+    let of_kind = |kind: PathBuf| {
+        let expected = match &*name_of(&kind) {
+            "accepted" => Expected::Accepted,
+            "wrong_answer" => Expected::Fails(Some(Verdict::Wa)),
+            "time_limit_exceeded" | "brute_force" => Expected::Fails(Some(Verdict::Tle)),
+            "run_time_error" => Expected::Fails(Some(Verdict::Re)),
+            "rejected" | "partially_accepted" => Expected::Fails(None),
+            _ => Expected::Anything,
+        };
+        programs(&kind)
+            .into_iter()
+            .map(move |path| Submission { path, expected })
+    };
+    files::entries(folder)
+        .into_iter()
+        .flat_map(of_kind)
+        .collect()
+}
+
+/// Where a new test goes. A group that has groups of its own holds no tests.
+pub fn last_group(package: &Package) -> PathBuf {
+    let secret = package.rules.root.join("data/secret");
+    let last = package.tests.iter().rev().find_map(|test| {
+        test.input
+            .parent()
+            .filter(|group| group.starts_with(&secret))
+    });
+    last.map_or(secret.clone(), Path::to_owned)
 }
 
 fn input_validators(folder: &Path, arguments: &Yaml) -> Vec<Validator> {
@@ -231,7 +260,7 @@ impl Data<'_> {
         [self.common_flags.clone(), yaml::words(own)].concat()
     }
 
-    fn test(&self, input: PathBuf, usual: &[String]) -> Result<TestFile> {
+    fn test(&self, input: PathBuf, usual: &[Yaml]) -> Result<TestFile> {
         let settings = self.settings(input.parent().unwrap_or(&self.folder), Some(&input))?;
         if !yaml::words(inherited(&settings, ["args"; 2])).is_empty()
             || input.with_extension("files").is_dir()
@@ -242,7 +271,11 @@ impl Data<'_> {
             ));
         }
         Ok(TestFile {
-            output_arguments: Some(self.output_arguments(&settings)).filter(|own| own != usual),
+            output_arguments: Some(self.output_arguments(&settings))
+                .filter(|own| *own != self.output_arguments(usual)),
+            validators: Some(inherited(&settings, INPUT_KEYS))
+                .filter(|&own| own != inherited(usual, INPUT_KEYS))
+                .map(|own| input_validators(&self.rules.root, own)),
             ..TestFile::at(input)
         })
     }

@@ -1,6 +1,9 @@
 //! What a problem's folder holds, whatever its layout.
 
 mod kattis;
+mod library_checker;
+mod polygon;
+mod testcase_ac;
 mod yaml;
 
 use std::path::{Path, PathBuf};
@@ -8,18 +11,31 @@ use std::time::Duration;
 
 use banrye_oracle::Language;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::exec::BuildRules;
 use crate::host::files;
-use crate::judge::Convention;
+use crate::judge::{Convention, Verdict};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Layout {
+    #[default]
+    Kattis,
+    TestcaseAc,
+    LibraryChecker,
+    Polygon,
+}
 
 #[derive(Default)]
 pub struct Package {
+    pub layout: Layout,
     pub validators: Vec<Validator>,
+    /// Those that take a seed.
+    pub generators: Vec<PathBuf>,
     pub tests: Vec<TestFile>,
-    /// The programs that are right, best first.
-    pub accepted: Vec<PathBuf>,
+    pub submissions: Vec<Submission>,
     pub checkers: Vec<PathBuf>,
+    /// Whether there are several right answers, checker or not.
+    pub needs_checker: bool,
     /// How outputs are judged, if by Kattis' rules: the arguments of the output validator.
     pub output_arguments: Option<Vec<String>>,
     pub time_limit: Option<Duration>,
@@ -28,6 +44,7 @@ pub struct Package {
     pub rules: BuildRules,
 }
 
+#[derive(Clone)]
 pub struct Validator {
     pub path: PathBuf,
     pub arguments: Vec<String>,
@@ -35,12 +52,27 @@ pub struct Validator {
     pub accepts: &'static [i32],
 }
 
-#[derive(Clone)]
+impl Validator {
+    pub fn at(path: PathBuf) -> Validator {
+        Validator {
+            path,
+            arguments: Vec::new(),
+            accepts: &[0, 42],
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct TestFile {
+    /// Its file, or its name if it has none.
     pub input: PathBuf,
+    /// The generator that prints it, with its arguments.
+    pub command: Option<(PathBuf, Vec<String>)>,
     pub answer: Option<PathBuf>,
     /// Those of the output validator, if they are not the package's.
     pub output_arguments: Option<Vec<String>>,
+    /// Its own validators, if they are not the package's.
+    pub validators: Option<Vec<Validator>>,
 }
 
 impl TestFile {
@@ -48,19 +80,73 @@ impl TestFile {
         TestFile {
             answer: files::beside(&input, ["ans", "out"]),
             input,
-            output_arguments: None,
+            ..TestFile::default()
+        }
+    }
+}
+
+pub struct Submission {
+    pub path: PathBuf,
+    pub expected: Expected,
+}
+
+/// What the setter says of a submission.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expected {
+    Accepted,
+    /// It must fail, and in this way if that is known.
+    Fails(Option<Verdict>),
+    /// It gives no wrong answer, but may run into a limit.
+    MayBeSlow,
+    Anything,
+}
+
+impl Layout {
+    pub fn name(self) -> &'static str {
+        match self {
+            Layout::Kattis => "Kattis",
+            Layout::TestcaseAc => "testcase.ac",
+            Layout::LibraryChecker => "Library Checker",
+            Layout::Polygon => "Polygon",
+        }
+    }
+
+    fn of(folder: &Path) -> Layout {
+        let has = |name: &str| folder.join(name).exists();
+        let is_kattis = ["problem.yaml", "input_validators", "submissions", "data"]
+            .iter()
+            .any(|name| has(name));
+        match () {
+            () if has("problem.xml") && !has("problem.yaml") => Layout::Polygon,
+            () if has("info.toml") => Layout::LibraryChecker,
+            () if !is_kattis && testcase_ac::is_one(folder) => Layout::TestcaseAc,
+            () => Layout::Kattis,
         }
     }
 }
 
 impl Package {
     pub fn read(folder: &Path) -> Result<Package> {
-        let mut package = kattis::read(folder)?;
-        // The fastest language lets cases grow largest.
-        package
-            .accepted
-            .sort_by_key(|path| !matches!(language(path), Some(Language::C | Language::Cpp)));
+        let layout = Layout::of(folder);
+        let mut package = match layout {
+            Layout::Kattis => kattis::read(folder),
+            Layout::TestcaseAc => testcase_ac::read(folder),
+            Layout::LibraryChecker => library_checker::read(folder),
+            Layout::Polygon => polygon::read(folder),
+        }?;
+        (package.layout, package.rules.root) = (layout, folder.to_owned());
         Ok(package)
+    }
+
+    /// The programs that are right. The fastest language comes first, since it lets cases grow largest.
+    pub fn accepted(&self) -> Vec<PathBuf> {
+        let accepted = self
+            .submissions
+            .iter()
+            .filter(|submission| submission.expected == Expected::Accepted);
+        let mut paths: Vec<PathBuf> = accepted.map(|submission| submission.path.clone()).collect();
+        paths.sort_by_key(|path| !matches!(language(path), Some(Language::C | Language::Cpp)));
+        paths
     }
 
     pub fn convention(&self, own_arguments: Option<&Vec<String>>) -> Convention {
@@ -69,8 +155,50 @@ impl Package {
             .cloned()
             .map_or(Convention::Testlib, Convention::Kattis)
     }
+
+    /// Adds a test in the folder's own layout, and returns its input's path.
+    pub fn add_test(&self, input: &str, answer: &[u8]) -> Result<PathBuf> {
+        let (folder, name) = (
+            &self.rules.root,
+            format!(
+                "banrye_{:08x}",
+                xxhash_rust::xxh3::xxh3_64(input.as_bytes()) >> 32
+            ),
+        );
+        let write = |paths: &[PathBuf]| {
+            paths
+                .iter()
+                .zip([input.as_bytes(), answer])
+                .rev()
+                .try_for_each(|(path, bytes)| files::write_new(path, bytes))?;
+            Ok(paths[0].clone())
+        };
+        match self.layout {
+            Layout::Kattis => write(&["in", "ans"].map(|extension| {
+                kattis::last_group(self)
+                    .join(&name)
+                    .with_extension(extension)
+            })),
+            Layout::TestcaseAc => write(
+                &["in", "out"].map(|extension| folder.join(format!("testcase_{name}.{extension}"))),
+            ),
+            Layout::LibraryChecker => library_checker::add_test(folder, &name, &write),
+            Layout::Polygon => polygon::add_test(folder, &write),
+        }
+    }
 }
+
+/// Writes an input and, if there is a path for it, its answer.
+type WriteTest<'a> = &'a dyn Fn(&[PathBuf]) -> Result<PathBuf>;
 
 fn language(path: &Path) -> Option<Language> {
     Language::named(path.extension()?.to_str()?)
+}
+
+fn unsupported(path: &Path, why: &str) -> Error {
+    Error::Usage(format!("{}: {why}, which is not supported", path.display()))
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    Ok(files::decode(&files::InputFile::read(path)?.bytes).into_owned())
 }

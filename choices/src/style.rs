@@ -1,10 +1,8 @@
-//! Swarm styles: the habits that one command keeps throughout one case.
+//! Swarm styles: the habits that one site keeps throughout one case.
 
-use banrye_choices::{Draw, scatter};
+use crate::{Draw, Int, scatter};
 
-use crate::number::Int;
-
-/// Which part of its range a command uses.
+/// Which part of its range a site uses.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Window {
     NearZero,
@@ -29,7 +27,7 @@ enum Order {
     Runs,
 }
 
-/// How a size is chosen under `Fill::Any`.
+/// How a size is chosen when any will do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sizing {
     Small,
@@ -100,7 +98,7 @@ impl Style {
         }
     }
 
-    /// The same values with other favourites, so that two commands do not mirror each other.
+    /// The same values with other favourites, so that two sites do not mirror each other.
     pub fn reseeded(self, draw: &mut Draw) -> Style {
         Style {
             seed: self.seed & 0xffff | draw.up_to(0xffff) << 16,

@@ -1,0 +1,147 @@
+//! The compiled validator, loaded into this process. `support/banrye_call.h` declares the same.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[repr(C)]
+pub enum Kind {
+    Integer,
+    Real,
+    Token,
+    Line,
+    Character,
+    Unread,
+    Literal,
+    AtEnd,
+    At,
+    Blanks,
+    End,
+    Failure,
+}
+
+#[repr(C)]
+pub struct Call {
+    pub kind: Kind,
+    pub line: c_int,
+    pub lo: i64,
+    pub hi: i64,
+    pub real_lo: f64,
+    pub real_hi: f64,
+    text: *const u8,
+    length: usize,
+    name: *const c_char,
+    pub place: u64,
+    pub operands: [[i64; 2]; 4],
+    pub number: i64,
+    pub real: f64,
+}
+
+impl Call {
+    /// The pattern or the message.
+    pub fn text(&self) -> &[u8] {
+        match self.length {
+            0 => &[],
+            // SAFETY: the header passes a string that it holds for the whole call.
+            length => unsafe { std::slice::from_raw_parts(self.text, length) },
+        }
+    }
+
+    pub fn name(&self) -> String {
+        // SAFETY: the header passes null or a C string that it holds for the whole call.
+        let name = (!self.name.is_null()).then(|| unsafe { CStr::from_ptr(self.name) });
+        name.unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// The header copies the text before its next call, and the trace holds it until then.
+    pub fn give(&mut self, text: &[u8]) {
+        (self.text, self.length) = (text.as_ptr(), text.len());
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub enum Ending {
+    #[default]
+    Accepted,
+    Refused,
+    /// By the one who answers.
+    Stopped,
+    Crashed,
+    Hung,
+    OutOfMemory,
+}
+
+/// Answers a call, and says whether the run goes on.
+type Answer<'a> = &'a mut dyn FnMut(&mut Call) -> bool;
+
+#[repr(C)]
+pub struct Run {
+    answer: extern "C" fn(*mut c_void, *mut Call) -> c_int,
+    host: *mut c_void,
+    /// The comparisons that are left.
+    pub fuel: i64,
+    pub heap: usize,
+    /// That of the latest call.
+    pub line: c_int,
+}
+
+pub struct Library {
+    entry: unsafe extern "C" fn(*mut Run, c_int, *const *const c_char) -> c_int,
+    arguments: Vec<CString>,
+}
+
+impl Library {
+    pub fn load(path: &Path, arguments: &[String]) -> Result<Library, libloading::Error> {
+        // SAFETY: this process is a worker that exists to run this library's code. The library is
+        // never unloaded, and `runtime.cpp` defines the symbol with this type.
+        let entry =
+            unsafe { *Box::leak(Box::new(libloading::Library::new(path)?)).get(b"banrye_run")? };
+        let arguments = std::iter::once("validator").chain(arguments.iter().map(String::as_str));
+        Ok(Library {
+            entry,
+            arguments: arguments
+                .filter_map(|word| CString::new(word).ok())
+                .collect(),
+        })
+    }
+
+    pub fn run(&self, fuel: i64, mut answer: Answer) -> (Ending, Run) {
+        extern "C" fn relay(host: *mut c_void, call: *mut Call) -> c_int {
+            // SAFETY: `host` is the closure below, and `call` is a local of the caller. Nothing
+            // else touches either during the call.
+            c_int::from(!unsafe { (*host.cast::<Answer>())(&mut *call) })
+        }
+        let mut run = Run {
+            answer: relay,
+            host: (&raw mut answer).cast(),
+            fuel,
+            heap: 0,
+            line: 0,
+        };
+        let arguments: Vec<_> = self
+            .arguments
+            .iter()
+            .map(|word| word.as_ptr())
+            .chain([std::ptr::null()])
+            .collect();
+        // SAFETY: all pointers outlive the call. The runtime jumps only while `relay` is not running.
+        let ending =
+            unsafe { (self.entry)(&mut run, self.arguments.len() as c_int, arguments.as_ptr()) };
+        let endings = [
+            Ending::Accepted,
+            Ending::Refused,
+            Ending::Stopped,
+            Ending::Crashed,
+            Ending::Hung,
+            Ending::OutOfMemory,
+        ];
+        (
+            endings
+                .get(ending as usize)
+                .copied()
+                .unwrap_or(Ending::Crashed),
+            run,
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! Runs the validator forwards over a text, or backwards from a source of values.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::library::{Call, Ending, Kind, Library, Run};
+use crate::pattern::Pattern;
+use crate::reader::Reader;
+use crate::trace::{Read, Site, Trace, Value, real_range};
+use crate::writer::{Source, Writer};
+
+/// Work is counted in comparisons of the validator, each a few nanoseconds.
+pub const WORK_PER_VALUE: u64 = 25;
+const WORK_PER_RUN: u64 = 600;
+/// What the runtime's clock takes to notice a loop that compares nothing.
+const WORK_PER_STALL: u64 = 300_000_000;
+
+pub struct SiteInfo {
+    pub place: u64,
+    pub line: usize,
+    pub name: String,
+    pattern: Option<(Vec<u8>, Rc<Pattern>)>,
+}
+
+/// The places where the validator reads, in the order in which they were first met.
+#[derive(Default)]
+pub struct Sites {
+    by_place: FxHashMap<u64, Site>,
+    pub all: Vec<SiteInfo>,
+}
+
+impl Sites {
+    /// What a call asks for, with no value yet. `None` if its pattern is malformed.
+    pub fn describe(&mut self, call: &Call, row: u32) -> Option<Read> {
+        let site = *self.by_place.entry(call.place).or_insert_with(|| {
+            self.all.push(SiteInfo {
+                place: call.place,
+                line: call.line as usize,
+                name: call.name(),
+                pattern: None,
+            });
+            self.all.len() - 1
+        });
+        let mut read = Read {
+            site,
+            row,
+            kind: call.kind,
+            value: Value::Int(0),
+            lo: call.lo,
+            hi: call.hi,
+            pattern: None,
+        };
+        let (source, blanks): (&[u8], &[u8]) = match call.kind {
+            Kind::Token => (call.text(), b" \t\r\n"),
+            Kind::Line => (call.text(), b"\r\n"),
+            Kind::Character => (b"[^]?", b"\r"),
+            Kind::Real => {
+                (_, read.lo, read.hi) = real_range(call);
+                return Some(read);
+            }
+            Kind::AtEnd | Kind::At => {
+                return Some(Read {
+                    lo: 0,
+                    hi: 1,
+                    ..read
+                });
+            }
+            _ => return Some(read),
+        };
+        let known = &mut self.all[site].pattern;
+        if known.as_ref().is_none_or(|(known, _)| known != source) {
+            *known = Some((source.to_vec(), Rc::new(Pattern::parse(source, blanks)?)));
+        }
+        let pattern = known.as_ref()?.1.clone();
+        Some(Read {
+            lo: pattern.shortest as i64,
+            hi: pattern.longest as i64,
+            value: Vec::new().into(),
+            pattern: Some(pattern),
+            ..read
+        })
+    }
+}
+
+pub struct Machine {
+    library: Library,
+    pub sites: Sites,
+    /// Spent so far. Unlike time, it is the same on every machine.
+    pub work: u64,
+}
+
+impl Machine {
+    pub fn new(library: Library) -> Machine {
+        Machine {
+            library,
+            sites: Sites::default(),
+            work: 0,
+        }
+    }
+
+    /// Stops at the first failure. Also gives the offset in the text that it stopped at.
+    pub fn read(&mut self, text: &[u8]) -> (Trace, usize) {
+        let mut reader = Reader::new(text, &mut self.sites);
+        let fuel = 1_000_000_000 + 1000 * text.len() as i64;
+        let ended = self.library.run(fuel, &mut |call| reader.answer(call));
+        let (trace, offset) = reader.finish(ended.0, ended.1.line);
+        (self.account(trace, fuel, ended), offset)
+    }
+
+    /// Goes on past failures, until the text is larger than `most`.
+    pub fn write(&mut self, source: &mut dyn Source, most: usize) -> Trace {
+        let mut writer = Writer::new(source, &mut self.sites, most);
+        let fuel = 12_000_000 + 400 * most as i64;
+        let ended = self.library.run(fuel, &mut |call| writer.answer(call));
+        let trace = writer.trace;
+        self.account(trace, fuel, ended)
+    }
+
+    fn account(&mut self, mut trace: Trace, fuel: i64, (ending, run): (Ending, Run)) -> Trace {
+        self.work += (fuel - run.fuel.max(0)) as u64
+            + WORK_PER_RUN
+            + WORK_PER_VALUE * trace.reads.len() as u64
+            + trace.text.len() as u64;
+        self.work += if ending == Ending::Hung && run.fuel > 0 {
+            WORK_PER_STALL
+        } else {
+            0
+        };
+        (trace.ending, trace.heap) = (ending, run.heap);
+        let fate = match ending {
+            Ending::Accepted => return trace,
+            Ending::Stopped if !trace.is_oversize => return trace,
+            Ending::Stopped => "reads without end",
+            Ending::Refused => "refuses the input",
+            Ending::Crashed => "crashes",
+            Ending::Hung => "hangs",
+            Ending::OutOfMemory => "runs out of memory",
+        };
+        trace.fail(ending as u64, run.line, Default::default(), || {
+            format!("the validator {fate} after this line")
+        });
+        trace
+    }
+}

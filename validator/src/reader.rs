@@ -1,0 +1,231 @@
+//! Answers the validator's calls from a text, as strictly as testlib does.
+
+use crate::library::{Call, Ending, Kind};
+use crate::machine::Sites;
+use crate::trace::{Read, Trace, Value, real_range};
+
+pub struct Reader<'a> {
+    text: &'a [u8],
+    at: usize,
+    /// Where the latest value starts, which a failed check most likely concerns.
+    latest: usize,
+    /// Whether the next character has been read and put back.
+    is_unread: bool,
+    sites: &'a mut Sites,
+    trace: Trace,
+}
+
+fn is_blank(byte: &u8) -> bool {
+    b" \t\r\n".contains(byte)
+}
+
+fn shown(text: &[u8]) -> String {
+    match text {
+        [] => "the end of the input".into(),
+        [b'\n', ..] => "the end of the line".into(),
+        [b' ', ..] => "a space".into(),
+        _ => format!(
+            "`{}`",
+            text.iter()
+                .take(30)
+                .take_while(|byte| **byte != b'\n')
+                .copied()
+                .collect::<Vec<_>>()
+                .escape_ascii()
+        ),
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a [u8], sites: &'a mut Sites) -> Self {
+        Reader {
+            text,
+            at: 0,
+            latest: 0,
+            is_unread: false,
+            sites,
+            trace: Trace::default(),
+        }
+    }
+
+    pub fn finish(mut self, ending: Ending, line: i32) -> (Trace, usize) {
+        if ending == Ending::Accepted && self.at < self.text.len() {
+            self.latest = self.at;
+            self.trace.fail(0, line, Default::default(), || {
+                "the validator ends before the input does".into()
+            });
+        }
+        self.trace.text = self.text.to_vec();
+        (self.trace, self.latest)
+    }
+
+    pub fn answer(&mut self, call: &mut Call) -> bool {
+        let start = self.at;
+        let Err(wanted) = self.take(call) else {
+            return true;
+        };
+        if call.kind != Kind::Failure {
+            self.latest = start;
+        }
+        self.trace.fail_call(call, || match call.kind {
+            Kind::Failure => wanted,
+            Kind::Line => format!("expected {wanted}, found {}", shown(&self.text[start..])),
+            _ => format!(
+                "expected {wanted}, found {}",
+                shown(&self.text[start..self.at.max(start + 1).min(self.text.len())])
+            ),
+        });
+        false
+    }
+
+    fn advance(&mut self, length: usize) -> &'a [u8] {
+        let taken = &self.text[self.at..self.at + length];
+        self.trace.rows += taken.iter().filter(|&&byte| byte == b'\n').count() as u32;
+        self.at += length;
+        taken
+    }
+
+    /// The error is what was expected.
+    fn take(&mut self, call: &mut Call) -> Result<(), String> {
+        let rest = &self.text[self.at..];
+        let was_unread = std::mem::take(&mut self.is_unread);
+        match call.kind {
+            Kind::Failure => return Err(String::from_utf8_lossy(call.text()).into_owned()),
+            Kind::End if rest.is_empty() => {}
+            Kind::End => return Err(shown(&[])),
+            Kind::Literal if call.lo == 0 => {}
+            Kind::Literal if rest.first() == Some(&(call.lo as u8)) => drop(self.advance(1)),
+            Kind::Literal => return Err(shown(&[call.lo as u8])),
+            Kind::Blanks => drop(
+                self.advance(
+                    rest.iter()
+                        .take_while(|byte| {
+                            if call.lo == 0 {
+                                is_blank(byte)
+                            } else {
+                                b" \t".contains(byte)
+                            }
+                        })
+                        .count(),
+                ),
+            ),
+            Kind::Unread => {
+                self.is_unread = true;
+                if self
+                    .trace
+                    .reads
+                    .last()
+                    .is_some_and(|read| !read.value.text().is_empty())
+                {
+                    self.at = self.at.saturating_sub(1);
+                    self.trace.rows -= u32::from(self.text[self.at] == b'\n');
+                }
+            }
+            Kind::Character if was_unread => {
+                call.number = self
+                    .advance(rest.len().min(1))
+                    .first()
+                    .map_or(-1, |&byte| byte.into())
+            }
+            _ => {
+                let read = self
+                    .sites
+                    .describe(call, self.trace.rows)
+                    .ok_or("a pattern that is well formed")?;
+                self.latest = self.at;
+                let value = self.value(call, &read)?;
+                self.trace.push(Read { value, ..read });
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&mut self, call: &mut Call, read: &Read) -> Result<Value, String> {
+        let rest = &self.text[self.at..];
+        let token = self.advance(match call.kind {
+            Kind::AtEnd | Kind::At => 0,
+            Kind::Character => rest.len().min(1),
+            Kind::Line => rest
+                .iter()
+                .take_while(|byte| !b"\r\n".contains(byte))
+                .count(),
+            _ => rest.iter().take_while(|byte| !is_blank(byte)).count(),
+        });
+        match call.kind {
+            Kind::AtEnd => call.number = rest.is_empty().into(),
+            Kind::At => call.number = (rest.first() == Some(&(call.lo as u8))).into(),
+            Kind::Integer => {
+                let number = integer(token).filter(|number| (call.lo..=call.hi).contains(number));
+                call.number =
+                    number.ok_or_else(|| format!("an integer from {} to {}", call.lo, call.hi))?;
+            }
+            Kind::Real => {
+                let number = real(token, call)
+                    .filter(|number| (call.real_lo..=call.real_hi).contains(number));
+                let decimals = || {
+                    if call.lo >= 0 { format!(" with {} to {} decimals", call.lo, call.hi) } else { Default::default() }
+                };
+                call.real = number.ok_or_else(|| {
+                    format!(
+                        "a number from {} to {}{}",
+                        call.real_lo,
+                        call.real_hi,
+                        decimals()
+                    )
+                })?;
+                call.number = (call.real * 10f64.powi(real_range(call).0)).round() as i64;
+            }
+            Kind::Character => {
+                call.number = token.first().map_or(-1, |&byte| byte.into());
+                return Ok(token.to_vec().into());
+            }
+            _ => {
+                if read
+                    .pattern
+                    .as_ref()
+                    .is_some_and(|pattern| !pattern.matches(token))
+                    || token.is_empty() && call.kind == Kind::Token
+                {
+                    return Err(format!("text that matches {}", call.text().escape_ascii()));
+                }
+                if call.kind == Kind::Line
+                    && self.advance(usize::from(self.at < self.text.len())) != b"\n"
+                {
+                    return Err("a line that ends in a line feed".into());
+                }
+                call.give(token);
+                return Ok(token.to_vec().into());
+            }
+        }
+        Ok(Value::Int(call.number))
+    }
+}
+
+/// With no plus sign, leading zero or minus zero.
+fn integer(token: &[u8]) -> Option<i64> {
+    let is_plain = !matches!(token, [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
+    std::str::from_utf8(token)
+        .ok()
+        .filter(|_| is_plain)?
+        .parse()
+        .ok()
+}
+
+fn real(token: &[u8], call: &Call) -> Option<f64> {
+    let text = std::str::from_utf8(token)
+        .ok()
+        .filter(|text| text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte)))?;
+    let number: f64 = text.parse().ok()?;
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let (whole, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
+    let is_strict = [whole, decimals]
+        .concat()
+        .bytes()
+        .all(|byte| byte.is_ascii_digit())
+        && !whole.is_empty()
+        && !text.ends_with('.')
+        && (whole == "0" || !whole.starts_with('0'))
+        && (number != 0.0 || unsigned == text)
+        && (call.lo..=call.hi).contains(&(decimals.len() as i64));
+    (call.lo < 0 || is_strict).then_some(number)
+}

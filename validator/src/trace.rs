@@ -1,0 +1,190 @@
+//! What one run of the validator read, and which of its checks failed.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::library::{Call, Ending, Kind};
+use crate::pattern::Pattern;
+
+/// An index into [`crate::machine::Sites`].
+pub type Site = usize;
+
+/// A real is an integer in units of its last decimal, and a question's answer is 0 or 1.
+#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Value {
+    Int(i64),
+    Text(Rc<[u8]>),
+}
+
+impl Value {
+    /// An integer itself, or a text's length.
+    pub fn measure(&self) -> i64 {
+        match self {
+            Value::Int(value) => *value,
+            Value::Text(text) => text.len() as i64,
+        }
+    }
+
+    /// Empty for an integer.
+    pub fn text(&self) -> &[u8] {
+        match self {
+            Value::Int(_) => &[],
+            Value::Text(text) => text,
+        }
+    }
+}
+
+impl From<Vec<u8>> for Value {
+    fn from(text: Vec<u8>) -> Value {
+        Value::Text(text.into())
+    }
+}
+
+#[derive(Clone)]
+pub struct Read {
+    pub site: Site,
+    /// The line of the text, from 0.
+    pub row: u32,
+    pub kind: Kind,
+    pub value: Value,
+    /// The range of the value's measure.
+    pub lo: i64,
+    pub hi: i64,
+    pub pattern: Option<Rc<Pattern>>,
+}
+
+impl Read {
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Integer | Kind::Real)
+    }
+
+    pub fn is_question(&self) -> bool {
+        matches!(self.kind, Kind::AtEnd | Kind::At)
+    }
+
+    pub fn clamped(&self, measure: i64) -> i64 {
+        measure.min(self.hi).max(self.lo)
+    }
+
+    /// Its value with another measure, as near as its range allows.
+    pub fn measuring(&self, measure: i64) -> Value {
+        match &self.pattern {
+            Some(pattern) => pattern
+                .resized(
+                    self.value.text(),
+                    self.clamped(measure.min(1 << 23)) as usize,
+                )
+                .into(),
+            None => Value::Int(self.clamped(measure)),
+        }
+    }
+}
+
+pub struct Failure {
+    /// The place of the check.
+    pub check: u64,
+    /// How many reads came before it.
+    pub at: usize,
+    pub operands: [[i64; 2]; 4],
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub reads: Vec<Read>,
+    pub text: Vec<u8>,
+    pub rows: u32,
+    /// One for each number, and one for each character of a text.
+    pub size: usize,
+    /// The first of each check after each read.
+    pub failures: Vec<Failure>,
+    /// How often each check failed.
+    pub counts: Vec<(u64, usize)>,
+    /// The first failure's line in the validator, and its message.
+    pub complaint: Option<(usize, String)>,
+    pub ending: Ending,
+    /// Whether it was stopped for its size.
+    pub is_oversize: bool,
+    pub heap: usize,
+}
+
+impl Trace {
+    pub fn push(&mut self, read: Read) {
+        self.size += match &read.value {
+            Value::Int(_) => usize::from(read.is_number()),
+            Value::Text(text) => text.len().max(1),
+        };
+        self.reads.push(read);
+    }
+
+    pub fn fail(
+        &mut self,
+        check: u64,
+        line: i32,
+        operands: [[i64; 2]; 4],
+        message: impl FnOnce() -> String,
+    ) {
+        self.complaint
+            .get_or_insert_with(|| (line.max(1) as usize, message()));
+        match self.counts.iter_mut().find(|(known, _)| *known == check) {
+            Some((_, count)) => *count += 1,
+            None => self.counts.push((check, 1)),
+        }
+        let at = self.reads.len();
+        if !self
+            .failures
+            .iter()
+            .rev()
+            .take_while(|failure| failure.at == at)
+            .any(|failure| failure.check == check)
+        {
+            self.failures.push(Failure {
+                check,
+                at,
+                operands,
+            });
+        }
+    }
+
+    pub fn fail_call(&mut self, call: &Call, message: impl FnOnce() -> String) {
+        self.fail(call.place, call.line, call.operands, message);
+    }
+
+    pub fn is_legal(&self) -> bool {
+        self.failures.is_empty() && self.ending == Ending::Accepted
+    }
+
+    pub fn count(&self, check: u64) -> usize {
+        self.counts
+            .iter()
+            .find(|(known, _)| *known == check)
+            .map_or(0, |&(_, count)| count)
+    }
+
+    pub fn of_site(&self, site: Site) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.reads.len()).filter(move |&at| self.reads[at].site == site)
+    }
+}
+
+/// How many decimals a real is chosen with, and its range in units of the last one.
+pub fn real_range(call: &Call) -> (i32, i64, i64) {
+    let (lo, hi) = (call.real_lo.max(-1e12), call.real_hi.min(1e12));
+    let (least, most) = if call.lo < 0 {
+        (0, 9)
+    } else {
+        (call.lo as i32, call.hi as i32)
+    };
+    let fine_enough = (3.0 - (hi - lo).max(1e-9).log10().floor()).max(2.0) as i32;
+    let fitting = (15.0 - lo.abs().max(hi.abs()).max(1.0).log10().ceil()) as i32;
+    let decimals = fine_enough.max(least).min(most).min(fitting).max(0);
+    let scale = 10f64.powi(decimals);
+    let inward = |end: f64, step: f64| {
+        let units = (end * scale).round();
+        (if (units / scale - end) * step < 0.0 {
+            units + step
+        } else {
+            units
+        }) as i64
+    };
+    (decimals, inward(lo, 1.0), inward(hi, -1.0))
+}

@@ -1,0 +1,173 @@
+//! Answers the validator's calls with chosen values, and so writes a text.
+
+use std::io::Write;
+
+use crate::library::{Call, Kind};
+use crate::machine::Sites;
+use crate::trace::{Read, Trace, Value, real_range};
+
+/// What a worker can hand back.
+const MOST_BYTES: usize = 30 << 20;
+
+/// Chooses the value of each read. It may be out of range.
+pub trait Source {
+    fn choose(&mut self, read: &Read, place: u64, so_far: &Trace) -> Value;
+}
+
+pub struct Writer<'a> {
+    source: &'a mut dyn Source,
+    sites: &'a mut Sites,
+    most: usize,
+    /// The latest character, and whether it has been put back.
+    character: (Option<u8>, bool),
+    calls: usize,
+    pub trace: Trace,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(source: &'a mut dyn Source, sites: &'a mut Sites, most: usize) -> Self {
+        Writer {
+            source,
+            sites,
+            most,
+            character: (None, false),
+            calls: 0,
+            trace: Trace::default(),
+        }
+    }
+
+    pub fn answer(&mut self, call: &mut Call) -> bool {
+        let was_unread = std::mem::take(&mut self.character.1);
+        match call.kind {
+            Kind::Failure => {
+                self.trace
+                    .fail_call(call, || String::from_utf8_lossy(call.text()).into_owned());
+                // A check that fails for ever is in a loop that the failure has derailed.
+                return self.trace.count(call.place) < 20 * self.most;
+            }
+            Kind::End => {}
+            Kind::Literal if call.lo == 0 => {}
+            Kind::Literal => self.put(call.lo as u8),
+            Kind::Blanks
+                if call.lo == 0
+                    && self
+                        .trace
+                        .text
+                        .last()
+                        .is_some_and(|byte| !byte.is_ascii_whitespace()) =>
+            {
+                self.put(b'\n')
+            }
+            Kind::Blanks => {}
+            Kind::Unread => {
+                self.character.1 = true;
+                if self.character.0.is_some() {
+                    self.trace.rows -= u32::from(self.trace.text.pop() == Some(b'\n'));
+                }
+            }
+            Kind::Character if was_unread => self.give_character(call),
+            _ => {
+                let Some(read) = self.sites.describe(call, self.trace.rows) else {
+                    self.trace
+                        .fail_call(call, || "this pattern is malformed".into());
+                    return false;
+                };
+                let chosen = self.source.choose(&read, call.place, &self.trace);
+                self.write(call, read, chosen);
+            }
+        }
+        self.calls += 1;
+        self.trace.is_oversize = self.trace.size > self.most
+            || self.calls > 8 * self.most + 1000
+            || self.trace.text.len() > MOST_BYTES;
+        !self.trace.is_oversize
+    }
+
+    fn put(&mut self, byte: u8) {
+        self.trace.text.push(byte);
+        self.trace.rows += u32::from(byte == b'\n');
+    }
+
+    fn give_character(&mut self, call: &mut Call) {
+        call.number = self.character.0.map_or(-1, Into::into);
+        self.character.0.into_iter().for_each(|byte| self.put(byte));
+    }
+
+    fn write(&mut self, call: &mut Call, mut read: Read, chosen: Value) {
+        read.value = chosen;
+        let measure = read.value.measure();
+        if measure != read.clamped(measure)
+            || read.pattern.is_some() == matches!(read.value, Value::Int(_))
+        {
+            read.value = read.measuring(measure);
+        }
+        call.number = read.value.measure();
+        // Two values with only a look ahead between them still need a separator.
+        if !read.is_question()
+            && !matches!(call.kind, Kind::Character | Kind::Line)
+            && self
+                .trace
+                .text
+                .last()
+                .is_some_and(u8::is_ascii_alphanumeric)
+            && self.trace.reads.last().is_some_and(Read::is_question)
+        {
+            self.put(b' ');
+        }
+        match call.kind {
+            Kind::Integer => drop(write!(self.trace.text, "{}", call.number)),
+            Kind::Real => {
+                let text = decimal(
+                    call.number,
+                    real_range(call).0 as usize,
+                    call.lo.clamp(0, 1000) as usize,
+                );
+                call.real = text.parse().unwrap_or_default();
+                self.trace.text.extend(text.bytes());
+            }
+            Kind::Character => {
+                self.character.0 = read.value.text().first().copied();
+                self.give_character(call);
+            }
+            Kind::Token | Kind::Line => {
+                self.trace.text.extend_from_slice(read.value.text());
+                if call.kind == Kind::Line {
+                    self.put(b'\n');
+                }
+            }
+            _ => {}
+        }
+        let (text, range) = (read.value.text(), [read.lo, read.hi]);
+        let is_broken = call.kind == Kind::Token && text.iter().any(u8::is_ascii_whitespace)
+            || call.kind == Kind::Line && text.contains(&b'\n');
+        let is_mismatch = is_broken
+            || read
+                .pattern
+                .as_ref()
+                .is_some_and(|pattern| !pattern.matches(text));
+        if read.lo > read.hi {
+            self.trace.fail(call.place, call.line, [range; 4], || {
+                format!("no number is from {} to {}", range[0], range[1])
+            });
+        }
+        call.give(text);
+        self.trace.push(read);
+        if is_mismatch {
+            self.trace.fail_call(call, || {
+                "no text was found that matches this pattern".into()
+            });
+        }
+    }
+}
+
+/// So many units of the last of `decimals` places, written with at least `least` of them.
+fn decimal(units: i64, decimals: usize, least: usize) -> String {
+    let digits = format!("{:01$}", units.unsigned_abs(), decimals + 1);
+    let (whole, fraction) = digits.split_at(digits.len() - decimals);
+    let fraction = format!("{:0<least$}", fraction.trim_end_matches('0'));
+    format!(
+        "{}{whole}{}{fraction}",
+        if units < 0 { "-" } else { "" },
+        if fraction.is_empty() { "" } else { "." }
+    )
+}
