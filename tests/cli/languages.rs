@@ -84,7 +84,7 @@ fn c_and_cpp_as_visual_studio_saves_them() {
 #[test]
 #[ignore = "needs g++"]
 fn only_the_sanitizer_sees_a_read_past_the_largest_board() {
-    let scratch = Scratch::new();
+    let scratch = Scratch::new().with_own_cache();
     let command = format!(
         "check tower {} --seed 1 --cases 700 --json",
         project("examples/tower/wrong.cpp")

@@ -1,6 +1,8 @@
 //! The binary, end to end.
 
 #[cfg(feature = "python")]
+mod audit;
+#[cfg(feature = "python")]
 mod check;
 #[cfg(feature = "python")]
 mod diagnosis;
@@ -10,6 +12,10 @@ mod diff;
 mod evidence;
 #[cfg(feature = "python")]
 mod external;
+#[cfg(feature = "python")]
+mod filters;
+#[cfg(feature = "python")]
+mod folders;
 mod input;
 #[cfg(feature = "python")]
 mod kattis;
@@ -31,3 +37,5 @@ mod support;
 #[cfg(feature = "python")]
 mod suspicion;
 mod trace;
+#[cfg(feature = "python")]
+mod validators;

@@ -118,7 +118,7 @@ fn python_sees_the_active_virtual_environment() {
 #[test]
 #[ignore = "needs a C compiler"]
 fn the_cache_follows_headers_and_mends_itself() {
-    let scratch = sums();
+    let scratch = sums().with_own_cache();
     scratch.write("sum.ctd", "INT(1,1) NEWLINE INT(0,99) NEWLINE");
     scratch.write("my.c", "#include <stdio.h>\n#include <extra.h>\nint main() { int n; scanf(\"%*d %d\", &n); printf(\"%d\", n + EXTRA); }");
     let check = || {

@@ -7,7 +7,10 @@ use serde_json::Value;
 
 pub const DISCS_PY: &str = include_str!("../../src/builtin/discs/solution.py");
 
-pub struct Scratch(tempfile::TempDir);
+pub struct Scratch {
+    folder: tempfile::TempDir,
+    cache: PathBuf,
+}
 
 pub struct Ran {
     pub code: i32,
@@ -17,11 +20,22 @@ pub struct Ran {
 
 impl Scratch {
     pub fn new() -> Scratch {
-        Scratch(tempfile::tempdir().unwrap())
+        Scratch {
+            folder: tempfile::tempdir().unwrap(),
+            cache: Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        }
+    }
+
+    /// Builds go to `.cache`, and not to the cache that the tests share.
+    pub fn with_own_cache(self) -> Scratch {
+        Scratch {
+            cache: self.path(".cache"),
+            ..self
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -50,9 +64,10 @@ impl Scratch {
         let mut command = Command::new(env!("CARGO_BIN_EXE_banrye"));
         command
             .args(shlex::split(arguments).unwrap())
-            .current_dir(&self.0)
+            .current_dir(&self.folder)
             .env_remove("BANRYE_POSTS")
-            .env("BANRYE_CACHE", self.path(".cache"));
+            .env_remove("BANRYE_PROBLEMS")
+            .env("BANRYE_CACHE", &self.cache);
         command
     }
 
@@ -173,3 +188,16 @@ pub fn sums() -> Scratch {
         .write("wrong.py", SHORT_SUM);
     scratch
 }
+
+/// A testlib validator whose `main` has this body, from line 4 on.
+pub fn validator(body: &str) -> String {
+    format!(
+        "#include \"testlib.h\"\nusing namespace std;\nint main(int argc, char **argv) {{ registerValidation(argc, argv);\n{body}\ninf.readEof(); }}\n"
+    )
+}
+
+pub const SUM_READS: &str = "int n = inf.readInt(1, 1000, \"n\"); inf.readEoln();\ninf.readInts(n, 0, 1000000, \"a\"); inf.readEoln();";
+/// The same rules in Python, by exit status.
+pub const SUM_FILTER: &str = "import sys\nn, a = sys.stdin.read().splitlines()\na = [int(x) for x in a.split(' ')]\nassert 1 <= int(n) == len(a) <= 1000 and all(0 <= x <= 10**6 for x in a)\nsys.exit(42)\n";
+/// The smallest input on which [`SHORT_SUM`] is wrong.
+pub const FOUR_NUMBERS: &str = "4\n0 0 0 1\n";

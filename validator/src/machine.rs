@@ -14,7 +14,7 @@ use crate::writer::{Source, Writer};
 pub const WORK_PER_VALUE: u64 = 25;
 const WORK_PER_RUN: u64 = 600;
 /// What the runtime's clock takes to notice a loop that compares nothing.
-const WORK_PER_STALL: u64 = 300_000_000;
+const WORK_PER_STALL: u64 = 60_000_000;
 
 pub struct SiteInfo {
     pub place: u64,
@@ -88,6 +88,10 @@ pub struct Machine {
     pub sites: Sites,
     /// Spent so far. Unlike time, it is the same on every machine.
     pub work: u64,
+    /// The checks that the validator cannot be run past, because it has stalled after them.
+    pub fatal_checks: Vec<u64>,
+    /// Whether a stall adds to them.
+    pub is_being_studied: bool,
 }
 
 impl Machine {
@@ -96,6 +100,8 @@ impl Machine {
             library,
             sites: Sites::default(),
             work: 0,
+            fatal_checks: Vec::new(),
+            is_being_studied: false,
         }
     }
 
@@ -112,8 +118,16 @@ impl Machine {
     pub fn write(&mut self, source: &mut dyn Source, most: usize) -> Trace {
         let mut writer = Writer::new(source, &mut self.sites, most);
         let fuel = 12_000_000 + 400 * most as i64;
-        let ended = self.library.run(fuel, &mut |call| writer.answer(call));
+        let is_fatal =
+            |call: &Call| call.kind == Kind::Failure && self.fatal_checks.contains(&call.place);
+        let ended = self
+            .library
+            .run(fuel, &mut |call| writer.answer(call) && !is_fatal(call));
         let trace = writer.trace;
+        if self.is_being_studied && ended.0 == Ending::Hung && ended.1.fuel > 0 {
+            self.fatal_checks
+                .extend(trace.counts.iter().map(|&(check, _)| check));
+        }
         self.account(trace, fuel, ended)
     }
 

@@ -163,7 +163,11 @@ impl<'a> Reader<'a> {
                 let number = real(token, call)
                     .filter(|number| (call.real_lo..=call.real_hi).contains(number));
                 let decimals = || {
-                    if call.lo >= 0 { format!(" with {} to {} decimals", call.lo, call.hi) } else { Default::default() }
+                    if call.lo >= 0 {
+                        format!(" with {} to {} decimals", call.lo, call.hi)
+                    } else {
+                        Default::default()
+                    }
                 };
                 call.real = number.ok_or_else(|| {
                     format!(

@@ -101,7 +101,10 @@ impl Worker {
             return legal(machine, text).map(|_| Reply::Legal);
         }
         let studied = self.studied.get_or_insert_with(|| {
-            study(machine, &self.settings).map(|knowledge| Studied {
+            machine.is_being_studied = true;
+            let knowledge = study(machine, &self.settings);
+            machine.is_being_studied = false;
+            knowledge.map(|knowledge| Studied {
                 limits: limits(machine, &knowledge),
                 knowledge,
             })

@@ -112,7 +112,7 @@ void set_up() {
     action.sa_flags = SA_ONSTACK | SA_NODEFER | SA_RESTART;
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGVTALRM};
     for (int number : signals) sigaction(number, &action, nullptr);
-    itimerval tick = {{0, 700000}, {0, 700000}};
+    itimerval tick = {{0, 200000}, {0, 200000}};
     setitimer(ITIMER_VIRTUAL, &tick, nullptr);
     operator delete(operator new(1));
     lasting->initial_heap = heap;
