@@ -1,9 +1,11 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff` or `solve`.
+//! `check`, `diff`, `solve` or `hard`.
 
 mod commands;
+mod faults;
+mod hard;
 mod solvers;
 
 use std::process::Command;
@@ -16,11 +18,12 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
         ("solve", commands::solve_rows),
+        ("hard", hard::table),
     ];
     println!("| what | ours | baseline | ratio | target | |\n|---|---|---|---|---|---|");
     for (name, rows) in parts {

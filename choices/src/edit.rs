@@ -50,6 +50,26 @@ impl Edit {
             .unwrap_or(usize::MAX)
     }
 
+    /// A bound on the bytes that a case of this length can come to.
+    pub fn room(&self, record: &Record, length: usize) -> usize {
+        let new_values = self
+            .values
+            .values()
+            .map(|value| value.as_text().map_or(20, <[u8]>::len))
+            .sum::<usize>();
+        let growth = self
+            .arranged
+            .iter()
+            .map(|(&span, order)| order.len().div_ceil(record.spans[span].iterations().max(1)))
+            .max()
+            .unwrap_or(1)
+            .max(1);
+        (2 * length + new_values)
+            .saturating_mul(growth * growth)
+            .min(2 * length + new_values + (1 << 20))
+            + 256
+    }
+
     /// The value that a choice has after the edit.
     pub fn value<'a>(&'a self, record: &'a Record, choice: usize) -> &'a Value {
         self.values

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::graphs::{Direction, Graph};
-use crate::{Domain, Draw, Edit, Int, Record, SpanEnd, Value};
+use crate::{Domain, Draw, Edit, Int, Record, Shape, SpanEnd, Value};
+
+/// A count is not raised so far that its case would have more choices than this.
+const MOST_GROWN: usize = 60_000;
 
 /// Values that the programs or the samples name.
 #[derive(Default)]
@@ -38,12 +40,49 @@ impl Mutator<'_, '_> {
         (!edit.values.is_empty() || !edit.arranged.is_empty()).then_some(edit)
     }
 
+    /// Puts one of two compared values where the other stands, in one place or in all.
+    pub fn substitute(&mut self, old: &Value, new: &Value) -> Option<Edit> {
+        let (choices, mut edit) = (&self.record.choices, Edit::default());
+        let mut places: Vec<usize> = (0..choices.len())
+            .filter(|&at| choices[at].value == *old)
+            .collect();
+        if self.draw.chance(70) {
+            places = vec![places[self.index(places.len())?]];
+        }
+        for at in places {
+            match new {
+                Value::Int(new) => self.set_count(at, new, &mut edit)?,
+                _ => drop(edit.values.insert(at, new.clone())),
+            }
+        }
+        (!edit.values.is_empty()).then_some(edit)
+    }
+
+    /// Adds an amount to a choice, and what that has no room for to the others of its column.
+    pub fn shift(&mut self, choice: usize, amount: &Int) -> Option<Edit> {
+        let (mut edit, mut left) = (Edit::default(), amount.clone());
+        let others = self
+            .column(choice)
+            .unwrap_or_default()
+            .into_iter()
+            .filter(|&at| at != choice && !self.record.is_count(at));
+        for at in Vec::from_iter(std::iter::once(choice).chain(others)) {
+            let old = self.record.int(at)?;
+            self.set_count(at, &(old + &left), &mut edit)?;
+            left = &left - &(edit.value(self.record, at).as_int()? - old);
+            if left.is_zero() {
+                break;
+            }
+        }
+        Some(edit)
+    }
+
     fn index(&mut self, count: usize) -> Option<usize> {
         Some(self.draw.int(0, count.checked_sub(1)?))
     }
 
     /// The header of a long case gets its share.
-    fn any_choice(&mut self) -> Option<usize> {
+    pub fn any_choice(&mut self) -> Option<usize> {
         let count = self.record.choices.len();
         let among = if self.draw.chance(20) {
             count.min(4)
@@ -156,10 +195,15 @@ impl Mutator<'_, '_> {
         )
     }
 
-    /// Makes a column, or a stretch of it, sorted, constant, two-valued or a graph.
+    /// Gives a site a shape, or makes a stretch of a column sorted, constant or two-valued.
     fn reshape(&mut self, choice: usize, edit: &mut Edit) -> Option<()> {
         let mut column = self.column(choice)?;
-        if self.draw.chance(40) && self.graph(&column, edit).is_some() {
+        if self.draw.chance(45) {
+            Shape {
+                site: self.record.choices[choice].site,
+                seed: self.draw.up_to(u64::MAX),
+            }
+            .impose(self.record, self.dictionary, edit);
             return Some(());
         }
         if self.draw.chance(30) {
@@ -200,42 +244,6 @@ impl Mutator<'_, '_> {
                 .for_each(|(&at, value)| *value = self.new_value(at).unwrap_or(value.clone())),
         }
         edit.values.extend(column.into_iter().zip(values));
-        Some(())
-    }
-
-    /// If each choice of a column and the one after it are labels of one count, they may be edges.
-    fn graph(&mut self, column: &[usize], edit: &mut Edit) -> Option<()> {
-        let is_edge = |labels: &[usize]| {
-            column.iter().all(|&at| {
-                labels.binary_search(&at).is_ok()
-                    && labels.binary_search(&(at + 1)).is_ok()
-                    && self.record.choices[at].site != self.record.choices[at + 1].site
-            })
-        };
-        let (&governor, _) = self
-            .record
-            .dependents
-            .iter()
-            .find(|(_, of)| is_edge(&of.labels))?;
-        let (first, vertices) = (
-            self.record.simplest(column[0]),
-            self.record.int(governor)?.to_length(),
-        );
-        let direction = self
-            .draw
-            .pick(&[Direction::Any, Direction::Ascending, Direction::Acyclic]);
-        let graph = Graph {
-            vertices,
-            edges: column.len(),
-            is_connected: self.draw.chance(80),
-            direction,
-        };
-        for (&at, (from, to)) in column.iter().zip(graph.propose(self.draw)) {
-            edit.values.extend(
-                [(at, from), (at + 1, to)]
-                    .map(|(at, vertex)| (at, (&first + &vertex.into()).into())),
-            );
-        }
         Some(())
     }
 
@@ -290,7 +298,7 @@ impl Mutator<'_, '_> {
         else {
             return Some(());
         };
-        if length > 1 << 22 {
+        if length.saturating_mul(self.record.choices.len()) > MOST_GROWN * old.max(1) {
             edit.values.remove(&choice);
             return None;
         }

@@ -6,6 +6,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::size::order;
 use crate::{Pass, Producer, passes};
 
+pub(crate) type Position = (usize, usize, bool);
+
 /// Offers ever simpler cases until no pass has one left.
 pub struct Shrinker<'a> {
     producer: &'a dyn Producer,
@@ -67,6 +69,19 @@ impl<'a> Shrinker<'a> {
         self.best = text;
         self.edit = self.edit.saturating_sub(1);
         self.pass_helped = true;
+    }
+
+    /// Where it is among the edits.
+    pub(crate) fn position(&self) -> Position {
+        (self.pass, self.edit, self.pass_helped)
+    }
+
+    /// Goes back to just after an earlier candidate, as if the later ones had not been offered.
+    pub(crate) fn rewind(&mut self, position: Position, later: &[String]) {
+        (self.pass, self.edit, self.pass_helped) = position;
+        for text in later {
+            self.offered.remove(&xxh3_64(text.as_bytes()));
+        }
     }
 
     /// False if this text has been offered before.

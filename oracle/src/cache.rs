@@ -1,6 +1,8 @@
 //! Compiled programs, kept between runs under the hash of all that went into them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
@@ -103,6 +105,15 @@ pub(crate) fn cached(
             "{version} {tool} {code:?} {companions:?} {ingredients:?}"
         ))[..32],
     );
+    // A thread that wants what another is building waits for that.
+    static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+    let turn = TURNS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .entry(path.clone())
+        .or_default()
+        .clone();
+    let _turn = turn.lock();
     if !manifest::holds(&path) {
         manifest::write(scratch.path(), &fill(scratch.path())?)?;
         // Losing a race to an identical build is as good as winning it.
@@ -119,6 +130,11 @@ pub(crate) fn cached(
         path,
         _temporary: None,
     })
+}
+
+/// Whether a build will outlast this run.
+pub(crate) fn is_kept() -> bool {
+    root().is_some_and(|root| tempfile::tempfile_in(root).is_ok())
 }
 
 pub(crate) fn sha256(text: &str) -> String {

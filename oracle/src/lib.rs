@@ -7,6 +7,8 @@
 
 mod cache;
 mod error;
+#[allow(missing_docs)]
+mod feedback;
 mod host_limits;
 mod languages;
 mod manifest;
@@ -24,8 +26,12 @@ mod source;
 pub mod text;
 
 pub use error::Error;
+#[doc(hidden)]
+pub use feedback::{BlockLines, Comparison, Feedback};
 pub use orphans::adopt_orphans;
 pub use program::Program;
+#[doc(hidden)]
+pub use run::unless_cancelled;
 pub use run::{Ending, Run, interrupt_flag};
 pub use runner::Runner;
 pub use source::{Language, Source};

@@ -27,13 +27,24 @@ pub(crate) fn write(folder: &Path, headers: &[PathBuf]) -> std::io::Result<()> {
     std::fs::write(folder.join(NAME), lines.join(&b'\n'))
 }
 
-pub(crate) fn holds(folder: &Path) -> bool {
+fn read(folder: &Path) -> (Vec<u8>, Vec<PathBuf>) {
     let manifest = std::fs::read(folder.join(NAME)).unwrap_or_default();
     let mut lines = manifest.split(|&byte| byte == b'\n');
-    let written = lines.next().unwrap_or_default();
-    let headers: Vec<PathBuf> = lines
-        .map(|line| std::ffi::OsStr::from_bytes(line).into())
-        .collect();
+    let written = lines.next().unwrap_or_default().to_vec();
+    (
+        written,
+        lines
+            .map(|line| std::ffi::OsStr::from_bytes(line).into())
+            .collect(),
+    )
+}
+
+pub(crate) fn headers(folder: &Path) -> Vec<PathBuf> {
+    read(folder).1
+}
+
+pub(crate) fn holds(folder: &Path) -> bool {
+    let (written, headers) = read(folder);
     fingerprint(folder, &headers).is_ok_and(|now| now.as_bytes() == written)
 }
 
@@ -43,8 +54,13 @@ fn fingerprint(folder: &Path, headers: &[PathBuf]) -> std::io::Result<String> {
         let entry = entry?;
         if entry.file_type().is_file() && entry.file_name() != NAME {
             hash.update(entry.file_name().as_bytes());
-            hash.update(entry.metadata()?.mode().to_le_bytes());
-            hash.update(std::fs::read(entry.path())?);
+            let file = entry.metadata()?;
+            hash.update(file.mode().to_le_bytes());
+            // Reading a precompiled header would take back much of what it saves.
+            hash.update(match file.len() > 16 << 20 {
+                true => format!("{} {:?}", file.len(), file.modified()?).into_bytes(),
+                false => std::fs::read(entry.path())?,
+            });
         }
     }
     headers.iter().for_each(|header| hash.update(stamp(header)));

@@ -14,8 +14,9 @@ use rustix::process::{
 
 use crate::{Ending, orphans};
 
-/// Where a resident program reads requests and writes replies. The files in `support/` agree.
-const CONTROL_DESCRIPTORS: [i32; 2] = [198, 199];
+/// Where a resident program reads requests, writes replies and, if it is traced, writes feedback.
+/// The files in `support/` agree.
+const CONTROL_DESCRIPTORS: [i32; 3] = [198, 199, 197];
 
 /// Judges let the stack grow as far as memory, so deep recursion alone must not fail here.
 pub(crate) const STACK_BYTES: u64 = 512 << 20;
@@ -31,12 +32,12 @@ pub(crate) struct Group {
 impl Group {
     pub fn spawn(
         command: &mut Command,
-        control: [BorrowedFd; 2],
+        control: &[BorrowedFd],
         file_bytes: u64,
     ) -> io::Result<Group> {
-        let control = control.map(|descriptor| descriptor.as_raw_fd());
+        let control = Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd));
         let prepare = move || {
-            for (from, to) in control.into_iter().zip(CONTROL_DESCRIPTORS) {
+            for (&from, to) in control.iter().zip(CONTROL_DESCRIPTORS) {
                 // SAFETY: `from` is borrowed until `spawn` returns, and this process is about to
                 // exec, so nothing else relies on `to`. Clearing the flags covers `from == to`.
                 if unsafe { libc::dup2(from, to) < 0 || libc::fcntl(to, libc::F_SETFD, 0) < 0 } {

@@ -30,6 +30,18 @@ impl Program {
         Ok(build.map(|build| Program::new(build, memory_mb)))
     }
 
+    /// The same with counters, so that each run on a [`crate::Runner`] has [`crate::Feedback`].
+    #[doc(hidden)]
+    pub fn compile_traced(source: &Source, memory_mb: u64) -> Result<Program, Error> {
+        Ok(Program::new(languages::traced(source)?, memory_mb))
+    }
+
+    /// Empty unless it is traced.
+    #[doc(hidden)]
+    pub fn blocks(&self) -> &crate::BlockLines {
+        &self.build.blocks
+    }
+
     /// A C++ source as a library, in a resident copy of this binary.
     #[doc(hidden)]
     pub fn hosted(

@@ -1,6 +1,7 @@
 //! What one run of a program did.
 
-use std::sync::atomic::AtomicBool;
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -36,6 +37,9 @@ pub struct Run {
     /// Known if the process ended with the run.
     #[doc(hidden)]
     pub processor_time: Option<Duration>,
+    /// What a traced build did, if it got to say so.
+    #[doc(hidden)]
+    pub feedback: Option<crate::Feedback>,
     /// Its output, where that is not UTF-8.
     pub(crate) raw_stdout: Option<Vec<u8>>,
 }
@@ -52,4 +56,21 @@ impl Run {
 pub fn interrupt_flag() -> &'static Arc<AtomicBool> {
     static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
     &FLAG
+}
+
+thread_local! {
+    static CANCELLED: RefCell<Arc<AtomicBool>> = RefCell::default();
+}
+
+/// Does work whose runs and builds end as at an interrupt once `cancelled` is set.
+#[doc(hidden)]
+pub fn unless_cancelled<T>(cancelled: &Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
+    let outer = CANCELLED.replace(cancelled.clone());
+    let result = work();
+    CANCELLED.set(outer);
+    result
+}
+
+pub(crate) fn must_stop() -> bool {
+    interrupt_flag().load(Relaxed) || CANCELLED.with_borrow(|flag| flag.load(Relaxed))
 }

@@ -12,7 +12,6 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -20,7 +19,8 @@ use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 use tempfile::TempDir;
 
 use crate::process::{Group, peak_bytes_of};
-use crate::{Ending, Error, Run, interrupt_flag};
+use crate::run::must_stop;
+use crate::{Ending, Error, Feedback, Run};
 
 const OUTPUT_BYTES: u64 = 32 << 20;
 /// Larger than the output limit, since compilers run here too.
@@ -42,6 +42,8 @@ pub(crate) struct Launch {
     pub links: Vec<(PathBuf, &'static str)>,
     /// Where it runs, if not in the private folder.
     pub folder: Option<PathBuf>,
+    /// Whether it reports [`Feedback`].
+    pub is_traced: bool,
 }
 
 impl Launch {
@@ -102,6 +104,7 @@ pub(crate) struct Session {
     requests: PipeWriter,
     replies: PipeReader,
     streams: [File; 3],
+    feedback: Option<File>,
     wrote_errors: bool,
     /// A compiler lists its headers there, and none may be lost.
     keeps_errors: bool,
@@ -136,8 +139,10 @@ impl Session {
             .stdin(streams[0].try_clone()?)
             .stdout(streams[1].try_clone()?)
             .stderr(streams[2].try_clone()?);
-        let control = [their_requests.as_fd(), their_replies.as_fd()];
-        let group = Group::spawn(&mut command, control, FILE_BYTES).map_err(|error| {
+        let feedback = launch.is_traced.then(|| stream("feedback")).transpose()?;
+        let mut control = vec![their_requests.as_fd(), their_replies.as_fd()];
+        control.extend(feedback.as_ref().map(AsFd::as_fd));
+        let group = Group::spawn(&mut command, &control, FILE_BYTES).map_err(|error| {
             Error::Tool(format!(
                 "cannot start {}: {error}",
                 launch.program.display()
@@ -148,6 +153,7 @@ impl Session {
             requests,
             replies,
             streams,
+            feedback,
             wrote_errors: false,
             keeps_errors: launch.folder.is_some(),
             processor_time: None,
@@ -204,8 +210,14 @@ impl Session {
             let line: String = stderr.drain(start..end).collect();
             redirected.get_or_insert(line[REDIRECT_MARK.len()..].trim_end().to_owned());
         }
+        let mut feedback = None;
+        if let Some(file) = &self.feedback {
+            feedback = Feedback::decode(&read(file, file.metadata()?.len(), true)?);
+            file.set_len(0)?;
+        }
         Ok(Run {
             ending,
+            feedback,
             stdout,
             raw_stdout,
             stderr,
@@ -223,7 +235,7 @@ impl Session {
         let mut hung_up = false;
         let mut pause = TICK;
         loop {
-            if interrupt_flag().load(Ordering::Relaxed) {
+            if must_stop() {
                 self.group = None;
                 return Err(Error::Interrupted);
             }

@@ -25,10 +25,19 @@ static void reply(int32_t status, int32_t kilobytes) {
     syscall(SYS_write, REPLIES, message, sizeof message);
 }
 
+#ifdef BANRYE_BLOCKS
+#include "banrye-trace.c"
+#else
+#define share_trace()
+#define limit_time()
+#define report_trace(status, kilobytes)
+#endif
+
 /* Runs before the program's own initialisers, and returns into them once in each child. */
 __attribute__((constructor(101))) static void serve(void) {
     char request;
     if (!getenv("BANRYE_RESIDENT")) return;
+    share_trace();
     reply(0, 0);
     while (syscall(SYS_read, REQUESTS, &request, 1) == 1) {
         int status = 0;
@@ -36,9 +45,11 @@ __attribute__((constructor(101))) static void serve(void) {
         pid_t child = fork();
         if (child == 0) {
             syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
+            limit_time();
             return;
         }
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) break;
+        report_trace(status, usage.ru_maxrss);
         /* The harness kills what a case has left running when this process ends. */
         if (WIFEXITED(status) && syscall(SYS_wait4, -1, NULL, WNOHANG, NULL) >= 0)
             _exit(WEXITSTATUS(status));

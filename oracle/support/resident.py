@@ -10,6 +10,10 @@ import sys
 from io import BufferedReader, BufferedWriter, FileIO, TextIOWrapper
 from os import dup2, read, write
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 _REQUESTS, _REPLIES = 198, 199
 _Module = type(sys)
 
@@ -121,7 +125,7 @@ class Server:
         self.globals.update(__file__=self.file, __builtins__=builtins)
         return self.globals
 
-    def finish(self, error: BaseException | None) -> None:
+    def finish(self, error: BaseException | None, report: Callable[[], None] | None) -> None:
         """Does what Python does at exit, then answers the harness."""
         names = builtins.__dict__
         if list(names.values()) != self.builtin_values:
@@ -130,6 +134,8 @@ class Server:
         status = _exit_status(error)
         is_spent = _join_threads()
         atexit._run_exitfuncs()
+        if report:
+            report()
         sys.setrecursionlimit(self.recursion_limit)
         if sys.stdout is not self.stdout:
             _flush(sys.stdout)

@@ -22,6 +22,7 @@ pub struct Post {
 
 pub struct Python {
     pub solution: Solution,
+    pub source: Source,
     /// `None` for the bundled solution.
     pub post: Option<Post>,
 }
@@ -59,6 +60,7 @@ impl Python {
         })?;
         Ok(Python {
             solution: Solution::new(program, limits),
+            source,
             post,
         })
     }

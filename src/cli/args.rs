@@ -93,6 +93,9 @@ pub struct Check {
     /// Generate only the smallest cases, for a program too slow for the rest
     #[arg(long)]
     pub small: bool,
+    /// Take no feedback from the programs
+    #[arg(long)]
+    pub blind: bool,
     /// Skip the sanitizer pass for C and C++
     #[arg(long)]
     pub no_sanitize: bool,

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::exec::ProgramSpec;
 use crate::host::terminal::{self, complain};
 use crate::host::{files, jobs};
-use crate::setup::{ProblemSpec, Setup};
+use crate::setup::ProblemSpec;
 use crate::store::{self, Audit, Report};
 
 const NOTHING_FOUND: u8 = 0;
@@ -169,7 +169,6 @@ fn run_check(args: args::Check) -> Result<u8> {
         ignore_spacing: args.ignore_spacing,
         ..ProblemSpec::of(&args.problem)
     };
-    let mut setup = Setup::load(spec)?;
     let program = ProgramSpec::chosen(args.program, args.command);
     let options = check::Options {
         program: program
@@ -183,10 +182,11 @@ fn run_check(args: args::Check) -> Result<u8> {
         mle: args.limits.mle,
         small: args.small,
         sanitize: !args.no_sanitize,
+        guided: !args.blind,
         input: args.input,
         out: args.out.out,
     };
-    let (outcome, unsaved) = check::run(&mut setup, &options)?;
+    let (setup, outcome, unsaved) = check::run(&spec, &options)?;
     let printed = emit(
         &args.output,
         &outcome,
@@ -216,6 +216,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         mle: args.limits.mle,
         small: false,
         sanitize: false,
+        guided: true,
         input: None,
         out: "counterexamples".into(),
     };

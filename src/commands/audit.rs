@@ -230,6 +230,7 @@ fn audit_submission(
             cases: Some(0),
             time: None,
             shrink_time: Duration::ZERO,
+            guided: false,
             ..search.clone()
         };
         check::examine(

@@ -10,6 +10,9 @@ use crate::judge::Symptom;
 
 use crate::store::{self, Failure, Found};
 
+/// Stands for the index of a guided case, which has none.
+pub const NO_INDEX: u64 = u64::MAX;
+
 pub struct Findings<'a> {
     out: &'a Path,
     problem: &'a str,
@@ -77,7 +80,7 @@ impl<'a> Findings<'a> {
                 .is_none_or(|kept| kept.path.is_none() && kept.case > Some(index))
             {
                 bucket.failure = Some(Failure {
-                    case: Some(index),
+                    case: Some(index).filter(|&index| index != NO_INDEX),
                     ..failure.clone()
                 });
             }

@@ -173,6 +173,11 @@ fn add(sum: &mut ProblemReport, part: ProblemReport) {
     sum.cases = sum.cases.saturating_add(part.cases);
     sum.python_cases = sum.python_cases.saturating_add(part.python_cases);
     sum.python_skipped = sum.python_skipped.saturating_add(part.python_skipped);
+    sum.guided_cases = sum.guided_cases.saturating_add(part.guided_cases);
+    match (&mut sum.branches, part.branches) {
+        (Some(all), Some(own)) => all.missed.retain(|branch| own.missed.contains(branch)),
+        (all, own) => *all = all.take().or(own),
+    }
     sum.digest += part.digest;
     for note in part.notes {
         if !sum.notes.contains(&note) {

@@ -1,20 +1,15 @@
 //! From a suspicion to a confirmed, shrunk finding, or to nothing.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use banrye_choices::{Tried, size_of};
+use banrye_choices::size_of;
 
 use super::{Engine, Trial};
 use crate::error::{Error, Result};
-use crate::exec::{Isolation, Patience};
-use crate::host::terminal::clipped;
-use crate::judge::{Symptom, Verdict};
-use crate::model;
+use crate::exec::Isolation;
+use crate::judge::Verdict;
 
 pub const SHRINK_TIME: Duration = Duration::from_secs(10);
-
-/// One search among new, smaller cases may take this long.
-const RESAMPLE_TIME: Duration = Duration::from_millis(350);
 
 /// A failure seen in a fresh process.
 pub struct Finding {
@@ -44,6 +39,7 @@ impl From<Trial> for Finding {
 #[derive(Clone, Copy)]
 pub struct Investigation<'a> {
     pub shrink_time: Duration,
+    pub jobs: usize,
     /// Called once, before shrinking starts.
     pub announce: &'a (dyn Fn(&Trial) + Sync),
 }
@@ -51,6 +47,7 @@ pub struct Investigation<'a> {
 impl Investigation<'_> {
     pub const SILENT: Investigation<'static> = Investigation {
         shrink_time: SHRINK_TIME,
+        jobs: 1,
         announce: &|_| {},
     };
 }
@@ -187,68 +184,5 @@ impl Engine<'_> {
             }
         }
         Ok(false)
-    }
-
-    /// The smallest input found with the trial's symptom, and whether time ran out.
-    fn shrink(
-        &mut self,
-        trial: &Trial,
-        fresh: bool,
-        flaky: bool,
-        how: Investigation,
-    ) -> Result<(String, bool)> {
-        let started = Instant::now();
-        let (mut cut_short, mut error) = (false, None);
-        let model = self.problem.model;
-        if self.problem.source.is_none() || !model.generates() && model.producer().is_none() {
-            return Ok((trial.input.clone(), false));
-        }
-        // New cases are all that a model with no producer can offer.
-        let patience = if model.producer().is_some() {
-            RESAMPLE_TIME
-        } else {
-            how.shrink_time / 3
-        };
-        let small = model::shrink(model, &trial.input, patience, &mut |case| {
-            cut_short = started.elapsed() > how.shrink_time;
-            if cut_short {
-                return Tried::GiveUp;
-            }
-            let mut runs =
-                (0..if flaky { 6 } else { 1 }).map(|_| self.shows(case, trial.symptom(), fresh));
-            match runs.find(|shown| !matches!(shown, Ok(false))) {
-                Some(Err(stopped)) => {
-                    error = Some(stopped);
-                    Tried::GiveUp
-                }
-                shown => shown.is_some().into(),
-            }
-        });
-        error.map_or(Ok((small, cut_short)), Err)
-    }
-
-    fn shows(&mut self, case: &str, symptom: &Symptom, fresh: bool) -> Result<bool> {
-        // Reaching the memory or output limit takes a while, which must not pass for a hang.
-        let patience = match symptom.verdict {
-            Verdict::Mle | Verdict::Ole => Patience::Whole,
-            _ => Patience::Shrinking,
-        };
-        let trial = match fresh {
-            true => self.fresh(case),
-            false => self.quick(case, patience),
-        };
-        match trial {
-            Err(Error::Unanswered) => Ok(false),
-            // The failure in hand is real, and must not be lost over this.
-            Err(Error::TrustedFails { input, .. }) => {
-                let input = clipped(&input, 6).join(" / ");
-                self.tested.solution.note(
-                    "trusted",
-                    format!("while shrinking, the trusted program crashed on: {input}"),
-                );
-                Ok(false)
-            }
-            trial => Ok(trial?.symptom() == symptom),
-        }
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::seen::Seen;
 use super::stage::PROGRAM_OPENING;
-use super::{Search, Source, Sweep};
+use super::{Goal, Guide, Search, Source, Sweep};
 use crate::error::{Error, Result};
 use crate::host::jobs::{self, lock};
 use crate::model::schedule::{self, Request, Scale};
@@ -83,9 +83,9 @@ impl<'a, 's> Queue<'a, 's> {
         self.own_seen.as_ref().unwrap_or(&self.search.seen)
     }
 
-    pub fn next(&self) -> Result<Option<Next<'s>>> {
+    pub fn next(&self, is_over: &dyn Fn() -> bool) -> Result<Option<Next<'s>>> {
         let (spent, charge) = (&self.search.spent, u64::from(self.own_seen.is_none()));
-        while !jobs::interrupted() {
+        while !is_over() {
             let mut state = lock(&self.state);
             if let Some(again) = state.again.pop_front() {
                 return Ok(Some(again));
@@ -111,6 +111,21 @@ impl<'a, 's> Queue<'a, 's> {
                     return next(input.to_owned());
                 }
                 Source::Generated(index) => index,
+                Source::Guided(guide, goal) => {
+                    if self.search.is_spent()
+                        || lock(&self.search.budget).is_out_of_time()
+                        || lock(&self.search.statistics).is_used_up
+                    {
+                        break;
+                    }
+                    spent.fetch_add(1, Relaxed);
+                    drop(state);
+                    if let Some(input) = self.admit_guided(guide, goal)? {
+                        return next(input);
+                    }
+                    spent.fetch_sub(1, Relaxed);
+                    continue;
+                }
             };
             let must_be_owed = match self.sweep {
                 Sweep::Main(_) if self.is_opening_of_a_program(index) => false,
@@ -120,12 +135,7 @@ impl<'a, 's> Queue<'a, 's> {
                 Sweep::Owed(_) => true,
                 Sweep::Extra(..) => false,
             };
-            let is_spent = charge > 0
-                && self
-                    .search
-                    .options
-                    .cases
-                    .is_some_and(|most| spent.load(Relaxed) >= most);
+            let is_spent = charge > 0 && self.search.is_spent();
             if is_spent || state.left_out >= MOST_LEFT_OUT || self.is_over(must_be_owed, index) {
                 break;
             }
@@ -212,10 +222,23 @@ impl<'a, 's> Queue<'a, 's> {
         })
     }
 
+    fn admit_guided(&self, guide: &Guide, goal: Goal) -> Result<Option<String>> {
+        let Search { budget, reach, .. } = self.search;
+        let (budget, most_size) = (*lock(budget), lock(reach).most_size());
+        let proposal = guide.propose(goal, most_size, &|| {
+            budget.is_out_of_time() || jobs::interrupted()
+        })?;
+        Ok(proposal.filter(|input| {
+            lock(reach).admits(input, budget.started.elapsed(), goal == Goal::Exhaust)
+                && lock(self.seen()).insert(input)
+        }))
+    }
+
     fn account(&self, admission: Admission) -> Result<Option<String>> {
         let mut state = lock(&self.state);
         let mut statistics = lock(&self.search.statistics);
-        let generated = statistics.cases - statistics.given + statistics.unanswered;
+        let generated =
+            statistics.cases - statistics.given - statistics.guided + statistics.unanswered;
         match admission {
             Admission::Admitted(input) => {
                 (state.left_out, state.repeats_in_a_row) = (0, 0);

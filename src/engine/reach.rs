@@ -33,6 +33,10 @@ impl Reach {
             .is_none_or(|most| planned_size <= 3 * most.max(200))
     }
 
+    pub fn most_size(&self) -> usize {
+        self.most_size.unwrap_or(usize::MAX)
+    }
+
     /// A case that `is_owed` runs even if the time for its size is spent.
     pub fn admits(&mut self, input: &str, searched: Duration, is_owed: bool) -> bool {
         let size = size_of(input);

@@ -9,13 +9,12 @@ use banrye_choices::{Size, size_of};
 use super::queue::{Next, Queue, Sources};
 use super::reach::Reach;
 use super::seen::Seen;
-use super::{Engine, Finding, Investigation, Problem, Statistics, Trial};
+use super::{Engine, Finding, Goal, Guide, Investigation, Problem, Seeds, Statistics, Trial};
 use crate::error::{Error, Result};
 use crate::exec::Solution;
 use crate::host::jobs::{self, Budget, lock};
 use crate::host::terminal::counted;
 use crate::judge::Judge;
-use crate::model::schedule::Request;
 
 /// Where a case comes from.
 #[derive(Clone, Copy)]
@@ -23,12 +22,14 @@ pub enum Source<'a> {
     Given(&'a str),
     /// The blind case with this index.
     Generated(u64),
+    /// Whatever the guide proposes.
+    Guided(&'a Guide<'a>, Goal),
 }
 
 impl Source<'_> {
     pub(super) fn index(self) -> Option<u64> {
         match self {
-            Source::Given(_) => None,
+            Source::Given(_) | Source::Guided(..) => None,
             Source::Generated(index) => Some(index),
         }
     }
@@ -45,6 +46,8 @@ pub struct SearchOptions<'a> {
     pub investigation: Investigation<'a>,
     /// When the budget began to run.
     pub started: Instant,
+    /// Hears of each input that is compared.
+    pub seeds: &'a Seeds,
 }
 
 /// What a list of cases is run through.
@@ -91,6 +94,23 @@ impl<'a> Search<'a> {
         let result = work();
         lock(&self.budget).started += started.elapsed();
         result
+    }
+
+    /// Sees to it that the default budget has this much time left.
+    pub fn keep_time(&self, least: Duration) {
+        let mut budget = lock(&self.budget);
+        if self.options.time.is_none() {
+            budget.time = budget
+                .time
+                .map(|time| time.max(budget.started.elapsed() + least));
+        }
+    }
+
+    /// Whether a stated count of cases has run.
+    pub fn is_spent(&self) -> bool {
+        self.options
+            .cases
+            .is_some_and(|most| self.spent.load(Relaxed) >= most)
     }
 
     /// Whether a stated time is over.
@@ -146,10 +166,7 @@ impl<'a> Search<'a> {
         let (suspects, over) = (Mutex::new(Vec::new()), AtomicBool::new(false));
         let job = |stop: &jobs::Stop| {
             let mut engine = self.engine(sweep);
-            while !stop.requested() && !over.load(Relaxed) {
-                let Some(next) = queue.next()? else {
-                    break;
-                };
+            while let Some(next) = queue.next(&|| stop.requested() || over.load(Relaxed))? {
                 let Some(trial) = self.try_case(&mut engine, &next)? else {
                     continue;
                 };
@@ -208,7 +225,10 @@ impl<'a> Search<'a> {
     fn count(&self, next: &Next, trial: &Trial) {
         let size = Size::of(&next.input);
         let mut statistics = lock(&self.statistics);
-        statistics.compared(trial, size, next.source.index().map(Request::for_index));
+        statistics.compared(trial, size, next.source);
+        if !matches!(next.source, Source::Guided(..)) {
+            self.options.seeds.add(&next.input);
+        }
         // Small cases meet all the limits that they can early on.
         if statistics.unmet_limits() > 0
             && (statistics.cases <= 2000 || !self.options.small && size.total() > 60)

@@ -7,6 +7,8 @@ use crate::model::schedule::{FIRST_PROGRAM_INDEX, OPENING_END, Request, SHAPES, 
 const SMALL: usize = 100;
 /// A larger case costs too much to be more than a small share of a search.
 const COSTLY: usize = 2000;
+/// Up to this size, even Python takes only milliseconds.
+const MIDDLING: usize = 25_000;
 /// How many cases of each generator come before the budget is looked at.
 pub const PROGRAM_OPENING: u64 = 12;
 const PROGRAM_STRIDE: u64 = 25;
@@ -16,6 +18,8 @@ const PROGRAM_STRIDE: u64 = 25;
 pub enum Stage {
     /// Boundary cases and small ones, where a failure is cheap to find and to shrink.
     Small,
+    /// The opening's cases of a middling size.
+    Middle,
     /// The rest of the opening, with every shape at the largest size.
     Growth,
     /// Further cases where a limit is likely, of which only those that close a gap are run.
@@ -88,12 +92,14 @@ impl Stage {
             _ => 3,
         };
         let is_small = |index| wave(index) < 2 && planned(request(index)) <= SMALL;
+        let is_middling = |index| wave(index) < 3 && planned(request(index)) <= MIDDLING;
         let mut indices: Vec<u64> = (0..OPENING_END)
             .filter(|&index| request(index).is_in_opening())
             .collect();
         indices.retain(|&index| match self {
             Stage::Small => is_small(index),
-            Stage::Growth => !is_small(index),
+            Stage::Middle => !is_small(index) && is_middling(index),
+            Stage::Growth => !is_small(index) && !is_middling(index),
             // An array that is too short shows on any one of the largest cases.
             _ if planned(request(index)) > 20 * COSTLY => {
                 request(index).scale == Scale::Largest && request(index).nth < 2

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use banrye_choices::Size;
 
-use super::Trial;
+use super::{Source, Trial};
 use crate::judge::is_blank;
 use crate::model::InputModel;
 use crate::model::schedule::{Request, SHAPES, Scale};
@@ -15,6 +15,8 @@ pub struct Statistics {
     pub cases: u64,
     /// Those of them that came from files.
     pub given: u64,
+    /// Those of them that the guide proposed.
+    pub guided: u64,
     pub smallest: usize,
     pub largest: Size,
     /// Whether any expected answer was more than white space.
@@ -46,9 +48,11 @@ impl Statistics {
         }
     }
 
-    pub(super) fn compared(&mut self, trial: &Trial, size: Size, request: Option<Request>) {
+    pub(super) fn compared(&mut self, trial: &Trial, size: Size, source: Source) {
+        let request = source.index().map(Request::for_index);
+        self.guided += u64::from(matches!(source, Source::Guided(..)));
         self.cases += 1;
-        self.given += u64::from(request.is_none());
+        self.given += u64::from(matches!(source, Source::Given(_)));
         self.has_answer = self.has_answer || !is_blank(&trial.expected);
         self.smallest = self.smallest.min(size.total());
         self.largest = std::cmp::max_by_key(size, self.largest, |size| size.total());

@@ -70,6 +70,7 @@ impl Problem<'_> {
         let generates = self.source.is_some() && self.model.generates();
         let indices = Stage::Small
             .indices(self.model)
+            .chain(Stage::Middle.indices(self.model))
             .chain(Stage::Growth.indices(self.model))
             .filter(move |_| generates);
         let generated = indices

@@ -6,7 +6,9 @@ mod pool;
 mod solution;
 mod spec;
 mod stderr;
+mod syntax;
 mod tool;
+mod tracer;
 
 pub use self::build::{BuildRules, testlib_folder};
 pub use self::executor::{Executor, IdleWork, Isolation};
@@ -14,4 +16,6 @@ pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};
 pub use self::spec::ProgramSpec;
 pub use self::stderr::{error_lines, exception_name, sanitizer_lines};
+pub use self::syntax::Syntax;
 pub use self::tool::{TOOL_TIME, Tool, unbuilt};
+pub use self::tracer::Tracer;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use banrye_oracle::{Language, Program};
 
-use super::{BuildRules, Limits, Solution};
+use super::{BuildRules, Limits, Solution, Tracer};
 
 use crate::host::files;
 
@@ -66,6 +66,15 @@ impl ProgramSpec {
         let mut solution = Solution::new(program, limits);
         solution.is_native = is_native;
         Ok(solution)
+    }
+
+    pub fn traced(&self, rules: &BuildRules) -> Prepared<Tracer> {
+        match self {
+            ProgramSpec::File(path) => Tracer::build(&rules.submission(Path::new(path))?),
+            ProgramSpec::Command { .. } => Err(banrye_oracle::Error::Tool(
+                "a command cannot be traced".into(),
+            )),
+        }
     }
 
     /// `None` unless it is C or C++.

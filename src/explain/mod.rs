@@ -2,6 +2,8 @@
 
 mod detail;
 mod diagnose;
+mod growth;
 
 pub use self::detail::detail;
 pub use self::diagnose::diagnose;
+pub use self::growth::Growth;

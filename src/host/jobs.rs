@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
+use std::thread::Scope;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
@@ -149,4 +150,37 @@ pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex
         .lock()
         .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+/// Starts work beside the caller's own.
+pub struct Background<'scope, 'env> {
+    scope: &'scope Scope<'scope, 'env>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl<'scope> Background<'scope, '_> {
+    pub fn start(&self, work: impl Fn() + Send + Copy + 'scope) {
+        let cancelled = self.cancelled.clone();
+        let thread = std::thread::Builder::new().spawn_scoped(self.scope, move || {
+            banrye_oracle::unless_cancelled(&cancelled, work)
+        });
+        if thread.is_err() {
+            work();
+        }
+    }
+}
+
+/// Whatever is still building or running in the background when `main` returns is killed.
+pub fn with_background<'env, T>(
+    main: impl for<'scope> FnOnce(&Background<'scope, 'env>) -> T,
+) -> T {
+    std::thread::scope(|scope| {
+        let background = Background {
+            scope,
+            cancelled: Arc::default(),
+        };
+        let result = main(&background);
+        background.cancelled.store(true, Ordering::Relaxed);
+        result
+    })
 }

@@ -151,6 +151,10 @@ impl InputModel for Combined {
         self.main().map_or(Ok(None), |main| main.confirm(case))
     }
 
+    fn prepare_to_confirm(&self) {
+        self.main().inspect(|main| main.prepare_to_confirm());
+    }
+
     fn generates(&self) -> bool {
         self.main.is_some() || !self.generators.is_empty() || !self.mutable_seeds().is_empty()
     }

@@ -12,7 +12,7 @@ mod validator;
 
 use std::time::Duration;
 
-use banrye_choices::{Case, Draw, Edit, Producer, Record, Tried};
+use banrye_choices::{Case, Draw, Edit, Producer, Record, Tester, Tried};
 
 pub use self::combined::{Combined, Main};
 pub use self::filter::Filter;
@@ -65,6 +65,9 @@ pub trait InputModel: Sync {
         Ok(None)
     }
 
+    /// Builds ahead what [`InputModel::confirm`] needs.
+    fn prepare_to_confirm(&self) {}
+
     /// False if its inputs are only what a generator prints, or what tests can be changed into.
     fn knows_structure(&self) -> bool {
         true
@@ -91,12 +94,22 @@ pub trait InputModel: Sync {
     }
 }
 
-/// The smallest case on which `test` fails, starting from one on which it does.
+/// The smallest case on which `test` fails, starting from one on which it does. It heeds no filter.
 pub fn shrink(
     model: &dyn InputModel,
     case: &str,
     patience: Duration,
-    test: &mut dyn FnMut(&str) -> Tried,
+    mut test: &mut dyn FnMut(&str) -> Tried,
+) -> String {
+    shrink_with(model, case, patience, &mut test)
+}
+
+/// The tester must hold each candidate to the model's filters.
+pub fn shrink_with(
+    model: &dyn InputModel,
+    case: &str,
+    patience: Duration,
+    test: &mut dyn Tester,
 ) -> String {
     let sample = |draw: &mut Draw, size, nth| {
         let scale = Scale::Within(size);
@@ -107,11 +120,7 @@ pub fn shrink(
         &sample,
         case,
         patience,
-        &mut |case| match model.objection(case) {
-            Ok(None) => test(case),
-            Ok(Some(_)) => Tried::Passes,
-            Err(_) => Tried::GiveUp,
-        },
+        test,
     )
 }
 

@@ -219,6 +219,13 @@ impl InputModel for ValidatorModel {
             .collect()
     }
 
+    fn prepare_to_confirm(&self) {
+        // The build cache keeps it.
+        if let Some((source, _)) = &self.original {
+            let _ = Tool::of_source("validator", source);
+        }
+    }
+
     fn confirm(&self, case: &str) -> Result<Option<String>> {
         let Some((source, arguments)) = &self.original else {
             return Ok(None);

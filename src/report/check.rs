@@ -8,6 +8,7 @@ use super::page::Page;
 use super::text::{row, wrapped};
 use crate::builtin::Builtin;
 use crate::builtin::fault::Fault;
+use crate::explain::Growth;
 use crate::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
 use crate::judge::Verdict;
 use crate::store::{FORMAT, Failure, SavedVerdict};
@@ -21,6 +22,8 @@ pub struct Outcome {
     /// `None` if Ctrl-C came before any.
     pub verdict: Option<SavedVerdict>,
     pub cases: u64,
+    /// Those of them that feedback from the programs led to.
+    pub guided_cases: u64,
     /// The size of the largest case that was compared.
     pub most_values: usize,
     #[serde(skip)]
@@ -33,6 +36,10 @@ pub struct Outcome {
     /// What an AC rests on, in one line.
     pub covered: Option<String>,
     pub not_covered: Vec<String>,
+    /// For an AC, if the program could be traced.
+    pub unreached_lines: Option<Vec<u32>>,
+    /// For a TLE or MLE, likewise.
+    pub growth: Option<Growth>,
     pub diagnosis: Vec<Diagnosis>,
     pub notes: Vec<String>,
     pub interrupted: bool,
@@ -106,7 +113,17 @@ impl Outcome {
             )),
         };
         rows.chain(test.map(|test| ("test", test)))
+            .chain(
+                self.growth
+                    .as_ref()
+                    .map(|growth| ("cost", growth.sentence())),
+            )
             .chain(self.covered.clone().map(|covered| ("covered", covered)))
+            .chain(
+                self.unreached_lines
+                    .as_deref()
+                    .map(|lines| ("lines", unreached(lines))),
+            )
             .collect()
     }
 
@@ -116,7 +133,11 @@ impl Outcome {
         text += &match &self.failure {
             Some(failure) if failure.verdict == SavedVerdict::Ce => failure.detail.clone() + "\n",
             Some(failure) => failure.text(&self.rows()),
-            None => row("covered", self.covered.as_deref().map(inert).as_slice()),
+            None => self
+                .rows()
+                .iter()
+                .map(|(label, text)| row(label, &[inert(text)]))
+                .collect(),
         };
         for note in &self.notes {
             text += &row("note", &wrapped(&inert(note)));
@@ -188,5 +209,18 @@ impl Outcome {
             right: trace(&[]),
             mistaken: trace(&first).filter(|_| !first.is_empty()),
         }
+    }
+}
+
+fn unreached(lines: &[u32]) -> String {
+    let stretch = |lines: &[u32]| match lines {
+        [first, .., last] => format!("{first}-{last}"),
+        lines => lines[0].to_string(),
+    };
+    let stretches = Vec::from_iter(lines.chunk_by(|a, b| a + 1 == *b).map(stretch)).join(", ");
+    match lines.len() {
+        0 => "every line was reached".into(),
+        1 => format!("no traced input reached line {stretches}"),
+        _ => format!("no traced input reached lines {stretches}"),
     }
 }

@@ -97,6 +97,17 @@ impl ProblemReport {
             count => format!("; it skipped {} of its share", counted(count, "case")),
         };
         let through = counted(self.python_cases, "case");
+        let skipped = skipped + &self.branches.as_ref().map_or(String::new(), |branches| {
+            let (total, covered) = (
+                branches.total,
+                branches.total.saturating_sub(branches.missed.len()),
+            );
+            format!(
+                "; {} more by its feedback, and {covered} of its {total} branches covered ({}%)",
+                self.guided_cases,
+                100 * covered / total.max(1)
+            )
+        });
         format!(
             "{}, {through} through Python ({python}){skipped}",
             counted(self.cases, "case")

@@ -1,5 +1,6 @@
 //! Turns the names, paths and flags that a user gives into a problem for the engine.
 
+mod ahead;
 mod judges;
 mod models;
 mod package;
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use banrye_oracle::Language;
 
+pub use self::ahead::Ahead;
 pub use self::models::{Inputs, gist, tests_under};
 pub use self::package::{Expected, Layout, Package, Submission, TestFile};
 pub use self::spec::ProblemSpec;

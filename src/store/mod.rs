@@ -16,7 +16,8 @@ pub use self::counterexample::{
 };
 pub use self::json::{command_of, read_versioned, to_json};
 pub use self::report::{
-    Digest, Extent, Failure, ProblemReport, PythonKind, Report, SavedPost, SavedShard, SavedVerdict,
+    Branches, Digest, Extent, Failure, ProblemReport, PythonKind, Report, SavedPost, SavedShard,
+    SavedVerdict,
 };
 
 pub const FORMAT: u32 = 1;

@@ -56,6 +56,11 @@ pub struct ProblemReport {
     pub python: Option<PythonKind>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub post: Option<SavedPost>,
+    /// Further cases, which feedback from Python led to. They are in no other count, nor in the digest.
+    #[serde(default)]
+    pub guided_cases: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub branches: Option<Branches>,
     /// The users' programs that `replay` ran.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<String>,
@@ -66,6 +71,14 @@ pub struct ProblemReport {
     pub failures: Vec<Failure>,
     #[serde(default)]
     pub notes: Vec<String>,
+}
+
+/// Those of the Python program.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Branches {
+    pub total: usize,
+    /// Their numbers, so that the reports of shards can be joined.
+    pub missed: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -16,6 +16,8 @@ mod external;
 mod filters;
 #[cfg(feature = "python")]
 mod folders;
+#[cfg(feature = "python")]
+mod guided;
 mod input;
 #[cfg(feature = "python")]
 mod kattis;

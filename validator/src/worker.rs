@@ -169,11 +169,12 @@ impl Worker {
                         stale.insert((trace, record))
                     }
                 };
-                let reads = edited(trace, record, &edit.into(), &knowledge.laws);
+                let edit = edit.into();
+                let reads = edited(trace, record, &edit, &knowledge.laws);
                 let played = Search::new(machine, knowledge, 0, 0).replay(
                     &reads,
                     &Plan::SIMPLEST,
-                    2 * trace.size + 100,
+                    edit.room(record, trace.size),
                 );
                 Some(played).filter(|played| {
                     played.is_legal() && played.text != text && legal(machine, &played.text).is_ok()

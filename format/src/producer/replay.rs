@@ -46,11 +46,12 @@ fn play(format: &Format, case: &Case, edit: &Edit) -> Option<Played> {
         record: &case.record,
         edit,
         first_changed: edit.first_changed(&case.record),
+        most_bytes: edit.room(&case.record, case.text.len()),
         machine: Machine::new(&format.program),
         sources: vec![None; format.program.names.len()],
         played: Played::default(),
     };
-    player.machine.fuel.allow_for(2 * case.text.len());
+    player.machine.fuel.allow_for(player.most_bytes);
     player.block(&format.program.commands, &mut (0..case.record.events.len()))?;
     Some(player.played)
 }
@@ -64,6 +65,7 @@ struct Player<'a> {
     record: &'a Record,
     edit: &'a Edit,
     first_changed: usize,
+    most_bytes: usize,
     machine: Machine<'a>,
     /// For each variable, the choice that was last read into it.
     sources: Vec<Option<usize>>,
@@ -94,9 +96,9 @@ impl Player<'_> {
         None
     }
 
-    /// A candidate that outgrows the input this far is no simplification.
+    /// A candidate that outgrows this has been derailed by its edit.
     fn room(&self) -> Option<usize> {
-        (2 * self.text.len() + 256).checked_sub(self.played.out.len())
+        self.most_bytes.checked_sub(self.played.out.len())
     }
 
     fn block(&mut self, commands: &[Command], guide: &mut Guide) -> Option<()> {

@@ -1,10 +1,13 @@
 //! How each language is built and started.
 
+mod assembly;
 pub(crate) mod command;
 mod java;
 mod javascript;
 pub(crate) mod native;
+mod precompiled;
 mod python;
+mod rust;
 
 use regex_lite::Regex;
 
@@ -28,14 +31,16 @@ pub(crate) struct Build {
     /// Whether the runtime's own report of what ended a run names a failed allocation.
     pub ran_out_of_memory: Option<fn(&Run) -> bool>,
     pub notes: Vec<String>,
+    /// Empty unless it is traced.
+    pub blocks: crate::BlockLines,
     pub _files: Option<Built>,
 }
 
 pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     as_saved_or_repaired(source, &|source| match source.language {
-        Language::Python => python::build(source),
+        Language::Python => python::build(source, false),
         Language::C | Language::Cpp => native::c_family(source),
-        Language::Rust => native::rust(source),
+        Language::Rust => rust::build(source),
         Language::Java => java::build(source, memory_mb),
         Language::JavaScript => javascript::build(source, memory_mb),
     })
@@ -45,6 +50,16 @@ pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
     let is_c = matches!(source.language, Language::C | Language::Cpp);
     is_c.then(|| as_saved_or_repaired(source, &native::sanitized))
         .transpose()
+}
+
+pub(crate) fn traced(source: &Source) -> Result<Build, Error> {
+    as_saved_or_repaired(source, &|source| match source.language {
+        Language::Python => python::build(source, true),
+        Language::C | Language::Cpp if cfg!(target_arch = "x86_64") => native::traced(source),
+        _ => Err(Error::Tool(
+            "only Python, and C and C++ on x86-64, can be traced".into(),
+        )),
+    })
 }
 
 fn as_saved_or_repaired(

@@ -1,17 +1,18 @@
-//! C, C++ and Rust: linked with `support/native.c`, which forks for each case.
+//! C and C++: linked with `support/native.c`, which forks for each case.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use super::{Build, blame_source, pattern};
+use super::{Build, assembly, blame_source, pattern, precompiled};
 use crate::cache::{Built, cached, compile, find_tool, version_of};
 use crate::session::Launch;
 use crate::{Ending, Error, Language, Run, Source};
 
-const SUPPORT: &str = include_str!("../../support/native.c");
-const WRAP_OPENERS: &str =
+pub(super) const SUPPORT: &str = include_str!("../../support/native.c");
+const TRACE: &str = include_str!("../../support/trace.c");
+pub(super) const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
-const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
+pub(super) const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
 
 /// The variables by which a C compiler finds its headers, libraries and parts.
 const SEARCH_PATHS: [&str; 6] = [
@@ -26,12 +27,19 @@ const SEARCH_PATHS: [&str; 6] = [
 /// The folder that is compiled into messages. It is fixed, so that one build serves any path.
 const PRIVATE_FOLDER: &str = "/banrye";
 
+/// An empty folder on the search path, through which `"../name.h"` finds a header that was added.
+const BELOW: &str = "banrye-below";
+
 pub(super) fn c_family(source: &Source) -> Result<Build, Error> {
     let optimisation = if source.runs_once { "-O0" } else { "-O2" };
-    // A static binary starts faster, but not every system has the libraries for one.
-    match compile_c_family(source, &[optimisation, "-static"]) {
+    statically_if_possible(|linking| compile_c_family(source, &[&[optimisation], linking].concat()))
+}
+
+/// A static binary starts faster, but not every system has the libraries for one.
+fn statically_if_possible<T>(build: impl Fn(&[&str]) -> Result<T, Error>) -> Result<T, Error> {
+    match build(&["-static"]) {
         Err(Error::Compile(said)) if said.contains("ld returned") || said.contains("linker") => {
-            compile_c_family(source, &[optimisation])
+            build(&[])
         }
         built => built,
     }
@@ -60,6 +68,30 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
     Ok(build)
 }
 
+/// Unoptimised, which builds soonest and keeps each line's code apart.
+pub(super) fn traced(source: &Source) -> Result<Build, Error> {
+    let flags = [
+        "-O0",
+        "-g1",
+        "-fsanitize-coverage=trace-pc,trace-cmp",
+        WRAP_OPENERS,
+    ];
+    let (files, name) = statically_if_possible(|linking| {
+        link(source, &[&flags, linking].concat(), Support::Trace)
+    })?;
+    let blocks =
+        crate::feedback::blocks_of_text(&std::fs::read_to_string(files.path.join("blocks"))?);
+    let mut build = Build {
+        blocks,
+        ..launches(files, name, source)
+    };
+    build
+        .forking
+        .iter_mut()
+        .for_each(|launch| launch.is_traced = true);
+    Ok(build)
+}
+
 /// A shared library whose comparisons and exits go to `runtime`, loaded by this binary when it is
 /// started with `worker`, the library's path and `arguments`.
 pub(crate) fn hosted(
@@ -77,7 +109,7 @@ pub(crate) fn hosted(
         "-fsanitize-coverage=trace-cmp",
         "-Wl,-Bsymbolic,-z,now,-z,norelro,--wrap=exit,--wrap=_Exit",
     ];
-    let (files, _) = link(source, &flags, Some(runtime))?;
+    let (files, _) = link(source, &flags, Support::Runtime(runtime))?;
     let once = Launch::new("/proc/self/exe")
         .arg(worker)
         .arg(files.path.join("program"))
@@ -91,16 +123,24 @@ pub(crate) fn hosted(
 }
 
 fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
-    let (files, name) = link(source, &[flags, &[WRAP_OPENERS]].concat(), None)?;
+    let (files, name) = link(
+        source,
+        &[flags, &[WRAP_OPENERS]].concat(),
+        Support::Resident,
+    )?;
     Ok(launches(files, name, source))
 }
 
-/// Links the source with `runtime`, which is built without the flags, or else with the support file.
-fn link(
-    source: &Source,
-    flags: &[&str],
-    runtime: Option<&str>,
-) -> Result<(Built, &'static str), Error> {
+/// What a program is linked with.
+#[derive(Clone, Copy, Debug)]
+enum Support<'a> {
+    Resident,
+    Trace,
+    /// C++ that is built without the program's flags.
+    Runtime(&'a str),
+}
+
+fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'static str), Error> {
     let (compiler, name, standards) = match source.language {
         Language::C => (
             find_tool(&["gcc", "cc", "clang"], C_COMPILER)?,
@@ -121,15 +161,11 @@ fn link(
         }
     };
     let has_local_headers = pattern(r#"#\s*include\s*[^<\s]"#).is_match(&source.text());
-    let mut launch = Launch::new(&compiler).args(flags).args([
-        "-w",
-        "-H",
-        "-pipe",
-        "-DONLINE_JUDGE",
-        "-DBOJ",
-        "-iquote",
-        ".",
-    ]);
+    let plain =
+        Launch::new(&compiler)
+            .args(flags)
+            .args(["-w", "-H", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
+    let mut launch = plain.clone().args(["-iquote", ".", "-iquote", BELOW]);
     for folder in source.folder.iter().filter(|_| has_local_headers) {
         launch = launch.arg("-iquote").arg(folder);
     }
@@ -139,62 +175,54 @@ fn link(
     for folder in &source.header_folders {
         launch = launch.arg("-I").arg(folder);
     }
-    let recipe = format!(
-        "{:?} {:?} {}",
-        launch.arguments,
+    let toolchain = format!(
+        "{:?} {}",
         SEARCH_PATHS.map(std::env::var_os),
         version_of(&compiler)?
     );
-    let files = cached(
-        &compiler,
-        source,
-        &[runtime.unwrap_or(SUPPORT), &recipe],
-        |folder| {
-            source.write_to(folder, name)?;
-            let support = if let Some(runtime) = runtime {
-                std::fs::write(folder.join("banrye-runtime.cpp"), runtime)?;
-                compile(Launch::new(&compiler).within(folder).args([
-                    "-c",
-                    "-O1",
-                    "-w",
-                    "-fPIC",
-                    "-fno-omit-frame-pointer",
-                    "banrye-runtime.cpp",
-                ]))?;
-                "banrye-runtime.o"
-            } else {
-                std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
-                "banrye-support.c"
-            };
-            let attempt = |standard: &str| {
-                let launch = launch
-                    .clone()
-                    .within(folder)
-                    .arg(format!("-std={standard}"))
-                    .arg(format!(
-                        "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
-                        folder.display()
-                    ))
-                    .args([name, support])
-                    .args(source.other_units().map(|unit| Path::new(".").join(unit)))
-                    .args(["-lm", "-pthread", "-o", "program"]);
-                compile(launch).map(|said| headers(&said))
-            };
-            match attempt(standards[0]) {
-                Err(Error::Compile(said))
-                    if !said.contains("ld returned")
-                        && !said.contains("fatal error")
-                        && !said.contains("\\U000000a0") =>
-                {
-                    let other = standards[1..]
-                        .iter()
-                        .find_map(|standard| attempt(standard).ok());
-                    other.ok_or(Error::Compile(said))
-                }
-                first => first,
+    let recipe = format!("{:?} {toolchain} {support:?}", launch.arguments);
+    let files = cached(&compiler, source, &[SUPPORT, TRACE, &recipe], |folder| {
+        source.write_to(folder, name)?;
+        std::fs::create_dir_all(folder.join(BELOW))?;
+        let bare = Launch::new(&compiler).within(folder);
+        let mut needed = Vec::new();
+        if let Some((headers, sources)) = precompiled::folder_for(
+            source,
+            &plain.arg(format!("-std={}", standards[0])),
+            &toolchain,
+        )? {
+            (launch, needed) = (launch.arg("-I").arg(headers), sources);
+        }
+        let attempt = |standard: &str| {
+            let launch = launch
+                .clone()
+                .within(folder)
+                .arg(format!("-std={standard}"))
+                .arg(format!(
+                    "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
+                    folder.display()
+                ));
+            let (units, said) = units(support, name, folder, &launch, bare.clone())?;
+            let launch = launch
+                .args(units)
+                .args(source.other_units().map(|unit| Path::new(".").join(unit)))
+                .args(["-lm", "-pthread", "-o", "program"]);
+            Ok([headers(&(said + &compile(launch)?)), needed.clone()].concat())
+        };
+        match attempt(standards[0]) {
+            Err(Error::Compile(said))
+                if !said.contains("ld returned")
+                    && !said.contains("fatal error")
+                    && !said.contains("\\U000000a0") =>
+            {
+                let other = standards[1..]
+                    .iter()
+                    .find_map(|standard| attempt(standard).ok());
+                other.ok_or(Error::Compile(said))
             }
-        },
-    );
+            first => first,
+        }
+    });
     let files = files.map_err(|error| match error {
         Error::Compile(said) => blame_source(
             Error::Compile(without_headers(&said)),
@@ -206,6 +234,63 @@ fn link(
     Ok((files, name))
 }
 
+/// The files to link, and what the compiler has said so far.
+fn units(
+    support: Support,
+    name: &'static str,
+    folder: &Path,
+    compiler: &Launch,
+    bare: Launch,
+) -> Result<(Vec<&'static str>, String), Error> {
+    std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
+    Ok(match support {
+        Support::Resident => (vec![name, "banrye-support.c"], String::new()),
+        Support::Runtime(runtime) => {
+            std::fs::write(folder.join("banrye-runtime.cpp"), runtime)?;
+            compile(bare.args([
+                "-c",
+                "-O1",
+                "-w",
+                "-fPIC",
+                "-fno-omit-frame-pointer",
+                "banrye-runtime.cpp",
+            ]))?;
+            (vec![name, "banrye-runtime.o"], String::new())
+        }
+        Support::Trace => {
+            let said = compile(compiler.clone().args(["-S", name, "-o", "plain.s"]))?;
+            let traced = assembly::trace(
+                &String::from_utf8_lossy(&std::fs::read(folder.join("plain.s"))?),
+                name,
+            );
+            std::fs::remove_file(folder.join("plain.s"))?;
+            std::fs::write(folder.join("traced.s"), traced.assembly)?;
+            std::fs::write(
+                folder.join("blocks"),
+                crate::feedback::blocks_as_text(&traced.blocks),
+            )?;
+            std::fs::write(folder.join("banrye-trace.c"), TRACE)?;
+            let sizes = [
+                format!("-DBANRYE_BLOCKS={}", traced.blocks.len()),
+                format!("-DBANRYE_COMPARISONS={}", traced.comparisons),
+            ];
+            compile(
+                bare.args(sizes)
+                    .args(["-c", "-O1", "-w", "banrye-support.c", "traced.s"]),
+            )?;
+            std::fs::remove_file(folder.join("traced.s"))?;
+            (
+                vec![
+                    "-fno-sanitize-coverage=trace-pc,trace-cmp",
+                    "traced.o",
+                    "banrye-support.o",
+                ],
+                said,
+            )
+        }
+    })
+}
+
 /// The header on a line that `-H` printed.
 fn header(line: &str) -> Option<&str> {
     line.strip_prefix('.')?
@@ -214,7 +299,7 @@ fn header(line: &str) -> Option<&str> {
 }
 
 /// The headers from outside the build's own folder.
-fn headers(said: &str) -> Vec<PathBuf> {
+pub(super) fn headers(said: &str) -> Vec<PathBuf> {
     let paths: std::collections::BTreeSet<&str> = said.lines().filter_map(header).collect();
     paths
         .into_iter()
@@ -226,6 +311,8 @@ fn headers(said: &str) -> Vec<PathBuf> {
 fn without_headers(said: &str) -> String {
     let is_advice = |line: &str| {
         line.starts_with("Multiple include guards")
+            || line.ends_with(".gch")
+            || line.starts_with(" banrye-")
             || !line.contains(": ") && line.starts_with(['/', '.']) && !line.ends_with(':')
     };
     let lines = said
@@ -234,41 +321,7 @@ fn without_headers(said: &str) -> String {
     lines.flat_map(|line| [line, "\n"]).collect()
 }
 
-pub(super) fn rust(source: &Source) -> Result<Build, Error> {
-    const NAME: &str = "banrye_source.rs";
-    let compiler = find_tool(&["rustc"], "Rust (https://rustup.rs)")?;
-    find_tool(&["cc"], C_COMPILER)?;
-    let files = cached(
-        &compiler,
-        source,
-        &[SUPPORT, &version_of(&compiler)?],
-        |folder| {
-            source.write_to(folder, NAME)?;
-            std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
-            let attempt = |edition| {
-                let launch = Launch::new(&compiler)
-                    .within(folder)
-                    .args([
-                        "-O",
-                        "-Awarnings",
-                        "--edition",
-                        edition,
-                        "-Cstrip=symbols",
-                        "-Clink-arg=banrye-support.c",
-                    ])
-                    .arg(format!("-Clink-arg={WRAP_OPENERS}"))
-                    .args(["-Clink-arg=-lc", NAME, "-o", "program"]);
-                compile(launch)
-            };
-            attempt("2021").or_else(|first| attempt("2024").map_err(|_| first))?;
-            Ok(Vec::new())
-        },
-    )
-    .map_err(|error| blame_source(error, Path::new(NAME), source))?;
-    Ok(launches(files, NAME, source))
-}
-
-fn launches(files: Built, name: &str, source: &Source) -> Build {
+pub(super) fn launches(files: Built, name: &str, source: &Source) -> Build {
     let once = Launch::new(files.path.join("program")).env("RUST_BACKTRACE", "0");
     let private_names = [format!("{PRIVATE_FOLDER}/{name}"), name.to_owned()];
     Build {

@@ -4,7 +4,7 @@ use super::Build;
 use crate::{Error, Source};
 
 #[cfg(feature = "python")]
-pub(super) fn build(source: &Source) -> Result<Build, Error> {
+pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
     use crate::cache::{Built, compile};
     use crate::python::{Mode, WORKER_ARGUMENT};
     use crate::session::Launch;
@@ -46,10 +46,14 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
             python.exists() && !packages.as_ref().is_some_and(|packages| packages.is_dir())
         });
     let syntax_check = match &other_python {
+        Some(_) if is_traced => {
+            return Err(Error::Tool(format!("only Python {release} can be traced")));
+        }
+        None if is_traced => launch(Mode::Blocks),
         Some(python) => Launch::new(python).args(["-m", "py_compile"]).arg(&file),
         None => launch(Mode::Compile),
     };
-    compile(syntax_check).map_err(|error| match error {
+    let said = compile(syntax_check).map_err(|error| match error {
         Error::Compile(said) if !said.contains("main.py") && !said.contains("null bytes") => {
             Error::Tool(format!("the embedded Python does not start: {said}"))
         }
@@ -62,6 +66,15 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         ..Build::default()
     };
     Ok(match other_python {
+        None if is_traced => Build {
+            once: launch(Mode::Once),
+            shared: Some(Launch {
+                is_traced,
+                ..launch(Mode::Traced)
+            }),
+            blocks: crate::feedback::blocks_of_text(&said),
+            ..build
+        },
         None => Build {
             once: launch(Mode::Once),
             shared: Some(launch(Mode::Shared)),
@@ -90,7 +103,7 @@ fn ran_out_of_memory(run: &crate::Run) -> bool {
 }
 
 #[cfg(not(feature = "python"))]
-pub(super) fn build(source: &Source) -> Result<Build, Error> {
+pub(super) fn build(source: &Source, _is_traced: bool) -> Result<Build, Error> {
     Err(Error::Tool(format!(
         "this build has no embedded Python, so it cannot run {}; rebuild with the default \
          features, or name an interpreter with -c",

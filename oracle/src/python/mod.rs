@@ -24,13 +24,24 @@ pub(crate) enum Mode {
     Shared,
     /// Resident, with a fork for each case.
     Forking,
+    /// Print the lines of each traced block, and stop.
+    Blocks,
+    /// `Shared`, with feedback.
+    Traced,
 }
 
 impl Mode {
-    const ALL: [Mode; 4] = [Mode::Compile, Mode::Once, Mode::Shared, Mode::Forking];
+    const ALL: [Mode; 6] = [
+        Mode::Compile,
+        Mode::Once,
+        Mode::Shared,
+        Mode::Forking,
+        Mode::Blocks,
+        Mode::Traced,
+    ];
 
     pub fn name(self) -> &'static str {
-        ["compile", "once", "shared", "forking"][self as usize]
+        ["compile", "once", "shared", "forking", "blocks", "traced"][self as usize]
     }
 }
 
@@ -89,6 +100,20 @@ fn run_mode(
     if mode == Mode::Compile {
         return compiled().map(drop);
     }
+    // Before the program's folder is on the path, where its files could hide what this imports.
+    let trace = matches!(mode, Mode::Blocks | Mode::Traced)
+        .then(|| module(py, c"banrye_trace", include_str!("../../support/trace.py")))
+        .transpose()?;
+    let instrumented = |trace: &Bound<PyModule>| -> PyResult<(Py<PyCode>, crate::BlockLines)> {
+        trace
+            .call_method1("instrument", (&std::fs::read(file)?[..], file.as_os_str()))?
+            .extract()
+    };
+    let traced = trace.as_ref().map(instrumented).transpose()?;
+    if let (Mode::Blocks, Some((_, blocks))) = (mode, &traced) {
+        print!("{}", crate::feedback::blocks_as_text(blocks));
+        return Ok(());
+    }
     let redirect = module(
         py,
         c"banrye_redirect",
@@ -101,7 +126,9 @@ fn run_mode(
     if mode == Mode::Once {
         return Ok(());
     }
-    let code = compiled()?;
+    let code = traced.map_or_else(compiled, |(code, _)| Ok(code.into_bound(py)))?;
+    let hook = |name: &str| trace.as_ref().map(|trace| trace.getattr(name)).transpose();
+    let (begin_trace, report) = (hook("begin")?, hook("report")?);
     let resident = module(
         py,
         c"banrye_resident",
@@ -116,8 +143,9 @@ fn run_mode(
             let kill = Some(rustix::process::Signal::KILL);
             rustix::process::set_parent_process_death_signal(kill).map_err(std::io::Error::from)?;
         }
+        begin_trace.as_ref().map(Bound::call0).transpose()?;
         let error = code.run(Some(&globals), None).err();
-        finish.call1((error.map(|error| error.into_value(py)),))?;
+        finish.call1((error.map(|error| error.into_value(py)), &report))?;
     }
     Ok(())
 }

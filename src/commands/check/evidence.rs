@@ -1,5 +1,8 @@
 //! Whether a search that found nothing has earned an AC, and what that AC covers.
 
+use std::time::Duration;
+
+use super::builds::Builds;
 use super::examine::Examination;
 use crate::engine::Statistics;
 use crate::error::{Error, Result};
@@ -8,6 +11,8 @@ use crate::model::schedule;
 
 /// With fewer answers than this from a trusted program that also ran out of time, nothing is shown.
 const FEWEST_ANSWERS: u64 = 10;
+/// For tracing the compared inputs that the guide has not got to.
+const TRACING_TIME: Duration = Duration::from_secs(1);
 /// More of them would not be read.
 const MOST_GAPS_SHOWN: usize = 6;
 
@@ -53,6 +58,29 @@ impl Examination<'_> {
             if generated <= 1 || generated < FEWEST_ANSWERS && first()? != first()? {
                 return Err(Error::Usage("the generator ignores its seed: it prints the same input again and again; seed it from its first argument".into()));
             }
+        }
+        Ok(())
+    }
+
+    /// Lists the lines that were not reached, or says that the program could not be followed.
+    pub(super) fn describe_feedback(&mut self, builds: &Builds) -> Result<()> {
+        let guide = if self.options.time.is_some() || !self.generates() {
+            builds.guide_if_ready()
+        } else {
+            builds.guide()
+        };
+        let time = if self.options.time.is_some() {
+            Duration::ZERO
+        } else {
+            TRACING_TIME
+        };
+        self.outcome.unreached_lines =
+            match guide.map(|guide| guide.unreached_lines(time)).transpose() {
+                Err(Error::Interrupted) => None,
+                lines => lines?.flatten(),
+            };
+        if let Some(why) = builds.why_untraced() {
+            self.note(format!("the search was blind to this program: {why}"));
         }
         Ok(())
     }

@@ -3,20 +3,18 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::Size;
-use banrye_oracle::Language;
 
+use super::builds::Builds;
 use super::{Given, Options};
 use crate::engine::{
-    Engine, Finding, Investigation, Problem, Search, SearchOptions, Source, Stage, Statistics,
-    Sweep, Trial,
+    Engine, Finding, Guide, Investigation, Problem, Search, SearchOptions, Seeds, Statistics, Trial,
 };
 use crate::error::{Error, Result};
 use crate::exec::{Solution, sanitizer_lines};
 use crate::explain;
 use crate::host::jobs::{self, lock};
 use crate::host::terminal::{counted, sized, tell};
-use crate::judge::{Sanitizer, Verdict};
-use crate::model::schedule::{Request, Scale};
+use crate::judge::Verdict;
 use crate::report::check::{Diagnosis, Outcome};
 use crate::setup::{Setup, gist};
 use crate::store::Failure;
@@ -55,10 +53,14 @@ impl Examination<'_> {
             shrink_time,
             ..
         } = self.options;
-        let investigation = Investigation {
-            shrink_time,
-            announce: &announce,
-        };
+        let (investigation, seeds) = (
+            Investigation {
+                shrink_time,
+                jobs,
+                announce: &announce,
+            },
+            &Seeds::default(),
+        );
         let search = Search::new(
             self.problem,
             SearchOptions {
@@ -69,14 +71,31 @@ impl Examination<'_> {
                 small,
                 investigation,
                 started,
+                seeds,
             },
         );
-        let finding = match self.search(&search) {
-            Err(Error::Interrupted) => None,
-            finding => finding?,
-        };
+        let builds = Builds::new(self.problem, self.setup, self.options, self.given, seeds);
+        let model = self.problem.model;
+        jobs::with_background(|background| {
+            if !shrink_time.is_zero() {
+                background.start(|| model.prepare_to_confirm());
+            }
+            let finding = match self.search(&search, &builds, background) {
+                Err(Error::Interrupted) => None,
+                finding => finding?,
+            };
+            self.conclude(&search, &builds, finding)
+        })
+    }
+
+    fn conclude(
+        &mut self,
+        search: &Search,
+        builds: &Builds,
+        finding: Option<Finding>,
+    ) -> Result<()> {
         let statistics = lock(&search.statistics);
-        self.outcome.cases = statistics.cases;
+        (self.outcome.cases, self.outcome.guided_cases) = (statistics.cases, statistics.guided);
         (self.outcome.largest, self.outcome.most_values) =
             (statistics.largest, statistics.largest.total());
         self.outcome.notes.extend(lock(&search.reach).notes());
@@ -94,11 +113,12 @@ impl Examination<'_> {
             ));
         }
         match finding {
-            Some(finding) => self.report(&finding, &statistics)?,
+            Some(finding) => self.report(&finding, &statistics, builds)?,
             None if jobs::interrupted() => {}
             None => {
                 self.require_evidence(&statistics)?;
                 self.describe_coverage(&statistics);
+                self.describe_feedback(builds)?;
                 self.qualify_acceptance();
             }
         }
@@ -113,88 +133,12 @@ impl Examination<'_> {
             && self.problem.model.generates()
     }
 
-    fn search(&mut self, search: &Search) -> Result<Option<Finding>> {
-        let (generates, given) = (self.generates(), self.given);
-        let (model, small, main) = (
-            self.problem.model,
-            self.options.small,
-            Sweep::Main(self.solution),
-        );
-        let stage = |stage: Stage| {
-            let indices = stage
-                .indices(model)
-                .take(if generates { usize::MAX } else { 0 });
-            indices
-                .filter(move |&index| !small || Request::for_index(index).scale == Scale::Tiny)
-                .map(Source::Generated)
-        };
-        let given = || given.all().map(Source::Given);
-        let mut finding = search.run(
-            main,
-            &mut given()
-                .chain(stage(Stage::Small))
-                .chain(stage(Stage::Growth)),
-        )?;
-        if finding.is_none() {
-            finding = search.run(Sweep::Owed(self.solution), &mut stage(Stage::Owed))?;
-        }
-        if finding.is_none() && generates && !small && !search.is_cut_off() {
-            search.meanwhile(|| {
-                jobs::map(&self.setup.model.generators, |generator| {
-                    generator.tool().is_ok()
-                })
-            });
-            finding = search.run(main, &mut stage(Stage::Programs))?;
-        }
-        let has_sanitizer = self.options.sanitize
-            && matches!(
-                self.options.program.language(),
-                Some(Language::C | Language::Cpp)
-            );
-        if finding.is_none()
-            && !search.is_cut_off()
-            && let Some(sanitized) = search.meanwhile(|| self.sanitized())?
-        {
-            let judge = Sanitizer::default();
-            finding = search.run(
-                Sweep::Extra(&sanitized, &judge),
-                &mut given().chain(stage(Stage::Boundary)),
-            )?;
-            self.outcome.notes.extend(judge.skipped.into_inner());
-        }
-        if has_sanitizer && search.is_cut_off() {
-            self.outcome
-                .not_covered
-                .push("the whole sanitizer pass".into());
-        }
-        let all = self.solution.is_native || small;
-        match finding {
-            None => search.run(main, &mut stage(Stage::Onward { all })),
-            finding => Ok(finding),
-        }
-    }
-
-    fn sanitized(&mut self) -> Result<Option<Solution>> {
-        if !self.options.sanitize || jobs::interrupted() {
-            return Ok(None);
-        }
-        match self
-            .options
-            .program
-            .sanitized(self.solution.limits, &self.setup.package.rules)
-        {
-            Err(banrye_oracle::Error::Compile(said)) => {
-                let why = said.lines().next().unwrap_or_default();
-                self.note(format!(
-                    "the sanitizer pass was skipped, because its build failed: {why}"
-                ));
-                Ok(None)
-            }
-            built => Ok(built?),
-        }
-    }
-
-    fn report(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
+    fn report(
+        &mut self,
+        finding: &Finding,
+        statistics: &Statistics,
+        builds: &Builds,
+    ) -> Result<()> {
         match self.vet(finding, statistics) {
             Err(Error::Interrupted) => {}
             vetted => vetted?,
@@ -209,7 +153,7 @@ impl Examination<'_> {
         } else if finding.cut_short {
             self.note("shrinking stopped early, so a smaller input may fail too; --shrink-time allows more");
         }
-        match self.explain(finding, &mut failure) {
+        match self.explain(finding, &mut failure, builds) {
             Err(Error::Interrupted) => {}
             other => other?,
         }
@@ -248,7 +192,7 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn explain(&mut self, finding: &Finding, failure: &mut Failure) -> Result<()> {
+    fn explain(&mut self, finding: &Finding, failure: &mut Failure, builds: &Builds) -> Result<()> {
         let verdict = failure.verdict();
         if let Some(problem) = self.setup.builtin()
             && self.problem.trusted().is_none()
@@ -259,11 +203,17 @@ impl Examination<'_> {
             self.outcome.diagnosis =
                 Diagnosis::list(explain::diagnose(problem, &mut engine, &finding.trial)?);
         }
+        if matches!(verdict, Verdict::Tle | Verdict::Mle)
+            && let Some(tracer) = builds.guide().and_then(Guide::tested)
+        {
+            self.outcome.growth =
+                explain::Growth::of(tracer, self.problem.model.producer(), &failure.input)?;
+        }
         // A signal names no line, and a wrong answer may come of a stray write.
         let unexplained =
             verdict == Verdict::Wa && self.outcome.diagnosis.is_empty() && failure.cause.is_empty();
         if (verdict == Verdict::Re || unexplained)
-            && let Some(sanitized) = self.sanitized()?
+            && let Ok(Some(sanitized)) = builds.sanitized()
         {
             let run = sanitized
                 .program
@@ -291,7 +241,7 @@ impl Examination<'_> {
         }
     }
 
-    fn note(&mut self, note: impl Into<String>) {
+    pub(super) fn note(&mut self, note: impl Into<String>) {
         self.outcome.notes.push(note.into());
     }
 }

@@ -1,8 +1,10 @@
 //! `check`: a smallest input on which the user's program is wrong, and why.
 
+mod builds;
 mod evidence;
 mod examine;
 mod given;
+mod stages;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -15,7 +17,7 @@ use crate::exec::{ProgramSpec, Solution};
 use crate::host::jobs::{self, Budget};
 use crate::host::terminal::counted;
 use crate::report::check::Outcome;
-use crate::setup::Setup;
+use crate::setup::{Ahead, ProblemSpec, Setup};
 use crate::store::{self, Failure, Found, Rerun, SavedVerdict};
 
 #[derive(Clone)]
@@ -30,14 +32,29 @@ pub struct Options {
     pub mle: Option<u64>,
     pub small: bool,
     pub sanitize: bool,
+    /// Whether the programs steer the search.
+    pub guided: bool,
     pub input: Option<PathBuf>,
 
     pub out: PathBuf,
 }
 
-/// The outcome, and the error that kept its counterexample from being saved, if any.
-pub fn run(setup: &mut Setup, options: &Options) -> Result<(Outcome, Option<Error>)> {
-    let started = Instant::now();
+/// The problem, the outcome, and the error that kept its counterexample from being saved, if any.
+pub fn run(spec: &ProblemSpec, options: &Options) -> Result<(Setup, Outcome, Option<Error>)> {
+    let (started, ahead) = (Instant::now(), Ahead::of(spec, &options.program));
+    jobs::with_background(|background| {
+        ahead.start(background);
+        let mut setup = Setup::load(spec.clone())?;
+        let (outcome, unsaved) = run_loaded(&mut setup, options, started)?;
+        Ok((setup, outcome, unsaved))
+    })
+}
+
+fn run_loaded(
+    setup: &mut Setup,
+    options: &Options,
+    started: Instant,
+) -> Result<(Outcome, Option<Error>)> {
     let mut outcome = Outcome::new(
         setup.problem().model.name(),
         options.program.name(),

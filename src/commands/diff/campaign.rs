@@ -7,11 +7,11 @@ use super::Options;
 use crate::builtin::Builtin;
 use crate::builtin::compare::compare;
 use crate::builtin::posts::Python;
-use crate::commands::findings::Findings;
+use crate::commands::findings::{Findings, NO_INDEX};
 use crate::commands::native;
-use crate::engine::{Engine, Investigation};
+use crate::engine::{Engine, Goal, Guide, Investigation, Seeds};
 use crate::error::Result;
-use crate::exec::Limits;
+use crate::exec::{Limits, Tracer};
 use crate::host::files;
 use crate::host::jobs::{Budget, lock};
 use crate::host::panics::catching;
@@ -19,7 +19,7 @@ use crate::host::shard::Shard;
 use crate::judge::Verdict;
 use crate::model::schedule::{self, Request};
 use crate::setup::builtin_problem;
-use crate::store::{Digest, Failure, Found, ProblemReport};
+use crate::store::{Branches, Digest, Failure, Found, ProblemReport};
 
 /// Cases claimed at a time: a few milliseconds of work.
 const BATCH: u64 = 19;
@@ -27,12 +27,17 @@ const BATCH: u64 = 19;
 /// A program that hangs on most cases would otherwise never let a run with `--cases` end.
 const MOST_PYTHON_HANGS: u64 = 25;
 
+/// For tracing the cases that the guide has not got to.
+const TRACING_TIME: std::time::Duration = std::time::Duration::from_millis(200);
+
 pub struct Campaign<'a> {
     problem: &'static dyn Builtin,
     options: &'a Options,
     shard: Shard,
 
     python: Option<Python>,
+    guide: Option<Guide<'a>>,
+    seeds: &'a Seeds,
     /// How many cases this shard is to run.
     pub wanted: u64,
     claimed: AtomicU64,
@@ -47,15 +52,35 @@ struct Tally {
     cases: u64,
     python_share: u64,
     python_cases: u64,
+    guided_cases: u64,
     digest: Digest,
 }
 
 impl<'a> Campaign<'a> {
-    pub fn new(problem: &'static dyn Builtin, options: &'a Options) -> Result<Self> {
+    pub fn new(
+        problem: &'static dyn Builtin,
+        options: &'a Options,
+        seeds: &'a Seeds,
+    ) -> Result<Self> {
         let shard = options.shard.unwrap_or(Shard::WHOLE);
         let python = options
             .python
             .then(|| Python::load(problem, options.posts.as_deref(), Limits::DEFAULT));
+        let python = python.transpose()?;
+        let tracer = python
+            .as_ref()
+            .and_then(|python| Tracer::build(&python.source).ok());
+        // Each shard explores in its own way.
+        let seed = options.seed ^ shard.number;
+        let guide = tracer.map(|tracer| {
+            Guide::new(
+                builtin_problem(problem),
+                seed,
+                [Some(tracer), None],
+                seeds,
+                std::iter::empty(),
+            )
+        });
         let found = Found {
             posts: options
                 .posts
@@ -69,7 +94,9 @@ impl<'a> Campaign<'a> {
             options,
             shard,
 
-            python: python.transpose()?,
+            python,
+            guide,
+            seeds,
             wanted: shard.share_of(options.cases.unwrap_or(u64::MAX / 2)),
             claimed: AtomicU64::new(0),
             python_claimed: Mutex::new(0),
@@ -147,6 +174,7 @@ impl<'a> Campaign<'a> {
         }
         let trial = python.search(&case)?;
         lock(&self.tally).python_cases += 1;
+        self.seeds.add(&case);
         // Where solver and reference part, Python's vote belongs to that finding.
         if !trial.failed() || compare(self.problem, &case).is_err() {
             return Ok(());
@@ -164,12 +192,60 @@ impl<'a> Campaign<'a> {
         Ok(())
     }
 
+    /// A finding in hand is enough, and a wrong program would only be found wrong again.
+    pub fn can_be_guided(&self) -> bool {
+        self.guide.is_some() && self.findings.count() == 0 && lock(&self.tally).python_cases > 0
+    }
+
+    /// Compares all three on a case that Python's feedback leads to.
+    pub fn run_guided(&self, python: &mut Engine, budget: &Budget) -> Result<()> {
+        let proposal = self.guide.as_ref().map(|guide| {
+            catching(|| guide.propose(Goal::Explore, usize::MAX, &|| budget.is_out_of_time()))
+        });
+        // A panic of the reference is for the blind cases to report.
+        let Some(case) = proposal.and_then(Result::ok).transpose()?.flatten() else {
+            return Ok(());
+        };
+        lock(&self.tally).guided_cases += 1;
+        if let Err(disagreement) = compare(self.problem, &case) {
+            let symptom = disagreement.symptom.clone();
+            return self
+                .findings
+                .hit("native", symptom, NO_INDEX, || {
+                    Ok(Some(
+                        disagreement.shrunk(self.problem).into_failure(Some(python)),
+                    ))
+                })
+                .map(drop);
+        }
+        let trial = python.search(&case)?;
+        if trial.failed() {
+            self.findings
+                .hit("python", trial.symptom().clone(), NO_INDEX, || {
+                    Ok(python
+                        .investigate(trial, Investigation::SILENT)?
+                        .map(|finding| Failure::of("python", &finding)))
+                })?;
+        }
+        Ok(())
+    }
+
+    fn branches(&self) -> Option<Branches> {
+        let guide = self.guide.as_ref()?;
+        Some(Branches {
+            total: guide.tested()?.blocks().len(),
+            missed: guide.unreached_blocks(TRACING_TIME).ok()??,
+        })
+    }
+
     pub fn report(&self) -> ProblemReport {
         let tally = lock(&self.tally);
         let mut report = ProblemReport {
             problem: self.problem.name().to_owned(),
             cases: tally.cases,
             python_cases: tally.python_cases,
+            guided_cases: tally.guided_cases,
+            branches: self.branches(),
             python_skipped: tally.python_share.saturating_sub(tally.python_cases),
             digest: tally.digest,
             failures: self.findings.failures(),

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use self::campaign::Campaign;
 use crate::builtin::Builtin;
-use crate::engine::Engine;
+use crate::engine::{Engine, Seeds};
 use crate::error::{Error, Result};
 use crate::exec::IdleWork;
 use crate::host::jobs::{self, Budget, Stop};
@@ -33,14 +33,19 @@ pub struct Options {
 /// While there is other work, Python gets at most this many times as long as it.
 const PYTHON_TIME_RATIO: u32 = 3;
 
+/// Blind cases get this many times as long as guided ones.
+const GUIDED_TIME_RATIO: u32 = 12;
+
 /// The report, and the error that kept a finding from being saved, if any.
 pub fn run(
     problems: &[&'static dyn Builtin],
     options: &Options,
 ) -> Result<(Report, Option<Error>)> {
+    let seeds: Vec<Seeds> = problems.iter().map(|_| Seeds::default()).collect();
     let campaigns: Vec<Campaign> = problems
         .iter()
-        .map(|&problem| Campaign::new(problem, options))
+        .zip(&seeds)
+        .map(|(&problem, seeds)| Campaign::new(problem, options, seeds))
         .collect::<Result<_>>()?;
     let budget = Budget::new(options.cases, options.time);
     let progress = || {
@@ -84,6 +89,7 @@ struct Account<'a> {
     python: Option<Engine<'a>>,
     native_time: Duration,
     python_time: Duration,
+    guided_time: Duration,
 }
 
 /// Solver and reference go on while a job waits for Python.
@@ -120,6 +126,7 @@ fn work(campaigns: &[Campaign], budget: Budget, stop: &Stop) -> Result<()> {
             .map(|engine| engine.with_idle_work(&idle_work)),
         native_time: Duration::ZERO,
         python_time: Duration::ZERO,
+        guided_time: Duration::ZERO,
     });
     let mut accounts: Vec<Account> = accounts.collect();
     // Python may catch up for a moment after the time is up.
@@ -142,6 +149,7 @@ fn work(campaigns: &[Campaign], budget: Budget, stop: &Stop) -> Result<()> {
             python,
             native_time,
             python_time,
+            guided_time,
         } = &mut accounts[index];
         let native_open = campaign.has_native_work(&budget);
         let started = Instant::now();
@@ -153,6 +161,13 @@ fn work(campaigns: &[Campaign], budget: Budget, stop: &Stop) -> Result<()> {
             campaign.run_python(python, case)?;
             idle_work.error.take().map_or(Ok(()), Err)?;
             *python_time += started.elapsed();
+        } else if native_open
+            && *guided_time * GUIDED_TIME_RATIO < *native_time + *python_time
+            && campaign.can_be_guided()
+            && let Some(python) = python
+        {
+            campaign.run_guided(python, &budget)?;
+            *guided_time += started.elapsed();
         } else if native_open {
             campaign.compare_batch()?;
             *native_time += started.elapsed();

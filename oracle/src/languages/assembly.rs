@@ -1,0 +1,92 @@
+//! Turns the calls that `-fsanitize-coverage` makes into counters and numbered comparisons.
+//!
+//! In assembly each call stands beside its source line, so the library's blocks can be told from the
+//! program's own. No flag or scratch register is live across a call, so the replacements may use them.
+
+use std::collections::HashSet;
+use std::fmt::Write;
+
+use crate::BlockLines;
+
+const HOOK: &str = "__sanitizer_cov_trace_";
+
+pub(super) struct Traced {
+    pub assembly: String,
+    /// Block 0 stands for all of the library's.
+    pub blocks: BlockLines,
+    pub comparisons: usize,
+}
+
+pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
+    let mut traced = Traced {
+        assembly: String::with_capacity(assembly.len()),
+        blocks: vec![Vec::new()],
+        comparisons: 0,
+    };
+    let (mut own_files, mut line, mut block, mut function) = (HashSet::new(), None, 0, "");
+    for row in assembly.lines() {
+        let mut words = row.split_ascii_whitespace();
+        let (first, second) = (
+            words.next().unwrap_or_default(),
+            words.next().unwrap_or_default(),
+        );
+        let hook = second
+            .strip_prefix(HOOK)
+            .map(|name| name.trim_end_matches("@PLT").trim_start_matches("const_"));
+        let replacement = match (first, hook) {
+            (".file", _) if row.contains(main_file) => {
+                own_files.insert(second);
+                None
+            }
+            (".loc", _) => {
+                line = words
+                    .next()
+                    .and_then(|line| line.parse::<u32>().ok())
+                    .filter(|_| own_files.contains(second));
+                None
+            }
+            ("call" | "callq", Some("pc")) => {
+                traced.blocks.extend(line.map(|_| Vec::new()));
+                block = line.map_or(0, |_| traced.blocks.len() - 1);
+                Some(format!("incq banrye_trace+{}(%rip)", 8 * block))
+            }
+            // An infinity that is too small usually meets its match in `std::min`.
+            ("call" | "callq", Some(name))
+                if name.starts_with("cmp")
+                    && (line.is_some()
+                        || function.starts_with("_ZSt3min")
+                        || function.starts_with("_ZSt3max")) =>
+            {
+                let (register, site) = (
+                    if name.ends_with(['f', 'd']) {
+                        "edi"
+                    } else {
+                        "edx"
+                    },
+                    traced.comparisons,
+                );
+                traced.comparisons += 1;
+                Some(format!(
+                    "movl ${site}, %{register}; call banrye_compare{}",
+                    &name[3..]
+                ))
+            }
+            ("call" | "callq", Some(_)) => Some(String::new()),
+            // `#pragma GCC optimize` brings tail calls.
+            (_, Some(_)) => Some(format!("{first} banrye_ignore")),
+            _ if first.ends_with(':') && !first.starts_with('.') => {
+                (function, block) = (first, 0);
+                None
+            }
+            _ => None,
+        };
+        let is_instruction = row.starts_with('\t') && !first.starts_with(['.', '#']);
+        if let Some(line) = line.filter(|line| {
+            is_instruction && block > 0 && *line > 0 && !traced.blocks[block].contains(line)
+        }) {
+            traced.blocks[block].push(line);
+        }
+        let _ = writeln!(traced.assembly, "{}", replacement.as_deref().unwrap_or(row));
+    }
+    traced
+}

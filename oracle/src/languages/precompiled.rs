@@ -1,0 +1,55 @@
+//! `bits/stdc++.h`, compiled once for each set of flags. Parsing it is most of a solution's build.
+
+use std::path::PathBuf;
+
+use crate::cache::{cached, compile};
+use crate::session::Launch;
+use crate::{Error, Language, Source, manifest};
+
+/// Where the compiler finds the precompiled header unfit, or meets the name again, it reads this.
+const HEADER: &str = "#include_next <bits/stdc++.h>\n";
+
+/// A folder for `-I`, and the headers that went into it. `None` if the source would not gain by it.
+pub(super) fn folder_for(
+    source: &Source,
+    compiler: &Launch,
+    recipe: &str,
+) -> Result<Option<(PathBuf, Vec<PathBuf>)>, Error> {
+    // Only a first include can be precompiled.
+    let comes_first = super::pattern(
+        r#"\A(?:\s|//.*|/\*(?s:.*?)\*/|#\s*(?:define|pragma).*)*#\s*include\s*[<"]bits/stdc\+\+\.h"#,
+    );
+    if source.language != Language::Cpp
+        || source.forced_header.is_some()
+        || !comes_first.is_match(&source.text())
+        || !crate::cache::is_kept()
+    {
+        return Ok(None);
+    }
+    let ingredients = [recipe, &format!("{:?}", compiler.arguments)];
+    let built = cached(
+        &compiler.program,
+        &Source::new(Language::Cpp, HEADER, ""),
+        &ingredients,
+        |folder| {
+            std::fs::create_dir(folder.join("bits"))?;
+            std::fs::write(folder.join("bits/stdc++.h"), HEADER)?;
+            std::fs::write(folder.join("all.h"), "#include <bits/stdc++.h>\n")?;
+            let said = compile(compiler.clone().within(folder).args([
+                "-c",
+                "-x",
+                "c++-header",
+                "all.h",
+                "-o",
+                "bits/stdc++.h.gch",
+            ]))?;
+            Ok(super::native::headers(&said))
+        },
+    );
+    match built {
+        Ok(built) => Ok(Some((built.path.clone(), manifest::headers(&built.path)))),
+        Err(Error::Interrupted) => Err(Error::Interrupted),
+        // The source's own build will say what is wrong.
+        Err(_) => Ok(None),
+    }
+}

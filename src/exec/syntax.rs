@@ -1,0 +1,146 @@
+//! The syntax tree of a Python, C or C++ source, and the values that it names.
+
+use banrye_choices::{Dictionary, Int};
+use banrye_oracle::Language;
+use tree_sitter::{Node, Parser, Tree};
+
+/// A longer string is a message or a table, and not a word of the input.
+const LONGEST_WORD: usize = 60;
+const DEEPEST_CONSTANT: usize = 8;
+
+pub struct Syntax {
+    pub language: Language,
+    pub text: String,
+    tree: Tree,
+}
+
+impl Syntax {
+    pub fn parse(language: Language, text: &str) -> Option<Syntax> {
+        let grammar = match language {
+            Language::Python => tree_sitter_python::LANGUAGE,
+            Language::C | Language::Cpp => tree_sitter_cpp::LANGUAGE,
+            _ => return None,
+        };
+        let mut parser = Parser::new();
+        parser.set_language(&grammar.into()).ok()?;
+        Some(Syntax {
+            language,
+            text: text.to_owned(),
+            tree: parser.parse(text, None)?,
+        })
+    }
+
+    /// In the order of the text, each before its children.
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let mut cursor = self.tree.walk();
+        std::iter::successors(Some(cursor.node()), move |_| {
+            if !cursor.goto_first_child() {
+                while !cursor.goto_next_sibling() {
+                    cursor.goto_parent().then_some(())?;
+                }
+            }
+            Some(cursor.node())
+        })
+    }
+
+    pub fn text_of(&self, node: Node) -> &str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    /// The value of a number, or of arithmetic on numbers such as `10**9 + 7`.
+    pub fn constant(&self, node: Node) -> Option<i128> {
+        self.constant_within(node, DEEPEST_CONSTANT)
+    }
+
+    fn constant_within(&self, node: Node, depth: usize) -> Option<i128> {
+        let inner = |node: Option<Node>| self.constant_within(node?, depth.checked_sub(1)?);
+        match node.kind() {
+            "integer" | "float" | "number_literal" => number(self.text_of(node)),
+            "parenthesized_expression" => inner(node.named_child(0)),
+            "binary_operator" | "binary_expression" => {
+                let (left, right) = (inner(node.child(0))?, inner(node.child(2))?);
+                match node.child(1)?.kind() {
+                    "+" => left.checked_add(right),
+                    "-" => left.checked_sub(right),
+                    "*" => left.checked_mul(right),
+                    "**" => left.checked_pow(right.try_into().ok()?),
+                    "<<" => left.checked_mul(2i128.checked_pow(right.try_into().ok()?)?),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+
+    pub fn add_literals_to(&self, dictionary: &mut Dictionary) {
+        for node in self.nodes() {
+            let text = self.text_of(node);
+            match node.kind() {
+                "string_content" | "character" if text.len() <= LONGEST_WORD => {
+                    dictionary.words.extend(
+                        std::iter::once(text)
+                            .chain(text.split_whitespace())
+                            .map(|word| word.as_bytes().into()),
+                    );
+                }
+                // The grammar leaves a macro's body as text.
+                "preproc_arg" if !text.contains('#') => {
+                    let body = Syntax::parse(self.language, &format!("auto value = {text}\n;"));
+                    body.inspect(|body| body.add_literals_to(dictionary));
+                }
+                _ => {
+                    let value = self
+                        .constant(node)
+                        .and_then(|value| i64::try_from(value).ok());
+                    dictionary.numbers.extend(
+                        value
+                            .filter(|value| value.unsigned_abs() > 1)
+                            .map(Int::Small),
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn number(literal: &str) -> Option<i128> {
+    let digits = literal.to_ascii_lowercase().replace(['_', '\''], "");
+    let digits = digits.trim_end_matches(['u', 'l']);
+    match digits.strip_prefix("0x") {
+        Some(hexadecimal) => i128::from_str_radix(hexadecimal, 16).ok(),
+        None => digits.parse().ok().or_else(|| {
+            digits
+                .parse::<f64>()
+                .ok()
+                .filter(|real| real.fract() == 0.0)
+                .map(|real| real as i128)
+        }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn literals_are_folded_and_found_in_macros() {
+        for (language, text) in [
+            (
+                Language::Python,
+                "M = 10**9 + 7\nif s == 'no flour': x = 1_000 # 77",
+            ),
+            (
+                Language::Cpp,
+                "#define M (1e9 + 7) // 77\nint main() { puts(\"no flour\"); return 1'000LL; }",
+            ),
+        ] {
+            let mut dictionary = Dictionary::default();
+            Syntax::parse(language, text)
+                .unwrap()
+                .add_literals_to(&mut dictionary);
+            let has = |number| dictionary.numbers.contains(&Int::Small(number));
+            assert!(has(1_000_000_007) && has(1000) && !has(77), "{text}");
+            assert!(dictionary.words.iter().any(|word| &word[..] == b"flour"));
+        }
+    }
+}
