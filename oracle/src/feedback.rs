@@ -23,7 +23,7 @@ pub struct Comparison {
     pub outcomes: u8,
     /// The unequal operands that were closest.
     pub nearest: [i64; 2],
-    /// The unequal operands whose lesser magnitude was greatest.
+    /// The unequal operands whose lesser magnitude, zero aside, was greatest.
     pub highest: [i64; 2],
 }
 

@@ -22,7 +22,8 @@ struct trace banrye_trace;
 
 static uint64_t distance(int64_t a, int64_t b) { return a < b ? (uint64_t)b - a : (uint64_t)a - b; }
 
-static uint64_t lesser_magnitude(int64_t a, int64_t b) {
+static uint64_t height(int64_t a, int64_t b) {
+    if (!a || !b) return distance(a, b);
     return distance(a, 0) < distance(b, 0) ? distance(a, 0) : distance(b, 0);
 }
 
@@ -33,7 +34,7 @@ void banrye_compare8(int64_t a, int64_t b, int site) {
     if (a == b) return;
     if (is_first || distance(a, b) < distance(own->nearest[0], own->nearest[1]))
         own->nearest[0] = a, own->nearest[1] = b;
-    if (is_first || lesser_magnitude(a, b) > lesser_magnitude(own->highest[0], own->highest[1]))
+    if (is_first || height(a, b) > height(own->highest[0], own->highest[1]))
         own->highest[0] = a, own->highest[1] = b;
 }
 

@@ -49,8 +49,8 @@ def _note(a: Any, b: Any, site: int) -> tuple[Any, Any]:
         own[0] |= 1 if a < b else 4
         if abs(a - b) < own[5]:
             own[1], own[2], own[5] = a, b, abs(a - b)
-        if abs(a) > own[6] < abs(b):
-            own[3], own[4], own[6] = a, b, min(abs(a), abs(b))
+        if abs(a or b) > own[6] < abs(b or a):
+            own[3], own[4], own[6] = a, b, min(abs(a or b), abs(b or a))
     return a, b
 
 
