@@ -30,8 +30,8 @@ pub use error::Error;
 pub use feedback::{BlockLines, Comparison, Feedback};
 pub use orphans::adopt_orphans;
 pub use program::Program;
-#[doc(hidden)]
-pub use run::unless_cancelled;
 pub use run::{Ending, Run, interrupt_flag};
+#[doc(hidden)]
+pub use run::{unless_cancelled, until};
 pub use runner::Runner;
 pub use source::{Language, Source};

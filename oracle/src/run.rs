@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock};
-use std::time::Duration;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,6 +71,21 @@ pub fn unless_cancelled<T>(cancelled: &Arc<AtomicBool>, work: impl FnOnce() -> T
     result
 }
 
+static DEADLINE: RwLock<Option<Instant>> = RwLock::new(None);
+
+/// Does work during which every thread's runs and builds end as at an interrupt from `deadline` on.
+#[doc(hidden)]
+pub fn until<T>(deadline: Instant, work: impl FnOnce() -> T) -> T {
+    let set = |deadline| *DEADLINE.write().unwrap_or_else(PoisonError::into_inner) = deadline;
+    set(Some(deadline));
+    let result = work();
+    set(None);
+    result
+}
+
 pub(crate) fn must_stop() -> bool {
-    interrupt_flag().load(Relaxed) || CANCELLED.with_borrow(|flag| flag.load(Relaxed))
+    let is_late = DEADLINE
+        .read()
+        .is_ok_and(|deadline| deadline.is_some_and(|deadline| Instant::now() > deadline));
+    is_late || interrupt_flag().load(Relaxed) || CANCELLED.with_borrow(|flag| flag.load(Relaxed))
 }

@@ -59,6 +59,9 @@ pub struct Source {
     /// Whether it will run so little that optimising it would not pay.
     #[doc(hidden)]
     pub runs_once: bool,
+    /// Whether we wrote it, so that an error calls for no other standard and no repair.
+    #[doc(hidden)]
+    pub is_generated: bool,
     /// A C or C++ header that comes before its first line.
     #[doc(hidden)]
     pub forced_header: Option<&'static str>,
@@ -79,6 +82,7 @@ impl Source {
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
             runs_once: false,
+            is_generated: false,
             forced_header: None,
             notes: Vec::new(),
         }
@@ -142,6 +146,21 @@ impl Source {
     #[doc(hidden)]
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         text::decode(&self.code).0
+    }
+
+    /// What messages call the main file.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        &self.shown
+    }
+
+    /// The same program with another main file.
+    #[doc(hidden)]
+    pub fn with_text(&self, text: &str) -> Source {
+        Source {
+            code: text.into(),
+            ..self.clone()
+        }
     }
 
     /// Copies a folder's files over the program's. One that is named as a main file takes over.

@@ -26,7 +26,7 @@ pub struct Cli {
 pub enum Command {
     /// Compare solver, reference and Python on generated inputs
     Diff(Diff),
-    /// Find a smallest input on which your program is wrong, and name the mistake
+    /// Find a smallest input on which your program is wrong, the faulty line, and a repair
     Check(Box<Check>),
     /// Say whether a problem's tests are legal, and catch its wrong submissions
     Audit(Audit),
@@ -87,12 +87,18 @@ pub struct Check {
     /// Shrink this input instead of searching
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
-    /// Also write a page that steps through the counterexample
+    /// Also write a page that shows the counterexample, the suspects and the repair
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
     /// Generate only the smallest cases, for a program too slow for the rest
     #[arg(long)]
     pub small: bool,
+    /// Name no suspect line, and offer no repair
+    #[arg(long)]
+    pub no_hints: bool,
+    /// Look for the faulty line and its repair for this long [default: 5]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, conflicts_with = "no_hints")]
+    pub hint_time: Option<Duration>,
     /// Take no feedback from the programs
     #[arg(long)]
     pub blind: bool,

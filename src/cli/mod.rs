@@ -182,17 +182,25 @@ fn run_check(args: args::Check) -> Result<u8> {
         mle: args.limits.mle,
         small: args.small,
         sanitize: !args.no_sanitize,
+        hint_time: (!args.no_hints)
+            .then(|| args.hint_time.unwrap_or(crate::explain::hints::HINT_TIME)),
         guided: !args.blind,
         input: args.input,
         out: args.out.out,
     };
-    let (setup, outcome, unsaved) = check::run(&spec, &options)?;
-    let printed = emit(
+    let mut shown = Ok(());
+    let mut show = |outcome: &crate::report::check::Outcome| {
+        if !args.output.json {
+            shown = terminal::print(&outcome.text());
+        }
+    };
+    let (setup, outcome, unsaved) = check::run(&spec, &options, &mut show)?;
+    let printed = shown.and(emit(
         &args.output,
         &outcome,
-        || outcome.text(),
+        || outcome.hints_text(),
         || outcome.junit(),
-    );
+    ));
     if let Some(path) = &args.html {
         files::write_atomically(path, &outcome.page(setup.builtin()).html())?;
     }
@@ -216,6 +224,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         mle: args.limits.mle,
         small: false,
         sanitize: false,
+        hint_time: None,
         guided: true,
         input: None,
         out: "counterexamples".into(),

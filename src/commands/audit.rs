@@ -225,7 +225,8 @@ fn audit_submission(
                 .map_or(SavedVerdict::Ac, |failure| failure.verdict),
         )
     };
-    if !given.tests.is_empty() && !(is_trusted && given.known.is_empty()) {
+    let would_judge_itself = is_trusted && given.known.is_empty();
+    if !given.tests.is_empty() && !would_judge_itself {
         let tests_only = check::Options {
             cases: Some(0),
             time: None,

@@ -99,6 +99,7 @@ pub fn trace(
             .collect(),
         right: Some(right.trace(&case)),
         mistaken: (!ids.is_empty()).then(|| mistaken.trace(&case)),
+        ..Page::default()
     };
     files::write_atomically(path, &page.html())?;
     terminal::tell(&format!("wrote {}", path.display()));

@@ -79,6 +79,9 @@ impl Engine<'_> {
         let Some(mut finding) = self.confirm(suspect)? else {
             return Ok(None);
         };
+        if shrunk_first && finding.trial.verdict() == Verdict::Tle {
+            return Ok(Some(finding));
+        }
         (how.announce)(&finding.trial);
         match self.minimize(&mut finding, how) {
             Err(Error::Interrupted) => finding.cut_short = true,
@@ -154,6 +157,12 @@ impl Engine<'_> {
                     finding.trial = trial;
                     return Ok(());
                 }
+            }
+            // It is slow, and no hang. The slow way would take the time limit for each step, to end at
+            // an input that is barely over it.
+            if finding.trial.verdict() == Verdict::Tle {
+                finding.cut_short = false;
+                return Ok(());
             }
         }
         finding.cut_short = true;

@@ -61,6 +61,15 @@ pub enum Sweep<'a> {
     Extra(&'a Solution, &'a dyn Judge),
 }
 
+/// The inputs that a search has made and compared, as far as there is room.
+#[derive(Default)]
+pub struct History {
+    pub inputs: Vec<String>,
+    bytes: usize,
+}
+
+const MOST_HISTORY_BYTES: usize = 32 << 20;
+
 pub struct Search<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) options: SearchOptions<'a>,
@@ -70,6 +79,7 @@ pub struct Search<'a> {
     pub(super) seen: Mutex<Seen>,
     pub statistics: Mutex<Statistics>,
     pub reach: Mutex<Reach>,
+    pub history: Mutex<History>,
 }
 
 impl<'a> Search<'a> {
@@ -85,6 +95,7 @@ impl<'a> Search<'a> {
             seen: Mutex::default(),
             statistics: Mutex::new(Statistics::new(problem.model)),
             reach: Mutex::default(),
+            history: Mutex::default(),
         }
     }
 
@@ -226,6 +237,14 @@ impl<'a> Search<'a> {
         let size = Size::of(&next.input);
         let mut statistics = lock(&self.statistics);
         statistics.compared(trial, size, next.source);
+        let mut history = lock(&self.history);
+        if !matches!(next.source, Source::Given(_))
+            && history.bytes + next.input.len() < MOST_HISTORY_BYTES
+        {
+            history.bytes += next.input.len() + 100;
+            history.inputs.push(next.input.clone());
+        }
+        drop(history);
         if !matches!(next.source, Source::Guided(..)) {
             self.options.seeds.add(&next.input);
         }

@@ -82,7 +82,13 @@ impl Engine<'_> {
             symptom: trial.symptom(),
             fresh,
             flaky,
-            deadline: Instant::now() + how.shrink_time,
+            deadline: Instant::now()
+                + how.shrink_time
+                    / if trial.verdict() == Verdict::Tle {
+                        3
+                    } else {
+                        1
+                    },
             most_slow_size: most_slow_size(trial.symptom(), &trial.input).into(),
             slow_deadline: Instant::now() + TIME_FOR_LARGE,
             results: Mutex::default(),
@@ -96,9 +102,10 @@ impl Engine<'_> {
                 let ((batches, inbox), (outbox, done)) = (channel::<Arc<Batch>>(), channel());
                 let help = move || {
                     let mut engine = Engine::new(problem, solution);
-                    inbox
-                        .iter()
-                        .try_for_each(|batch| outbox.send(shrinking.work_on(&batch, &mut engine)))
+                    inbox.iter().try_for_each(|batch| {
+                        shrinking.work_on(&batch, &mut engine);
+                        outbox.send(())
+                    })
                 };
                 std::thread::Builder::new()
                     .spawn_scoped(scope, help)

@@ -16,6 +16,6 @@ pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};
 pub use self::spec::ProgramSpec;
 pub use self::stderr::{error_lines, exception_name, sanitizer_lines};
-pub use self::syntax::Syntax;
+pub use self::syntax::{Syntax, number};
 pub use self::tool::{TOOL_TIME, Tool, unbuilt};
 pub use self::tracer::Tracer;

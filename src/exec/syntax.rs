@@ -43,6 +43,13 @@ impl Syntax {
         })
     }
 
+    /// The smallest node that holds these bytes.
+    pub fn node_at(&self, bytes: std::ops::Range<usize>) -> Option<Node<'_>> {
+        self.tree
+            .root_node()
+            .descendant_for_byte_range(bytes.start, bytes.end)
+    }
+
     pub fn text_of(&self, node: Node) -> &str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
@@ -103,7 +110,7 @@ impl Syntax {
     }
 }
 
-fn number(literal: &str) -> Option<i128> {
+pub fn number(literal: &str) -> Option<i128> {
     let digits = literal.to_ascii_lowercase().replace(['_', '\''], "");
     let digits = digits.trim_end_matches(['u', 'l']);
     match digits.strip_prefix("0x") {

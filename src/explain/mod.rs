@@ -3,6 +3,7 @@
 mod detail;
 mod diagnose;
 mod growth;
+pub mod hints;
 
 pub use self::detail::detail;
 pub use self::diagnose::diagnose;

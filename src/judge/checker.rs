@@ -20,6 +20,8 @@ pub struct Checker {
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`; 0 accepts.
     Testlib,
+    /// The same, on outputs with no white space at the end of a line, as testcase.ac gives them.
+    Trimmed,
     /// `validator INPUT ANSWER FEEDBACK ARGUMENTS... < OUTPUT`; 42 accepts.
     Kattis(Vec<String>),
 }
@@ -48,17 +50,30 @@ impl Convention {
     }
 }
 
+fn trimmed(output: &[u8]) -> Vec<u8> {
+    let lines = output.trim_ascii_end().split(|&byte| byte == b'\n');
+    lines
+        .flat_map(|line| line.trim_ascii_end().iter().chain(b"\n"))
+        .copied()
+        .collect()
+}
+
 impl Judge for Checker {
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
         let folder =
             tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+        let trimmed =
+            matches!(self.convention, Convention::Trimmed).then(|| [expected, actual].map(trimmed));
+        let [expected, actual] = trimmed.as_ref().map_or([expected, actual], |both| {
+            both.each_ref().map(Vec::as_slice)
+        });
         let paths = ["input", "output", "answer", ""].map(|name| folder.path().join(name));
         for (path, bytes) in paths.iter().zip([input.as_bytes(), actual, expected]) {
             std::fs::write(path, bytes).map_err(|error| Error::writing(path, error))?;
         }
         let [input_file, output, answer, feedback] = paths.each_ref().map(|path| path.as_os_str());
         let arguments: Vec<&OsStr> = match &self.convention {
-            Convention::Testlib => vec![input_file, output, answer],
+            Convention::Testlib | Convention::Trimmed => vec![input_file, output, answer],
             Convention::Kattis(more) => [input_file, answer, feedback]
                 .into_iter()
                 .chain(more.iter().map(OsStr::new))

@@ -4,11 +4,12 @@ use banrye_choices::Size;
 use serde::Serialize;
 
 use super::junit;
-use super::page::Page;
+use super::page::{Drawing, Output, Page, SourceLine};
 use super::text::{row, wrapped};
 use crate::builtin::Builtin;
 use crate::builtin::fault::Fault;
 use crate::explain::Growth;
+use crate::explain::hints::Hints;
 use crate::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
 use crate::judge::Verdict;
 use crate::store::{FORMAT, Failure, SavedVerdict};
@@ -41,6 +42,14 @@ pub struct Outcome {
     /// For a TLE or MLE, likewise.
     pub growth: Option<Growth>,
     pub diagnosis: Vec<Diagnosis>,
+    #[serde(flatten)]
+    pub hints: Hints,
+    /// What the hints added to the failure's detail.
+    #[serde(skip)]
+    pub sanitizer_lines: Vec<String>,
+    /// The inputs that a repair must pass.
+    #[serde(skip)]
+    pub history: Vec<String>,
     pub notes: Vec<String>,
     pub interrupted: bool,
     pub seconds: f64,
@@ -154,7 +163,19 @@ impl Outcome {
             .rows()
             .into_iter()
             .chain(self.notes.iter().map(|note| ("note", note.clone())));
+        let hints = self
+            .hints
+            .suspects
+            .iter()
+            .map(|suspect| ("suspect", format!("line {}: {}", suspect.line, suspect.why)))
+            .chain(
+                self.hints
+                    .repair
+                    .iter()
+                    .map(|repair| ("repair", format!("line {}: {}", repair.line, repair.new))),
+            );
         let more: String = rows
+            .chain(hints)
             .map(|(label, text)| format!("{label}: {text}\n"))
             .collect();
         let case = match &self.failure {
@@ -173,19 +194,12 @@ impl Outcome {
         let mut facts = self.rows();
         if let Some(Failure {
             input,
-            expected,
-            actual,
             detail,
             replay,
             ..
         }) = self.failure.clone()
         {
-            facts.extend([
-                ("input", input),
-                ("expected", expected),
-                ("got", actual),
-                ("detail", detail),
-            ]);
+            facts.extend([("input", input), ("detail", detail)]);
             facts.extend(replay.map(|replay| ("replay", replay)));
         }
         facts.extend(self.notes.iter().map(|note| ("note", note.clone())));
@@ -206,6 +220,27 @@ impl Outcome {
         Page {
             title: self.headline(),
             facts,
+            outputs: self
+                .failure
+                .iter()
+                .filter(|failure| failure.verdict != SavedVerdict::Ce)
+                .flat_map(|failure| Output::pair(&failure.expected, &failure.actual))
+                .collect(),
+            source: SourceLine::all(&self.hints),
+            repair: self.hints.repair.as_ref().map(|repair| {
+                [
+                    format!(
+                        "line {}; the edited program passes {}",
+                        repair.line,
+                        counted(repair.cases, "case")
+                    ),
+                    inert(&repair.old),
+                    inert(&repair.new),
+                ]
+            }),
+            drawing: input
+                .filter(|_| problem.is_none())
+                .and_then(|input| Drawing::of(input)),
             right: trace(&[]),
             mistaken: trace(&first).filter(|_| !first.is_empty()),
         }

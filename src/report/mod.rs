@@ -2,6 +2,7 @@
 
 mod audit;
 pub mod check;
+mod hints;
 mod junit;
 mod markdown;
 pub mod page;

@@ -71,7 +71,7 @@ pub fn build(
 fn tokens(spec: &ProblemSpec, convention: &Convention, notes: &mut Vec<String>) -> Result<Tokens> {
     let mut note = |note: String| notes.extend((!notes.contains(&note)).then_some(note));
     let usual = match convention {
-        Convention::Testlib => Tokens::EXACT,
+        Convention::Testlib | Convention::Trimmed => Tokens::EXACT,
         Convention::Kattis(arguments) => default_validator(arguments, &mut note)
             .map_err(|why| Error::Usage(format!("{}: {why}", spec.problem)))?,
     };

@@ -138,7 +138,8 @@ impl Setup {
 
     /// What was found in a folder and is used, in one line.
     pub fn summary(&self) -> Option<String> {
-        let package = Some(&self.package).filter(|_| Path::new(&self.spec.problem).is_dir())?;
+        let package = Some(&self.package)
+            .filter(|_| self.builtin.is_none() && Path::new(&self.spec.problem).is_dir())?;
         let names = |paths: &mut dyn Iterator<Item = &PathBuf>| {
             paths.map(|path| files::name_of(path)).collect::<Vec<_>>()
         };

@@ -135,3 +135,21 @@ fn polygon_packages_bring_their_checker_and_tags() {
         .exits(2)
         .complains("interactive");
 }
+
+#[test]
+fn testcase_acs_checkers_see_no_white_space_at_the_end_of_a_line() {
+    let exact = "import sys\nmine, right = (open(name).read() for name in sys.argv[2:4])\nsys.exit(mine != right)";
+    let scratch = folder(&[
+        ("input.ctd", crate::support::SUM_FORMAT),
+        ("correct_1.py", SUM),
+        ("checker.py", exact),
+    ]);
+    scratch.write(
+        "spaced.py",
+        format!("{}, ' \\n')", SUM.trim_end().strip_suffix(')').unwrap()),
+    );
+    scratch.run("check all/boj/77 spaced.py --cases 5").exits(0);
+    scratch
+        .run("check all/boj/77 wrong.py --seed 1 --shrink-time 0.1")
+        .exits(1);
+}

@@ -35,7 +35,7 @@ fn prints_zero(name: &str, source: impl AsRef<[u8]>, notes: &[&str]) {
 fn failure(name: &str, source: &str) -> (String, String) {
     let report: Value = Scratch::new()
         .write(name, source)
-        .run(&format!("check blocks {name} --json"))
+        .run(&format!("check blocks {name} --hint-time 0.01 --json"))
         .exits(1)
         .json();
     (

@@ -18,6 +18,8 @@ mod filters;
 mod folders;
 #[cfg(feature = "python")]
 mod guided;
+#[cfg(feature = "python")]
+mod hints;
 mod input;
 #[cfg(feature = "python")]
 mod kattis;

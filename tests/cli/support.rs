@@ -68,6 +68,10 @@ impl Scratch {
             .env_remove("BANRYE_POSTS")
             .env_remove("BANRYE_PROBLEMS")
             .env("BANRYE_CACHE", &self.cache);
+        // Hints take seconds after each finding, so only the tests of hints get them.
+        if arguments.starts_with("check ") && !arguments.contains("hint") {
+            command.arg("--no-hints");
+        }
         command
     }
 

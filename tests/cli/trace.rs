@@ -123,3 +123,36 @@ fn a_programs_output_stays_text_in_the_page() {
         "{body}"
     );
 }
+
+#[cfg(feature = "python")]
+#[test]
+#[ignore = "needs Chromium"]
+fn the_page_of_any_problem_has_a_drawing_the_source_and_the_repair() {
+    let (scratch, right) = (
+        Scratch::new(),
+        "# </li><img src=x>\nn = int(input())\nprint('leaves', n - len(set(input().split())))\n",
+    );
+    scratch
+        .write(
+            "in.ctd",
+            "INT(2,50,n) NEWLINE REPI(i,n-1,SPACE) INT(1,i+1) END NEWLINE",
+        )
+        .write("ok.py", right)
+        .write("my.py", right.replace("n - len", "n + len"));
+    scratch
+        .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 100 --html page.html")
+        .exits(1);
+    let body = in_browser(&scratch, &[]);
+    for part in [
+        "leaves <mark>1</mark>",
+        "leaves <mark>3</mark>",
+        "read as a tree",
+        "<circle",
+        "<ins class=\"\">+print('leaves', n - len",
+        "rgba(255, 80, 60, 0.45)",
+        "&lt;/li&gt;&lt;img",
+    ] {
+        assert!(body.contains(part), "no {part} in {body}");
+    }
+    assert!(!body.contains("<img"));
+}

@@ -73,7 +73,9 @@ fn as_saved_or_repaired(
     };
     match noted(source) {
         // What still fails after the repairs is what the author has to hear about.
-        Err(Error::Compile(said)) => noted(&repair::repaired(source).ok_or(Error::Compile(said))?),
+        Err(Error::Compile(said)) if !source.is_generated => {
+            noted(&repair::repaired(source).ok_or(Error::Compile(said))?)
+        }
         built => built,
     }
 }

@@ -211,7 +211,8 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
         };
         match attempt(standards[0]) {
             Err(Error::Compile(said))
-                if !said.contains("ld returned")
+                if !source.is_generated
+                    && !said.contains("ld returned")
                     && !said.contains("fatal error")
                     && !said.contains("\\U000000a0") =>
             {

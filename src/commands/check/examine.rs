@@ -10,7 +10,7 @@ use crate::engine::{
     Engine, Finding, Guide, Investigation, Problem, Search, SearchOptions, Seeds, Statistics, Trial,
 };
 use crate::error::{Error, Result};
-use crate::exec::{Solution, sanitizer_lines};
+use crate::exec::Solution;
 use crate::explain;
 use crate::host::jobs::{self, lock};
 use crate::host::terminal::{counted, sized, tell};
@@ -113,7 +113,11 @@ impl Examination<'_> {
             ));
         }
         match finding {
-            Some(finding) => self.report(&finding, &statistics, builds)?,
+            Some(finding) => {
+                self.outcome.history = std::mem::take(&mut lock(&search.history).inputs);
+                self.outcome.history.insert(0, finding.original.clone());
+                self.report(&finding, &statistics, builds)?
+            }
             None if jobs::interrupted() => {}
             None => {
                 self.require_evidence(&statistics)?;
@@ -143,7 +147,7 @@ impl Examination<'_> {
             Err(Error::Interrupted) => {}
             vetted => vetted?,
         }
-        let mut failure = Failure::of(&self.outcome.program, finding);
+        let failure = Failure::of(&self.outcome.program, finding);
         if !self.problem.model.generates() && self.problem.model.producer().is_none() {
             self.note("with no format or validator, a failing test cannot be shrunk");
         } else if self.problem.model.producer().is_none() {
@@ -153,7 +157,7 @@ impl Examination<'_> {
         } else if finding.cut_short {
             self.note("shrinking stopped early, so a smaller input may fail too; --shrink-time allows more");
         }
-        match self.explain(finding, &mut failure, builds) {
+        match self.explain(finding, &failure, builds) {
             Err(Error::Interrupted) => {}
             other => other?,
         }
@@ -192,7 +196,7 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn explain(&mut self, finding: &Finding, failure: &mut Failure, builds: &Builds) -> Result<()> {
+    fn explain(&mut self, finding: &Finding, failure: &Failure, builds: &Builds) -> Result<()> {
         let verdict = failure.verdict();
         if let Some(problem) = self.setup.builtin()
             && self.problem.trusted().is_none()
@@ -209,22 +213,7 @@ impl Examination<'_> {
             self.outcome.growth =
                 explain::Growth::of(tracer, self.problem.model.producer(), &failure.input)?;
         }
-        // A signal names no line, and a wrong answer may come of a stray write.
-        let unexplained =
-            verdict == Verdict::Wa && self.outcome.diagnosis.is_empty() && failure.cause.is_empty();
-        if (verdict == Verdict::Re || unexplained)
-            && let Ok(Some(sanitized)) = builds.sanitized()
-        {
-            let run = sanitized
-                .program
-                .run(&failure.input, Duration::from_secs(10))?;
-            let lines = failure
-                .detail
-                .lines()
-                .map(str::to_owned)
-                .chain(sanitizer_lines(&run.stderr));
-            failure.detail = lines.collect::<Vec<_>>().join("\n");
-        }
+
         Ok(())
     }
 

@@ -4,6 +4,7 @@ mod builds;
 mod evidence;
 mod examine;
 mod given;
+mod hints;
 mod stages;
 
 use std::path::PathBuf;
@@ -27,6 +28,8 @@ pub struct Options {
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub shrink_time: Duration,
+    /// `None` for no hints.
+    pub hint_time: Option<Duration>,
     pub jobs: usize,
     pub tle: Option<Duration>,
     pub mle: Option<u64>,
@@ -40,12 +43,17 @@ pub struct Options {
 }
 
 /// The problem, the outcome, and the error that kept its counterexample from being saved, if any.
-pub fn run(spec: &ProblemSpec, options: &Options) -> Result<(Setup, Outcome, Option<Error>)> {
+/// `show` gets the outcome before the search for hints begins.
+pub fn run(
+    spec: &ProblemSpec,
+    options: &Options,
+    show: &mut dyn FnMut(&Outcome),
+) -> Result<(Setup, Outcome, Option<Error>)> {
     let (started, ahead) = (Instant::now(), Ahead::of(spec, &options.program));
     jobs::with_background(|background| {
         ahead.start(background);
         let mut setup = Setup::load(spec.clone())?;
-        let (outcome, unsaved) = run_loaded(&mut setup, options, started)?;
+        let (outcome, unsaved) = run_loaded(&mut setup, options, started, show)?;
         Ok((setup, outcome, unsaved))
     })
 }
@@ -54,13 +62,15 @@ fn run_loaded(
     setup: &mut Setup,
     options: &Options,
     started: Instant,
+    show: &mut dyn FnMut(&Outcome),
 ) -> Result<(Outcome, Option<Error>)> {
     let mut outcome = Outcome::new(
         setup.problem().model.name(),
         options.program.name(),
         options.seed,
     );
-    match prepare_and_examine(setup, options, &mut outcome) {
+    let mut given = Given::default();
+    match prepare_and_examine(setup, options, &mut given, &mut outcome) {
         Err(Error::Interrupted) => {}
         examined => examined.map_err(|error| save_trusted_crash(error, setup, options))?,
     }
@@ -87,12 +97,37 @@ fn run_loaded(
         }
     }
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
+    show(&outcome);
+    if let Some(time) = options
+        .hint_time
+        .filter(|_| !jobs::interrupted() && outcome.verdict != Some(SavedVerdict::Ce))
+    {
+        let is_own_judge = is_own_judge(setup, options);
+        let problem = Problem {
+            known: Some(&given.known),
+            source: setup.problem().source.filter(|_| !is_own_judge),
+            ..setup.problem()
+        };
+        outcome.history.splice(0..0, given.all().map(String::from));
+        hints::add(setup, problem, options, time, &mut outcome);
+    }
     Ok((outcome, unsaved))
 }
 
-fn prepare_and_examine(setup: &mut Setup, options: &Options, outcome: &mut Outcome) -> Result<()> {
+fn is_own_judge(setup: &Setup, options: &Options) -> bool {
+    let is_tested =
+        |(trusted, _): &(ProgramSpec, _)| trusted.anchored() == options.program.anchored();
+    setup.trusted.as_ref().is_some_and(is_tested) && !setup.problem().judge.is_checker()
+}
+
+fn prepare_and_examine(
+    setup: &mut Setup,
+    options: &Options,
+    given: &mut Given,
+    outcome: &mut Outcome,
+) -> Result<()> {
     setup.trust(Some(&options.program))?;
-    let given = Given::read(setup, options, &mut outcome.notes)?;
+    *given = Given::read(setup, options, &mut outcome.notes)?;
     let Some(solution) = compile(setup, options, outcome)? else {
         return Ok(());
     };
@@ -100,14 +135,14 @@ fn prepare_and_examine(setup: &mut Setup, options: &Options, outcome: &mut Outco
         time: options.time,
         started: Instant::now(),
     };
-    let unvetted = vet(setup, &given, options.seed, budget)?;
+    let unvetted = vet(setup, given, options.seed, budget)?;
     if unvetted > 0 {
         outcome.notes.push(format!(
             "the trusted program was not held to {}, for want of time",
             counted(unvetted, "given test")
         ));
     }
-    examine(setup, &given, options, &solution, budget.started, outcome)
+    examine(setup, given, options, &solution, budget.started, outcome)
 }
 
 /// `None` if it does not compile, which is then the outcome's failure.
@@ -141,11 +176,7 @@ pub fn examine(
         known: Some(&given.known),
         ..setup.problem()
     };
-    let is_own_judge = setup
-        .trusted
-        .as_ref()
-        .is_some_and(|(trusted, _)| trusted.anchored() == options.program.anchored());
-    let problem = match is_own_judge && !problem.judge.is_checker() {
+    let problem = match is_own_judge(setup, options) {
         true if given.known.is_empty() => {
             return Err(Error::Usage(format!(
                 "{} would only be compared with itself; name another program with --trusted",

@@ -88,7 +88,12 @@ fn features(feedback: &Feedback, climbs: bool) -> Vec<(Feature, u64)> {
                 .map(|bit| (Feature::Outcome(site, bit), 0)),
         );
         if outcomes != 2 {
-            let magnitude = highest.into_iter().filter(|&operand| operand != 0).map(i64::unsigned_abs).min().unwrap_or(0);
+            let magnitude = highest
+                .into_iter()
+                .filter(|&operand| operand != 0)
+                .map(i64::unsigned_abs)
+                .min()
+                .unwrap_or(0);
             features.extend([
                 (Feature::Nearest(site), a.abs_diff(b)),
                 (Feature::Highest(site), u64::MAX - magnitude),

@@ -49,9 +49,16 @@ impl Burst<'_, '_> {
             return Ok(None);
         };
         // The corpus favours tiny inputs, and a fault need not show in any feature.
-let blind = self.draw.chance(20).then(|| self.guide.seeds.take_small()).flatten();
-let text = blind.clone().unwrap_or_else(|| entry.text.clone());
-let case = Case { record: producer.record(&text).unwrap_or_default(), text };
+        let blind = self
+            .draw
+            .chance(20)
+            .then(|| self.guide.seeds.take_small())
+            .flatten();
+        let text = blind.clone().unwrap_or_else(|| entry.text.clone());
+        let case = Case {
+            record: producer.record(&text).unwrap_or_default(),
+            text,
+        };
         let words = entry.feedback.iter().flat_map(|feedback| &feedback.words);
         let compared = Dictionary {
             words: words.map(|word| word[..].into()).collect(),
@@ -61,7 +68,10 @@ let case = Case { record: producer.record(&text).unwrap_or_default(), text };
             if !self.goes_on() {
                 break;
             }
-            let step = match self.target(&entry, side, feature).filter(|_| blind.is_none()) {
+            let step = match self
+                .target(&entry, side, feature)
+                .filter(|_| blind.is_none())
+            {
                 Some(target) => self.close_gap(producer, &case, target)?,
                 None => {
                     let dictionary = if !compared.words.is_empty() && self.draw.chance(25) {

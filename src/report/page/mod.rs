@@ -1,18 +1,81 @@
-//! One self-contained page that steps through a trace.
+//! One self-contained page that shows a finding, and steps through its trace if it has one.
+
+mod drawing;
 
 use serde::Serialize;
 
+pub use self::drawing::Drawing;
 use crate::builtin::trace::Trace;
+use crate::explain::hints::Hints;
+use crate::host::terminal::inert;
 
 /// The page's script puts all of this in as text, never as markup.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Page {
     pub title: String,
-    /// Labelled blocks of text: the input, the outputs, the diagnosis.
+    /// Labelled blocks of text: the input, the diagnosis, the notes.
     pub facts: Vec<(&'static str, String)>,
+    pub outputs: Vec<Output>,
+    pub source: Vec<SourceLine>,
+    /// A caption, the old line and the new one.
+    pub repair: Option<[String; 3]>,
+    pub drawing: Option<Drawing>,
     pub right: Option<Trace>,
     /// The same case with the diagnosed fault.
     pub mistaken: Option<Trace>,
+}
+
+/// An output, in three parts around the first token that differs.
+#[derive(Serialize)]
+pub struct Output {
+    label: &'static str,
+    parts: [String; 3],
+}
+
+impl Output {
+    pub fn pair(expected: &str, actual: &str) -> [Output; 2] {
+        let same = expected
+            .split_ascii_whitespace()
+            .zip(actual.split_ascii_whitespace())
+            .take_while(|(a, b)| a == b)
+            .count();
+        [("expected", expected), ("got", actual)].map(|(label, text)| {
+            let token = text
+                .split_ascii_whitespace()
+                .nth(same)
+                .unwrap_or(&text[text.len()..]);
+            let start = token.as_ptr().addr() - text.as_ptr().addr();
+            Output {
+                label,
+                parts: [&text[..start], token, &text[start + token.len()..]].map(inert),
+            }
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub struct SourceLine {
+    text: String,
+    suspicion: f64,
+    why: Option<String>,
+}
+
+impl SourceLine {
+    pub fn all(hints: &Hints) -> Vec<SourceLine> {
+        let line = |(line, text)| SourceLine {
+            text: inert(text),
+            suspicion: hints
+                .scores
+                .iter()
+                .find(|score| score.0 == line)
+                .map_or(0.0, |score| score.1),
+            why: (1..)
+                .zip(&hints.suspects)
+                .find(|(_, suspect)| suspect.line == line)
+                .map(|(rank, suspect)| format!("{rank}. {}", suspect.why)),
+        };
+        (1..).zip(hints.text.lines()).map(line).collect()
+    }
 }
 
 impl Page {
@@ -26,7 +89,10 @@ impl Page {
         // With no `<`, nothing in the data can end its script element or open a comment.
         include_str!("page.html")
             .replace("/*STYLE*/", include_str!("page.css"))
-            .replace("/*SCRIPT*/", include_str!("page.js"))
+            .replace(
+                "/*SCRIPT*/",
+                concat!(include_str!("page.js"), include_str!("finding.js")),
+            )
             .replace("/*DATA*/", &data.replace('<', "\\u003c"))
     }
 }

@@ -117,9 +117,4 @@ function play({ right, mistaken }) {
   show(partsAt ?? 0);
 }
 
-document.title = document.querySelector("h1").textContent = page.title;
-for (const [label, text] of page.facts) {
-  html(byId("facts"), "dt", label);
-  html(byId("facts"), "dd", text, label);
-}
 if (page.right) play(page);

@@ -153,7 +153,14 @@ impl Package {
         own_arguments
             .or(self.output_arguments.as_ref())
             .cloned()
-            .map_or(Convention::Testlib, Convention::Kattis)
+            .map_or(
+                if self.layout == Layout::TestcaseAc {
+                    Convention::Trimmed
+                } else {
+                    Convention::Testlib
+                },
+                Convention::Kattis,
+            )
     }
 
     /// Adds a test in the folder's own layout, and returns its input's path.

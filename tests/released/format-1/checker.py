@@ -1,4 +1,5 @@
 import sys
+from pathlib import Path
 
-output, answer = (open(path).read().split() for path in sys.argv[2:])
+output, answer = (Path(path).read_text().split() for path in sys.argv[2:])
 sys.exit(output != answer)

@@ -1,0 +1,137 @@
+//! What an edited program must survive before it is offered as a repair.
+
+use std::time::{Duration, Instant};
+
+use banrye_oracle::{Program, Source};
+
+use super::Patient;
+use super::examples::Examples;
+use crate::engine::{self, Goal, Guide, Investigation, Search, SearchOptions, Seeds, Stage, Sweep};
+use crate::error::{Error, Result};
+use crate::exec::{Solution, Tracer, sanitizer_lines};
+use crate::host::jobs::{self, lock};
+use crate::model::schedule::{Request, Scale};
+
+const LARGEST_CASES: usize = 2;
+/// Guided turns and further blind cases take turns, for so long or so many times.
+const ONWARD: (Duration, usize) = (Duration::from_millis(700), 400);
+const BLIND_CASES_A_TURN: usize = 12;
+
+pub enum Survival {
+    Passes(u64),
+    /// With the right answer.
+    FailsOn(String, Vec<u8>),
+    /// It does not compile, the sanitizer still objects, or the search proved nothing.
+    Unfit,
+}
+
+/// Runs it as `check` would: on every input so far, and then on new ones from another seed.
+pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Result<Survival> {
+    let Patient {
+        problem, limits, ..
+    } = *patient;
+    let (tracer, sanitizer_objects) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
+    let trace = || tracer.get_or_init(|| std::sync::Mutex::new(Tracer::build(source).ok()));
+    let objects = || {
+        *sanitizer_objects.get_or_init(|| {
+            let run = || {
+                Program::compile_sanitized(source, limits.memory_mb)
+                    .ok()??
+                    .run(patient.input, Duration::from_secs(10))
+                    .ok()
+            };
+            patient.is_undefined && run().is_none_or(|run| !sanitizer_lines(&run.stderr).is_empty())
+        })
+    };
+    jobs::with_background(|background| {
+        background.start(|| _ = (objects(), trace()));
+        let solution = match Program::compile(source, limits.memory_mb) {
+            Err(banrye_oracle::Error::Compile(_)) => return Ok(Survival::Unfit),
+            program => Solution::new(program?, limits),
+        };
+        let (seed, seeds) = (!patient.seed, &Seeds::default());
+        let investigation = Investigation {
+            shrink_time: Duration::ZERO,
+            ..Investigation::SILENT
+        };
+        // The caller's deadline ends it.
+        let search = Search::new(
+            problem,
+            SearchOptions {
+                seed,
+                cases: Some(u64::MAX),
+                time: None,
+                jobs: patient.jobs,
+                small: false,
+                investigation,
+                started: Instant::now(),
+                seeds,
+            },
+        );
+        let refutes = |sources: &mut (dyn Iterator<Item = engine::Source> + Send)| match search
+            .run(Sweep::Main(&solution), sources)
+        {
+            Err(Error::TrustedFails { .. }) => Ok(Some(Survival::Unfit)),
+            found => found.map(|found| {
+                found.map(|found| Survival::FailsOn(found.trial.input, found.trial.expected))
+            }),
+        };
+        let known = examples
+            .failing
+            .iter()
+            .chain(&examples.passing)
+            .map(|example| &*example.input);
+        let mut distinct = std::collections::HashSet::new();
+        let known = std::iter::once(patient.input)
+            .chain(known)
+            .chain(patient.history.iter().map(String::as_str))
+            .filter(|input| distinct.insert(*input));
+        let blind = |stage: Stage| stage.indices(problem.model);
+        if let Some(refuted) = refutes(
+            &mut known.map(engine::Source::Given).chain(
+                blind(Stage::Small)
+                    .chain(blind(Stage::Middle))
+                    .map(engine::Source::Generated),
+            ),
+        )? {
+            return Ok(refuted);
+        }
+        if objects() {
+            return Ok(Survival::Unfit);
+        }
+        // The trusted program is not traced, since a hint may rest only on its answers.
+        let guide = Guide::new(
+            problem,
+            seed,
+            [lock(trace()).take(), None],
+            seeds,
+            std::iter::empty(),
+        );
+        let (started, mut onward) = (
+            Instant::now(),
+            blind(Stage::Onward { all: false })
+                .filter(|&index| Request::for_index(index).scale <= Scale::Medium),
+        );
+        let turns = (0..ONWARD.1)
+            .take_while(|_| started.elapsed() < ONWARD.0)
+            .flat_map(|_| {
+                let guided = guide
+                    .can_pursue(Goal::Explore)
+                    .then_some(engine::Source::Guided(&guide, Goal::Explore));
+                Vec::from_iter(
+                    onward
+                        .by_ref()
+                        .take(BLIND_CASES_A_TURN)
+                        .map(engine::Source::Generated)
+                        .chain(guided),
+                )
+            });
+        let largest = (0..)
+            .filter(|&index| Request::for_index(index).scale == Scale::Largest)
+            .take(LARGEST_CASES);
+        if let Some(refuted) = refutes(&mut turns.chain(largest.map(engine::Source::Generated)))? {
+            return Ok(refuted);
+        }
+        Ok(Survival::Passes(lock(&search.statistics).cases))
+    })
+}
