@@ -37,6 +37,11 @@ pub trait Tester {
     /// The first that does not pass, and its place among them.
     fn first(&mut self, candidates: &[String]) -> Option<(usize, Tried)>;
 
+    /// Whether it would give up on any candidate.
+    fn is_spent(&self) -> bool {
+        false
+    }
+
     /// How many it can run at once.
     fn width(&self) -> usize {
         1
@@ -125,9 +130,21 @@ impl Search<'_> {
         let (mut size, mut since, mut tries, mut passed) = (self.size(), Instant::now(), 0, 0);
         loop {
             let wanted = self.batch(passed);
-            let next = || Some((self.shrinker.next_candidate()?, self.shrinker.position()));
+            let goes_on = || {
+                !self.test.is_spent()
+                    && (size <= READABLE_SIZE || since.elapsed() < self.patience.saturating_mul(20))
+            };
+            let next = || {
+                Some((
+                    self.shrinker.next_candidate_while(&goes_on)?,
+                    self.shrinker.position(),
+                ))
+            };
             let (mut candidates, positions): (Vec<_>, Vec<_>) =
                 std::iter::from_fn(next).take(wanted).unzip();
+            if self.test.is_spent() {
+                return Tried::GiveUp;
+            }
             // Lowering each value of a case too large to read is not worth a long wait.
             let waited = since.elapsed().div_duration_f64(self.patience);
             let stalled = tries > 2500 || tries > 500 && waited > 1.0 || tries > 30 && waited > 4.0;

@@ -41,8 +41,14 @@ impl<'a> Shrinker<'a> {
 
     /// A legal case that is simpler than the best and has not been offered before.
     pub fn next_candidate(&mut self) -> Option<String> {
+        self.next_candidate_while(&|| true)
+    }
+
+    /// A large case can have billions of edits in a row that come to nothing.
+    pub fn next_candidate_while(&mut self, goes_on: &dyn Fn() -> bool) -> Option<String> {
         let simplest = self.producer.simplest_number();
         loop {
+            goes_on().then_some(())?;
             let pass = self.passes.get(self.pass);
             match pass.filter(|pass| self.edit < pass.count.min(self.depth)) {
                 Some(pass) => {

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::{Engine, Investigation, Trial};
 use crate::error::{Error, Result};
 use crate::exec::Patience;
-use crate::host::jobs::lock;
+use crate::host::jobs::{self, lock};
 use crate::host::terminal::clipped;
 use crate::judge::{Symptom, Verdict};
 use crate::model;
@@ -178,12 +178,22 @@ impl Shrinking<'_> {
         }
     }
 
+    fn is_spent(&self) -> bool {
+        let (is_slow, now) = (
+            self.most_slow_size.load(Relaxed) < usize::MAX,
+            Instant::now(),
+        );
+        let is_spent =
+            now > self.deadline || is_slow && now > self.slow_deadline || jobs::interrupted();
+        self.cut_short.fetch_or(is_spent && !is_slow, Relaxed);
+        is_spent
+    }
+
     fn test(&self, case: &str, engine: &mut Engine) -> Result<Tried> {
-        let (most, now) = (self.most_slow_size.load(Relaxed), Instant::now());
-        if now > self.deadline || most < usize::MAX && now > self.slow_deadline {
-            self.cut_short.store(most == usize::MAX, Relaxed);
+        if self.is_spent() {
             return Ok(Tried::GiveUp);
         }
+        let most = self.most_slow_size.load(Relaxed);
         let key = xxh3_128(case.as_bytes());
         if let Some(&fails) = lock(&self.results).get(&key) {
             return Ok(fails.into());
@@ -220,6 +230,10 @@ impl Tester for Team<'_, '_> {
             );
         }
         first
+    }
+
+    fn is_spent(&self) -> bool {
+        self.shrinking.is_spent()
     }
 
     fn width(&self) -> usize {

@@ -57,7 +57,7 @@ pub struct ProblemReport {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub post: Option<SavedPost>,
     /// Further cases, which feedback from Python led to. They are in no other count, nor in the digest.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub guided_cases: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub branches: Option<Branches>,
@@ -71,6 +71,10 @@ pub struct ProblemReport {
     pub failures: Vec<Failure>,
     #[serde(default)]
     pub notes: Vec<String>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// Those of the Python program.

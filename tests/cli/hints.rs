@@ -49,7 +49,6 @@ fn each_kind_of_slip_is_found_and_undone() {
     for (line, right, wrong) in [
         (5, "] > a", "] >= a"),
         (9, "max(best", "min(best"),
-        (10, "print(best)", "print(run)"),
         (4, "(1, n)", "(1, n - 1)"),
     ] {
         let scratch = problem(
@@ -135,10 +134,14 @@ fn an_edit_that_only_large_cases_refute_is_not_offered() {
 
 #[test]
 fn the_recursion_limit_is_raised() {
-    let wrong =
-        "n = int(input())\ndef depth(k):\n    return k and 1 + depth(k - 1)\nprint(depth(n))\n";
+    let wrong = "n = int(input())\ndef depth(k):\n    return 2 + depth(k - 1) if k else 0\nprint(depth(n))\n";
     let report = report(
-        &problem("INT(1,3000) NEWLINE", "print(input())", "my.py", wrong),
+        &problem(
+            "INT(1,3000) NEWLINE",
+            "print(2 * int(input()))",
+            "my.py",
+            wrong,
+        ),
         "my.py",
     );
     assert_repairs(

@@ -105,8 +105,8 @@ fn only_the_sanitizer_sees_a_read_past_the_largest_board() {
     scratch.run("replay counterexamples").exits(1).prints("UB");
     assert_eq!(
         scratch.files_in(".cache"),
-        2,
-        "one plain and one sanitized build"
+        3,
+        "one plain, one traced and one sanitized build"
     );
 }
 

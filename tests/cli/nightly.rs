@@ -58,6 +58,17 @@ fn exhaust_reaches_five_colours_and_refuses_the_impossible() {
         .complains("too many inputs");
 }
 
+/// What feedback adds depends on the time that there was for it.
+fn blind_part(mut report: serde_json::Value) -> serde_json::Value {
+    for problem in report["problems"].as_array_mut().unwrap() {
+        problem
+            .as_object_mut()
+            .unwrap()
+            .retain(|field, _| !["guided_cases", "branches"].contains(&&**field));
+    }
+    report
+}
+
 #[test]
 fn shards_merge_into_the_unsharded_run() {
     let python = if cfg!(feature = "python") {
@@ -67,7 +78,7 @@ fn shards_merge_into_the_unsharded_run() {
     };
     for command in [python, "exhaust discs --side 2"] {
         let scratch = Scratch::new();
-        let whole = scratch.run(&format!("{command} --json")).exits(0).json();
+        let whole = blind_part(scratch.run(&format!("{command} --json")).exits(0).json());
         for shard in 1..=3 {
             scratch.write(
                 &format!("{shard}.json"),
@@ -77,10 +88,12 @@ fn shards_merge_into_the_unsharded_run() {
                     .stdout,
             );
         }
-        let merged = scratch
-            .run("merge 3.json 1.json 2.json --json")
-            .exits(0)
-            .json();
+        let merged = blind_part(
+            scratch
+                .run("merge 3.json 1.json 2.json --json")
+                .exits(0)
+                .json(),
+        );
         assert_eq!(
             (&merged["problems"], &merged["seed"]),
             (&whole["problems"], &whole["seed"])

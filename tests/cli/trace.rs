@@ -148,7 +148,7 @@ fn the_page_of_any_problem_has_a_drawing_the_source_and_the_repair() {
         "leaves <mark>3</mark>",
         "read as a tree",
         "<circle",
-        "<ins class=\"\">+print('leaves', n - len",
+        "<ins>+print('leaves', n - len",
         "rgba(255, 80, 60, 0.45)",
         "&lt;/li&gt;&lt;img",
     ] {

@@ -1,6 +1,7 @@
 //! Mutates the corpus towards new blocks, new counts and comparisons that have never come out equal.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::time::Duration;
 
 use banrye_choices::{Case, Dictionary, Draw, Edit, Int, Mutator, Producer, size_of};
 use banrye_oracle::{Comparison, Ending, Feedback};
@@ -13,6 +14,7 @@ use crate::judge::same_tokens;
 
 /// How many tiny cases a burst is worth.
 const BURST: u64 = 24;
+const SLOW: Duration = Duration::from_millis(400);
 const LONGEST_MUTANT: usize = 200_000;
 
 /// Breaks with an input that the plain program should get.
@@ -212,11 +214,23 @@ impl Burst<'_, '_> {
             [None, None],
             1 + size as u64 / 100,
         );
+        if !lock(&guide.reach).0.admits(&text, Duration::ZERO, true) {
+            return Ok(Continue(feedback));
+        }
         for side in [1, 0] {
             let Some(tracer) = &guide.tracers[side] else {
                 continue;
             };
             let mut run = tracer.run(&text)?;
+            if side == 1 && run.elapsed > SLOW {
+                let (reach, times) = &mut *lock(&guide.reach);
+                // Once may be the machine's doing.
+                *times += 1;
+                if *times > 1 {
+                    reach.unanswered(&text);
+                }
+                self.spent += BURST;
+            }
             let Some(own) = run.feedback.take().filter(|own| !own.is_cut_off) else {
                 self.spent += BURST;
                 // An input that the trusted program is slow on would only be waited for again.
@@ -230,7 +244,7 @@ impl Burst<'_, '_> {
             (feedback[side], outputs[side]) = (own, Some(run));
         }
         self.spent += cost;
-        guide.reach(&feedback[0]);
+        guide.mark_reached(&feedback[0]);
         let is_new = lock(&guide.corpus).offer(Entry {
             text: text.clone(),
             size,

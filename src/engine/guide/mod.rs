@@ -19,6 +19,7 @@ use self::explore::Burst;
 use self::hunt::Hunt;
 pub use self::seeds::Seeds;
 use super::Problem;
+use super::reach::Reach;
 use crate::error::Result;
 use crate::exec::Tracer;
 
@@ -44,6 +45,8 @@ pub struct Guide<'a> {
     dictionary: Dictionary,
     corpus: Mutex<Corpus>,
     hunt: Mutex<Hunt>,
+    /// How much the trusted program's traced build can take, and how often it has been slow.
+    reach: Mutex<(Reach, u64)>,
     /// For each block of the tested program.
     reached: Vec<AtomicBool>,
     /// By goal: the turns that it has had, and the microseconds that they took.
@@ -88,6 +91,7 @@ impl<'a> Guide<'a> {
             dictionary,
             corpus: Mutex::default(),
             hunt: Mutex::default(),
+            reach: Mutex::default(),
             reached: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             turns: Default::default(),
             busy: Default::default(),
@@ -148,7 +152,7 @@ impl<'a> Guide<'a> {
         proposal
     }
 
-    fn reach(&self, feedback: &Feedback) {
+    fn mark_reached(&self, feedback: &Feedback) {
         let blocks = feedback
             .counts
             .iter()
@@ -178,7 +182,7 @@ impl<'a> Guide<'a> {
             match seed
                 .filter(|_| unreached().next().is_some() && (nth == 1 || started.elapsed() < time))
             {
-                Some(seed) => self.reach(&tracer.run(&seed)?.feedback.unwrap_or_default()),
+                Some(seed) => self.mark_reached(&tracer.run(&seed)?.feedback.unwrap_or_default()),
                 None => break,
             }
         }

@@ -53,6 +53,7 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
         words,
         is_python: syntax.language == Language::Python,
         variables: Vec::new(),
+        scopes: Vec::new(),
         constants: BTreeSet::new(),
         strings: BTreeSet::new(),
         names: Vec::new(),
@@ -62,7 +63,12 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
     for node in syntax.nodes() {
         let text = syntax.text_of(node);
         match node.kind() {
-            "identifier" if is_variable(node) => editor.variables.push((node.start_byte(), text)),
+            "identifier" if is_variable(node) => {
+                editor.variables.push((node.start_byte(), text));
+                editor
+                    .scopes
+                    .extend(scope_of(node).map(|scope| (text, scope)));
+            }
             "string_content" | "character" => _ = editor.strings.insert(text),
             _ if syntax.constant(node).is_some_and(|value| value > 1)
                 && node
@@ -88,6 +94,17 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
             editor.visit(node);
         }
     }
+    // A compiler reports an unknown name only once, so each would cost a build of all the edits.
+    let has_library = editor.is_python
+        || syntax.text.contains("bits/stdc++") && syntax.text.contains("namespace std");
+    let unknown = Vec::from_iter(
+        ["min(", "max(", "abs("]
+            .into_iter()
+            .filter(|call| !has_library && !syntax.text.contains(&format!(" {call}"))),
+    );
+    editor
+        .edits
+        .retain(|edit| !unknown.iter().any(|call| edit.new.starts_with(call)));
     let mut seen = HashSet::new();
     editor.edits.sort_by_key(|edit| edit.cost);
     editor
@@ -143,12 +160,33 @@ fn is_target(node: Node) -> bool {
         .contains(&parent_kind(node))
 }
 
+/// What a declaration covers. Any other use may be of a macro's variable, and vouches for its own block.
+fn scope_of(name: Node) -> Option<Range<usize>> {
+    let scopes = [
+        "compound_statement",
+        "for_statement",
+        "for_range_loop",
+        "function_definition",
+        "translation_unit",
+    ];
+    let declarator = ancestors(name)
+        .take_while(|inner| {
+            is_field(*inner, "declarator") || parent_kind(*inner) == "structured_binding_declarator"
+        })
+        .last();
+    let scope = ancestors(name)
+        .find(|outer| scopes.contains(&outer.kind()) || outer.kind() == "lambda_expression")?;
+    Some(declarator.map_or(name.start_byte(), |declarator| declarator.end_byte())..scope.end_byte())
+}
+
 struct Editor<'a> {
     syntax: &'a Syntax,
     words: &'a [String],
     is_python: bool,
     /// Each use of a variable, and where.
     variables: Vec<(usize, &'a str)>,
+    /// In C and C++, where each variable can be named.
+    scopes: Vec<(&'a str, Range<usize>)>,
     constants: BTreeSet<&'a str>,
     strings: BTreeSet<&'a str>,
     /// The variables that are used nearest to the node in hand.
@@ -226,10 +264,17 @@ impl<'a> Editor<'a> {
                 }
             });
             let mut seen = HashSet::new();
+            let is_visible = |name: &&str| {
+                self.is_python
+                    || self
+                        .scopes
+                        .iter()
+                        .any(|(own, scope)| own == name && scope.contains(&node.start_byte()))
+            };
             self.names = uses
                 .into_iter()
                 .map(|(_, name)| name)
-                .filter(|name| seen.insert(*name))
+                .filter(|name| seen.insert(*name) && is_visible(name))
                 .take(MOST_NAMES)
                 .collect();
         }
@@ -306,7 +351,11 @@ impl<'a> Editor<'a> {
             .filter(|(group, _)| group.contains(&text) && !is_c_declaration)
         {
             let is_known = |other: &&&str| {
-                self.is_python || !["//", "//=", "**", "pass", "exit()", "elif"].contains(other)
+                self.is_python
+                    || ![
+                        "//", "//=", "**", "pass", "exit()", "elif", "sum", "set", "list", "sorted",
+                    ]
+                    .contains(other)
             };
             for other in Vec::from_iter(group.iter().filter(is_known)) {
                 self.replace(node, *other, cost);

@@ -98,7 +98,7 @@ impl Examples {
                 smaller
                     .as_mut()
                     .filter(|_| round < 30)
-                    .and_then(Shrinker::next_candidate),
+                    .and_then(|smaller| smaller.next_candidate_while(&|| Instant::now() < until)),
             )?;
             let failing = &collector.examples.failing;
             let text = failing

@@ -17,7 +17,7 @@ use crate::exec::{Limits, Pool, Syntax};
 
 /// More would make the one build too slow.
 const MOST_COMPILED: usize = 700;
-const MOST_BUILDS: usize = 3;
+const MOST_BUILDS: usize = 5;
 /// Lines from here on stand for edits, so that the compiler's errors name them.
 const FIRST_TAG: usize = 1_000_000;
 
@@ -29,8 +29,16 @@ pub struct Mutants<'a> {
     pub runnable: Vec<usize>,
 }
 
-/// An expression that a choice among its edits can replace, and the cast that gives them one type.
-type Host = (usize, usize, &'static str);
+/// What an expression is evaluated for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Effect,
+    Condition,
+    Number,
+}
+
+/// The start and the end of an expression that a choice among its edits can replace.
+type Host = (usize, usize, Role);
 
 impl<'a> Mutants<'a> {
     pub fn build(source: &Source, syntax: &'a Syntax, edits: &'a [Edit]) -> Result<Self> {
@@ -123,41 +131,64 @@ impl<'a> Mutants<'a> {
 
 /// `None` for an edit of a type, a constant, a macro or a whole statement.
 pub fn host_of(syntax: &Syntax, edit: &Edit) -> Option<Host> {
-    let cast = |node: Node| {
+    let host = |node: Node| {
         let parent = node.parent()?;
-        let is_constant = || {
+        // Its value must be a constant, or its type follows from it.
+        let is_fixed = || {
             parent.parent().is_some_and(|declaration| {
-                syntax.text_of(declaration).contains("const")
-                    || declaration
-                        .parent()
-                        .is_some_and(|scope| scope.kind() == "translation_unit")
+                ["const", "auto", "&"].iter().any(|word| {
+                    syntax.text[declaration.start_byte()..node.start_byte()].contains(word)
+                }) || declaration
+                    .parent()
+                    .is_some_and(|scope| scope.kind() == "translation_unit")
             })
         };
-        let cast = match parent.kind() {
-            "condition_clause" if is_field(node, "value") => "!!",
-            "for_statement" if is_field(node, "condition") => "!!",
-            "for_statement" if is_field(node, "update") => "(void)",
-            "expression_statement" => "(void)",
-            "return_statement" => "",
-            "init_declarator" if is_field(node, "value") && !is_constant() => "",
+        let role = match parent.kind() {
+            "condition_clause" if is_field(node, "value") => Role::Condition,
+            "for_statement" if is_field(node, "condition") => Role::Condition,
+            "for_statement" if is_field(node, "update") => Role::Effect,
+            "expression_statement" => Role::Effect,
+            "return_statement"
+                if ancestors(parent).all(|outer| outer.kind() != "lambda_expression") =>
+            {
+                Role::Number
+            }
+            "init_declarator" if is_field(node, "value") && !is_fixed() => Role::Number,
             _ => return None,
         };
         let is_expression = node.is_named()
             && !node.kind().ends_with("_list")
             && !parent.has_error()
             && !syntax.text_of(node).contains(['\n', '#']);
-        is_expression.then_some((node.start_byte(), node.end_byte(), cast))
+        is_expression.then_some((node.start_byte(), node.end_byte(), role))
     };
-    ancestors(syntax.node_at(edit.bytes.clone())?).find_map(cast)
+    ancestors(syntax.node_at(edit.bytes.clone())?).find_map(host)
 }
 
+/// Each edit is a statement of its own, so that an error in one hides none in another.
 fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> String {
-    // A declaration ahead of the first include would shut the precompiled header out.
-    const CHOSEN: &str = "({ extern long banrye_chosen __asm__(\"banrye_edit\"); banrye_chosen; })";
     let (mut all, mut done) = (String::new(), 0);
-    for (&(start, end, cast), own) in hosts {
-        all += &text[done..start];
-        all += "(";
+    for (&(start, end, role), own) in hosts {
+        let (old, tag) = (&text[start..end], FIRST_TAG + 2 * own[0] + 1);
+        let (declared, taken, result) = match role {
+            Role::Effect => (String::new(), "(void)", "(void)0"),
+            Role::Condition => (
+                "long banrye_value;".into(),
+                "banrye_value = !!",
+                "banrye_value",
+            ),
+            Role::Number => (
+                format!("__typeof__(({old}) * 1LL) banrye_value;"),
+                "banrye_value = ",
+                "banrye_value",
+            ),
+        };
+        // A declaration ahead of the first include would shut the precompiled header out.
+        let _ = write!(
+            all,
+            "{}\n#line {tag}\n({{ extern long banrye_chosen __asm__(\"banrye_edit\"); {declared} switch (banrye_chosen) {{",
+            &text[done..start]
+        );
         for &nth in own {
             let Edit {
                 bytes:
@@ -170,7 +201,7 @@ fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> Str
             } = &edits[nth];
             let _ = write!(
                 all,
-                "\n#line {}\n{CHOSEN} == {} ? {cast}({}{new}{}) :",
+                "\n#line {}\ncase {}: {taken}({}{new}{}); break;",
                 FIRST_TAG + 2 * nth,
                 nth + 1,
                 &text[start..*from],
@@ -179,9 +210,7 @@ fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> Str
         }
         let _ = write!(
             all,
-            "\n#line {}\n{cast}({}))\n#line 1\n",
-            FIRST_TAG + 2 * own[0] + 1,
-            &text[start..end]
+            "\n#line {tag}\ndefault: {taken}({old}); }} {result}; }})\n#line 1\n"
         );
         done = end;
     }

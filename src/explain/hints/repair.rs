@@ -82,10 +82,11 @@ impl Mechanic<'_> {
             () if detail.contains("overflow:") || detail.contains("shift exponent") => {
                 Some(Kind::Width)
             }
-            () if ["out of bounds", "buffer-overflow", "RecursionError"]
-                .iter()
-                .any(|words| detail.contains(words))
-                && size_of(self.patient.input) > 30 =>
+            () if detail.contains("RecursionError")
+                || ["out of bounds", "buffer-overflow"]
+                    .iter()
+                    .any(|words| detail.contains(words))
+                    && size_of(self.patient.input) > 30 =>
             {
                 Some(Kind::Room)
             }

@@ -5,7 +5,7 @@ const [page, partsAt] = JSON.parse(byId("data").textContent);
 function html(parent, tag, text, className) {
   const element = parent.appendChild(document.createElement(tag));
   element.textContent = text ?? "";
-  element.className = className ?? "";
+  if (className) element.className = className;
   return element;
 }
 
