@@ -30,6 +30,7 @@ _counts: list[int] = []
 # By site: the outcomes, the nearest operands, the highest ones, and the measure of each pair.
 _comparisons: dict[int, list[Any]] = {}
 _words: dict[str, None] = {}
+_real_exit = os._exit
 
 
 def _note(a: Any, b: Any, site: int) -> tuple[Any, Any]:
@@ -73,6 +74,14 @@ def _is_preamble(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
 
+def _may_exit(statement: ast.stmt) -> bool:
+    """Whether it calls `exit`, or a procedure of the program's own that might."""
+    called = getattr(statement.value, "func", None) if isinstance(statement, ast.Expr) else None
+    if isinstance(called, ast.Name):
+        return called.id != "print"
+    return getattr(called, "attr", None) in ("exit", "_exit")
+
+
 class _Tracer(ast.NodeTransformer):
     def __init__(self) -> None:
         self.blocks: list[list[int]] = []
@@ -102,7 +111,7 @@ class _Tracer(ast.NodeTransformer):
             counted.append(statement)
             if lines is not None:
                 lines.append(statement.lineno)
-            if hasattr(statement, "body") or hasattr(statement, "cases"):
+            if hasattr(statement, "body") or hasattr(statement, "cases") or _may_exit(statement):
                 lines = None
         return counted
 
@@ -169,13 +178,20 @@ def instrument(source: bytes, file: str) -> tuple[CodeType, list[list[int]]]:
 
 
 def begin() -> None:
+    vars(os)["_exit"] = _exit
     signal.signal(signal.SIGPROF, _cut_off)
     signal.setitimer(signal.ITIMER_PROF, 1)
 
 
 def _cut_off(*_: object) -> None:
     report(is_cut_off=True)
-    os._exit(1)
+    _real_exit(1)
+
+
+def _exit(status: int) -> None:
+    if any(_counts):
+        report()
+    _real_exit(status)
 
 
 def report(is_cut_off: bool = False) -> None:

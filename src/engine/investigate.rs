@@ -7,6 +7,7 @@ use banrye_choices::size_of;
 use super::{Engine, Trial};
 use crate::error::{Error, Result};
 use crate::exec::Isolation;
+use crate::host::jobs;
 use crate::judge::Verdict;
 
 pub const SHRINK_TIME: Duration = Duration::from_secs(10);
@@ -85,7 +86,18 @@ impl Engine<'_> {
         (how.announce)(&finding.trial);
         match self.minimize(&mut finding, how) {
             Err(Error::Interrupted) => finding.cut_short = true,
-            other => other?,
+            // The failure in hand is real, and must not be lost over this.
+            Err(error) => {
+                let why = error.to_string();
+                self.tested.solution.note(
+                    "shrinking",
+                    format!(
+                        "shrinking stopped: {}",
+                        why.lines().next().unwrap_or_default()
+                    ),
+                );
+            }
+            Ok(()) => {}
         }
         Ok(Some(finding))
     }
@@ -170,7 +182,7 @@ impl Engine<'_> {
     }
 
     /// Whether fresh runs on a failing case differ from the one in hand.
-    fn varies(&mut self, trial: &Trial) -> Result<bool> {
+    fn varies(&self, trial: &Trial) -> Result<bool> {
         if !matches!(trial.verdict(), Verdict::Wa | Verdict::Re)
             || trial.run.elapsed > Duration::from_secs(2)
         {
@@ -186,8 +198,11 @@ impl Engine<'_> {
                 .last()
                 .map(str::to_owned)
         };
-        for _ in 0..2 {
-            let again = self.fresh(&trial.input)?;
+        let (problem, solution) = (self.problem, self.tested.solution);
+        for again in jobs::map(&[(); 2], |()| {
+            Engine::new(problem, solution).fresh_against(&trial.input, trial.expected.clone())
+        }) {
+            let again = again?;
             if again.symptom() != trial.symptom() || answer(&again) != answer(trial) {
                 return Ok(true);
             }

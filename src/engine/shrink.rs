@@ -25,7 +25,6 @@ const MOST_JOBS: usize = 8;
 /// A larger input that runs into a limit is usually slow for its size, and no hang. One that is barely
 /// over the limit would be a poor test, so only a far smaller one may replace it.
 const LARGE: usize = 1000;
-const TIME_FOR_LARGE: Duration = Duration::from_millis(1500);
 
 /// What all jobs share.
 struct Shrinking<'a> {
@@ -90,7 +89,7 @@ impl Engine<'_> {
                         1
                     },
             most_slow_size: most_slow_size(trial.symptom(), &trial.input).into(),
-            slow_deadline: Instant::now() + TIME_FOR_LARGE,
+            slow_deadline: Instant::now() + how.shrink_time / 6,
             results: Mutex::default(),
             cut_short: false.into(),
             error: Mutex::default(),
@@ -148,6 +147,16 @@ impl Engine<'_> {
                 self.tested.solution.note(
                     "trusted",
                     format!("while shrinking, the trusted program crashed on: {input}"),
+                );
+                Ok(false)
+            }
+            Err(Error::Harness(why)) => {
+                self.tested.solution.note(
+                    "unjudged",
+                    format!(
+                        "while shrinking, a candidate was passed over: {}",
+                        why.lines().next().unwrap_or_default()
+                    ),
                 );
                 Ok(false)
             }

@@ -123,7 +123,10 @@ impl<'a> Engine<'a> {
 
     /// Tries a case as a judge would: in a new process, with the whole time limit.
     pub fn fresh(&self, input: &str) -> Result<Trial> {
-        let expected = self.problem.answer(input, None)?;
+        self.fresh_against(input, self.problem.answer(input, None)?)
+    }
+
+    pub(super) fn fresh_against(&self, input: &str, expected: Vec<u8>) -> Result<Trial> {
         // This machine may be slower than the judge's, and the trusted program shows by how much.
         let trusted = self
             .problem

@@ -33,6 +33,9 @@ pub struct Outcome {
     /// How many tests there were, if the program fails.
     #[serde(skip)]
     pub tests: usize,
+    /// How many tokens of the failure's output are right before the first that is not.
+    #[serde(skip)]
+    pub agreeing_tokens: usize,
     pub failing_test: Option<String>,
     /// What an AC rests on, in one line.
     pub covered: Option<String>,
@@ -224,7 +227,9 @@ impl Outcome {
                 .failure
                 .iter()
                 .filter(|failure| failure.verdict != SavedVerdict::Ce)
-                .flat_map(|failure| Output::pair(&failure.expected, &failure.actual))
+                .flat_map(|failure| {
+                    Output::pair(&failure.expected, &failure.actual, self.agreeing_tokens)
+                })
                 .collect(),
             source: SourceLine::all(&self.hints),
             repair: self.hints.repair.as_ref().map(|repair| {

@@ -28,6 +28,7 @@ impl Outcome {
             old,
             new,
             cases,
+            ..
         }) = repair
         {
             text += &row(

@@ -158,3 +158,17 @@ fn diff_reports_the_branches_that_python_has_taken() {
         "{branches}"
     );
 }
+
+#[test]
+fn lines_after_an_exit_are_unreached_and_those_before_it_are_not() {
+    let program = "import os\ndef leave():\n    print(input(), flush=True)\n    os._exit(0)\nleave()\nprint('never')\n";
+    let scratch = problem(NUMBERS, &[("ok.py", "print(input())"), ("my.py", program)]);
+    scratch
+        .run("check in.ctd my.py --trusted ok.py --cases 5")
+        .exits(0)
+        .prints("reached line 6\n");
+    scratch
+        .run("check in.ctd my.py --trusted ok.py --cases 0")
+        .exits(2)
+        .complains("there are none");
+}

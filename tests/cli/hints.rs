@@ -200,3 +200,60 @@ fn another_language_gets_the_place_of_its_crash() {
         json!([{"file": "my.js", "line": 3, "why": "the program crashes here"}])
     );
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn an_array_that_is_still_too_short_is_not_offered() {
+    let short = "#include <stdio.h>\nint seen[50];\nint main() {\n    int x;\n    scanf(\"%d\", &x);\n    seen[x] = 1;\n    printf(\"%d\\n\", x);\n}\n";
+    let scratch = problem("INT(0,100) NEWLINE", "print(input())", "my.c", short);
+    let report = report(&scratch, "my.c");
+    let repair =
+        [&report["repair"]["old"], &report["repair"]["new"]].map(|line| line.as_str().unwrap());
+    scratch
+        .write("my.c", short.replace(repair[0], repair[1]))
+        .run("check in.ctd my.c --trusted ok.py --out other")
+        .exits(0);
+}
+
+#[test]
+fn a_repair_names_the_line_that_changes() {
+    let right = "input()\na = sorted(map(int,\n    input().split()), reverse=True)\nprint(*a)\n";
+    let scratch = problem(
+        NUMBERS,
+        right,
+        "my.py",
+        &edited(right, ", reverse=True", ""),
+    );
+    assert_repairs(
+        &report(&scratch, "my.py"),
+        3,
+        "    input().split()), reverse=True)",
+    );
+}
+
+#[test]
+fn a_crash_in_a_library_is_the_calling_lines_and_later_lines_are_clear() {
+    let scratch = problem(
+        NUMBERS,
+        SUM,
+        "s.py",
+        "from fractions import Fraction\nx = Fraction(1, len(''))\nprint(x)\n",
+    );
+    let report = scratch
+        .run("check in.ctd s.py --trusted ok.py --hint-time 4 --json")
+        .exits(1)
+        .json();
+    let first = &report["suspects"][0];
+    assert!(
+        first["line"] == 2
+            && first["why"]
+                .as_str()
+                .unwrap()
+                .starts_with("the program crashes here"),
+        "{report}"
+    );
+    assert!(
+        !report["suspects"].to_string().contains("\"line\":3"),
+        "{report}"
+    );
+}

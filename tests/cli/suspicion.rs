@@ -92,3 +92,17 @@ fn a_checker_finds_testlib_where_packages_keep_it() {
     scratch.write("a/third_party/testlib/testlib.h", "#include <cstdio>\nlong first(char* path) { long n = -1; fscanf(fopen(path, \"r\"), \"%ld\", &n); return n; }");
     scratch.run(check).exits(0);
 }
+
+#[test]
+fn a_checker_that_fails_while_shrinking_costs_no_counterexample() {
+    let checker = "import sys\ntest, mine, right = (open(name).read().split() for name in sys.argv[1:4])\nsys.exit(3 if len(test) < 5 else mine != right)";
+    let scratch = crate::support::sums();
+    scratch
+        .write("checker.py", checker)
+        .write("five.in", "5\n0 0 0 0 1\n")
+        .write(
+            "sum.ctd",
+            "INT(1,9,n) NEWLINE REP(n,SPACE) INT(0,1) END NEWLINE",
+        );
+    scratch.run("check sum.ctd wrong.py --trusted ok.py --checker checker.py --input five.in --shrink-time 5").exits(1).prints("a candidate was passed over");
+}

@@ -26,6 +26,11 @@ impl Examination<'_> {
         {
             return Err(Error::NoCase(why.clone()));
         }
+        if self.options.cases == Some(0) && self.given.all().next().is_none() {
+            return Err(Error::Usage(
+                "--cases 0 runs only the given tests, and there are none".into(),
+            ));
+        }
         if statistics.cases == 0 {
             return Err(Error::Harness(
                 "nothing was compared: the trusted program answered no case in time".into(),

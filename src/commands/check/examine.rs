@@ -148,6 +148,19 @@ impl Examination<'_> {
             vetted => vetted?,
         }
         let failure = Failure::of(&self.outcome.program, finding);
+        let judge = self.problem.judge;
+        let pairs = failure
+            .expected
+            .split_ascii_whitespace()
+            .zip(failure.actual.split_ascii_whitespace());
+        let agrees = |(a, b): &(&str, &str)| {
+            a == b
+                || !judge.is_checker()
+                    && judge
+                        .objection(&failure.input, a.as_bytes(), b.as_bytes())
+                        .is_ok_and(|objection| objection.is_none())
+        };
+        self.outcome.agreeing_tokens = pairs.take_while(agrees).count();
         if !self.problem.model.generates() && self.problem.model.producer().is_none() {
             self.note("with no format or validator, a failing test cannot be shrunk");
         } else if self.problem.model.producer().is_none() {
@@ -211,7 +224,8 @@ impl Examination<'_> {
             && let Some(tracer) = builds.guide().and_then(Guide::tested)
         {
             self.outcome.growth =
-                explain::Growth::of(tracer, self.problem.model.producer(), &failure.input)?;
+                explain::Growth::of(tracer, self.problem.model.producer(), &failure.input)
+                    .unwrap_or_default();
         }
 
         Ok(())

@@ -30,8 +30,8 @@ pub fn add(
         failure.verdict(),
     );
     let limits = setup.limits(&options.program, options.tle, options.mle);
-    // A signal names no line, and a wrong answer may come of a stray write.
-    let is_unexplained = verdict == Verdict::Re
+    // A signal names no line, and a hang or a wrong answer may come of a stray write.
+    let is_unexplained = matches!(verdict, Verdict::Re | Verdict::Tle)
         || verdict == Verdict::Wa && outcome.diagnosis.is_empty() && failure.cause.is_empty();
     let sanitize = || {
         let program = (options.sanitize && is_unexplained)
@@ -39,7 +39,10 @@ pub fn add(
         Some(sanitizer_lines(
             &program
                 .ok()??
-                .run(&failure.input, Duration::from_secs(10))
+                .run(
+                    &failure.input,
+                    Duration::from_secs(if verdict == Verdict::Tle { 2 } else { 10 }),
+                )
                 .ok()?
                 .stderr,
         ))
@@ -66,13 +69,19 @@ pub fn add(
         input: &failure.input,
         detail: &failure.detail,
         crash_line: crash_line(&failure.detail, source.name()),
-        hot_line: outcome.growth.as_ref().map(|growth| growth.hot_line),
+        hot_line: outcome
+            .growth
+            .as_ref()
+            .map(|growth| growth.hot_line)
+            .filter(|_| objections.is_empty()),
         is_undefined: verdict == Verdict::Ub || !objections.is_empty(),
         history: &outcome.history,
         seed: options.seed,
         jobs: options.jobs,
     };
     outcome.hints = Hints::find(&patient, &source, tracer.as_ref(), time);
+    // How the work grows is beside the point once the behaviour is undefined.
+    outcome.growth.take_if(|_| !objections.is_empty());
     outcome.sanitizer_lines = objections;
     Some(())
 }

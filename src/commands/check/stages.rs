@@ -93,7 +93,9 @@ impl<'a> Examination<'a> {
         }
 
         let limits = self.solution.limits;
-        let hunts = limits.time.is_some() || limits.memory_mb < Limits::DEFAULT.memory_mb;
+        let hunts = limits.time.is_some()
+            || options.mle.is_some()
+            || limits.memory_mb < Limits::DEFAULT.memory_mb;
         let mut blind = stage(Stage::Onward {
             all: self.solution.is_native || small,
         });

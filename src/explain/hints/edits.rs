@@ -11,6 +11,7 @@ use crate::exec::{Syntax, number};
 
 const MOST_NAMES: usize = 14;
 const MOST_NAMES_IN_CONDITIONS: usize = 6;
+const MOST_MODULI: usize = 4;
 const MOST_CONSTANTS: usize = 12;
 /// A longer line is a table or generated, and would take all of the time.
 const LONGEST_LINE: usize = 400;
@@ -57,11 +58,22 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
         constants: BTreeSet::new(),
         strings: BTreeSet::new(),
         names: Vec::new(),
+        moduli: BTreeSet::new(),
+        line_ends: syntax.text.match_indices('\n').map(|(at, _)| at).collect(),
         statement_line: 0,
         edits: Vec::new(),
     };
     for node in syntax.nodes() {
         let text = syntax.text_of(node);
+        let is_modulus = || {
+            text.to_lowercase().contains("mod")
+                || syntax.text[..node.start_byte()].trim_end().ends_with('%')
+        };
+        if (node.kind() == "identifier" && is_variable(node) || syntax.constant(node).is_some())
+            && is_modulus()
+        {
+            editor.moduli.insert(text);
+        }
         match node.kind() {
             "identifier" if is_variable(node) => {
                 editor.variables.push((node.start_byte(), text));
@@ -191,6 +203,8 @@ struct Editor<'a> {
     strings: BTreeSet<&'a str>,
     /// The variables that are used nearest to the node in hand.
     names: Vec<&'a str>,
+    moduli: BTreeSet<&'a str>,
+    line_ends: Vec<usize>,
     statement_line: u32,
     edits: Vec<Edit>,
 }
@@ -200,7 +214,7 @@ impl<'a> Editor<'a> {
         self.syntax.text_of(node)
     }
 
-    fn change(&mut self, line: u32, bytes: Range<usize>, new: String, cost: u8, kind: Kind) {
+    fn change(&mut self, bytes: Range<usize>, new: String, cost: u8, kind: Kind) {
         if self
             .syntax
             .text
@@ -209,7 +223,7 @@ impl<'a> Editor<'a> {
             && !new.contains('\n')
         {
             self.edits.push(Edit {
-                line,
+                line: self.line_ends.partition_point(|&end| end < bytes.start) as u32 + 1,
                 statement_line: self.statement_line,
                 bytes,
                 new,
@@ -220,13 +234,7 @@ impl<'a> Editor<'a> {
     }
 
     fn replace(&mut self, node: Node, new: impl Into<String>, cost: u8) {
-        self.change(
-            line_of(node),
-            node.byte_range(),
-            new.into(),
-            cost,
-            Kind::Logic,
-        );
+        self.change(node.byte_range(), new.into(), cost, Kind::Logic);
     }
 
     /// `new` is a sum, so it may need brackets.
@@ -255,7 +263,12 @@ impl<'a> Editor<'a> {
 
     fn visit(&mut self, node: Node<'a>) {
         if node.is_named() {
-            let mut uses = self.variables.clone();
+            let here = self
+                .variables
+                .partition_point(|&(at, _)| at < node.start_byte());
+            let mut uses = self.variables
+                [here.saturating_sub(150)..self.variables.len().min(here + 50)]
+                .to_vec();
             uses.sort_by_key(|&(at, _)| {
                 if at < node.start_byte() {
                     node.start_byte() - at
@@ -306,13 +319,7 @@ impl<'a> Editor<'a> {
                 } else {
                     "double"
                 };
-                self.change(
-                    line_of(node),
-                    node.byte_range(),
-                    wider.into(),
-                    3,
-                    Kind::Width,
-                );
+                self.change(node.byte_range(), wider.into(), 3, Kind::Width);
             }
             _ => {}
         }
@@ -373,10 +380,7 @@ impl<'a> Editor<'a> {
         let Some(value) = number(text).filter(|value| value.abs() < 1 << 100) else {
             return;
         };
-        let (line, bytes) = (
-            line_of(node),
-            node.start_byte()..node.start_byte() + text.len(),
-        );
+        let bytes = node.start_byte()..node.start_byte() + text.len();
         let suffix = if self.is_python {
             ""
         } else {
@@ -395,13 +399,7 @@ impl<'a> Editor<'a> {
             (-value, 4),
         ];
         for (new, cost) in near {
-            self.change(
-                line,
-                bytes.clone(),
-                format!("{new}{suffix}"),
-                cost,
-                Kind::Logic,
-            );
+            self.change(bytes.clone(), format!("{new}{suffix}"), cost, Kind::Logic);
         }
         for (new, cost) in [
             (value + 5, 3),
@@ -413,13 +411,7 @@ impl<'a> Editor<'a> {
         .into_iter()
         .filter(|_| value > 1)
         {
-            self.change(
-                line,
-                bytes.clone(),
-                format!("{new}{suffix}"),
-                cost,
-                Kind::Room,
-            );
+            self.change(bytes.clone(), format!("{new}{suffix}"), cost, Kind::Room);
         }
         let huge = if self.is_python {
             "10**18"
@@ -447,7 +439,7 @@ impl<'a> Editor<'a> {
             self.replace(node, new, cost);
         }
         if !self.is_python && suffix.is_empty() && parent_kind(node) == "binary_expression" {
-            self.change(line, bytes, format!("{text}LL"), 2, Kind::Width);
+            self.change(bytes, format!("{text}LL"), 2, Kind::Width);
         }
     }
 
@@ -541,21 +533,7 @@ impl<'a> Editor<'a> {
         ] {
             self.replace_by_sum(node, new, cost);
         }
-        let is_modulus = |name: &&&str| {
-            name.to_lowercase().contains("mod")
-                || number(name).is_some_and(|value| value > 900_000_000)
-                || self.syntax.text.contains(&format!("% {name}"))
-                || self.syntax.text.contains(&format!("%{name}"))
-        };
-        for modulus in Vec::from_iter(
-            self.variables
-                .iter()
-                .map(|(_, name)| name)
-                .chain(&self.constants)
-                .filter(is_modulus)
-                .copied()
-                .collect::<BTreeSet<_>>(),
-        ) {
+        for modulus in Vec::from_iter(self.moduli.iter().copied().take(MOST_MODULI)) {
             let modulus = if modulus.contains(['+', '*']) {
                 format!("({modulus})")
             } else {
@@ -607,7 +585,6 @@ impl<'a> Editor<'a> {
         self.replace(node, format!("{right}{between}{left}"), 4);
         match between.trim() {
             "*" if !self.is_python => self.change(
-                line_of(node),
                 node.byte_range(),
                 format!("1LL * {}", self.text(node)),
                 2,
@@ -629,8 +606,7 @@ impl<'a> Editor<'a> {
     fn list(&mut self, node: Node) {
         let items: Vec<Node> = node.named_children(&mut node.walk()).take(8).collect();
         for (&first, &second) in items.iter().zip(items.iter().skip(1)) {
-            let (line, bytes, between) = (
-                line_of(first),
+            let (bytes, between) = (
                 first.start_byte()..second.end_byte(),
                 &self.syntax.text[first.end_byte()..second.start_byte()],
             );
@@ -639,7 +615,7 @@ impl<'a> Editor<'a> {
                 (self.text(first).into(), 5),
                 (self.text(second).into(), 4),
             ] {
-                self.change(line, bytes.clone(), new, cost, Kind::Logic);
+                self.change(bytes.clone(), new, cost, Kind::Logic);
             }
         }
         let Some(call) = node.parent().filter(|_| node.kind() == "argument_list") else {
@@ -654,20 +630,10 @@ impl<'a> Editor<'a> {
         );
         match (function, &items[..]) {
             ("range", [only]) => self.replace(*only, format!("1, {}", self.text(*only)), 2),
-            (_, _) if function.ends_with("sort") && items.is_empty() => self.change(
-                line_of(node),
-                end..end,
-                "reverse=True".into(),
-                3,
-                Kind::Logic,
-            ),
-            ("sorted", _) => self.change(
-                line_of(node),
-                end..end,
-                ", reverse=True".into(),
-                3,
-                Kind::Logic,
-            ),
+            (_, _) if function.ends_with("sort") && items.is_empty() => {
+                self.change(end..end, "reverse=True".into(), 3, Kind::Logic)
+            }
+            ("sorted", _) => self.change(end..end, ", reverse=True".into(), 3, Kind::Logic),
             _ => {}
         }
         if let ("range", [only]) = (function, &items[..]) {
@@ -763,13 +729,7 @@ impl<'a> Editor<'a> {
             .map(|line| &line[..line.len() - line.trim_start().len()])
             .collect();
         for indent in indents {
-            self.change(
-                line_of(node),
-                start - column..start,
-                indent.into(),
-                3,
-                Kind::Logic,
-            );
+            self.change(start - column..start, indent.into(), 3, Kind::Logic);
         }
         if text.starts_with("print") {
             self.replace(node, format!("{text}; exit()"), 4);

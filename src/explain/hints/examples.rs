@@ -13,6 +13,7 @@ use crate::exec::{Executor, Tracer};
 use crate::judge::{Verdict, same_tokens};
 use crate::model::schedule;
 
+const LEAST_ROUNDS: usize = 6;
 const MOST_ROUNDS: usize = 120;
 const MOST_FAILING: usize = 40;
 const MOST_HANGS: usize = 1;
@@ -30,6 +31,8 @@ pub struct Examples {
     /// The counterexample comes first.
     pub failing: Vec<Example>,
     pub passing: Vec<Example>,
+    /// Whether the counterexample is no hang, and could not be traced to its end.
+    pub is_too_slow: bool,
 }
 
 /// A quicker and laxer test than the judge's, which a repair still has to face.
@@ -47,26 +50,41 @@ pub fn seems_right(problem: Problem, example: &Example, run: &Run) -> Result<boo
 struct Collector<'a> {
     problem: Problem<'a>,
     tracer: &'a Tracer,
+    file: &'a str,
     trusted: Option<Executor<'a>>,
     most_size: usize,
     seen: HashSet<String>,
     hangs: usize,
+    seeks_a_hang: bool,
     examples: Examples,
 }
 
 impl Examples {
-    pub fn gather(patient: &Patient, tracer: &Tracer, until: Instant) -> Result<Examples> {
+    pub fn gather(
+        patient: &Patient,
+        file: &str,
+        tracer: &Tracer,
+        until: Instant,
+    ) -> Result<Examples> {
         let (problem, input) = (patient.problem, patient.input);
         let mut collector = Collector {
             problem,
             tracer,
+            file,
             trusted: problem.trusted().map(Executor::new),
             most_size: (2 * size_of(input)).max(120),
             seen: HashSet::new(),
             hangs: 0,
+            seeks_a_hang: patient.verdict == Verdict::Tle,
             examples: Examples::default(),
         };
         collector.add(Some(input.to_owned()))?;
+        if collector.hangs > 0 && !collector.seeks_a_hang {
+            return Ok(Examples {
+                is_too_slow: true,
+                ..Examples::default()
+            });
+        }
         let producer = problem
             .model
             .producer()
@@ -85,7 +103,7 @@ impl Examples {
             .iter()
             .for_each(|syntax| syntax.add_literals_to(&mut dictionary));
         for round in 0..MOST_ROUNDS {
-            if Instant::now() > until || collector.hangs > MOST_HANGS {
+            if round >= LEAST_ROUNDS && Instant::now() > until || collector.hangs > MOST_HANGS {
                 break;
             }
             collector.add(earlier.next().cloned())?;
@@ -163,14 +181,29 @@ impl Collector<'_> {
         let run = self.tracer.run(&input)?;
         let feedback = run.feedback.clone().unwrap_or_default();
         self.hangs += usize::from(feedback.is_cut_off);
+        if feedback.is_cut_off && !self.seeks_a_hang {
+            return Ok(());
+        }
         let usual = if feedback.is_cut_off {
             Duration::ZERO
         } else {
             3 * run.elapsed
         };
         let time = usual + Duration::from_micros(12_000 + 20 * size_of(&input) as u64);
+        let mut lines: BTreeSet<u32> = self.tracer.line_counts(&feedback).into_keys().collect();
+        // A crash leaves the rest of its block out, if that was entered but once.
+        if let Some(crash) = super::crash_line(&run.stderr, self.file) {
+            for &(block, _) in feedback.counts.iter().filter(|&&(block, count)| {
+                count == 1 && self.tracer.lines_of(block).any(|line| line == crash)
+            }) {
+                self.tracer
+                    .lines_of(block)
+                    .filter(|&line| line > crash)
+                    .for_each(|line| _ = lines.remove(&line));
+            }
+        }
         let example = Example {
-            lines: self.tracer.line_counts(&feedback).into_keys().collect(),
+            lines,
             time,
             input,
             expected,

@@ -88,7 +88,8 @@ impl Hints {
             line.filter(|&line| line as usize <= hints.text.lines().count())
                 .inspect(|&line| ranking.add_place(line, what));
         }
-        let is_slow = matches!(patient.verdict, Verdict::Tle | Verdict::Mle)
+        let is_slow = !patient.is_undefined
+            && matches!(patient.verdict, Verdict::Tle | Verdict::Mle)
             && size_of(patient.input) >= LARGEST_HANG;
         if let Some(tracer) = tracer.filter(|_| !is_slow) {
             let (deadline, mut is_verifying) = (Instant::now() + time, false);
@@ -102,7 +103,13 @@ impl Hints {
                     &mut is_verifying,
                 )
             }) {
-                Ok(repair) => hints.repair = repair,
+                Ok(repair) => {
+                    let is_unsure = repair
+                        .as_ref()
+                        .is_some_and(|repair| !repair.has_met_largest);
+                    hints.note = is_unsure.then(|| "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish".into());
+                    hints.repair = repair;
+                }
                 Err(Error::Interrupted) if is_verifying => {
                     hints.note = Some(
                         "time ran out while an edit was being tested; --hint-time allows more"
@@ -145,9 +152,15 @@ fn search(
     };
     let examples = Examples::gather(
         patient,
+        source.name(),
         tracer,
         Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8,
     )?;
+    if examples.is_too_slow {
+        return Err(Error::Usage(
+            "the program takes over a second on the counterexample when it is traced".into(),
+        ));
+    }
     ranking.add_spectra(&examples, &syntax.text);
     if patient.problem.source.is_none() || !patient.problem.model.generates() {
         return Err(Error::Usage(

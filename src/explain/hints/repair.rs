@@ -1,5 +1,6 @@
 //! Tries edits on the examples, likeliest first, until one also survives a fresh search.
 
+use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,7 @@ use super::edits::{Edit, Kind, edits, recursion_limit};
 use super::examples::{Example, Examples, seems_right};
 use super::mutants::{Mutants, host_of};
 use super::suspects::{Effect, Ranking};
+use super::tables::DECLARATIONS;
 use super::trial::{Survival, survives};
 use crate::error::Result;
 use crate::exec::Syntax;
@@ -26,6 +28,9 @@ const MOST_BROKEN: usize = 3;
 const SAMPLE: usize = 12;
 /// Edits up to this cost come before second edits of a line that one edit has partly mended.
 const COMMON_COST: u8 = 5;
+const MOST_LINES: usize = 60;
+/// Each of these edits takes a build of its own.
+const MOST_ALONE: usize = 8;
 const MOST_SECOND_TRIES: usize = 3;
 
 #[derive(Clone, Serialize)]
@@ -34,6 +39,9 @@ pub struct Repair {
     pub old: String,
     pub new: String,
     pub cases: u64,
+    /// Whether its answers to the largest cases were compared.
+    #[serde(skip)]
+    pub has_met_largest: bool,
 }
 
 pub struct Mechanic<'a> {
@@ -56,14 +64,24 @@ impl Mechanic<'_> {
             self.patient.detail,
         );
         let ranking = &*self.ranking;
+        let (suspects, rows) = (
+            BTreeSet::from_iter(ranking.lines().take(MOST_LINES)),
+            Vec::from_iter(syntax.text.lines()),
+        );
         // Globals, types and macros have no code of their own, and may be wrong all the same.
-        let mut all = edits(syntax, &words, &|line, statement| {
+        let declares = |line: u32| {
             !is_python
-                || ranking
-                    .spectrum(line)
-                    .or(ranking.spectrum(statement))
-                    .is_some()
+                && rows.get(line as usize - 1).is_some_and(|row| {
+                    DECLARATIONS
+                        .iter()
+                        .any(|word| row.trim_start().starts_with(word))
+                })
+        };
+        let mut all = edits(syntax, &words, &|line, statement| {
+            (suspects.contains(&line) || suspects.contains(&statement) || declares(line))
+                && self.check_time().is_ok()
         });
+        self.check_time()?;
         let suspicion = |edit: &Edit| {
             ranking
                 .spectrum(edit.line)
@@ -85,8 +103,7 @@ impl Mechanic<'_> {
             () if detail.contains("RecursionError")
                 || ["out of bounds", "buffer-overflow"]
                     .iter()
-                    .any(|words| detail.contains(words))
-                    && size_of(self.patient.input) > 30 =>
+                    .any(|words| detail.contains(words)) =>
             {
                 Some(Kind::Room)
             }
@@ -127,7 +144,12 @@ impl Mechanic<'_> {
             .into_iter()
             .partition(|edit| edit.cost <= COMMON_COST);
 
-        let first_alone = alone.by_ref().take(if likely.is_some() { 2 } else { 0 });
+        let first_alone = alone.by_ref().take(match likely {
+            // On a small input, a bad index is likelier than a short array.
+            Some(Kind::Room) if size_of(self.patient.input) <= 30 => 0,
+            Some(_) => 2,
+            None => 0,
+        });
         let mut found = self.one_by_one(syntax, first_alone)?;
         if found.is_none() {
             found = self.in_rounds(syntax, &common)?;
@@ -146,7 +168,7 @@ impl Mechanic<'_> {
             }
         }
         if found.is_none() {
-            found = self.one_by_one(syntax, alone.by_ref().take(3))?;
+            found = self.one_by_one(syntax, alone.by_ref().take(MOST_ALONE))?;
         }
         if found.is_none() {
             found = self.in_rounds(syntax, &rare)?;
@@ -278,11 +300,15 @@ impl Mechanic<'_> {
         self.check_time()?;
         *self.is_verifying = false;
         Ok(match survival {
-            Survival::Passes(cases) => Some(Repair {
+            Survival::Passes {
+                cases,
+                has_met_largest,
+            } => Some(Repair {
                 line: edit.line,
                 old: String::new(),
                 new: line_of(&text, edit.line),
                 cases,
+                has_met_largest,
             }),
             Survival::FailsOn(input, expected) => {
                 let time = Duration::from_micros(50_000 + 20 * size_of(&input) as u64);

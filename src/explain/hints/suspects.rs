@@ -110,6 +110,11 @@ impl Ranking {
             .map(|own| own.spectrum + if own.place.is_some() { 0.3 } else { 0.0 })
     }
 
+    /// The lines that failing inputs run, the most suspect first.
+    pub fn lines(&self) -> impl Iterator<Item = u32> {
+        self.scores().into_iter().map(|(line, _)| line)
+    }
+
     pub fn add_place(&mut self, line: u32, what: &'static str) {
         self.lines.entry(line).or_default().place = Some(what);
     }
@@ -218,6 +223,10 @@ pub fn crash_line(detail: &str, file: &str) -> Option<u32> {
         Vec::from_iter(
             detail
                 .match_indices(mark)
+                .filter(|&(at, _)| {
+                    mark.starts_with('.')
+                        || !detail[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
+                })
                 .filter_map(digits)
                 .filter(|&line: &u32| line > 0),
         )

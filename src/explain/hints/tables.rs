@@ -89,3 +89,9 @@ pub const VALUES: [&str; 9] = [
     "parenthesized_expression",
     "field_expression",
 ];
+
+/// How a line of C or C++ starts that sets a type, a size or a constant.
+pub const DECLARATIONS: [&str; 11] = [
+    "#define", "const", "static", "int ", "long ", "char ", "bool ", "ll ", "vector<", "typedef",
+    "using ",
+];

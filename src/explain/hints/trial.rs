@@ -2,15 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use banrye_oracle::{Program, Source};
+use banrye_oracle::{Ending, Program, Source};
 
 use super::Patient;
 use super::examples::Examples;
 use crate::engine::{self, Goal, Guide, Investigation, Search, SearchOptions, Seeds, Stage, Sweep};
 use crate::error::{Error, Result};
-use crate::exec::{Solution, Tracer, sanitizer_lines};
+use crate::exec::{Executor, Limits, Solution, Tracer};
 use crate::host::jobs::{self, lock};
-use crate::model::schedule::{Request, Scale};
+use crate::judge::Sanitizer;
+use crate::model::schedule::{self, Request, Scale};
 
 const LARGEST_CASES: usize = 2;
 /// Guided turns and further blind cases take turns, for so long or so many times.
@@ -18,7 +19,10 @@ const ONWARD: (Duration, usize) = (Duration::from_millis(700), 400);
 const BLIND_CASES_A_TURN: usize = 12;
 
 pub enum Survival {
-    Passes(u64),
+    Passes {
+        cases: u64,
+        has_met_largest: bool,
+    },
     /// With the right answer.
     FailsOn(String, Vec<u8>),
     /// It does not compile, the sanitizer still objects, or the search proved nothing.
@@ -30,21 +34,21 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
     let Patient {
         problem, limits, ..
     } = *patient;
-    let (tracer, sanitizer_objects) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
+    let (tracer, sanitized) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
     let trace = || tracer.get_or_init(|| std::sync::Mutex::new(Tracer::build(source).ok()));
-    let objects = || {
-        *sanitizer_objects.get_or_init(|| {
-            let run = || {
-                Program::compile_sanitized(source, limits.memory_mb)
-                    .ok()??
-                    .run(patient.input, Duration::from_secs(10))
-                    .ok()
-            };
-            patient.is_undefined && run().is_none_or(|run| !sanitizer_lines(&run.stderr).is_empty())
+    let sanitize = || {
+        sanitized.get_or_init(|| {
+            let program = patient
+                .is_undefined
+                .then(|| Program::compile_sanitized(source, limits.memory_mb))?;
+            Some(Solution::new(
+                program.ok()??,
+                Limits::new(None, Some(limits.memory_mb)),
+            ))
         })
     };
     jobs::with_background(|background| {
-        background.start(|| _ = (objects(), trace()));
+        background.start(|| _ = (sanitize(), trace()));
         let solution = match Program::compile(source, limits.memory_mb) {
             Err(banrye_oracle::Error::Compile(_)) => return Ok(Survival::Unfit),
             program => Solution::new(program?, limits),
@@ -82,13 +86,16 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
             .chain(&examples.passing)
             .map(|example| &*example.input);
         let mut distinct = std::collections::HashSet::new();
-        let known = std::iter::once(patient.input)
-            .chain(known)
-            .chain(patient.history.iter().map(String::as_str))
-            .filter(|input| distinct.insert(*input));
+        let known = Vec::from_iter(
+            std::iter::once(patient.input)
+                .chain(known)
+                .chain(patient.history.iter().map(String::as_str))
+                .filter(|input| distinct.insert(*input))
+                .map(engine::Source::Given),
+        );
         let blind = |stage: Stage| stage.indices(problem.model);
         if let Some(refuted) = refutes(
-            &mut known.map(engine::Source::Given).chain(
+            &mut known.iter().copied().chain(
                 blind(Stage::Small)
                     .chain(blind(Stage::Middle))
                     .map(engine::Source::Generated),
@@ -96,8 +103,22 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
         )? {
             return Ok(refuted);
         }
-        if objects() {
-            return Ok(Survival::Unfit);
+        if patient.is_undefined {
+            let (judge, mut sources) = (
+                Sanitizer::default(),
+                known
+                    .iter()
+                    .copied()
+                    .take(200)
+                    .chain(blind(Stage::Boundary).map(engine::Source::Generated)),
+            );
+            let objection = sanitize()
+                .as_ref()
+                .map(|sanitized| search.run(Sweep::Extra(sanitized, &judge), &mut sources))
+                .transpose()?;
+            if !matches!(objection, Some(None)) {
+                return Ok(Survival::Unfit);
+            }
         }
         // The trusted program is not traced, since a hint may rest only on its answers.
         let guide = Guide::new(
@@ -112,7 +133,7 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
             blind(Stage::Onward { all: false })
                 .filter(|&index| Request::for_index(index).scale <= Scale::Medium),
         );
-        let turns = (0..ONWARD.1)
+        let mut turns = (0..ONWARD.1)
             .take_while(|_| started.elapsed() < ONWARD.0)
             .flat_map(|_| {
                 let guided = guide
@@ -126,12 +147,36 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
                         .chain(guided),
                 )
             });
-        let largest = (0..)
-            .filter(|&index| Request::for_index(index).scale == Scale::Largest)
-            .take(LARGEST_CASES);
-        if let Some(refuted) = refutes(&mut turns.chain(largest.map(engine::Source::Generated)))? {
+        if let Some(refuted) = refutes(&mut turns)? {
             return Ok(refuted);
         }
-        Ok(Survival::Passes(lock(&search.statistics).cases))
+        let mut largest = (0..)
+            .filter(|&index| Request::for_index(index).scale == Scale::Largest)
+            .take(LARGEST_CASES);
+        if let Some(refuted) = refutes(&mut largest.clone().map(engine::Source::Generated))? {
+            return Ok(refuted);
+        }
+        let statistics = lock(&search.statistics);
+        let has_met_largest = statistics.is_used_up || lock(&search.reach).notes().next().is_none();
+        // What a brute force cannot answer, the edit must at least get through.
+        let finishes = |index| {
+            Ok::<_, Error>(
+                Executor::new(&solution)
+                    .fresh(&schedule::case(problem.model, seed, index)?)?
+                    .ending
+                    == Ending::Exited(0),
+            )
+        };
+        if !has_met_largest
+            && !largest.try_fold(true, |so_far, index| {
+                Ok::<_, Error>(so_far && finishes(index)?)
+            })?
+        {
+            return Ok(Survival::Unfit);
+        }
+        Ok(Survival::Passes {
+            cases: statistics.cases,
+            has_met_largest,
+        })
     })
 }

@@ -33,12 +33,7 @@ pub struct Output {
 }
 
 impl Output {
-    pub fn pair(expected: &str, actual: &str) -> [Output; 2] {
-        let same = expected
-            .split_ascii_whitespace()
-            .zip(actual.split_ascii_whitespace())
-            .take_while(|(a, b)| a == b)
-            .count();
+    pub fn pair(expected: &str, actual: &str, same: usize) -> [Output; 2] {
         [("expected", expected), ("got", actual)].map(|(label, text)| {
             let token = text
                 .split_ascii_whitespace()
