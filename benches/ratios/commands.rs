@@ -44,6 +44,7 @@ fn check(program: &Path, cases: u32) -> Result<Duration> {
         "discs",
         "--small",
         "--no-sanitize",
+        "--blind",
         "-j",
         "1",
         "--seed",
