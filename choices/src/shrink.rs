@@ -202,7 +202,8 @@ impl Search<'_> {
                     stale = 0;
                 }
             }
-            if is_last || samples.len() >= self.batch(tried) {
+            // Where new samples are rare, one must not wait for a whole batch.
+            if is_last || samples.len() >= self.batch(tried) || stale == 4 {
                 match self.test.first(&samples) {
                     None if is_last => break,
                     None => (samples, origins) = Default::default(),
