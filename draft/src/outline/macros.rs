@@ -1,0 +1,78 @@
+//! Expands the macros that hide a loop, a read or a size from the parser.
+
+use regex_lite::Captures;
+
+use crate::pattern;
+
+const LONGEST_SOURCE: usize = 1 << 20;
+
+pub fn expanded(source: &str) -> String {
+    let definition = pattern(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([\w\s,]*)\))?[ \t]+(.*)$");
+    let matters = pattern(r"\b(for|while|cin|scanf)\b|^\d+\s*$|^\w+\(\w+,");
+    let word = pattern(r"\w+");
+    let mut text = definition.replace_all(source, "").into_owned();
+    // A later macro may use an earlier one.
+    for found in Vec::from_iter(definition.captures_iter(source).take(500))
+        .iter()
+        .rev()
+    {
+        let body = found[3].split("//").next().unwrap_or_default();
+        if !matters.is_match(body) || text.len() > LONGEST_SOURCE {
+            continue;
+        }
+        let parameters = found
+            .get(2)
+            .map(|list| Vec::from_iter(list.as_str().split(',').map(str::trim)));
+        let (mut new, mut done) = (String::new(), 0);
+        for name in word
+            .find_iter(&text)
+            .filter(|name| name.as_str() == &found[1])
+        {
+            let call = if parameters.is_some() {
+                arguments(&text[name.end()..])
+            } else {
+                Some((Vec::new(), 0))
+            };
+            let Some((arguments, length)) =
+                call.filter(|_| name.start() >= done && new.len() < LONGEST_SOURCE)
+            else {
+                continue;
+            };
+            let argument = |word: &Captures| {
+                let nth = parameters
+                    .iter()
+                    .flatten()
+                    .position(|parameter| *parameter == &word[0]);
+                nth.and_then(|nth| arguments.get(nth).copied())
+                    .unwrap_or(&word[0])
+                    .to_owned()
+            };
+            new += &text[done..name.start()];
+            new += &word.replace_all(body, argument);
+            done = name.end() + length;
+        }
+        text = new + &text[done..];
+    }
+    text
+}
+
+/// Those of the call whose bracket the text starts with, and the call's length.
+fn arguments(text: &str) -> Option<(Vec<&str>, usize)> {
+    let mut start = text.len() - text.trim_start().strip_prefix('(')?.len();
+    let (mut found, mut depth, first) = (Vec::new(), 0, start);
+    for (at, byte) in text.bytes().enumerate().skip(first).take(300) {
+        match byte {
+            b',' | b')' if depth == 0 => {
+                found.push(&text[start..at]);
+                start = at + 1;
+                if byte == b')' {
+                    return Some((found, start));
+                }
+            }
+            b'(' | b'[' => depth += 1,
+            b')' | b']' => depth -= 1,
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,333 @@
+//! How a program reads its input, from its syntax tree.
+//!
+//! An outline is only a proposal. Wherever the source can be taken in several ways it offers them all,
+//! and the samples decide.
+
+mod cpp;
+mod macros;
+mod python;
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use tree_sitter::{Node, Tree};
+
+use crate::expr::{Expr, Id, Operator};
+use crate::layout::{Count, Item, Layout, ReadAs};
+
+/// In nodes visited, since inlining can multiply them.
+const MOST_WORK: usize = 200_000;
+const DEEPEST_NODE: usize = 120;
+/// What it costs to doubt the count that the source gives.
+const DOUBT: f64 = 3.0;
+
+/// A program's source, and a parser for its language.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    /// The main file.
+    pub text: &'a str,
+    /// Otherwise it is C or C++.
+    pub is_python: bool,
+    /// Parses a text of that language.
+    pub parse: &'a dyn Fn(&str) -> Option<Tree>,
+}
+
+pub struct Outline {
+    pub layout: Layout,
+    /// Whether the program reads line by line.
+    pub knows_lines: bool,
+    /// The letters and words that it compares something with.
+    pub compared: Vec<String>,
+}
+
+impl Outline {
+    /// `closing_line` is the one that the samples share, which may be a sentinel.
+    pub fn of(program: Program, closing_line: Option<Vec<String>>) -> Option<Outline> {
+        let text = if program.is_python {
+            program.text.to_owned()
+        } else {
+            macros::expanded(program.text)
+        };
+        let tree = (program.parse)(&text)?;
+        let mut walk = Walk {
+            text: &text,
+            closing_line,
+            ..Walk::default()
+        };
+        let (items, knows_lines) = match program.is_python {
+            true => python::outline(&mut walk, tree.root_node()),
+            false => (cpp::outline(&mut walk, tree.root_node()), false),
+        };
+        let is_compared = |node: &Node| {
+            let mut outer = std::iter::successors(node.parent(), Node::parent).take(2);
+            matches!(node.kind(), "string_content" | "character")
+                && outer.any(|outer| {
+                    matches!(outer.kind(), "comparison_operator" | "case_statement")
+                        || walk.part(outer, "operator") == "=="
+                })
+        };
+        let compared = descendants(tree.root_node())
+            .filter(is_compared)
+            .map(|node| walk.text_of(node).to_owned())
+            .collect();
+        (!items.is_empty()).then_some(Outline {
+            layout: Layout {
+                items,
+                ..walk.layout
+            },
+            knows_lines,
+            compared,
+        })
+    }
+}
+
+fn children(node: Node<'_>) -> Vec<Node<'_>> {
+    node.named_children(&mut node.walk())
+        .filter(|child| child.kind() != "comment")
+        .collect()
+}
+
+/// The node and all below it, in the order of the text.
+fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let mut waiting = vec![node];
+    std::iter::from_fn(move || {
+        let node = waiting.pop()?;
+        waiting.extend(children(node).into_iter().rev());
+        Some(node)
+    })
+}
+
+/// What the walks of both languages keep.
+#[derive(Default)]
+struct Walk<'a> {
+    text: &'a str,
+    closing_line: Option<Vec<String>>,
+    layout: Layout,
+    /// The variables whose values are known in terms of fields.
+    known: HashMap<&'a str, Expr>,
+    functions: HashMap<&'a str, Node<'a>>,
+    calls: Vec<&'a str>,
+    depth: usize,
+    work: usize,
+}
+
+impl<'a> Walk<'a> {
+    fn text_of(&self, node: Node) -> &'a str {
+        self.text.get(node.byte_range()).unwrap_or_default()
+    }
+
+    fn part(&self, node: Node, name: &str) -> &'a str {
+        node.child_by_field_name(name)
+            .map_or("", |part| self.text_of(part))
+    }
+
+    /// Does a step of the walk, unless the source is too deep or too long for it.
+    fn descend(&mut self, step: impl FnOnce(&mut Self) -> Vec<Item>) -> Vec<Item> {
+        self.work += 1;
+        if self.depth > DEEPEST_NODE || self.work > MOST_WORK {
+            return Vec::new();
+        }
+        self.depth += 1;
+        let items = step(self);
+        self.depth -= 1;
+        items
+    }
+
+    /// Walks the body of one of the program's own functions in place of its call.
+    fn inline(
+        &mut self,
+        name: &'a str,
+        parameters: &[&'a str],
+        arguments: &[Node],
+        body: impl FnOnce(&mut Self) -> Vec<Item>,
+    ) -> Vec<Item> {
+        if self.calls.contains(&name) {
+            return Vec::new();
+        }
+        let values = Vec::from_iter(arguments.iter().map(|&argument| self.expr(argument)));
+        let outer = self.known.clone();
+        parameters
+            .iter()
+            .zip(values)
+            .for_each(|(name, value)| self.assign(name, value));
+        self.calls.push(name);
+        let items = body(self);
+        self.calls.pop();
+        if items.is_empty() {
+            self.known = outer;
+        }
+        items
+    }
+
+    fn assign(&mut self, name: &'a str, value: Option<Expr>) {
+        match value {
+            Some(value) => self.known.insert(name, value),
+            None => self.known.remove(name),
+        };
+    }
+
+    /// Follows `x += y` and its like.
+    fn update(&mut self, name: &'a str, sign: &str, operand: Option<Expr>) {
+        let value = match sign.strip_suffix('=').filter(|sign| !sign.is_empty()) {
+            None => operand,
+            Some(sign) => self
+                .known
+                .get(name)
+                .cloned()
+                .zip(operand)
+                .and_then(|(old, operand)| combined(old, sign, operand)),
+        };
+        self.assign(
+            name,
+            value.filter(|value| value.text(&|_| String::new()).len() < 40),
+        );
+    }
+
+    fn field(&mut self, name: Option<&'a str>, read_as: ReadAs) -> Item {
+        let id = self.layout.add(name, read_as);
+        self.known
+            .extend(name.map(|name| (name, Expr::Variable(id))));
+        Item::Field(id)
+    }
+
+    fn expr(&self, node: Node) -> Option<Expr> {
+        let inner = |name| self.expr(node.child_by_field_name(name)?);
+        match node.kind() {
+            _ if node.byte_range().len() > 60 => None,
+            "identifier" => self.known.get(self.text_of(node)).cloned(),
+            "integer" | "number_literal" => self
+                .text_of(node)
+                .trim_end_matches(['l', 'L', 'u', 'U'])
+                .parse()
+                .ok()
+                .map(Expr::of),
+            "parenthesized_expression" => self.expr(node.named_child(0)?),
+            "cast_expression" => inner("value"),
+            "binary_operator" | "binary_expression" => {
+                combined(inner("left")?, self.part(node, "operator"), inner("right")?)
+            }
+            _ => None,
+        }
+    }
+
+    fn either(&mut self, options: Vec<(f64, Vec<Item>)>) -> Item {
+        Item::Either(self.layout.new_id(), options.into())
+    }
+
+    /// A loop whose count the source gives, or does not.
+    fn counted(&mut self, id: Id, count: Option<Expr>, body: Vec<Item>) -> Vec<Item> {
+        // As a template's `t = 1` gives.
+        if body.is_empty() || count == Some(Expr::of(1)) {
+            return body;
+        }
+        let with = |count: Count| vec![Item::Loop(id, count, body.clone())];
+        let mut options = vec![(
+            if count.is_some() { DOUBT } else { 0.0 },
+            with(Count::Unknown),
+        )];
+        options.extend(count.clone().map(|count| (0.0, with(Count::Of(count)))));
+        if let [Item::Field(letter)] = body[..] {
+            let word = self.layout.add(None, ReadAs::Word);
+            self.layout.fields[word].names = self.layout.fields[letter].names.clone();
+            self.layout.fields[word].length = count.clone();
+            options.push((
+                if count.is_some() { 1.3 } else { DOUBT },
+                vec![Item::Field(word)],
+            ));
+        }
+        vec![self.either(options)]
+    }
+
+    /// A loop that ends on what it reads, or on the end of the input.
+    fn open(&mut self, id: Id, body: Vec<Item>, tests_a_value: bool) -> Vec<Item> {
+        if body.is_empty() {
+            return body;
+        }
+        let with = |count: Count| vec![Item::Loop(id, count, body.clone())];
+        let usual = [&["0"][..], &["-1"], &["0", "0"], &["-1", "-1"]]
+            .map(|words| Vec::from_iter(words.iter().map(|&word| word.to_owned())));
+        let sentinels = self.closing_line.iter().cloned().chain(
+            usual
+                .into_iter()
+                .filter(|words| Some(words) != self.closing_line.as_ref()),
+        );
+        let mut options = Vec::from_iter(
+            sentinels
+                .filter(|_| tests_a_value)
+                .map(|words| (0.0, with(Count::Until(words)))),
+        );
+        options.extend([
+            (if tests_a_value { 1.3 } else { 0.0 }, with(Count::ToEnd)),
+            (DOUBT, with(Count::Unknown)),
+            (0.0, body.clone()),
+        ]);
+        vec![self.either(options)]
+    }
+
+    /// Whether a loop's condition, or a condition in it that leaves it, compares a field with a literal.
+    fn tests_a_value(&self, conditions: &[Node], body: Node) -> bool {
+        let leaves = |node: &Node| {
+            let arm = node
+                .child_by_field_name("consequence")
+                .map_or("", |arm| self.text_of(arm));
+            node.kind() == "if_statement"
+                && ["break", "return", "exit"]
+                    .iter()
+                    .any(|word| arm.contains(word))
+                && arm.len() < 40
+        };
+        let exits = children(body)
+            .into_iter()
+            .filter(leaves)
+            .filter_map(|exit| exit.child_by_field_name("condition"));
+        conditions.iter().copied().chain(exits).any(|condition| {
+            let is_read = |node: &Node| {
+                self.text_of(*node).contains("scanf") || self.text_of(*node).contains("cin")
+            };
+            let mut waiting = vec![condition];
+            std::iter::from_fn(|| {
+                let node = waiting.pop()?;
+                let is_whole_read = is_read(&node)
+                    && (node.kind() == "call_expression" || self.part(node, "operator") == ">>");
+                waiting.extend(children(node).into_iter().filter(|_| !is_whole_read));
+                Some(node)
+            })
+            .any(|node| node.kind() == "identifier" && self.text_of(node) != "EOF")
+        })
+    }
+
+    /// The arms of a branch, of which some read.
+    fn branch(&mut self, mut arms: Vec<Vec<Item>>, is_within_a_line: bool) -> Vec<Item> {
+        arms.retain(|arm| !arm.is_empty());
+        if arms.is_empty() {
+            return Vec::new();
+        }
+        let mut options = Vec::from_iter(arms.iter().map(|arm| (0.0, arm.clone())));
+        options.push((DOUBT, Vec::new()));
+        if is_within_a_line {
+            let rest = self.layout.new_id();
+            let name = |item: &Item| self.layout.fields[item.id()?].names.first().cloned();
+            let names = |arm: &Vec<Item>| arm.iter().map(name).collect::<Option<Vec<Rc<str>>>>();
+            self.layout.fields[rest].arms = arms.iter().filter_map(names).collect();
+            // One arm that fits every line is a guard. Several are commands, even if they look alike.
+            options
+                .iter_mut()
+                .for_each(|option| option.0 += if arms.len() > 1 { 2.0 * DOUBT } else { 0.0 });
+            options.push((
+                if arms.len() > 1 { 0.0 } else { 1.3 },
+                vec![Item::Rest(rest)],
+            ));
+        }
+        vec![self.either(options)]
+    }
+}
+
+fn combined(left: Expr, sign: &str, right: Expr) -> Option<Expr> {
+    let power = |exponent| Expr::of(2).join(Operator::Power, exponent);
+    Some(match sign {
+        "<<" if left.integer() == Some(1) => power(right),
+        "<<" => left.join(Operator::Multiply, power(right)),
+        ">>" => left.join(Operator::Divide, power(right)),
+        _ => left.join(Operator::named(sign)?, right),
+    })
+}

@@ -1,0 +1,253 @@
+//! What the words of a field may be: a few known ones, a shape, or any from an alphabet.
+
+use std::collections::BTreeSet;
+
+use crate::expr::Id;
+use crate::layout::{Layout, Places, ReadAs};
+use crate::limits::{Alphabet, Limits};
+use crate::ranges::length_of;
+use crate::reader::Reading;
+
+const CLASSES: [(char, char); 3] = [('a', 'z'), ('A', 'Z'), ('0', '9')];
+
+pub enum Spelling {
+    /// A whole pattern, which settles the length too.
+    Pattern(String),
+    Letters {
+        letters: BTreeSet<char>,
+        /// The class of the first letter, if it has its own.
+        first: Option<&'static str>,
+        /// Whether single spaces part the words.
+        is_sentence: bool,
+    },
+}
+
+/// A row of digits is a word if its length is what counts.
+pub fn is_word(layout: &Layout, places: &Places, reading: &Reading, field: Id) -> bool {
+    let is_digits = reading
+        .texts(field)
+        .all(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+    let longest = reading.texts(field).map(str::len).max().unwrap_or(0);
+    let is_binary = reading
+        .texts(field)
+        .all(|text| text.bytes().all(|byte| byte <= b'1'));
+    let is_sized = || length_of(layout, places, reading, field).is_some();
+    match layout.fields[field].read_as {
+        _ if !reading.is_numeric(field) || layout.fields[field].length.is_some() => true,
+        _ if !is_digits || layout.counts().contains(&field) => false,
+        ReadAs::Number => false,
+        ReadAs::Word | ReadAs::Text => is_sized() || is_binary && longest >= 3,
+        ReadAs::Unknown => {
+            is_sized() && (is_binary || longest >= 4) && reading.values[field].len() >= 2
+        }
+    }
+}
+
+/// The smallest of the stated alphabets that has all the letters. Among several words, one that has
+/// few letters takes only an alphabet that is stated for its name.
+pub fn stated_alphabet<'a>(
+    texts: &[&str],
+    name: Option<&str>,
+    limits: &'a Limits,
+) -> Option<&'a str> {
+    let letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
+    let suits = |alphabet: &&Alphabet| {
+        let is_meant = name.is_none_or(|name| {
+            limits.lines[alphabet.line]
+                .split(|letter: char| !letter.is_ascii_alphanumeric())
+                .any(|word| word.eq_ignore_ascii_case(name))
+        });
+        (is_meant || letters.len() > 4)
+            && letters
+                .iter()
+                .all(|&letter| alphabet.letters.contains(letter) || letter == ' ')
+    };
+    limits
+        .alphabets
+        .iter()
+        .filter(suits)
+        .map(|alphabet| &*alphabet.letters)
+        .min_by_key(|letters| letters.len())
+}
+
+/// `compared` are the literals that the trusted program compares something with.
+pub fn spelling(
+    texts: &[&str],
+    has_counted_length: bool,
+    named: Option<&str>,
+    compared: &[String],
+) -> Spelling {
+    let distinct = BTreeSet::from_iter(texts.iter().copied());
+    let mut letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
+    let is_sentence = letters.contains(&' ')
+        && texts
+            .iter()
+            .all(|text| !text.starts_with(' ') && !text.contains("  "));
+    let is_single = distinct.iter().all(|text| text.len() == 1);
+    let is_compared = distinct
+        .iter()
+        .any(|text| compared.iter().any(|word| word == text));
+    let is_vocabulary = !has_counted_length
+        && !is_single
+        && named.is_none()
+        && distinct.len() <= 12
+        && (is_compared && texts.len() > 1
+            || distinct.len() <= 6 && texts.len() >= 2 * distinct.len());
+    if is_vocabulary
+        || letters
+            .iter()
+            .any(|letter| !letter.is_ascii() || letter.is_control())
+    {
+        return Spelling::Pattern(alternatives(distinct));
+    }
+    if let Some(pattern) = groups_of_digits(texts).filter(|_| !has_counted_length) {
+        return Spelling::Pattern(pattern);
+    }
+    let all_are = |wanted: fn(&u8) -> bool, from| {
+        texts
+            .iter()
+            .all(|text| text.as_bytes()[from..].iter().all(wanted))
+    };
+    let all_start = |wanted: fn(&u8) -> bool| {
+        texts
+            .iter()
+            .all(|text| text.as_bytes().first().is_some_and(wanted))
+    };
+    let first = match () {
+        () if is_single || has_counted_length => None,
+        () if all_start(u8::is_ascii_uppercase)
+            && all_are(u8::is_ascii_lowercase, 1)
+            && texts.len() > 1 =>
+        {
+            Some("[A-Z]")
+        }
+        () if all_start(|&byte| byte != b'0')
+            && all_are(u8::is_ascii_digit, 0)
+            && letters.len() > 2 =>
+        {
+            Some("[1-9]")
+        }
+        () => None,
+    };
+    letters.extend(
+        named
+            .iter()
+            .flat_map(|alphabet| alphabet.chars())
+            .filter(|&letter| letter != ' '),
+    );
+    for (from, to) in CLASSES.into_iter().filter(|_| named.is_none()) {
+        let seen = letters.range(from..=to).count();
+        let total = texts
+            .iter()
+            .flat_map(|text| text.chars())
+            .filter(|letter| (from..=to).contains(letter))
+            .count();
+        // Letters that seldom repeat are a few out of many.
+        let is_open = if from == '0' {
+            seen >= 5
+        } else {
+            seen >= 9 || seen >= 4 && total < 2 * seen && !is_single
+        };
+        letters.extend((from..=to).filter(|_| is_open));
+    }
+    let known = Vec::from_iter(
+        compared
+            .iter()
+            .filter_map(|word| word.parse::<char>().ok())
+            .filter(char::is_ascii_graphic),
+    );
+    if named.is_none() && known.iter().any(|letter| letters.contains(letter)) {
+        letters.extend(known);
+    }
+    letters.retain(|&letter| {
+        !(is_sentence && letter == ' ' || first == Some("[A-Z]") && letter.is_ascii_uppercase())
+    });
+    Spelling::Letters {
+        letters,
+        first,
+        is_sentence,
+    }
+}
+
+pub fn alternatives<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    Vec::from_iter(words.into_iter().map(escaped)).join("|")
+}
+
+pub fn escaped(text: &str) -> String {
+    let escape = |letter: char| {
+        r"\.[]{}()*+?^$|"
+            .contains(letter)
+            .then_some('\\')
+            .into_iter()
+            .chain([letter])
+    };
+    text.chars().flat_map(escape).collect()
+}
+
+/// Such as times and dates. A group of a time has its usual range, and any other keeps to the samples.
+fn groups_of_digits(texts: &[&str]) -> Option<String> {
+    let marks = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    let shared = marks(texts.first()?);
+    let is_shaped = |text: &&str| {
+        marks(text) == shared
+            && text
+                .split(|letter: char| !letter.is_ascii_digit())
+                .all(|group| !group.is_empty())
+    };
+    (!shared.is_empty()
+        && shared.chars().all(|mark| ":/-., ".contains(mark))
+        && texts.iter().all(is_shaped))
+    .then_some(())?;
+    let group = |nth: usize| {
+        let seen = BTreeSet::from_iter(
+            texts
+                .iter()
+                .filter_map(|text| text.split(|letter: char| !letter.is_ascii_digit()).nth(nth)),
+        );
+        let all_below = |most: &str| {
+            shared.starts_with(':') && seen.iter().all(|group| group.len() == 2 && *group < most)
+        };
+        match nth {
+            0 if all_below("24") => "([01][0-9]|2[0-3])".to_owned(),
+            _ if all_below("60") => "[0-5][0-9]".to_owned(),
+            _ => format!("({})", alternatives(seen)),
+        }
+    };
+    Some(
+        shared
+            .chars()
+            .enumerate()
+            .fold(group(0), |pattern, (nth, mark)| {
+                pattern + &escaped(&mark.to_string()) + &group(nth + 1)
+            }),
+    )
+}
+
+/// A bracket expression as POSIX has them, where a backslash is doubled.
+pub fn class(letters: &BTreeSet<char>) -> String {
+    let has = |letter| letters.contains(&letter).then_some(letter);
+    let plain = Vec::from_iter(
+        letters
+            .iter()
+            .copied()
+            .filter(|letter| !"][^-\\".contains(*letter)),
+    );
+    let mut text = String::from_iter(has(']'));
+    for run in plain
+        .chunk_by(|a, b| *a as u32 + 1 == *b as u32 && a.is_alphanumeric() && b.is_alphanumeric())
+    {
+        match run {
+            [first, _, _, .., last] => text.extend([*first, '-', *last]),
+            few => text.extend(few),
+        }
+    }
+    text.extend(has('\\').map(|_| r"\\"));
+    text.extend(has('['));
+    match (text.is_empty(), has('^')) {
+        (true, Some(_)) => format!(r"[\^{}]", String::from_iter(has('-'))),
+        (_, caret) => format!(
+            "[{text}{}]",
+            String::from_iter(caret.into_iter().chain(has('-')))
+        ),
+    }
+}
