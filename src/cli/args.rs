@@ -28,6 +28,8 @@ pub enum Command {
     Diff(Diff),
     /// Find a smallest input on which your program is wrong, the faulty line, and a repair
     Check(Box<Check>),
+    /// Print a format for a problem's input, drafted from its samples
+    Draft(Draft),
     /// Say whether a problem's tests are legal, and catch its wrong submissions
     Audit(Audit),
     /// Run saved counterexamples again
@@ -75,8 +77,8 @@ pub struct Diff {
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("tested").required(true).args(["program", "command"])))]
 pub struct Check {
-    /// A problem's folder, or its name under BANRYE_PROBLEMS; a validator, a .ctd format or a
-    /// generator; or tower, discs or blocks
+    /// A sample input or a folder of samples; a problem's folder, or its name under BANRYE_PROBLEMS;
+    /// a validator, a .ctd format or a generator; or tower, discs or blocks
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// Python, C, C++, Java, Rust or JavaScript, or a post or Markdown file that holds a program
@@ -108,6 +110,8 @@ pub struct Check {
     /// The source of right answers, for a problem that is not built in
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub trusted: Option<String>,
+    #[command(flatten)]
+    pub statement: Statement,
     /// First run the .in files here, against their .out or .ans files
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
@@ -140,6 +144,25 @@ pub struct Check {
     pub out: Out,
     #[command(flatten)]
     pub output: Machine,
+}
+
+#[derive(Args)]
+pub struct Draft {
+    /// A sample input, or a folder of them as online-judge-tools, cph or Competitive Companion save it
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub samples: String,
+    /// A right program, whose way of reading is followed
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub trusted: Option<String>,
+    #[command(flatten)]
+    pub statement: Statement,
+}
+
+#[derive(Args)]
+pub struct Statement {
+    /// For samples: the statement's limits as pasted, in English or Korean, plain or LaTeX
+    #[arg(long = "limits", value_name = "FILE")]
+    pub limits_file: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -244,6 +267,8 @@ pub struct Gen {
     /// The case to print, or the first to write
     #[arg(long, value_name = "I", default_value_t = 0, value_parser = value_parser!(u64).range(..1 << 62))]
     pub index: u64,
+    #[command(flatten)]
+    pub statement: Statement,
     /// The tests that check was given, which a validator is studied from
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,

@@ -9,7 +9,9 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Cli, Command, Machine, Output, With};
 use crate::builtin::{self, space::Bound};
-use crate::commands::{audit, check, diff, exhaust, generate, inspect, merge, replay, strength};
+use crate::commands::{
+    audit, check, diff, draft, exhaust, generate, inspect, merge, replay, strength,
+};
 use crate::error::{Error, Result};
 use crate::exec::ProgramSpec;
 use crate::host::terminal::{self, complain};
@@ -98,6 +100,13 @@ fn run(command: Command) -> Result<u8> {
         }
         Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
         Command::Check(args) => run_check(*args),
+        Command::Draft(args) => draft::print(&ProblemSpec {
+            trusted: args.trusted,
+            limits: args.statement.limits_file,
+            wants_a_draft: true,
+            ..ProblemSpec::of(&args.samples)
+        })
+        .map(|()| NOTHING_FOUND),
         Command::Trace(args) => inspect::trace(
             builtin::named(&args.problem)?,
             &args.file,
@@ -146,6 +155,7 @@ fn run_gen(args: args::Gen) -> Result<()> {
     let seed = args.seed.or_random();
     let spec = ProblemSpec {
         trusted: args.trusted,
+        limits: args.statement.limits_file,
         tests: args.tests,
         validators: args.filters.validators,
         ..ProblemSpec::of(&args.problem)
@@ -162,6 +172,8 @@ fn run_check(args: args::Check) -> Result<u8> {
     let spec = ProblemSpec {
         tests: args.tests,
         trusted: args.trusted,
+        limits: args.statement.limits_file,
+        tested: args.program.clone(),
         checker: args.checker,
         tolerance: args.tolerance,
         validators: args.filters.validators,

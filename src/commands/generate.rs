@@ -16,7 +16,7 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
     let mut setup = Setup::load(spec)?;
     setup.trust(None)?;
     let (problem, count) = (setup.problem(), indices.end - indices.start);
-    let mut unanswered = 0;
+    let (mut unanswered, mut illegal) = (0, 0);
     for index in indices {
         if jobs::interrupted() {
             return Err(Error::Interrupted);
@@ -30,6 +30,10 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
         };
         let answer = match problem.answer(&case, None) {
             Err(Error::Unanswered) => None,
+            Err(error) if problem.excuses(&error) => {
+                illegal += 1;
+                continue;
+            }
             answer => Some(answer?),
         };
         unanswered += u64::from(answer.is_none());
@@ -43,9 +47,14 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
     }
     terminal::tell(&format!(
         "wrote {} to {}",
-        terminal::counted(count, "case"),
+        terminal::counted(count - illegal, "case"),
         folder.display()
     ));
+    if illegal > 0 {
+        terminal::tell(&format!(
+            "left out {illegal} that the trusted program crashed on, as illegal"
+        ));
+    }
     if unanswered > 0 {
         let why = if problem.source.is_some() {
             "the trusted program ran out of time or memory"

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod check;
 pub mod diff;
+pub mod draft;
 pub mod exhaust;
 mod findings;
 pub mod generate;

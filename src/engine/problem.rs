@@ -40,6 +40,11 @@ impl<'a> Problem<'a> {
         }
     }
 
+    /// Whether the error only shows that a drafted format has made an illegal input.
+    pub fn excuses(&self, error: &Error) -> bool {
+        self.model.is_drafted() && matches!(error, Error::TrustedFails { .. })
+    }
+
     pub fn knows(&self, input: &str) -> bool {
         self.known.is_some_and(|known| known.contains_key(input))
     }

@@ -68,6 +68,8 @@ pub struct History {
     bytes: usize,
 }
 
+/// Each costs a second, so after these the search backs off as it does for a slow program.
+const MOST_EXCUSED_HANGS: u64 = 4;
 const MOST_HISTORY_BYTES: usize = 32 << 20;
 
 pub struct Search<'a> {
@@ -149,6 +151,7 @@ impl<'a> Search<'a> {
                 }
                 Ok(None) => {}
                 Err(Error::Unanswered) => self.unanswered(&next.input),
+                Err(error) if self.problem.excuses(&error) => lock(&self.statistics).illegal += 1,
                 Err(error) => return Err(error),
             }
             queue.hand_back(suspects.map(|(next, _)| next));
@@ -217,6 +220,12 @@ impl<'a> Search<'a> {
                 self.unanswered(input);
                 Ok(None)
             }
+            Err(error)
+                if self.problem.excuses(&error) && !matches!(next.source, Source::Given(_)) =>
+            {
+                lock(&self.statistics).illegal += 1;
+                Ok(None)
+            }
             expected => {
                 if self.problem.trusted().is_some() && !self.problem.knows(input) {
                     lock(&self.reach).answered(size_of(input), started.elapsed());
@@ -227,6 +236,17 @@ impl<'a> Search<'a> {
     }
 
     fn unanswered(&self, input: &str) {
+        let mut statistics = lock(&self.statistics);
+        // It has answered as much before, so this is a hang and not the cost of the size.
+        if self.problem.model.is_drafted()
+            && size_of(input) <= statistics.largest.total()
+            && statistics.hangs < MOST_EXCUSED_HANGS
+        {
+            statistics.hangs += 1;
+            statistics.illegal += 1;
+            return;
+        }
+        drop(statistics);
         lock(&self.reach).unanswered(input);
         let mut statistics = lock(&self.statistics);
         statistics.unanswered += 1;

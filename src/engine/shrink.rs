@@ -141,6 +141,7 @@ impl Engine<'_> {
         };
         match trial {
             Err(Error::Unanswered) => Ok(false),
+            Err(error) if self.problem.excuses(&error) => Ok(false),
             // The failure in hand is real, and must not be lost over this.
             Err(Error::TrustedFails { input, .. }) => {
                 let input = clipped(&input, 6).join(" / ");

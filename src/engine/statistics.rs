@@ -24,6 +24,9 @@ pub struct Statistics {
     /// Cases that the trusted program was given and did not answer.
     pub unanswered: u64,
     pub largest_unanswered: usize,
+    /// Cases of a draft on which the trusted program crashed or hung, and those on which it hung.
+    pub illegal: u64,
+    pub(super) hangs: u64,
     /// Whether the model has stopped giving new inputs.
     pub is_used_up: bool,
     /// Why the model had no case for a request, the first time.

@@ -81,7 +81,9 @@ impl<'a> Engine<'a> {
             return Ok(trial);
         }
         let audit = match self.fresh(input) {
-            Err(Error::Unanswered) => return Ok(trial),
+            Err(error) if matches!(error, Error::Unanswered) || self.problem.excuses(&error) => {
+                return Ok(trial);
+            }
             audit => audit?,
         };
         self.has_misled(&trial, &audit);

@@ -82,15 +82,17 @@ impl Problem<'_> {
             .map(|test| test.input.clone())
             .chain(generated)
             .enumerate();
-        inputs.map_while(
-            move |(nth, input)| match nth < 2 || !budget.is_out_of_time() {
-                true => match self.answer(&input, resident.as_mut()) {
-                    Err(Error::Unanswered) => None,
-                    answer => Some(answer.map(|answer| (input, answer))),
+        inputs
+            .map_while(
+                move |(nth, input)| match nth < 2 || !budget.is_out_of_time() {
+                    true => match self.answer(&input, resident.as_mut()) {
+                        Err(Error::Unanswered) => None,
+                        answer => Some(answer.map(|answer| (input, answer))),
+                    },
+                    false => None,
                 },
-                false => None,
-            },
-        )
+            )
+            .filter(|example| !example.as_ref().is_err_and(|error| self.excuses(error)))
     }
 
     /// Runs the trusted program once, so that one which cannot start is passed over.

@@ -16,6 +16,14 @@ pub struct Syntax {
 
 impl Syntax {
     pub fn parse(language: Language, text: &str) -> Option<Syntax> {
+        Some(Syntax {
+            language,
+            text: text.to_owned(),
+            tree: Syntax::tree(language, text)?,
+        })
+    }
+
+    pub fn tree(language: Language, text: &str) -> Option<Tree> {
         let grammar = match language {
             Language::Python => tree_sitter_python::LANGUAGE,
             Language::C | Language::Cpp => tree_sitter_cpp::LANGUAGE,
@@ -23,11 +31,7 @@ impl Syntax {
         };
         let mut parser = Parser::new();
         parser.set_language(&grammar.into()).ok()?;
-        Some(Syntax {
-            language,
-            text: text.to_owned(),
-            tree: parser.parse(text, None)?,
-        })
+        parser.parse(text, None)
     }
 
     /// In the order of the text, each before its children.

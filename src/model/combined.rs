@@ -163,6 +163,10 @@ impl InputModel for Combined {
         self.main.is_some()
     }
 
+    fn is_drafted(&self) -> bool {
+        self.main().is_some_and(InputModel::is_drafted)
+    }
+
     fn generators(&self) -> usize {
         self.main.as_ref().map_or(0, |_| self.generators.len())
     }

@@ -16,6 +16,7 @@ pub struct FormatModel {
     source: String,
     pub format: Format,
     limit_names: Vec<String>,
+    is_drafted: bool,
 }
 
 fn at_line(file: &str, source: &str, error: FormatError) -> String {
@@ -40,6 +41,7 @@ impl FormatModel {
         Ok(FormatModel {
             title,
             file,
+            is_drafted: banrye_draft::guesses_in(&source).is_some(),
             source,
             limit_names: format.limit_names(),
             format,
@@ -109,6 +111,10 @@ impl InputModel for FormatModel {
 
     fn limit_names(&self) -> Vec<&str> {
         self.limit_names.iter().map(String::as_str).collect()
+    }
+
+    fn is_drafted(&self) -> bool {
+        self.is_drafted
     }
 
     fn planned_size(&self, request: Request) -> Option<usize> {

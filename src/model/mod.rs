@@ -73,6 +73,11 @@ pub trait InputModel: Sync {
         true
     }
 
+    /// Whether it only guesses what is legal. An input that the trusted program fails on is then taken as illegal.
+    fn is_drafted(&self) -> bool {
+        false
+    }
+
     /// How many generator programs it has beside its own way of making cases.
     fn generators(&self) -> usize {
         0

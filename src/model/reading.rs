@@ -122,7 +122,7 @@ pub fn tidied(
     }
     let lines = || with_line_feeds.trim_end().lines();
     let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
-    let attempts: [&dyn Fn() -> String; 3] = [
+    let attempts: [&dyn Fn() -> String; 4] = [
         &|| {
             lines()
                 .map(|line| format!("{}\n", line.trim_end()))
@@ -135,6 +135,8 @@ pub fn tidied(
                 .map(squeezed)
                 .collect()
         },
+        // An editor drops the empty row that an empty list ends the input with.
+        &|| lines().map(squeezed).collect::<String>() + "\n",
     ];
     attempts
         .iter()

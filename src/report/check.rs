@@ -37,6 +37,8 @@ pub struct Outcome {
     #[serde(skip)]
     pub agreeing_tokens: usize,
     pub failing_test: Option<String>,
+    /// If legality rests on one.
+    pub draft: Option<Draft>,
     /// What an AC rests on, in one line.
     pub covered: Option<String>,
     pub not_covered: Vec<String>,
@@ -56,6 +58,27 @@ pub struct Outcome {
     pub notes: Vec<String>,
     pub interrupted: bool,
     pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct Draft {
+    pub path: String,
+    pub guesses: Vec<String>,
+}
+
+impl Draft {
+    fn rows(&self, has_input: bool) -> impl Iterator<Item = (&'static str, String)> {
+        let advice = match has_input {
+            true => "hold the input against the statement",
+            false => "it may leave out inputs that the statement allows",
+        };
+        let guesses = (!self.guesses.is_empty()).then(|| ("guesses", self.guesses.join("; ")));
+        std::iter::once((
+            "draft",
+            format!("legality rests on {}; {advice}", self.path),
+        ))
+        .chain(guesses)
+    }
 }
 
 #[derive(Serialize)]
@@ -125,6 +148,11 @@ impl Outcome {
             )),
         };
         rows.chain(test.map(|test| ("test", test)))
+            .chain(
+                self.draft
+                    .iter()
+                    .flat_map(|draft| draft.rows(self.failure.is_some())),
+            )
             .chain(
                 self.growth
                     .as_ref()

@@ -1,9 +1,11 @@
 //! Turns the names, paths and flags that a user gives into a problem for the engine.
 
 mod ahead;
+mod drafting;
 mod judges;
 mod models;
 mod package;
+mod samples;
 mod spec;
 
 use std::collections::VecDeque;
@@ -13,7 +15,7 @@ use std::time::Duration;
 use banrye_oracle::Language;
 
 pub use self::ahead::Ahead;
-pub use self::models::{Inputs, gist, tests_under};
+pub use self::models::{DraftSource, Inputs, gist, tests_under};
 pub use self::package::{Expected, Layout, Package, Submission, TestFile};
 pub use self::spec::ProblemSpec;
 use crate::builtin::Builtin;
@@ -36,6 +38,7 @@ pub struct Setup {
     pub spares: VecDeque<PathBuf>,
     judge: PerTest,
     pub notes: Vec<String>,
+    pub draft: Option<DraftSource>,
 }
 
 impl Setup {
@@ -46,6 +49,7 @@ impl Setup {
             builtin,
             package,
             mut notes,
+            draft,
         } = Inputs::load(&spec)?;
         let judge = judges::build(&spec, &package, &model, &mut notes)?;
         Ok(Setup {
@@ -57,6 +61,7 @@ impl Setup {
             spares: VecDeque::new(),
             judge,
             notes,
+            draft,
         })
     }
 
@@ -138,8 +143,9 @@ impl Setup {
 
     /// What was found in a folder and is used, in one line.
     pub fn summary(&self) -> Option<String> {
-        let package = Some(&self.package)
-            .filter(|_| self.builtin.is_none() && Path::new(&self.spec.problem).is_dir())?;
+        let package = Some(&self.package).filter(|_| {
+            self.builtin.is_none() && self.draft.is_none() && Path::new(&self.spec.problem).is_dir()
+        })?;
         let names = |paths: &mut dyn Iterator<Item = &PathBuf>| {
             paths.map(|path| files::name_of(path)).collect::<Vec<_>>()
         };

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::ProblemSpec;
-use super::package::{Package, TestFile, Validator};
+use super::package::{Layout, Package, TestFile, Validator};
+use super::{ProblemSpec, drafting, samples};
 use crate::builtin::{self, Builtin};
 use crate::error::{Error, Result};
 use crate::exec::{BuildRules, Tool};
@@ -21,6 +21,13 @@ pub struct Inputs {
     pub builtin: Option<&'static dyn Builtin>,
     pub package: Package,
     pub notes: Vec<String>,
+    /// If the model is a draft that was just made, or one that was saved.
+    pub draft: Option<DraftSource>,
+}
+
+pub struct DraftSource {
+    pub text: String,
+    pub is_saved: bool,
 }
 
 impl Inputs {
@@ -45,7 +52,11 @@ impl Inputs {
                     .filter(|test| test.command.is_none())
                     .map(|test| test.input.clone()),
             );
-            inputs.open_package(&tests)?;
+            if inputs.lacks_a_model(spec)? {
+                inputs.open_samples(spec)?;
+            } else {
+                inputs.open_package(&tests)?;
+            }
         } else if !path.exists() {
             let names = builtin::BUILTIN.map(|problem| problem.name()).join(", ");
             return Err(Error::Usage(format!(
@@ -69,12 +80,28 @@ impl Inputs {
                 &inputs.package.rules,
                 title(path),
             )?));
+            if inputs.model.is_drafted() {
+                let text = text_of(path).unwrap_or_default();
+                inputs.draft = Some(DraftSource {
+                    text,
+                    is_saved: true,
+                });
+            }
+        } else if samples::is_sample(path) {
+            inputs.package.tests = samples::under(path, None)?;
+            inputs.open_samples(spec)?;
         } else {
             inputs
                 .model
                 .generators
                 .push(Generator::new(path.to_owned(), &BuildRules::default()));
             inputs.model.generators[0].tool()?;
+        }
+        if spec.limits.is_some() && inputs.draft.as_ref().is_none_or(|draft| draft.is_saved) {
+            return Err(Error::Usage(format!(
+                "--limits is for drafting from samples, and {} already says what is legal",
+                spec.problem
+            )));
         }
         for path in &spec.validators {
             inputs
@@ -90,6 +117,38 @@ impl Inputs {
                 .collect();
         }
         Ok(inputs)
+    }
+
+    /// Whether the folder has samples and nothing to make inputs with. A package's own tests are drafted
+    /// from only on request, because they are a verdict by themselves.
+    fn lacks_a_model(&mut self, spec: &ProblemSpec) -> Result<bool> {
+        let package = &mut self.package;
+        if !package.validators.is_empty() || !package.generators.is_empty() {
+            return Ok(false);
+        }
+        let is_package = !package.tests.is_empty()
+            && (package.layout != Layout::Kattis || package.rules.root.join("data").is_dir());
+        if !is_package {
+            package.tests = samples::under(&package.rules.root, spec.tested.as_deref())?;
+            package.output_arguments = None;
+        }
+        Ok(!package.tests.is_empty()
+            && (!is_package || spec.limits.is_some() || spec.wants_a_draft))
+    }
+
+    fn open_samples(&mut self, spec: &ProblemSpec) -> Result<()> {
+        let text = drafting::draft(spec, &self.package, &mut self.notes)?;
+        let model = FormatModel::parse(
+            text.as_bytes(),
+            "the draft".into(),
+            self.model.title.clone(),
+        )?;
+        self.model.main = Some(Main::Own(Box::new(model)));
+        self.draft = Some(DraftSource {
+            text,
+            is_saved: false,
+        });
+        Ok(())
     }
 
     fn open_package(&mut self, tests: &[PathBuf]) -> Result<()> {
@@ -299,10 +358,13 @@ fn title(path: &Path) -> String {
         "generate",
         "generator",
     ];
-    let title = if common.contains(&&*stem) {
-        files::folder_name(path)
-    } else {
-        stem
+    let is_sample = path.is_file() && samples::is_sample(path) || stem.starts_with("draft-");
+    let title = match path.parent() {
+        Some(folder) if is_sample || path.is_dir() && samples::SAMPLE_FOLDERS.contains(&&*stem) => {
+            return title(folder);
+        }
+        _ if common.contains(&&*stem) => files::folder_name(path),
+        _ => stem,
     };
     Some(title.trim_start_matches('.').to_owned())
         .filter(|title| !title.is_empty())

@@ -9,7 +9,7 @@ use crate::store::SavedProblem;
 /// It is saved with a counterexample, for `replay`.
 #[derive(Clone, Default, PartialEq)]
 pub struct ProblemSpec {
-    /// A built-in name, or the path of a format, a package or a generator.
+    /// A built-in name, or the path of a format, a package, a generator or samples.
     pub problem: String,
     pub trusted: Option<String>,
     pub checker: Option<String>,
@@ -20,6 +20,11 @@ pub struct ProblemSpec {
     pub ignore_spacing: bool,
     /// A folder of further tests. It is not saved.
     pub tests: Option<PathBuf>,
+    /// For a draft, the statement's limits and the program that lends its names. The draft is saved instead.
+    pub limits: Option<PathBuf>,
+    pub tested: Option<PathBuf>,
+    /// Whether even a package's tests are to be drafted from.
+    pub wants_a_draft: bool,
 }
 
 /// A name that is neither built in nor a path is looked for under the folders of `BANRYE_PROBLEMS`,
@@ -117,7 +122,7 @@ impl From<SavedProblem> for ProblemSpec {
             validators,
             ignore_case,
             ignore_spacing,
-            tests: None,
+            ..ProblemSpec::default()
         }
     }
 }

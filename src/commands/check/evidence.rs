@@ -11,6 +11,8 @@ use crate::model::schedule;
 
 /// With fewer answers than this from a trusted program that also ran out of time, nothing is shown.
 const FEWEST_ANSWERS: u64 = 10;
+/// With more illegal cases than this for each that is compared, a draft shows too little.
+const MOST_ILLEGAL_EACH: u64 = 20;
 /// For tracing the compared inputs that the guide has not got to.
 const TRACING_TIME: Duration = Duration::from_secs(1);
 /// More of them would not be read.
@@ -30,6 +32,12 @@ impl Examination<'_> {
             return Err(Error::Usage(
                 "--cases 0 runs only the given tests, and there are none".into(),
             ));
+        }
+        if statistics.illegal > MOST_ILLEGAL_EACH * generated {
+            return Err(Error::Harness(format!(
+                "the trusted program crashed or hung on {} of the draft, and answered {generated}, so the draft misses a promise of the statement; `banrye draft` prints it, to be corrected",
+                counted(statistics.illegal, "case")
+            )));
         }
         if statistics.cases == 0 {
             return Err(Error::Harness(

@@ -112,6 +112,12 @@ impl Examination<'_> {
                 "skipped {skipped} that the trusted program was too slow or too hungry for"
             ));
         }
+        if statistics.illegal > 0 {
+            let skipped = counted(statistics.illegal, "case");
+            self.note(format!(
+                "skipped {skipped} as illegal, because the trusted program crashed or hung"
+            ));
+        }
         match finding {
             Some(finding) => {
                 self.outcome.history = std::mem::take(&mut lock(&search.history).inputs);

@@ -97,11 +97,8 @@ impl Given {
 
     fn add(&mut self, file: &TestFile, input: String, answers_anything: bool) -> Result<()> {
         let name = file.input.display().to_string();
-        match &file.answer {
-            Some(answer) => drop(
-                self.known
-                    .insert(input.clone(), files::read_answer(answer)?),
-            ),
+        match file.read_answer()? {
+            Some(answer) => drop(self.known.insert(input.clone(), answer)),
             None if answers_anything => {}
             None => {
                 return Err(Error::Usage(format!(
@@ -134,7 +131,7 @@ pub fn package_inputs(setup: &Setup) -> Vec<Result<InputFile>> {
         generator.tool().is_ok()
     });
     jobs::map(tests, |test| match &test.command {
-        None => InputFile::read(&test.input),
+        None => test.read(),
         Some((path, arguments)) => Ok(InputFile {
             name: test.input.display().to_string(),
             bytes: generators[path].print(arguments)?.into(),

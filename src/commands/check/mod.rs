@@ -1,6 +1,7 @@
 //! `check`: a smallest input on which the user's program is wrong, and why.
 
 mod builds;
+mod draft;
 mod evidence;
 mod examine;
 mod given;
@@ -69,6 +70,7 @@ fn run_loaded(
         options.program.name(),
         options.seed,
     );
+    outcome.draft = draft::keep(setup, &options.out)?;
     let mut given = Given::default();
     match prepare_and_examine(setup, options, &mut given, &mut outcome) {
         Err(Error::Interrupted) => {}

@@ -69,6 +69,8 @@ pub struct TestFile {
     /// The generator that prints it, with its arguments.
     pub command: Option<(PathBuf, Vec<String>)>,
     pub answer: Option<PathBuf>,
+    /// Its input and its answer, if they have no files of their own.
+    pub contents: Option<(String, Option<String>)>,
     /// Those of the output validator, if they are not the package's.
     pub output_arguments: Option<Vec<String>>,
     /// Its own validators, if they are not the package's.
@@ -76,6 +78,23 @@ pub struct TestFile {
 }
 
 impl TestFile {
+    pub fn read(&self) -> Result<files::InputFile> {
+        match &self.contents {
+            Some((input, _)) => Ok(files::InputFile {
+                name: self.input.display().to_string(),
+                bytes: input.clone().into(),
+            }),
+            None => files::InputFile::read(&self.input),
+        }
+    }
+
+    pub fn read_answer(&self) -> Result<Option<Vec<u8>>> {
+        match &self.contents {
+            Some((_, answer)) => Ok(answer.clone().map(Vec::from)),
+            None => self.answer.as_deref().map(files::read_answer).transpose(),
+        }
+    }
+
     pub fn at(input: PathBuf) -> TestFile {
         TestFile {
             answer: files::beside(&input, ["ans", "out"]),

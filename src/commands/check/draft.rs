@@ -1,0 +1,34 @@
+//! Saves the draft that a check rests on.
+
+use std::path::Path;
+
+use crate::error::Result;
+use crate::host::files;
+use crate::model::InputModel;
+use crate::report::check::Draft;
+use crate::setup::Setup;
+
+/// From here on the saved draft is the problem, so that `replay` needs no samples.
+pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
+    let Some(draft) = &setup.draft else {
+        return Ok(None);
+    };
+    if !draft.is_saved {
+        let hash = xxhash_rust::xxh3::xxh3_64(draft.text.as_bytes()) >> 40;
+        let mut names = (0..).map(|nth| {
+            out.join(setup.model.name())
+                .join(format!("draft-{:06x}.ctd", hash + nth))
+        });
+        // One that the user has corrected is never written over.
+        let is_ours = |path: &std::path::PathBuf| {
+            std::fs::read(path).map_or(true, |saved| saved == draft.text.as_bytes())
+        };
+        let path = names.find(is_ours).unwrap_or_default();
+        files::write_atomically(&path, &draft.text)?;
+        setup.spec.problem = path.display().to_string();
+    }
+    Ok(banrye_draft::guesses_in(&draft.text).map(|guesses| Draft {
+        path: setup.spec.problem.clone(),
+        guesses,
+    }))
+}
