@@ -203,7 +203,7 @@ impl Drafter<'_> {
                 at == *line && (!is_made || kept.iter().any(|guess| guess.promise == Some(promise)))
             };
             let has_effect = bound.used_lines.contains(line)
-                || limits.of_indices.contains(line)
+                || limits.idle.contains(line)
                 || limits.promises.iter().any(is_kept);
             has_effect && !bound.dropped_lines.contains(line) && !limits.garbled.contains(line)
         };

@@ -1,6 +1,6 @@
 //! Works out the parts of a line from all its occurrences: fields, a row, or a command.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::counts;
 use crate::expr::{Expr, Id};
@@ -72,8 +72,10 @@ impl Line<'_> {
             Some(_) => Vec::new(),
             None => self.plain(self.layout, runs),
         };
-        found.extend(self.commands(runs));
-        if self.key().is_none() || found.is_empty() {
+        let commands = self.commands(runs);
+        let is_no_text = self.key().is_some() || commands.is_some() && have_arguments(runs);
+        found.extend(commands);
+        if !is_no_text || found.is_empty() {
             found.extend(self.open_ended(runs));
         }
         found
@@ -303,6 +305,22 @@ impl Line<'_> {
             items,
         })
     }
+}
+
+/// Whether some word opens several lines, and only numbers follow such words.
+fn have_arguments(runs: &[Run]) -> bool {
+    let heads = Vec::from_iter(
+        runs.iter()
+            .filter_map(|run| run.words.first())
+            .filter(|word| word.number.is_none())
+            .map(|word| word.text),
+    );
+    heads.len() == runs.len()
+        && BTreeSet::from_iter(&heads).len() < heads.len()
+        && runs
+            .iter()
+            .flat_map(|run| &run.words[1..])
+            .all(|word| word.number.is_some())
 }
 
 impl Parts {

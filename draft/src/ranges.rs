@@ -199,7 +199,8 @@ impl Finder<'_> {
             (least, extent[0]) = (least.plus(1), extent[0] + 1.0);
         }
         conditions.dedup();
-        conditions.retain(|condition| !self.is_implied(condition, field, extent));
+        let written = [self.extreme(&least, 0), self.extreme(&most, 1)];
+        conditions.retain(|condition| !self.is_implied(condition, field, written));
         Range {
             least,
             most,

@@ -57,6 +57,12 @@ pub fn guesses(evidence: &Evidence, field: Id) -> Vec<Guess> {
                         .collect(),
                 ),
             };
+            guesses.extend(
+                inner
+                    .filter(only)
+                    .map(|rows| adjacency(evidence, field, rows))
+                    .unwrap_or_default(),
+            );
             guesses.extend(balanced(evidence, letters));
             guesses
                 .into_iter()
@@ -197,6 +203,74 @@ fn balanced(evidence: &Evidence, letters: Axis) -> Option<Guess> {
     evidence
         .believes(Promise::Balanced, chance, 0.2)
         .then(|| Guess::new(meaning, field, Some(Promise::Balanced), code))
+}
+
+/// A square of letters that is an adjacency matrix has one letter on its diagonal, and may be symmetric.
+fn adjacency(evidence: &Evidence, field: Id, rows: Id) -> Vec<Guess> {
+    let (range, grids) = (&evidence.ranges[&field], evidence.groups(field, rows));
+    if !range.is_fixed() || evidence.count(rows).as_ref() != Some(&range.most) {
+        return Vec::new();
+    }
+    let cell = |grid: &[crate::reader::Value], i: usize, j: usize| grid[i].word.text.chars().nth(j);
+    let diagonal = Vec::from_iter(
+        grids
+            .iter()
+            .flat_map(|grid| (0..grid.len()).map(|i| cell(grid, i, i))),
+    );
+    let mirrored = Vec::from_iter(grids.iter().flat_map(|grid| {
+        (0..grid.len()).flat_map(move |i| (0..i).map(move |j| cell(grid, i, j) == cell(grid, j, i)))
+    }));
+    let letters = || evidence.reading.texts(field).flat_map(str::chars);
+    let share = |letter: char| {
+        letters().filter(|&other| other == letter).count() as f64 / letters().count() as f64
+    };
+    let agreement: f64 = BTreeSet::from_iter(letters())
+        .into_iter()
+        .map(|letter| share(letter).powi(2))
+        .sum();
+    let (name, mut guesses) = (evidence.names.bare(field), Vec::new());
+    if let Some(&Some(letter)) = diagonal.first()
+        && diagonal.iter().all(|&other| other == Some(letter))
+        && share(letter).powi(diagonal.len() as i32) < 0.05
+    {
+        let code = move |names: &Names| {
+            format!(
+                "IF({} == {}) ASSERT({} == {}) END",
+                names.index(rows),
+                names.index(field),
+                names.variable(field),
+                quoted(&letter.to_string())
+            )
+        };
+        guesses.push(Guess::new(
+            format!("the diagonal of {name} is {letter}"),
+            field,
+            None,
+            code,
+        ));
+    }
+    if !mirrored.contains(&false)
+        && evidence.believes(
+            Promise::Symmetric,
+            agreement.powi(mirrored.len() as i32),
+            0.02,
+        )
+    {
+        let code = move |names: &Names| {
+            let (i, j, cells) = (names.index(rows), names.index(field), names.unused("cells"));
+            format!(
+                "SET({cells}[{i},{j}]={}) IF({j} < {i}) ASSERT({cells}[{i},{j}] == {cells}[{j},{i}]) END",
+                names.variable(field)
+            )
+        };
+        guesses.push(Guess::new(
+            format!("{name} is symmetric"),
+            field,
+            Some(Promise::Symmetric),
+            code,
+        ));
+    }
+    guesses
 }
 
 /// A matrix of distances is symmetric, and has zeros on its diagonal.

@@ -107,10 +107,11 @@ fn distinct(evidence: &Evidence, fields: &[Id], id: Id) -> Option<Guess> {
         [count.clone(), count.plus(-1)].contains(&evidence.ranges[&fields[0]].most)
     });
     let is_long = evidence.reading.iterations(id).any(|count| count >= 2);
-    let allowed = if is_permutation && fills_its_range {
-        0.6
-    } else {
-        0.03
+    let allowed = match () {
+        () if is_permutation && fills_its_range => 0.6,
+        () if is_a_choice_of_positions(evidence, fields, id) => 0.9,
+        () if is_permutation => 0.05,
+        () => 0.03,
     };
     (is_long
         && fields.iter().all(|field| {
@@ -138,6 +139,17 @@ fn distinct(evidence: &Evidence, fields: &[Id], id: Id) -> Option<Guess> {
             evidence.places[fields[0]].within.len() - evidence.places[id].within.len(),
         )),
     )
+}
+
+/// M values from 1 to N, where M is at most N: the statement mostly means M of the N.
+fn is_a_choice_of_positions(evidence: &Evidence, fields: &[Id], id: Id) -> bool {
+    let (&[field], Some(Expr::Variable(count))) = (fields, evidence.count(id)) else {
+        return false;
+    };
+    let [own, counted] = [field, count].map(|id| &evidence.ranges[&id].most);
+    evidence.columns(id) == [field]
+        && own.constant().is_none()
+        && own.variables() == counted.variables()
 }
 
 fn sorted(evidence: &Evidence, field: Id, id: Id) -> Option<Guess> {

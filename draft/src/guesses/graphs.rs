@@ -106,24 +106,44 @@ pub fn guesses(evidence: &Evidence, id: Id) -> Vec<Guess> {
         promise: Some(Promise::Simple),
         ..Guess::that(unequal, v, evidence.names)
     }));
-    let is_simple = |graph: &Graph| {
-        HashSet::<_>::from_iter(graph.edges.iter().map(|&[u, v]| [u.min(v), u.max(v)])).len()
-            == graph.edges.len()
+    let have_no_repeats = |&is_directed: &bool| {
+        graphs.iter().all(|graph| {
+            let key = |&[u, v]: &[usize; 2]| {
+                if is_directed {
+                    [u, v]
+                } else {
+                    [u.min(v), u.max(v)]
+                }
+            };
+            HashSet::<_>::from_iter(graph.edges.iter().map(key)).len() == graph.edges.len()
+        })
     };
-    if has_no_loops
-        && graphs.iter().all(is_simple)
+    // A statement that rules out loops mostly rules out repeated edges too.
+    let allowed = if is_stated { 0.9 } else { 0.6 };
+    let is_simple = has_no_loops
         && evidence.believes(
             Promise::Simple,
             chance(|n, m| (-m * (m - 1.0) / (n * n)).exp()),
-            0.6,
-        )
+            allowed,
+        );
+    if let Some(is_directed) = [false, true]
+        .into_iter()
+        .find(have_no_repeats)
+        .filter(|_| is_simple)
     {
         let edges = edges.clone();
         guesses.push(Guess::new(
-            format!("{listed} are distinct"),
+            format!(
+                "{listed} are distinct{}",
+                if is_directed {
+                    ", as directed edges"
+                } else {
+                    ""
+                }
+            ),
             v,
             Some(Promise::Simple),
-            move |names| edges.unrepeated(names),
+            move |names| edges.unrepeated(is_directed, names),
         ));
     }
     let needs_a_spanning_tree = count.variables().iter().any(|field| {
@@ -242,15 +262,20 @@ impl Edges {
         )
     }
 
-    fn unrepeated(&self, names: &Names) -> String {
+    fn unrepeated(&self, is_directed: bool, names: &Names) -> String {
         let [edge, seen] = ["edge", "edges"].map(|name| names.unused(name));
         let ([u, v], size, i) = (
             self.ends.map(|end| names.variable(end)),
             self.size(names),
             names.index(self.id),
         );
+        let key = |from: &str, to: &str| format!("SET({edge}={from}*({size})+{to})");
+        let keyed = match is_directed {
+            true => key(&u, &v),
+            false => format!("IF({u} < {v}) {} ELSE {} END", key(&u, &v), key(&v, &u)),
+        };
         format!(
-            "IF({i} == 0) UNSET({seen}) SET({seen}[-1]=-1) END IF({u} < {v}) SET({edge}={u}*({size})+{v}) ELSE SET({edge}={v}*({size})+{u}) END ASSERT(!INARRAY({edge},{seen})) SET({seen}[{i}]={edge})"
+            "IF({i} == 0) UNSET({seen}) SET({seen}[-1]=-1) END {keyed} ASSERT(!INARRAY({edge},{seen})) SET({seen}[{i}]={edge})"
         )
     }
 }

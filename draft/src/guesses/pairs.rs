@@ -57,6 +57,7 @@ fn order(evidence: &Evidence, other: Id, field: Id) -> Option<Guess> {
             .iter()
             .any(|condition| condition.is_order() && condition.variables().contains(&other));
     (is_beside && is_alike && !is_stated && !reading.words.contains(&other)).then_some(())?;
+    let are_vertices = second.most.constant().is_none() && first.most == second.most;
     let unequal = reading.values[field]
         .iter()
         .filter(|value| {
@@ -72,6 +73,9 @@ fn order(evidence: &Evidence, other: Id, field: Id) -> Option<Guess> {
                 Comparison::new(Expr::Variable(low), Relation::AtMost, Expr::Variable(high));
             let allowed = if are_named_as_ends(evidence, low, high) {
                 0.6
+            } else if are_vertices {
+                // People write an edge's smaller end first whether or not they must.
+                0.002
             } else if low == other {
                 0.1
             } else {

@@ -152,7 +152,7 @@ impl<'a> Parser<'a, '_> {
         let limits = &mut *self.limits;
         let is_index = |term: &Expr| matches!(term, Expr::Variable(id) if ["i", "j", "k"].contains(&&*limits.subjects[*id].name) && limits.lines.iter().any(|line| ["_", "_{", "[", ", ", ","].iter().any(|mark| line.contains(&format!("{mark}{}", limits.subjects[*id].name)) && (!mark.starts_with(',') || line.contains("_{")))));
         if terms.iter().flatten().any(is_index) {
-            limits.of_indices.push(line);
+            limits.idle.push(line);
             return limits.subjects.truncate(known);
         }
         // A name that gets a whole range for the second time may stand for another field.

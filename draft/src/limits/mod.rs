@@ -21,8 +21,8 @@ pub struct Limits {
     pub promises: Vec<(usize, Promise, bool)>,
     /// The lines with a comparison that could not be parsed.
     pub garbled: Vec<usize>,
-    /// The lines that only bound an index, as `1 <= i <= N` does.
-    pub of_indices: Vec<usize>,
+    /// The lines that ask for nothing: a heading, or a bound on an index such as `1 <= i <= N`.
+    pub idle: Vec<usize>,
     pub notes: Vec<String>,
 }
 

@@ -77,6 +77,7 @@ pub struct Prose {
     sentence: Regex,
     denial: Regex,
     quoted: Regex,
+    idle: Regex,
 }
 
 impl Prose {
@@ -95,6 +96,9 @@ impl Prose {
             denial: pattern(
                 r"not necessar|not guaranteed|\b(may|can|might) (not|be|contain|have)|(일|될|을|질)\s*수도?\s*있|보장되지",
             ),
+            idle: pattern(
+                r"(?i)^\W*(constraints?|limits?|input|제한|제약)( ?(사항|조건))?\W*$|^\W*(입력|all\D* (values|numbers)\D* are integers|\D*모든\D* 정수이?다)\W*$",
+            ),
             quoted: pattern(r#"['"‘“]([!-~])['"’”]"#),
         }
     }
@@ -111,6 +115,7 @@ impl Prose {
                 .promises
                 .extend(made.map(|&(_, promise)| (line, promise, !self.denial.is_match(&lower))));
         }
+        limits.idle.extend(self.idle.is_match(text).then_some(line));
         let letters = self.alphabet(text);
         limits
             .alphabets
