@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::expr::{Comparison, Expr, Id, Relation};
-use crate::layout::{Layout, Places, ReadAs};
+use crate::layout::{Item, Layout, Places, ReadAs};
 use crate::limits::{Limits, Subject};
 use crate::reader::Reading;
+use crate::sample::Word;
 
 const BEAM: usize = 60;
 
@@ -20,6 +21,8 @@ pub struct Bound {
     pub used_lines: BTreeSet<usize>,
     /// The lines with a comparison that no field could be held to.
     pub dropped_lines: BTreeSet<usize>,
+    /// Where a sample is outside the limits of the subject that the program calls alike.
+    pub breaches: Vec<String>,
 }
 
 struct Binder<'a, 'r> {
@@ -54,6 +57,7 @@ pub fn bind(limits: &Limits, layout: &Layout, places: &Places, reading: &mut Rea
     let mut bound = Bound::default();
     binder.apply(&binding, &mut bound);
     binder.share(&binding, &mut bound);
+    bound.breaches = binder.breaches(&binding);
     bound
 }
 
@@ -99,6 +103,60 @@ impl Binder<'_, '_> {
         self.reading.words.contains(&field) || subject.is_size && is_spelt
     }
 
+    /// A value of the field that is outside the subject's extent.
+    fn outlier(&self, id: Id, field: Id) -> Option<&str> {
+        let subject = &self.limits.subjects[id];
+        let [least, most] = self.extents[id].clone().map(|bound| bound?.constant());
+        let is_outside = |word: &Word| {
+            let number = word.number.map(|number| {
+                if subject.is_size {
+                    number.abs()
+                } else {
+                    number
+                }
+            });
+            let measure = number
+                .filter(|_| !self.is_length(subject, field))
+                .unwrap_or(word.text.len() as f64);
+            least.is_some_and(|least| measure < least) || most.is_some_and(|most| most < measure)
+        };
+        Some(
+            self.reading.values[field]
+                .iter()
+                .map(|value| value.word)
+                .find(is_outside)?
+                .text,
+        )
+    }
+
+    fn breaches(&self, binding: &Binding) -> Vec<String> {
+        let breach = |(id, subject): (usize, &Subject)| {
+            let is_namesake = |&&field: &&Id| {
+                self.layout.fields[field]
+                    .names
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(&subject.name))
+            };
+            let namesake = *self.fields.iter().find(is_namesake)?;
+            let value = self.outlier(id, namesake)?;
+            let outcome = if binding[id].is_some() {
+                "given to another field"
+            } else {
+                "left out"
+            };
+            Some(format!(
+                "a sample has {value:.20} where the program reads {}, which breaks the limits of that name; they were {outcome}",
+                subject.name
+            ))
+        };
+        self.limits
+            .subjects
+            .iter()
+            .enumerate()
+            .filter_map(breach)
+            .collect()
+    }
+
     /// `None` if the samples rule it out.
     fn suitability(&self, id: Id, field: Id) -> Option<f64> {
         let subject = &self.limits.subjects[id];
@@ -114,20 +172,10 @@ impl Binder<'_, '_> {
         .then_some(())?;
         let is_length = self.is_length(subject, field);
         let [least, most] = self.extents[id].clone().map(|bound| bound?.constant());
-        let is_within = self.reading.values[field].iter().all(|value| {
-            let number = value.word.number.map(|number| {
-                if subject.is_size {
-                    number.abs()
-                } else {
-                    number
-                }
-            });
-            let measure = number
-                .filter(|_| !is_length)
-                .unwrap_or(value.word.text.len() as f64);
-            least.is_none_or(|least| least <= measure) && most.is_none_or(|most| measure <= most)
-        });
-        is_within.then_some(())?;
+        // Limits on a command can only be the range of its codes.
+        let is_too_wide = |item: &Item| matches!(item, Item::Commands(on, arms) if *on == field && most.is_none_or(|most| most > 2.0 + arms.len() as f64));
+        (self.outlier(id, field).is_none() && self.layout.find(is_too_wide).is_none())
+            .then_some(())?;
 
         let (own, names) = (
             subject.name.to_lowercase().replace('_', ""),

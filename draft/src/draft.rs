@@ -9,7 +9,7 @@ use crate::bind::{Bound, bind};
 use crate::expr::Id;
 use crate::guesses::{Evidence, Guess};
 use crate::layout::{Item, Layout, each};
-use crate::limits::Limits;
+use crate::limits::{Limits, Promise};
 use crate::names::Names;
 use crate::ranges::ranges;
 use crate::reader::Reading;
@@ -41,6 +41,10 @@ pub struct Draft {
     pub near_samples: Vec<String>,
     /// The lines of the limits that were not understood, or not in full.
     pub not_understood: Vec<String>,
+    /// What else the user should hear of this draft.
+    pub notes: Vec<String>,
+    /// How many single fields neither count nor bound anything.
+    pub(crate) idle_fields: usize,
 }
 
 pub struct Drafter<'a> {
@@ -53,9 +57,10 @@ pub struct Drafter<'a> {
 impl Drafter<'_> {
     pub fn draft(&self, layout: &Layout) -> Option<Draft> {
         let (places, mut reading) = (&layout.places(), Reading::of(layout, self.samples)?);
-        let mut spellings = BTreeMap::new();
+        let (mut spellings, mut commands) = (BTreeMap::new(), Vec::new());
         each(&layout.items, &mut |item| {
             if let Item::Commands(on, arms) = item {
+                commands.extend(arms.iter().flat_map(|arm| &arm.words));
                 spellings.insert(
                     *on,
                     Spelling::Pattern(words::alternatives(
@@ -107,6 +112,15 @@ impl Drafter<'_> {
                 words::spelling(
                     &texts,
                     ranges[&field].most.constant().is_none(),
+                    places
+                        .fields()
+                        .iter()
+                        .all(|&other| other == field || places[other].line != places[field].line)
+                        && places.loop_of(field).is_none_or(|outer| {
+                            layout
+                                .find(|item| item.id() == Some(outer))
+                                .is_some_and(Item::ends_line)
+                        }),
                     stated,
                     compared,
                 ),
@@ -151,7 +165,7 @@ impl Drafter<'_> {
         let mut text = format!("{HEADING} {summary}\n");
         text.extend((!near_samples.is_empty()).then(|| {
             format!(
-                "# No limit is known for {}, so the range is near the samples'.\n",
+                "# No limit is known for {}, so the range is taken from the samples.\n",
                 near_samples.join(", ")
             )
         }));
@@ -160,7 +174,25 @@ impl Drafter<'_> {
                 .then_some("# Delete the line of any guess that the statement does not promise.\n"),
         );
         text += &write::format(&facts, &kept);
+        let is_used = |field: &Id| {
+            layout.counts().contains(field)
+                || ranges
+                    .values()
+                    .any(|range| range.most.variables().contains(field))
+        };
+        let idle_fields = places
+            .fields()
+            .into_iter()
+            .filter(|field| places[*field].within.is_empty() && !is_used(field))
+            .count();
         Some(Draft {
+            idle_fields,
+            notes: bound
+                .breaches
+                .iter()
+                .cloned()
+                .chain(self.unseen_commands(&commands))
+                .collect(),
             format: Format::parse(&text).ok()?,
             text,
             layout: summary,
@@ -168,6 +200,16 @@ impl Drafter<'_> {
             near_samples,
             not_understood: self.not_understood(&bound, &kept),
         })
+    }
+
+    /// What follows such a command is unknown, so the draft cannot have it.
+    fn unseen_commands(&self, commands: &[&String]) -> Option<String> {
+        let (seen, unseen): (BTreeSet<_>, BTreeSet<_>) = self
+            .compared
+            .iter()
+            .partition(|word| commands.contains(word));
+        let listed = Vec::from_iter(unseen.iter().map(|word| format!("`{word}`"))).join(", ");
+        (!seen.is_empty() && !unseen.is_empty()).then(|| format!("the trusted program also knows {listed}, which no sample has as a command; to test one, add it to a sample"))
     }
 
     /// The guesses with which the format still accepts the samples and has inputs.
@@ -199,13 +241,26 @@ impl Drafter<'_> {
     fn not_understood(&self, bound: &Bound, kept: &[&Guess]) -> Vec<String> {
         let limits = self.limits;
         let is_understood = |line: &usize| {
-            let is_kept = |&(at, promise, is_made): &(usize, _, bool)| {
-                at == *line && (!is_made || kept.iter().any(|guess| guess.promise == Some(promise)))
+            let is_kept = |wanted: Promise| {
+                let mut promises = kept.iter().filter_map(|guess| guess.promise);
+                promises.any(|promise| {
+                    promise == wanted
+                        || promise == Promise::Tree
+                            && matches!(wanted, Promise::Connected | Promise::Simple)
+                })
             };
+            let mut promises = limits
+                .promises
+                .iter()
+                .filter(|(at, ..)| at == line)
+                .peekable();
             let has_effect = bound.used_lines.contains(line)
                 || limits.idle.contains(line)
-                || limits.promises.iter().any(is_kept);
-            has_effect && !bound.dropped_lines.contains(line) && !limits.garbled.contains(line)
+                || promises.peek().is_some();
+            has_effect
+                && promises.all(|&(_, promise, is_made)| !is_made || is_kept(promise))
+                && !bound.dropped_lines.contains(line)
+                && !limits.garbled.contains(line)
         };
         (0..limits.lines.len())
             .filter(|line| !is_understood(line))

@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 mod bind;
+mod codes;
 mod counts;
 mod draft;
 mod expr;
@@ -152,7 +153,9 @@ pub fn drafts(sources: &Sources) -> Result<Drafts, String> {
         (_, Some(failure)) => {
             format!("no layout fits the samples; the reading failed at {failure}")
         }
-        (Some((name, _)), None) => format!("no layout of the smaller samples fits {name} too"),
+        (Some((name, _)), None) => {
+            format!("no format has inputs within the limits and accepts every sample up to {name}")
+        }
     })
 }
 
@@ -196,12 +199,20 @@ fn distinct_drafts(drafter: &Drafter, fits: &[Fit]) -> Vec<Draft> {
         fits.iter()
             .filter(is_new)
             .take(2 * MOST_DRAFTS)
-            .filter_map(|fit| drafter.draft(&fit.layout))
+            .filter_map(|fit| {
+                let split = codes::as_commands(&fit.layout, drafter.samples);
+                let drafts = [Some(&fit.layout), split.as_ref()]
+                    .into_iter()
+                    .flatten()
+                    .filter_map(|layout| drafter.draft(layout));
+                drafts.min_by_key(|draft| draft.not_understood.len())
+            })
             .take(MOST_DRAFTS),
     );
     // Limits that a layout cannot use speak against it.
     let fewest = drafts.iter().map(|draft| draft.not_understood.len()).min();
     drafts.retain(|draft| Some(draft.not_understood.len()) == fewest);
+    drafts.sort_by_key(|draft| draft.idle_fields);
     drafts
 }
 

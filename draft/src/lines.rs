@@ -1,6 +1,6 @@
 //! Works out the parts of a line from all its occurrences: fields, a row, or a command.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::counts;
 use crate::expr::{Expr, Id};
@@ -215,7 +215,12 @@ impl Line<'_> {
         let is_uneven = runs
             .iter()
             .any(|run| run.words.len() != runs[0].words.len());
-        if by_word.len() > MOST_COMMANDS || key.is_none() && !is_uneven {
+        // Any lines would fit commands that are numbers and never come twice.
+        let is_idle = by_word.len() == runs.len()
+            && by_word.keys().any(|word| {
+                !["0", "1", "2", "3", "4"].contains(word) && word.parse::<f64>().is_ok()
+            });
+        if by_word.len() > MOST_COMMANDS || key.is_none() && (!is_uneven || is_idle) {
             return None;
         }
         let mut layout = self.layout.clone();
@@ -307,20 +312,14 @@ impl Line<'_> {
     }
 }
 
-/// Whether some word opens several lines, and only numbers follow such words.
+/// Whether each line is a word and then only numbers.
 fn have_arguments(runs: &[Run]) -> bool {
-    let heads = Vec::from_iter(
-        runs.iter()
-            .filter_map(|run| run.words.first())
-            .filter(|word| word.number.is_none())
-            .map(|word| word.text),
-    );
-    heads.len() == runs.len()
-        && BTreeSet::from_iter(&heads).len() < heads.len()
-        && runs
+    runs.iter().all(|run| {
+        run.words
             .iter()
-            .flat_map(|run| &run.words[1..])
-            .all(|word| word.number.is_some())
+            .enumerate()
+            .all(|(nth, word)| word.number.is_some() == (nth > 0))
+    })
 }
 
 impl Parts {

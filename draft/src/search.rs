@@ -67,7 +67,11 @@ pub fn fits(start: Layout, knows_lines: bool, samples: &[Sample]) -> Result<Vec<
                 continue;
             }
             Ok(()) => {
-                work += 20 * reader.time + 500;
+                let mut rests = 0;
+                each(&layout.items, &mut |item| {
+                    rests += usize::from(matches!(item, Item::Rest(_)))
+                });
+                work += (20 * reader.time + 500) * (1 + rests * rests);
                 let lined = if knows_lines {
                     layout.clone()
                 } else {
@@ -83,6 +87,8 @@ pub fn fits(start: Layout, knows_lines: bool, samples: &[Sample]) -> Result<Vec<
                 continue;
             }
         };
+        // Each of them is a copy of the layout, which is what a long search spends its time and memory on.
+        work += 4 * settled.len() * layout.fields.len();
         for fit in settled {
             made += 1;
             open.insert(

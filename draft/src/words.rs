@@ -74,12 +74,17 @@ pub fn stated_alphabet<'a>(
 pub fn spelling(
     texts: &[&str],
     has_counted_length: bool,
+    is_whole_line: bool,
     named: Option<&str>,
     compared: &[String],
 ) -> Spelling {
     let distinct = BTreeSet::from_iter(texts.iter().copied());
     let mut letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
-    let is_sentence = letters.contains(&' ')
+    let has_spaces = letters.contains(&' ')
+        || is_whole_line
+            && !has_counted_length
+            && named.is_some_and(|letters| letters.contains(' '));
+    let is_sentence = has_spaces
         && texts
             .iter()
             .all(|text| !text.starts_with(' ') && !text.contains("  "));

@@ -46,6 +46,9 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
         .as_ref()
         .map(Into::into)
         .or(package.accepted().into_iter().next());
+    if let Some(path) = &spec.trusted {
+        std::fs::metadata(path).map_err(|error| Error::reading(Path::new(path), error))?;
+    }
     let sources = [trusted.as_deref(), spec.tested.as_deref()].map(|path| Source::read(path?).ok());
     let texts = sources
         .each_ref()
@@ -79,8 +82,10 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
         layout,
         near_samples,
         not_understood,
+        notes: remarks,
         ..
     } = drafts.remove(0);
+    notes.extend(remarks);
     let listed = |items: Vec<String>| {
         Vec::from_iter(
             clipped(&items.join("\n"), MOST_LINES_SHOWN)
@@ -105,7 +110,7 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
         notes.push("no limits were given, so values and sizes stay near the samples'; --limits takes the statement's".into());
     } else if !near_samples.is_empty() {
         notes.push(format!(
-            "the limits do not bound {}, so the range stays near the samples'",
+            "the limits do not bound {}, so the range is taken from the samples",
             near_samples.join(", ")
         ));
     }

@@ -9,6 +9,8 @@ mod diagnosis;
 #[cfg(feature = "python")]
 mod diff;
 #[cfg(feature = "python")]
+mod drafts;
+#[cfg(feature = "python")]
 mod evidence;
 #[cfg(feature = "python")]
 mod external;
@@ -31,6 +33,8 @@ mod nightly;
 mod outputs;
 #[cfg(feature = "python")]
 mod released;
+#[cfg(feature = "python")]
+mod samples;
 #[cfg(feature = "python")]
 mod saving;
 #[cfg(feature = "python")]

@@ -156,7 +156,9 @@ fn exactly_one(
             },
         )
     };
-    let is_believed = kinds.len() > 1 && evidence.believes(Promise::ExactlyOne, chance, 0.05);
+    let singles = kinds.iter().copied().filter(is_single).count();
+    let is_believed = kinds.len() > 1
+        && evidence.believes(Promise::ExactlyOne, chance.powi(singles as i32), 0.05);
     kinds
         .iter()
         .copied()

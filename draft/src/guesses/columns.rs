@@ -84,6 +84,7 @@ fn distinct(evidence: &Evidence, fields: &[Id], id: Id) -> Option<Guess> {
         (rows.len() == columns[0].len()).then_some(())?;
         let span = |column: &&[_]| {
             let numbers = numbers(column);
+            (!evidence.reading.words.contains(&fields[0])).then_some(())?;
             Some(
                 numbers.iter().copied().reduce(f64::max)?
                     - numbers.iter().copied().reduce(f64::min)?
@@ -110,7 +111,6 @@ fn distinct(evidence: &Evidence, fields: &[Id], id: Id) -> Option<Guess> {
     let allowed = match () {
         () if is_permutation && fills_its_range => 0.6,
         () if is_a_choice_of_positions(evidence, fields, id) => 0.9,
-        () if is_permutation => 0.05,
         () => 0.03,
     };
     (is_long

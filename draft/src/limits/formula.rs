@@ -39,9 +39,12 @@ pub fn read(text: &str, line: usize, limits: &mut Limits) -> String {
         words += &rest[..word];
         rest = &rest[word..];
     }
-    limits
-        .garbled
-        .extend(words.replace("->", "").contains(['<', '>']).then_some(line));
+    limits.garbled.extend(
+        words
+            .replace("->", "")
+            .contains(['<', '>', '='])
+            .then_some(line),
+    );
     words
 }
 
@@ -192,7 +195,14 @@ impl<'a> Parser<'a, '_> {
                     (left, right)
                 };
                 let comparison = Comparison::new(left.clone(), relation, right.clone());
+                let is_undefined = |side: &Expr| {
+                    side.variables().is_empty()
+                        && side.constant().is_none_or(|value| {
+                            !value.is_finite() && side.text(&|_| String::new()).contains(['/', '%'])
+                        })
+                };
                 match comparison.variables()[..] {
+                    _ if is_undefined(left) || is_undefined(right) => limits.garbled.push(line),
                     [] => {}
                     // As in `A_i < A_{i+1}`.
                     [a, b] if a == b && left == right => limits.promises.push((
@@ -290,7 +300,7 @@ impl<'a> Parser<'a, '_> {
                 if is_adjacent {
                     Operator::Multiply
                 } else {
-                    parser.operator(&["*", "/"])?
+                    parser.operator(&["*", "/", "%"])?
                 },
                 parser.power()?,
             ))

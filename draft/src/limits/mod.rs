@@ -3,15 +3,17 @@
 mod formula;
 mod notation;
 mod prose;
+mod sentences;
 
 use crate::expr::{Comparison, Expr, Id, Operator};
+use crate::pattern;
 
 /// More subjects than this are not the limits of one problem.
 const MOST_SUBJECTS: usize = 60;
 
 #[derive(Default)]
 pub struct Limits {
-    /// As they were pasted.
+    /// The sentences, as they were pasted.
     pub lines: Vec<String>,
     pub subjects: Vec<Subject>,
     /// Each with the index of its line.
@@ -19,7 +21,7 @@ pub struct Limits {
     pub alphabets: Vec<Alphabet>,
     /// Each with its line, and whether it is made or denied.
     pub promises: Vec<(usize, Promise, bool)>,
-    /// The lines with a comparison that could not be parsed.
+    /// The lines that ask for something which could not be parsed.
     pub garbled: Vec<usize>,
     /// The lines that ask for nothing: a heading, or a bound on an index such as `1 <= i <= N`.
     pub idle: Vec<usize>,
@@ -60,16 +62,34 @@ impl Limits {
     pub fn parse(text: &str) -> Limits {
         let mut limits = Limits::default();
         let (notation, prose) = (notation::Notation::new(), prose::Prose::new());
-        for (line, text) in text
-            .split(['\n', '\r'])
-            .map(str::trim)
-            .filter(|text| !text.is_empty())
-            .enumerate()
-        {
-            limits.lines.push(text.to_owned());
-            let plain = notation.plain(text, &mut limits.notes);
-            let words = formula::read(&plain, line, &mut limits);
-            prose.read(&words, line, &mut limits);
+        let (subtask, mut is_of_a_subtask) = (
+            pattern(r"(?i)^\W*(서브\s*태스크|부분\s*문제|sub-?tasks?\b|partial score)"),
+            false,
+        );
+        for pasted in sentences::lines(text) {
+            if !is_of_a_subtask && subtask.is_match(&pasted) {
+                is_of_a_subtask = true;
+                limits.notes.push(format!(
+                    "the limits from `{pasted}` on are for subtasks, and were left out"
+                ));
+            }
+            let first_alphabet = limits.alphabets.len();
+            for sentence in sentences::of(&pasted)
+                .into_iter()
+                .filter(|_| !is_of_a_subtask)
+            {
+                let line = limits.lines.len();
+                limits.lines.push(sentence.to_owned());
+                let plain = notation.plain(sentence, &mut limits.notes);
+                let words = formula::read(&plain, line, &mut limits);
+                prose.read(&words, line, &mut limits);
+            }
+            // The letters of a grid are often given a sentence each.
+            let alphabets = &mut limits.alphabets[first_alphabet..];
+            let letters = String::from_iter(alphabets.iter().map(|alphabet| &*alphabet.letters));
+            alphabets
+                .iter_mut()
+                .for_each(|alphabet| alphabet.letters.clone_from(&letters));
         }
         limits.split_products();
         limits

@@ -17,7 +17,7 @@ const SIGNS: [(&str, &str); 9] = [
 ];
 
 /// In order: a later rule may rely on an earlier one.
-const RULES: [(&str, &str); 27] = [
+const RULES: [(&str, &str); 32] = [
     (
         r"\$|\\[()\[\]]|\\(?:left|right|displaystyle|limits)\b|`|\*\*(\D|$)",
         "$1",
@@ -49,6 +49,23 @@ const RULES: [(&str, &str); 27] = [
     (r"(\d)\*\*(\d)", "$1^$2"),
     (r"\b(\d+(?:\.\d+)?)[eE]\+?(-?\d{1,3})\b", "$1*10^($2)"),
     (r"\b1\*10\^", "10^"),
+    (r"\\[bp]?mod\b| mod ", "%"),
+    (
+        r"\b([A-Za-z]\w*) is (?:a multiple of|divisible by) (\d+|[A-Z])\b",
+        "($1 % $2 = 0) $1 is",
+    ),
+    (
+        r"\b([A-Za-z]\w*)\s*[은는이가]\s*(\d+|[A-Z])\s*의\s*배수",
+        "($1 % $2 = 0) $1 ",
+    ),
+    (
+        r"\b([A-Za-z])_?\[?[01]\]?\s*\+[^<>=]*\.\.\.\s*\+\s*\w+(?:\[\w+\])?",
+        "sum(${1}_i)",
+    ),
+    (
+        r"\b([A-Za-z]\w*) is a string of length (\d+|[A-Z])\b( cons| made|[.,]|$)",
+        "(|$1| = $2) $1$3",
+    ),
     (
         r"(?i)\b(?:the )?(?:total length|sum of (?:the )?lengths) of (?:all )?(?:the )?(?:strings? )?([A-Za-z](?:_\w)?)\b",
         "sum(|$1|)",
@@ -84,7 +101,9 @@ impl Notation {
                 .collect(),
             grouped: pattern(r"\b[1-9]\d{0,2}(?:,\d{3})+\b|\b[1-9]\d{0,2}(?:[ ']\d{3})+\b"),
             korean: pattern(r"(\d{1,9})\s?(천만|백만|십만|천|만|억|조)|(?:^| )(천만|백만|십만)"),
-            flattened: pattern(r"(\*\s*)?\b10([5-9]|1[2-8])\b(\s*[\^.]\S)?"),
+            flattened: pattern(
+                r"(\*\s*)?\b(?:(10)([3-9]|1[2-8])|(2)(3[0-2]|6[0-4]))\b(\s*[\^.]\S)?",
+            ),
         }
     }
 
@@ -141,17 +160,21 @@ impl Notation {
                 + &"0".repeat(unit.chars().map(zeros).sum())
         });
         // Copying from a page flattens 10^5 to 105.
-        let restored = |found: &Captures| match (found.get(1), found.get(3)) {
-            (Some(_), None) => format!("*10^{}", &found[2]),
-            (None, None) => {
-                let note = format!(
-                    "10{0} in the limits was taken as it stands; if it lost its exponent in pasting, write 10^{0}",
-                    &found[2]
-                );
-                notes.extend((!notes.contains(&note)).then_some(note));
-                found[0].to_owned()
+        let restored = |found: &Captures| {
+            let power = Vec::from_iter((2..6).filter_map(|group| Some(found.get(group)?.as_str())))
+                .join("^");
+            match (found.get(1), found.get(6)) {
+                (Some(_), None) if found.get(2).is_some() => return format!("*{power}"),
+                (None, None) => {
+                    let note = format!(
+                        "{} in the limits was taken as it stands; if it lost its exponent in pasting, write {power}",
+                        &found[0]
+                    );
+                    notes.extend((!notes.contains(&note)).then_some(note));
+                }
+                _ => {}
             }
-            _ => found[0].to_owned(),
+            found[0].to_owned()
         };
         self.flattened.replace_all(&text, restored).into_owned()
     }

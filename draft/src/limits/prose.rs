@@ -78,6 +78,7 @@ pub struct Prose {
     denial: Regex,
     quoted: Regex,
     idle: Regex,
+    beyond: Regex,
 }
 
 impl Prose {
@@ -96,8 +97,12 @@ impl Prose {
             denial: pattern(
                 r"not necessar|not guaranteed|\b(may|can|might) (not|be|contain|have)|(일|될|을|질)\s*수도?\s*있|보장되지",
             ),
-            idle: pattern(
-                r"(?i)^\W*(constraints?|limits?|input|제한|제약)( ?(사항|조건))?\W*$|^\W*(입력|all\D* (values|numbers)\D* are integers|\D*모든\D* 정수이?다)\W*$",
+            idle: pattern(concat!(
+                r"(?i)^\D*(\blines?\b\D*(contains?|follows?)|줄\D*주어진다)\D*$|",
+                r"^\W*(constraints?|limits?|input|제한|제약)( ?(사항|조건))?\W*$|^\W*(입력|all\D* (values|numbers)\D* are integers|\D*모든\D* 정수이?다)\W*$",
+            )),
+            beyond: pattern(
+                r"(?i)gcd|lcm|prime|multiple of|divis|divide|power of|square|palindrom|소수(이|다|인|여|만)|서로소|배수|약수|나누어\s*떨|제곱|팰린드롬",
             ),
             quoted: pattern(r#"['"‘“]([!-~])['"’”]"#),
         }
@@ -116,6 +121,9 @@ impl Prose {
                 .extend(made.map(|&(_, promise)| (line, promise, !self.denial.is_match(&lower))));
         }
         limits.idle.extend(self.idle.is_match(text).then_some(line));
+        limits
+            .garbled
+            .extend(self.beyond.is_match(text).then_some(line));
         let letters = self.alphabet(text);
         limits
             .alphabets
@@ -218,7 +226,12 @@ impl Prose {
             (has(&["digits", "숫자"]) && (!letters.is_empty() || has(&["consist", "이루어"])))
                 .then_some("0123456789"),
         );
-        letters.extend((has(&["spaces", "공백"]) && (small || capital || both)).then_some(" "));
+        letters.extend(
+            (has(&["spaces", "공백"])
+                && !has(&["separat", "구분", "사이", "without", "nospaces", "없"])
+                && (small || capital || both))
+                .then_some(" "),
+        );
         letters
     }
 }

@@ -282,8 +282,18 @@ impl<'a> Python<'a> {
     ) -> Vec<Item> {
         let (id, over) = (walk.layout.new_id(), walk.part(node, "right"));
         if over.ends_with("stdin") || over == "open(0)" {
+            let is_parsed = ["int(", "map(int", "float"]
+                .iter()
+                .any(|call| walk.part(node, "body").contains(call));
             let line = vec![
-                Item::Rest(walk.layout.add(None, ReadAs::Word)),
+                Item::Rest(walk.layout.add(
+                    None,
+                    if is_parsed {
+                        ReadAs::Unknown
+                    } else {
+                        ReadAs::Word
+                    },
+                )),
                 Item::LineEnd,
             ];
             let sentinel = walk

@@ -1,0 +1,25 @@
+//! Cuts pasted text into the sentences that are each understood, or listed as not understood.
+
+use crate::pattern;
+
+/// The lines, with those joined that a browser broke after each formula.
+pub fn lines(text: &str) -> Vec<String> {
+    let broken = pattern(r"(?:\r\n|\r|\n)(\)|[.,](?:[^.\d]|$)| \(| [a-z]{2,}\b)");
+    let joined = broken.replace_all(text, "$1");
+    let lines = joined.split(['\n', '\r']).map(str::trim);
+    lines
+        .filter(|line| !line.is_empty())
+        .map(String::from)
+        .collect()
+}
+
+/// A full stop ends a sentence, unless it is one of several or stands alone as a letter does.
+pub fn of(line: &str) -> Vec<&str> {
+    let ends = line
+        .match_indices(". ")
+        .map(|(at, _)| at)
+        .filter(|&at| !line[..at].ends_with(['.', ' ']));
+    let mut start = 0;
+    let cut = |end: usize| line[std::mem::replace(&mut start, end)..end].trim();
+    ends.map(|at| at + 1).chain([line.len()]).map(cut).collect()
+}
