@@ -2,6 +2,6 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    #[cfg(feature = "python")]
+    #[cfg(all(feature = "python", not(feature = "wheel")))]
     pyo3_build_config::add_libpython_rpath_link_args();
 }

@@ -2,11 +2,11 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    #[cfg(feature = "python")]
+    #[cfg(all(feature = "python", not(feature = "wheel")))]
     find_python();
 }
 
-#[cfg(feature = "python")]
+#[cfg(all(feature = "python", not(feature = "wheel")))]
 fn find_python() {
     let config = pyo3_build_config::get();
     let executable = config.executable().unwrap_or("python3");

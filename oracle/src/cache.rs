@@ -102,7 +102,8 @@ pub(crate) fn cached(
     } = source;
     let path = root.join(
         &sha256(&format!(
-            "{version} {tool} {code:?} {companions:?} {ingredients:?}"
+            "{version} {tool} {code:?} {companions:?} {ingredients:?} {:?}",
+            source.flags()
         ))[..32],
     );
     // A thread that wants what another is building waits for that.
@@ -130,6 +131,13 @@ pub(crate) fn cached(
         path,
         _temporary: None,
     })
+}
+
+/// A lasting folder for a tool that keeps a cache of its own.
+pub(crate) fn shared_folder(name: &str) -> Option<PathBuf> {
+    root()
+        .map(|root| root.join(name))
+        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
 }
 
 /// Whether a build will outlast this run.

@@ -1,4 +1,4 @@
-//! What a traced build reports of one run. `support/trace.c` and `support/trace.py` write it.
+//! What a traced build reports of one run. `support/trace.c` and `support/tracing.py` write it.
 
 /// For each block of a program, the lines of its main file that the block stands on.
 pub type BlockLines = Vec<Vec<u32>>;

@@ -13,6 +13,7 @@ mod host_limits;
 mod languages;
 mod manifest;
 mod orphans;
+mod own_command;
 pub mod post;
 mod process;
 mod program;
@@ -24,14 +25,20 @@ mod runner;
 mod session;
 mod source;
 pub mod text;
+#[allow(missing_docs)]
+mod toolchains;
 
 pub use error::Error;
 #[doc(hidden)]
 pub use feedback::{BlockLines, Comparison, Feedback};
 pub use orphans::adopt_orphans;
+#[doc(hidden)]
+pub use own_command::runs_inside_python;
 pub use program::Program;
 pub use run::{Ending, Run, interrupt_flag};
 #[doc(hidden)]
 pub use run::{unless_cancelled, until};
 pub use runner::Runner;
 pub use source::{Language, Source};
+#[doc(hidden)]
+pub use toolchains::{Change, Recipe, Toolchains};

@@ -111,7 +111,12 @@ impl Program {
         input: &[u8],
         time: Duration,
     ) -> Result<Run, Error> {
-        let launch = self.build.once.clone().args(arguments);
+        let passing = self
+            .build
+            .with_arguments
+            .as_ref()
+            .filter(|_| !arguments.is_empty());
+        let launch = passing.unwrap_or(&self.build.once).clone().args(arguments);
         let launch = launch.env("BANRYE_PLAIN_FILES", "1");
         self.unless_the_host_is_to_blame(launch.run(input, self.limits(time), &mut || false)?)
     }

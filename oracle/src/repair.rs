@@ -28,7 +28,16 @@ pub(crate) fn comment_or_literal(language: Language) -> String {
             quoted('"'),
         ],
         Language::JavaScript => vec![slashes, long("`"), quoted('\''), quoted('"')],
-        Language::Java => vec![slashes, long(r#"""""#), character, quoted('"')],
+        Language::Go => vec![slashes, "`[^`]*`".into(), character, quoted('"')],
+        Language::CSharp => vec![
+            slashes,
+            long(r#"""""#),
+            r#"@\$?"(?:[^"]|"")*""#.into(),
+            character,
+            quoted('"'),
+        ],
+        Language::Ruby | Language::Configured => vec!["#.*".into(), long("'"), long("\"")],
+        Language::Java | Language::Kotlin => vec![slashes, long(r#"""""#), character, quoted('"')],
         Language::Rust => vec![
             slashes,
             r##"\bb?r#+"[\s\S]*?"#+|\bb?r"[^"]*""##.into(),

@@ -38,6 +38,8 @@ pub(crate) struct Launch {
     pub program: PathBuf,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(&'static str, OsString)>,
+    /// Variables that it does not inherit.
+    pub unset: Vec<OsString>,
     /// Names in the private folder, and the standard streams that they lead to.
     pub links: Vec<(PathBuf, &'static str)>,
     /// Where it runs, if not in the private folder.
@@ -130,6 +132,9 @@ impl Session {
         let (their_requests, requests) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         let mut command = Command::new(&launch.program);
+        for name in &launch.unset {
+            command.env_remove(name);
+        }
         command
             .args(&launch.arguments)
             .env("LC_ALL", "C.UTF-8")

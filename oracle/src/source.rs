@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::{Error, post, text};
+use crate::{Error, Toolchains, post, text};
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
@@ -22,6 +23,13 @@ pub enum Language {
     Java,
     Rust,
     JavaScript,
+    Go,
+    Kotlin,
+    CSharp,
+    Ruby,
+    /// One that a config file describes.
+    #[doc(hidden)]
+    Configured,
 }
 
 impl Language {
@@ -37,6 +45,10 @@ impl Language {
             "java" => Language::Java,
             "rs" | "rust" => Language::Rust,
             "js" | "cjs" | "mjs" | "javascript" | "node" => Language::JavaScript,
+            "go" | "golang" => Language::Go,
+            "kt" | "kotlin" => Language::Kotlin,
+            "cs" | "csharp" | "c#" => Language::CSharp,
+            "rb" | "ruby" => Language::Ruby,
             _ => return None,
         })
     }
@@ -56,6 +68,7 @@ pub struct Source {
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
     pub(crate) notes: Vec<String>,
+    pub(crate) toolchains: Arc<Toolchains>,
     /// Whether it will run so little that optimising it would not pay.
     #[doc(hidden)]
     pub runs_once: bool,
@@ -85,13 +98,20 @@ impl Source {
             is_generated: false,
             forced_header: None,
             notes: Vec::new(),
+            toolchains: Toolchains::current(),
         }
     }
 
     /// Reads a source file or a folder of them, or cuts the program out of a saved post or
     /// Markdown file.
     pub fn read(path: &Path) -> Result<Source, Error> {
-        if path.is_dir() {
+        if path.ends_with("Cargo.toml") || path.join("Cargo.toml").is_file() {
+            return Source::read(&only_binary(if path.is_dir() {
+                path
+            } else {
+                path.parent().unwrap_or(path)
+            })?);
+        } else if path.is_dir() {
             return Source::read_folder(path);
         }
         let (shown, bytes) = (path.display().to_string(), read_file(path)?);
@@ -100,9 +120,9 @@ impl Source {
         }
         let extension = path.extension().unwrap_or_default().to_string_lossy();
         let prose = ["", "txt", "text", "md", "markdown"].contains(&&*extension.to_lowercase());
-        let unknown = "a program must be .py, .c, .cpp, .java, .rs or .js, or a .txt or .md \
-                       file that holds one; run anything else with -c";
-        let mut source = match Language::named(&extension) {
+        let unknown = "a program must be .py, .c, .cpp, .java, .kt, .rs, .go, .cs, .rb or .js, or a \
+                       .txt or .md file that holds one; run anything else with -c, or describe it in banrye.toml";
+        let mut source = match language_of(path) {
             Some(language) => Source::of_bytes(language, bytes, &shown),
             None if !prose => return Err(refusal(path, unknown)),
             None => {
@@ -220,6 +240,15 @@ impl Source {
         Ok(folder.join(name))
     }
 
+    pub(crate) fn compiler(&self, usual: &[&str], install: &str) -> Result<PathBuf, Error> {
+        self.toolchains.compiler(self.language, usual, install)
+    }
+
+    /// Those that the user has added for its language.
+    pub(crate) fn flags(&self) -> &[String] {
+        self.toolchains.flags(self.language)
+    }
+
     /// The companions that a compiler must be given too.
     pub(crate) fn other_units(&self) -> impl Iterator<Item = &PathBuf> {
         self.companions
@@ -233,7 +262,50 @@ fn refusal(path: &Path, why: impl std::fmt::Display) -> Error {
 }
 
 fn language_of(path: &Path) -> Option<Language> {
-    Language::named(path.extension()?.to_str()?)
+    let extension = path.extension()?.to_str()?;
+    match Toolchains::current()
+        .recipes
+        .contains_key(&extension.to_lowercase())
+    {
+        true => Some(Language::Configured),
+        false => Language::named(extension),
+    }
+}
+
+/// The main file of a Cargo project that has one binary.
+fn only_binary(project: &Path) -> Result<PathBuf, Error> {
+    let others = std::fs::read_dir(project.join("src/bin"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let others = others.map(|entry| entry.path()).map(|path| {
+        if path.is_dir() {
+            path.join("main.rs")
+        } else {
+            path
+        }
+    });
+    let mut mains = Vec::from_iter(
+        others
+            .chain([project.join("src/main.rs")])
+            .filter(|path| path.is_file() && path.extension() == Some("rs".as_ref())),
+    );
+    mains.sort();
+    match &mains[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(refusal(
+            project,
+            "the project has no src/main.rs; name the main file of a binary",
+        )),
+        [first, ..] => Err(refusal(
+            project,
+            format!(
+                "the project has {} binaries; name one, such as {}",
+                mains.len(),
+                first.display()
+            ),
+        )),
+    }
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -282,7 +354,7 @@ fn entry_of(files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<PathBuf> {
             .iter()
             .find(|path| path.file_stem() == Some(stem.as_ref()))
     });
-    let main = crate::languages::pattern(r"\bmain\s*\(|__main__");
+    let main = crate::languages::pattern(r"\b[mM]ain\s*\(|__main__");
     let with_main: Vec<_> = sources
         .iter()
         .filter(|path| main.is_match(&text::decode(&files[**path]).0))

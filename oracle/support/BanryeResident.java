@@ -1,6 +1,8 @@
 import java.io.*;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.*;
 import java.util.*;
 
@@ -14,6 +16,9 @@ public final class BanryeResident {
         @Override public void close() {}
     };
 
+    /** Kotlin's library comes in the program's jar. It is loaded once, because it is large. */
+    private static ClassLoader library;
+
     private static final class Loader extends ClassLoader {
         private final Path folder;
 
@@ -23,6 +28,7 @@ public final class BanryeResident {
         }
 
         @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (library != null && name.startsWith("kotlin.")) return library.loadClass(name);
             // Asking the parent first for a class that it lacks costs an exception.
             if (!CLASSES.containsKey(name)) return super.loadClass(name, resolve);
             Class<?> loaded = findLoadedClass(name);
@@ -48,6 +54,11 @@ public final class BanryeResident {
         PrintStream errors = System.err;
         // A program that calls System.exit ends this JVM, and its output must not be lost.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.flush()));
+        Path classes = Paths.get(arguments[0]);
+        if (!Files.isDirectory(classes)) {
+            library = new URLClassLoader(new URL[] {classes.toUri().toURL()});
+            classes = FileSystems.newFileSystem(classes, library).getPath("/");
+        }
         byte[] reply = new byte[8];
         replies.write(reply);
         while (requests.read() >= 0) {
@@ -55,7 +66,7 @@ public final class BanryeResident {
             System.setIn(new BufferedInputStream(STDIN));
             System.setOut(output);
             System.setErr(errors);
-            reply[0] = runCase(Paths.get(arguments[0]), arguments[1]);
+            reply[0] = runCase(classes, arguments[1]);
             joinOtherThreads();
             output.flush();
             replies.write(reply);

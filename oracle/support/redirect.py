@@ -33,19 +33,10 @@ def _open(file: object, mode: str = "r", *rest: object, **options: object) -> ob
     return _real_open(file, mode, *rest, **options)  # type: ignore[call-overload]
 
 
-def install(own_files: str, folder: str, packages: str) -> None:
+def install(own_files: str | None, folders: str) -> None:
     """Last on the path, the author's other files cannot hide the standard library."""
-    if packages:
-        import site
-
-        system = list(sys.path)
-        site.addsitedir(packages)
-        added = [path for path in sys.path if path not in system]
-        is_installed = [path.endswith("-packages") for path in system] + [True]
-        place = is_installed.index(True)
-        sys.path[:] = system[:place] + added + system[place:]
-    sys.path.insert(0, own_files)
-    if folder:
-        sys.path.append(folder)
+    if own_files:
+        sys.path.insert(0, own_files)
+    sys.path.extend(filter(None, folders.split("\n")))
     if "BANRYE_PLAIN_FILES" not in os.environ:
         builtins.open = io.open = _open  # type: ignore[assignment]

@@ -13,6 +13,7 @@ from os import dup2, read, write
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import FrameType
 
 _REQUESTS, _REPLIES = 198, 199
 _Module = type(sys)
@@ -67,6 +68,14 @@ def _flush(stream: object) -> None:
         pass
 
 
+def _depth_below(frame: FrameType) -> int:
+    """What our own calls take of the recursion limit. Before 3.12, a call through C counts too."""
+    frames = 0
+    while frame.f_back:
+        frames, frame = frames + 1, frame.f_back
+    return frames + (frames > 0 and sys.version_info < (3, 12))
+
+
 def _new_stdout() -> TextIOWrapper:
     return TextIOWrapper(BufferedWriter(FileIO(1, "w", False)), "utf-8", None, "\n")
 
@@ -79,19 +88,22 @@ def _is_as_new(stdout: TextIOWrapper) -> bool:
 class Server:
     """The harness calls begin, runs the program in the globals it returns, and calls finish."""
 
-    def __init__(self, file: str, forking: bool) -> None:
+    def __init__(self, file: str, forking: bool, collect: Callable[[], object] | None) -> None:
         self.file = file
         self.forking = forking
+        self.collect = collect
         # A program may close its streams, so they are put back for each case.
         self.descriptors = [(os.dup(number), number) for number in range(3)]
         self.builtins = dict(vars(builtins))
         self.builtin_values = list(self.builtins.values())
         self.stdout = _new_stdout()
-        self.recursion_limit = sys.getrecursionlimit()
+        self.recursion_limit = sys.getrecursionlimit() + _depth_below(sys._getframe())
+        sys.setrecursionlimit(self.recursion_limit)
         self.stderr = sys.stderr
         self.globals: dict[str, object] = {}
         # What exists now is never garbage, so no collection need look at it.
-        gc.freeze()
+        if hasattr(gc, "freeze"):
+            gc.freeze()
         _reply(0)
 
     def begin(self) -> dict[str, object] | None:
@@ -143,6 +155,8 @@ class Server:
         # Files that the program left open are flushed as they are freed, and may close 0 or 1.
         sys.stdin = sys.stdout = self.stdout
         self.globals.clear()
+        if self.collect:
+            self.collect()
         _flush(self.stdout)
         _flush(self.stderr)
         # The harness kills what a case has left running when this process ends.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
 use rand::TryRng;
 
+use crate::exec::ToolchainSpec;
 use crate::host::shard::Shard;
 
 const EXIT_CODES: &str = "Exit codes: 0 nothing found, 1 a finding, 2 a wrong call or input file, \
@@ -52,6 +53,21 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+impl Command {
+    /// `None` if it runs no program of the user's.
+    pub fn toolchains(&self) -> Option<&Toolchains> {
+        match self {
+            Command::Check(args) => Some(&args.toolchains),
+            Command::Draft(Draft { toolchains, .. })
+            | Command::Audit(Audit { toolchains, .. })
+            | Command::Replay(Replay { toolchains, .. })
+            | Command::Validate(Validate { toolchains, .. })
+            | Command::Gen(Gen { toolchains, .. }) => Some(toolchains),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Args)]
 pub struct Diff {
     /// All of them by default
@@ -78,10 +94,11 @@ pub struct Diff {
 #[command(group(clap::ArgGroup::new("tested").required(true).args(["program", "command"])))]
 pub struct Check {
     /// A sample input or a folder of samples; a problem's folder, or its name under BANRYE_PROBLEMS;
-    /// a validator, a .ctd format or a generator; or tower, discs or blocks
+    /// a validator, a .ctd format, or a generator's file or command; or tower, discs or blocks
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
-    /// Python, C, C++, Java, Rust or JavaScript, or a post or Markdown file that holds a program
+    /// Python, C, C++, Java, Kotlin, Rust, Go, C#, Ruby or JavaScript; a Cargo project; or a post or
+    /// Markdown file that holds a program
     pub program: Option<PathBuf>,
     /// Run this command instead of a file
     #[arg(short, long, value_hint = ValueHint::CommandString)]
@@ -107,7 +124,7 @@ pub struct Check {
     /// Skip the sanitizer pass for C and C++
     #[arg(long)]
     pub no_sanitize: bool,
-    /// The source of right answers, for a problem that is not built in
+    /// The source of right answers, as a file or a command, for a problem that is not built in
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub trusted: Option<String>,
     #[command(flatten)]
@@ -115,7 +132,7 @@ pub struct Check {
     /// First run the .in files here, against their .out or .ans files
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
-    /// Judges outputs, as testlib's do: PROGRAM INPUT OUTPUT ANSWER, exit 0 to accept
+    /// A file or a command that judges outputs, as testlib's do: PROGRAM INPUT OUTPUT ANSWER, exit 0 to accept
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub checker: Option<String>,
     /// Accept numbers within this absolute or relative error
@@ -144,6 +161,8 @@ pub struct Check {
     pub out: Out,
     #[command(flatten)]
     pub output: Machine,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -156,6 +175,8 @@ pub struct Draft {
     pub trusted: Option<String>,
     #[command(flatten)]
     pub statement: Statement,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -186,6 +207,8 @@ pub struct Audit {
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub output: Machine,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -226,6 +249,8 @@ pub struct Replay {
     pub limits: RunLimits,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -257,6 +282,8 @@ pub struct Validate {
     pub strict: bool,
     #[command(flatten)]
     pub filters: Filters,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -282,6 +309,8 @@ pub struct Gen {
     pub cases: Option<u64>,
     #[command(flatten)]
     pub out: Out,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
 }
 
 #[derive(Args)]
@@ -338,8 +367,27 @@ pub struct Merge {
 }
 
 #[derive(Args)]
+pub struct Toolchains {
+    /// The Python or PyPy for your programs [default: the active virtual environment's, or banrye's own]
+    #[arg(long = "python", value_name = "PATH", value_hint = ValueHint::CommandName)]
+    interpreter: Option<String>,
+    /// A folder of C or C++ headers, or of Python or Ruby modules; may be repeated
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    include: Vec<PathBuf>,
+    /// Flags and further languages [default: the nearest banrye.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Toolchains {
+    pub fn spec(&self) -> ToolchainSpec {
+        ToolchainSpec::new(self.interpreter.clone(), &self.include, self.config.clone())
+    }
+}
+
+#[derive(Args)]
 pub struct Filters {
-    /// Keep to the inputs that this program accepts, by exit status 0 or 42; may be repeated
+    /// Keep to the inputs that this file or command accepts, by exit status 0 or 42; may be repeated
     #[arg(long = "validator", value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub validators: Vec<String>,
 }

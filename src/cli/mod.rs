@@ -1,7 +1,10 @@
 //! From arguments to a command, and from its result to an exit code.
 
 mod args;
+#[cfg(feature = "wheel")]
+mod wheel;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
@@ -26,12 +29,20 @@ const FINDING: u8 = 1;
 pub fn run_command_line() -> ExitCode {
     #[cfg(feature = "python")]
     banrye_oracle::python::serve_if_worker();
-    banrye_validator::serve_if_worker();
+    run_with(&Vec::from_iter(std::env::args_os().skip(1))).into()
+}
+
+fn run_with(arguments: &[OsString]) -> u8 {
+    banrye_validator::serve_if_worker(arguments);
     banrye_oracle::adopt_orphans();
-    ExitCode::from(run(Cli::parse().command).unwrap_or_else(|error| complain(&error)))
+    let cli = Cli::parse_from(std::iter::once(&"banrye".into()).chain(arguments));
+    run(cli.command).unwrap_or_else(|error| complain(&error))
 }
 
 fn run(command: Command) -> Result<u8> {
+    command
+        .toolchains()
+        .map_or(Ok(()), |flags| flags.spec().apply())?;
     match command {
         Command::Diff(args) => {
             let problems = builtin::chosen(&args.problems)?;
@@ -58,6 +69,7 @@ fn run(command: Command) -> Result<u8> {
                 posts: args.python.posts.folder(),
                 python: args.python.takes_part(),
                 program: ProgramSpec::chosen(args.program, args.command),
+                toolchains: args.toolchains.spec(),
                 tle: args.limits.tle,
                 mle: args.limits.mle,
             };
@@ -197,6 +209,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         hint_time: (!args.no_hints)
             .then(|| args.hint_time.unwrap_or(crate::explain::hints::HINT_TIME)),
         guided: !args.blind,
+        toolchains: args.toolchains.spec(),
         input: args.input,
         out: args.out.out,
     };
@@ -238,6 +251,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         sanitize: false,
         hint_time: None,
         guided: true,
+        toolchains: args.toolchains.spec(),
         input: None,
         out: "counterexamples".into(),
     };

@@ -14,6 +14,8 @@ const HEADER_HOMES: [&str; 5] = ["", "files", "common", "third_party/testlib", "
 pub struct BuildRules {
     /// The problem's folder. Only the programs in it may use its constants.
     pub root: PathBuf,
+    /// Where a tool that is a command was given.
+    pub working_folder: PathBuf,
     /// Each sequence such as `{{max_n}}`, and what replaces it.
     pub constants: Vec<(String, String)>,
     /// Holds a folder of files for the submissions of each language.
@@ -59,7 +61,12 @@ impl BuildRules {
             Language::Cpp => "cpp",
             Language::Java => "java",
             Language::Rust => "rust",
-            _ => "javascript",
+            Language::JavaScript => "javascript",
+            Language::Go => "go",
+            Language::Kotlin => "kotlin",
+            Language::CSharp => "csharp",
+            Language::Ruby => "ruby",
+            _ => "default",
         };
         let mut folders = self
             .include

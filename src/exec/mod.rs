@@ -1,6 +1,7 @@
 //! Runs programs on inputs, under limits. It knows nothing of right answers.
 
 mod build;
+mod config;
 mod executor;
 mod pool;
 mod solution;
@@ -11,6 +12,7 @@ mod tool;
 mod tracer;
 
 pub use self::build::{BuildRules, testlib_folder};
+pub use self::config::ToolchainSpec;
 pub use self::executor::{Executor, IdleWork, Isolation};
 pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};

@@ -1,12 +1,15 @@
 //! A program as the user names it: a file or a command.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use banrye_oracle::{Language, Program};
+use banrye_oracle::{Language, Program, Source};
 
 use super::{BuildRules, Limits, Solution, Tracer};
 
 use crate::host::files;
+use crate::host::terminal::quoted;
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum ProgramSpec {
@@ -25,6 +28,23 @@ impl ProgramSpec {
         command.or(file.map(|file| ProgramSpec::File(file.display().to_string())))
     }
 
+    /// A source if there is such a file. An executable file is a command, and so is a line that starts
+    /// with a program. `folder` is where the name was given.
+    pub fn named(name: &str, folder: &Path) -> ProgramSpec {
+        let path = Path::new(name);
+        let line = match path.exists() {
+            true => is_executable(path).then(|| quoted(&files::absolute(path))),
+            false => starts_with_a_program(name, folder).then(|| name.to_owned()),
+        };
+        match line {
+            Some(line) => ProgramSpec::Command {
+                line,
+                folder: files::absolute(folder),
+            },
+            None => ProgramSpec::File(name.to_owned()),
+        }
+    }
+
     pub fn name(&self) -> &str {
         match self {
             ProgramSpec::File(name) | ProgramSpec::Command { line: name, .. } => name,
@@ -35,7 +55,7 @@ impl ProgramSpec {
         let ProgramSpec::File(path) = self else {
             return None;
         };
-        banrye_oracle::Source::read(Path::new(path))
+        Source::read(Path::new(path))
             .ok()
             .map(|source| source.language())
     }
@@ -58,7 +78,7 @@ impl ProgramSpec {
                 let source = rules.submission(Path::new(path))?;
                 let is_native = matches!(
                     source.language(),
-                    Language::C | Language::Cpp | Language::Rust
+                    Language::C | Language::Cpp | Language::Rust | Language::Go
                 );
                 (Program::compile(&source, limits.memory_mb)?, is_native)
             }
@@ -89,4 +109,22 @@ impl ProgramSpec {
                 .map(|program| Solution::new(program, Limits::new(None, Some(limits.memory_mb)))),
         )
     }
+}
+
+/// Some file systems mark every file as executable, so its first bytes must agree.
+fn is_executable(path: &Path) -> bool {
+    let mut start = [0; 4];
+    let is_read = File::open(path)
+        .and_then(|mut file| file.read_exact(&mut start))
+        .is_ok();
+    is_read && (start == *b"\x7fELF" || start.starts_with(b"#!") && Source::read(path).is_err())
+}
+
+fn starts_with_a_program(line: &str, folder: &Path) -> bool {
+    let words = shlex::split(line).unwrap_or_default();
+    let program = words.iter().find(|word| !word.contains('='));
+    program.is_some_and(|program| {
+        which::which_in(program, std::env::var_os("PATH"), files::absolute(folder)).is_ok()
+            || ["cd", "exec"].contains(&&**program)
+    })
 }

@@ -22,6 +22,18 @@ pub fn error_lines(stderr: &str) -> Vec<String> {
         let last = frames[frames.len().saturating_sub(5)..].iter();
         last.map(|line| line.strip_prefix("  ").unwrap_or(line))
             .collect()
+    } else if let Some(start) = lines.iter().position(|line| line.starts_with("goroutine ")) {
+        let is_own = |line: &&&str| line.starts_with('\t') && !line.starts_with("\truntime/");
+        let places = lines[start..]
+            .iter()
+            .filter(is_own)
+            .filter_map(|line| line.split(" +0x").next());
+        let cause = lines
+            .iter()
+            .rfind(|line| line.starts_with("panic: ") || line.starts_with("fatal error: "));
+        cause.copied().into_iter().chain(places.take(3)).collect()
+    } else if let Some(start) = lines.iter().position(|line| ruby_exception(line).is_some()) {
+        lines[start..].iter().take(4).copied().collect()
     } else if let Some(first) = lines.iter().position(|line| is_frame(line)) {
         let runtime = [
             "java.base/",
@@ -98,9 +110,18 @@ pub fn sanitizer_lines(stderr: &str) -> Vec<String> {
     )
 }
 
-/// The exception that ended a Python, Java or JavaScript program.
+/// As in `a.rb:3:in 'f': divided by 0 (ZeroDivisionError)`.
+fn ruby_exception(line: &str) -> Option<&str> {
+    let name = line.strip_suffix(')')?.rsplit_once(" (")?.1;
+    (line.contains(":in ") && name.ends_with("Error")).then_some(name)
+}
+
+/// The exception that ended a program, in a language that has them.
 pub fn exception_name(stderr: &str) -> Option<String> {
     stderr.lines().rev().find_map(|line| {
+        let line = ruby_exception(line)
+            .or(line.strip_prefix("Unhandled exception. "))
+            .unwrap_or(line);
         let line = line
             .strip_prefix("Exception in thread \"")
             .map_or(Some(line), |rest| Some(rest.split_once("\" ")?.1))?;
@@ -126,6 +147,14 @@ mod tests {
             (
                 "Exception in thread \"main\" java.lang.StackOverflowError\n\tat A.f(A.java:1)\n",
                 "StackOverflowError",
+            ),
+            (
+                "a.rb:3:in 'f': divided by 0 (ZeroDivisionError)\n\tfrom a.rb:5:in '<main>'\n",
+                "ZeroDivisionError",
+            ),
+            (
+                "Unhandled exception. System.IndexOutOfRangeException: Index was outside.\n   at A.Main()\n",
+                "IndexOutOfRangeException",
             ),
             (
                 "a.js:1\n^\nTypeError: x is not a function\n    at f\n\nNode.js v20\n",

@@ -8,7 +8,7 @@ use std::time::Duration;
 use banrye_oracle::{Ending, Program, Run, Source};
 use tempfile::TempDir;
 
-use super::{BuildRules, Limits, error_lines};
+use super::{BuildRules, Limits, ProgramSpec, error_lines};
 use crate::error::{Error, Result};
 use crate::host::files;
 use crate::host::terminal::quoted;
@@ -24,6 +24,17 @@ pub struct Tool {
 
 impl Tool {
     pub fn build(role: &str, path: &Path, rules: &BuildRules) -> Result<Tool> {
+        let folder = Path::new(".").join(&rules.working_folder);
+        if let ProgramSpec::Command { line, folder } =
+            ProgramSpec::named(&path.to_string_lossy(), &folder)
+        {
+            let program =
+                Program::command(&line, Path::new(&folder), 2 * Limits::DEFAULT.memory_mb)?;
+            return Ok(Tool {
+                program: program.into(),
+                _folder: None,
+            });
+        }
         if !["build", "run"]
             .iter()
             .any(|script| path.join(script).is_file())

@@ -85,7 +85,11 @@ impl Symptom {
                 let name = signal_hook::low_level::signal_name(signal);
                 (
                     Verdict::Re,
-                    name.map_or(format!("signal {signal}"), String::from),
+                    // .NET aborts on an exception that nothing caught.
+                    exception_name(&run.stderr)
+                        .filter(|_| run.stderr.contains("Unhandled exception. "))
+                        .or(name.map(String::from))
+                        .unwrap_or(format!("signal {signal}")),
                 )
             }
         };

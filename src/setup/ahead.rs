@@ -37,7 +37,10 @@ impl Ahead {
         Ahead(
             sources
                 .filter(|source| {
-                    !matches!(source.language(), Language::Python | Language::JavaScript)
+                    !matches!(
+                        source.language(),
+                        Language::Python | Language::JavaScript | Language::Ruby
+                    )
                 })
                 .collect(),
         )

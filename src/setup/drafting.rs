@@ -46,8 +46,8 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
         .as_ref()
         .map(Into::into)
         .or(package.accepted().into_iter().next());
-    if let Some(path) = &spec.trusted {
-        std::fs::metadata(path).map_err(|error| Error::reading(Path::new(path), error))?;
+    if let Some(ProgramSpec::File(path)) = spec.trusted.as_ref().map(|name| spec.program(name)) {
+        std::fs::metadata(&path).map_err(|error| Error::reading(Path::new(&path), error))?;
     }
     let sources = [trusted.as_deref(), spec.tested.as_deref()].map(|path| Source::read(path?).ok());
     let texts = sources
@@ -75,7 +75,7 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
     } = banrye_draft::drafts(&sources).map_err(Error::Usage)?;
     notes.extend(remarks);
     if let Some(trusted) = trusted.filter(|_| drafts.len() > 1) {
-        drafts = best_read(drafts, &trusted, package)?;
+        drafts = best_read(drafts, &spec.program(&trusted.to_string_lossy()), package)?;
     }
     let Draft {
         text,
@@ -118,8 +118,8 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
 }
 
 /// The drafts whose inputs the program takes best, in their order.
-fn best_read(drafts: Vec<Draft>, trusted: &Path, package: &Package) -> Result<Vec<Draft>> {
-    let solution = ProgramSpec::File(trusted.display().to_string())
+fn best_read(drafts: Vec<Draft>, trusted: &ProgramSpec, package: &Package) -> Result<Vec<Draft>> {
+    let solution = trusted
         .prepare(Limits::DEFAULT, &package.rules)
         .map_err(|error| unbuilt("trusted program", error))?;
     solution.program.isolate();

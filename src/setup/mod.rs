@@ -92,7 +92,7 @@ impl Setup {
                 self.notes
                     .push(format!("{} was passed over: {why}", passed.name()));
             }
-            let spec = ProgramSpec::File(path.display().to_string());
+            let spec = self.spec.program(&path.to_string_lossy());
             let limits = Limits::new(
                 Some(TOOL_TIME),
                 self.package.memory_mb.max(Some(Limits::DEFAULT.memory_mb)),
@@ -125,7 +125,7 @@ impl Setup {
         let (seconds, megabytes) = match program.language() {
             _ if package.layout != Layout::TestcaseAc => ((1, 0), (1, 0)),
             Some(Language::C | Language::Cpp | Language::Rust) => ((1, 0), (1, 0)),
-            Some(Language::Java) => ((2, 1), (2, 16)),
+            Some(Language::Java | Language::Kotlin | Language::CSharp) => ((2, 1), (2, 16)),
             _ => ((3, 2), (2, 32)),
         };
         let own_time = package

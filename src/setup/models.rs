@@ -6,7 +6,7 @@ use super::package::{Layout, Package, TestFile, Validator};
 use super::{ProblemSpec, drafting, samples};
 use crate::builtin::{self, Builtin};
 use crate::error::{Error, Result};
-use crate::exec::{BuildRules, Tool};
+use crate::exec::{BuildRules, ProgramSpec, Tool};
 use crate::host::files::{self, InputFile};
 use crate::model::{Combined, Filter, FormatModel, Generator, InputModel, Main, ValidatorModel};
 
@@ -40,6 +40,9 @@ impl Inputs {
             .map(tests_under)
             .transpose()?
             .unwrap_or_default();
+        // A single word that is no file is a mistyped problem, even if some program has that name.
+        let is_command = (path.exists() || spec.problem.contains(' '))
+            && matches!(spec.program(&spec.problem), ProgramSpec::Command { .. });
         if let Some(problem) = builtin::find(&spec.problem) {
             (inputs.builtin, inputs.model.main) = (Some(problem), Some(Main::Builtin(problem)));
         } else if path.is_dir() {
@@ -57,6 +60,9 @@ impl Inputs {
             } else {
                 inputs.open_package(&tests)?;
             }
+        } else if is_command {
+            inputs.model.title = "problem".into();
+            inputs.open_generator(spec)?;
         } else if !path.exists() {
             let names = builtin::BUILTIN.map(|problem| problem.name()).join(", ");
             return Err(Error::Usage(format!(
@@ -91,12 +97,9 @@ impl Inputs {
             inputs.package.tests = samples::under(path, None)?;
             inputs.open_samples(spec)?;
         } else {
-            inputs
-                .model
-                .generators
-                .push(Generator::new(path.to_owned(), &BuildRules::default()));
-            inputs.model.generators[0].tool()?;
+            inputs.open_generator(spec)?;
         }
+        inputs.package.rules.working_folder = spec.folder().into();
         if spec.limits.is_some() && inputs.draft.as_ref().is_none_or(|draft| draft.is_saved) {
             return Err(Error::Usage(format!(
                 "--limits is for drafting from samples, and {} already says what is legal",
@@ -117,6 +120,17 @@ impl Inputs {
                 .collect();
         }
         Ok(inputs)
+    }
+
+    fn open_generator(&mut self, spec: &ProblemSpec) -> Result<()> {
+        let rules = BuildRules {
+            working_folder: spec.folder().into(),
+            ..BuildRules::default()
+        };
+        self.model
+            .generators
+            .push(Generator::new(spec.problem.clone().into(), &rules));
+        self.model.generators[0].tool().map(drop)
     }
 
     /// Whether the folder has samples and nothing to make inputs with. A package's own tests are drafted
@@ -308,7 +322,7 @@ fn filter(
     }: &Validator,
     rules: &BuildRules,
 ) -> Result<Filter> {
-    if is_format(path) || ValidatorModel::suits(path) {
+    if path.exists() && is_format(path) || ValidatorModel::suits(path) {
         match model(validator, &[], rules, String::new()) {
             Err(Error::Harness(_)) => {}
             model => return Ok(Filter::Model(model?)),

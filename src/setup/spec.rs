@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::builtin;
+use crate::exec::ProgramSpec;
 use crate::host::files;
 use crate::store::SavedProblem;
 
@@ -18,6 +19,8 @@ pub struct ProblemSpec {
     pub validators: Vec<String>,
     pub ignore_case: bool,
     pub ignore_spacing: bool,
+    /// Where the commands among its programs were given, if not in the working folder.
+    pub folder: Option<String>,
     /// A folder of further tests. It is not saved.
     pub tests: Option<PathBuf>,
     /// For a draft, the statement's limits and the program that lends its names. The draft is saved instead.
@@ -63,10 +66,35 @@ impl ProblemSpec {
         }
     }
 
+    pub fn folder(&self) -> &Path {
+        Path::new(self.folder.as_deref().unwrap_or("."))
+    }
+
+    pub fn program(&self, name: &str) -> ProgramSpec {
+        ProgramSpec::named(name, self.folder())
+    }
+
     /// The same spec, from any folder.
     pub fn anchored(&self) -> ProblemSpec {
-        let whole = |path: &String| files::absolute(Path::new(path));
+        let is_command = |name: &String| {
+            !Path::new(name).exists() && matches!(self.program(name), ProgramSpec::Command { .. })
+        };
+        let whole = |name: &String| {
+            if is_command(name) {
+                name.clone()
+            } else {
+                files::absolute(Path::new(name))
+            }
+        };
+        let mut programs = [&self.problem]
+            .into_iter()
+            .chain(&self.trusted)
+            .chain(&self.checker)
+            .chain(&self.validators);
         ProblemSpec {
+            folder: programs
+                .any(is_command)
+                .then(|| files::absolute(self.folder())),
             problem: builtin::find(&self.problem)
                 .map_or_else(|| whole(&self.problem), |problem| problem.name().to_owned()),
             trusted: self.trusted.as_ref().map(whole),
@@ -87,6 +115,7 @@ impl From<ProblemSpec> for SavedProblem {
             validators,
             ignore_case,
             ignore_spacing,
+            folder,
             ..
         }: ProblemSpec,
     ) -> Self {
@@ -98,6 +127,7 @@ impl From<ProblemSpec> for SavedProblem {
             validators,
             ignore_case,
             ignore_spacing,
+            folder,
         }
     }
 }
@@ -112,6 +142,7 @@ impl From<SavedProblem> for ProblemSpec {
             validators,
             ignore_case,
             ignore_spacing,
+            folder,
         }: SavedProblem,
     ) -> Self {
         ProblemSpec {
@@ -122,6 +153,7 @@ impl From<SavedProblem> for ProblemSpec {
             validators,
             ignore_case,
             ignore_spacing,
+            folder,
             ..ProblemSpec::default()
         }
     }

@@ -4,11 +4,11 @@ use banrye_oracle::Run;
 
 use super::{
     FORMAT, Failure, ProblemReport, PythonKind, Report, SavedPost, SavedProgram, SavedShard,
-    SavedVerdict, VERSION,
+    SavedToolchains, SavedVerdict, VERSION,
 };
 use crate::builtin::posts::Python;
 use crate::engine::Finding;
-use crate::exec::{ProgramSpec, error_lines};
+use crate::exec::{ProgramSpec, ToolchainSpec, error_lines};
 use crate::explain;
 use crate::host::shard::Shard;
 use crate::host::terminal::{clipped, escaped};
@@ -33,6 +33,7 @@ macro_rules! mirror {
 
 mirror!(Verdict, SavedVerdict: ::Ac[], ::Wa[], ::Re[], ::Tle[], ::Mle[], ::Ole[], ::Ce[], ::Ub[]);
 mirror!(ProgramSpec, SavedProgram: ::File[(path)], ::Command[{ line, folder }]);
+mirror!(ToolchainSpec, SavedToolchains: [{ python, include, config }]);
 mirror!(Shard, SavedShard: [{ number, count }]);
 
 impl Report {

@@ -56,6 +56,19 @@ pub struct Rerun {
     pub tle: Option<f64>,
     #[serde(default)]
     pub mle: Option<u64>,
+    #[serde(flatten)]
+    pub toolchains: SavedToolchains,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SavedToolchains {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub python: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub include: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -78,6 +91,9 @@ pub struct SavedProblem {
     pub ignore_case: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub ignore_spacing: bool,
+    /// Where the commands among its programs were given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
 }
 
 impl Found {
@@ -92,7 +108,13 @@ impl Found {
 
     fn paths(&mut self) -> Vec<&mut String> {
         let mut paths = Vec::from_iter(&mut self.posts);
-        if let Some(Rerun { program, setup, .. }) = &mut self.rerun {
+        if let Some(Rerun {
+            program,
+            setup,
+            toolchains,
+            ..
+        }) = &mut self.rerun
+        {
             let (SavedProgram::File(program)
             | SavedProgram::Command {
                 folder: program, ..
@@ -103,7 +125,11 @@ impl Found {
                     .trusted
                     .iter_mut()
                     .chain(&mut setup.checker)
-                    .chain(&mut setup.validators),
+                    .chain(&mut setup.validators)
+                    .chain(&mut setup.folder)
+                    .chain(&mut toolchains.python)
+                    .chain(&mut toolchains.include)
+                    .chain(&mut toolchains.config),
             );
         }
         paths.retain(|path| Path::new(path).is_absolute());

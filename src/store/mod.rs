@@ -11,8 +11,8 @@ mod report;
 
 pub use self::audit::{Audit, FolderAudit, SubmissionAudit};
 pub use self::counterexample::{
-    Found, Metadata, Rerun, SavedProblem, SavedProgram, TRUSTED, replay_command, save,
-    save_with_input,
+    Found, Metadata, Rerun, SavedProblem, SavedProgram, SavedToolchains, TRUSTED, replay_command,
+    save, save_with_input,
 };
 pub use self::json::{command_of, read_versioned, to_json};
 pub use self::report::{

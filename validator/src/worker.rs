@@ -21,9 +21,8 @@ use crate::trace::{Site, Trace};
 pub const WORKER_ARGUMENT: &str = "--validator-worker";
 
 /// If this process was started as a worker, does that and never returns.
-pub fn serve_if_worker() {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    if let [first, library, settings] = &arguments[..]
+pub fn serve_if_worker(arguments: &[std::ffi::OsString]) {
+    if let [first, library, settings] = arguments
         && first == WORKER_ARGUMENT
     {
         let served = serve(Path::new(library), Path::new(settings));

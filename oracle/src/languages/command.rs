@@ -46,7 +46,14 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
         once = once.env("CLASSPATH", folder);
     }
     once.links.push(("input.txt".into(), "/dev/stdin"));
+    // A line that does not place the arguments itself gets them at its end.
+    let places_them = pattern(r"\$\{?[1-9@*]").is_match(&line);
+    let passing = line.trim_end().to_owned() + if places_them { "" } else { r#" "$@""# };
     Ok(Build {
+        with_arguments: shell_runs_it.then(|| Launch {
+            arguments: ["-c", &passing, "sh"].map(Into::into).into(),
+            ..once.clone()
+        }),
         once,
         ..Build::default()
     })
@@ -63,11 +70,11 @@ fn with_absolute_paths(line: &str, folder: &Path) -> String {
         let is_command = before.is_empty() || before.ends_with(['|', '&', ';', '(']);
         let path = folder.join(name);
         let names_a_file = match is_command {
-            true => name.contains('/'),
+            true => name.contains('/') && (path.exists() || !name.contains(SHELL_SYNTAX)),
             false => !name.is_empty() && !before.ends_with('>') && path.exists(),
         };
         let absolute = shlex::try_quote(path.to_str()?).ok()?.into_owned();
-        (names_a_file && !name.contains(SHELL_SYNTAX)).then_some(absolute)
+        names_a_file.then_some(absolute)
     };
     let replaced = word.replace_all(line, |found: &Captures| {
         rewrite(found).unwrap_or_else(|| found[0].to_owned())

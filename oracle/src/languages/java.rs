@@ -5,17 +5,17 @@ use std::path::{Component, Path, PathBuf};
 use regex_lite::Captures;
 
 use super::{Build, blame_source, pattern};
-use crate::cache::{cached, compile, find_tool};
+use crate::cache::{Built, cached, compile, find_tool};
 use crate::repair::comment_or_literal;
 use crate::session::Launch;
 use crate::{Ending, Error, Language, Source};
 
-const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
-const INSTALL: &str = "a JDK (`apt install default-jdk`)";
+pub(super) const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
+pub(super) const INSTALL: &str = "a JDK (`apt install default-jdk`)";
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
-    let compiler = find_tool(&["javac"], INSTALL)?;
-    let java = find_tool(&["java"], INSTALL)?;
+    let compiler = source.compiler(&["javac"], INSTALL)?;
+    let jvm = jvm(memory_mb)?;
     let (mut notes, mut links, mut source) = (Vec::new(), Vec::new(), source.clone());
     // javac 17 only warns of these bytes, and changes the strings that hold them.
     let Ok(code) = std::str::from_utf8(&source.code) else {
@@ -29,26 +29,10 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     source.code = code.into_bytes();
     let source = &source;
     let files = cached(&compiler, source, &[SUPPORT], |folder| {
-        let (file, support) = (
-            source.write_to(folder, &file_name)?,
-            folder.join("BanryeResident.java"),
-        );
-        std::fs::write(&support, SUPPORT)?;
-        let launch = Launch::new(&compiler)
-            .args([
-                "-J-XX:TieredStopAtLevel=1",
-                "-J-XX:+UseSerialGC",
-                "-J-XX:-UsePerfData",
-            ])
-            // Linking an invokedynamic concatenation anew for each case would cost milliseconds.
-            .args([
-                "-encoding",
-                "UTF-8",
-                "-nowarn",
-                "-XDstringConcat=inline",
-                "-d",
-            ])
-            .args([&folder.join("classes"), &file, &support])
+        let file = source.write_to(folder, &file_name)?;
+        let launch = compilation(&compiler, folder)?
+            .args(source.flags())
+            .arg(&file)
             .args(source.other_units().map(|unit| folder.join(unit)));
         compile(launch).map_err(|error| blame_source(error, &file, source))?;
         Ok(Vec::new())
@@ -69,33 +53,67 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             "the class is named {name}; a judge such as Baekjoon wants Main"
         ));
     }
-    let jvm = Launch {
-        links,
-        ..Launch::new(java)
-    }
-    .args([
-        "-XX:+UseSerialGC",
-        "-XX:-UsePerfData",
-        "-Xss256m",
-        "-Dfile.encoding=UTF-8",
-    ])
-    .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16)))
-    .arg("-cp")
-    .arg(&classes);
-    let resident = ["-XX:TieredStopAtLevel=1", "-Xmn16m", "BanryeResident"];
+    let jvm = Launch { links, ..jvm };
     Ok(Build {
-        once: jvm.clone().arg(entry),
-        shared: Some(jvm.args(resident).arg(&classes).arg(entry)),
+        once: jvm.clone().arg("-cp").arg(&classes).arg(entry),
+        shared: Some(resident(jvm, &files.path, &classes, entry)),
+        notes,
+        ..on_the_jvm(files, &file_name, source)
+    })
+}
+
+/// Compiles the resident server into `classes` under the folder, with any files that are added.
+pub(super) fn compilation(javac: &Path, folder: &Path) -> Result<Launch, Error> {
+    let support = folder.join("BanryeResident.java");
+    std::fs::write(&support, SUPPORT)?;
+    Ok(Launch::new(javac)
+        .args([
+            "-J-XX:TieredStopAtLevel=1",
+            "-J-XX:+UseSerialGC",
+            "-J-XX:-UsePerfData",
+        ])
+        // Linking an invokedynamic concatenation anew for each case would cost milliseconds.
+        .args([
+            "-encoding",
+            "UTF-8",
+            "-nowarn",
+            "-XDstringConcat=inline",
+            "-d",
+        ])
+        .args([folder.join("classes"), support]))
+}
+
+pub(super) fn jvm(memory_mb: u64) -> Result<Launch, Error> {
+    Ok(Launch::new(find_tool(&["java"], INSTALL)?)
+        .args([
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Xss256m",
+            "-Dfile.encoding=UTF-8",
+        ])
+        .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16))))
+}
+
+/// `program` is a folder of classes, or a jar.
+pub(super) fn resident(jvm: Launch, folder: &Path, program: &Path, entry: &str) -> Launch {
+    let jvm = jvm
+        .args(["-XX:TieredStopAtLevel=1", "-Xmn16m", "-cp"])
+        .arg(folder.join("classes"));
+    jvm.arg("BanryeResident").arg(program).arg(entry)
+}
+
+/// All of a build but the ways to start it.
+pub(super) fn on_the_jvm(files: Built, file_name: &str, source: &Source) -> Build {
+    Build {
         runtime_mb: 512,
         renamed: vec![(format!("({file_name}:"), format!("({}:", source.shown))],
         ran_out_of_memory: Some(|run| {
             let uncaught = r#"(?m)^Exception in thread "[^"]*" java\.lang\.OutOfMemoryError"#;
             matches!(run.ending, Ending::Exited(0 | 1)) && pattern(uncaught).is_match(&run.stderr)
         }),
-        notes,
         _files: Some(files),
         ..Build::default()
-    })
+    }
 }
 
 /// The name of the public top-level class, which its file must bear.

@@ -1,12 +1,12 @@
 //! JavaScript on Node.js.
 
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, compile, find_tool};
+use crate::cache::{Built, compile};
 use crate::session::Launch;
 use crate::{Ending, Error, Source};
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
-    let node = find_tool(&["node", "nodejs"], "Node.js (`apt install nodejs`)")?;
+    let node = source.compiler(&["node", "nodejs"], "Node.js (`apt install nodejs`)")?;
     let files = Built::temporary()?;
     let is_module = pattern(r#"(?m)^\s*import[\s{"'*]"#).is_match(&source.text())
         || source.shown.ends_with(".mjs");
@@ -25,7 +25,9 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             "--max-old-space-size={}",
             memory_mb.clamp(16, 1 << 16)
         ))
-        .args(["--stack-size=65500", "--require"])
+        .arg("--stack-size=65500")
+        .args(source.flags())
+        .arg("--require")
         .arg(redirect);
     Ok(Build {
         once: node.clone().arg(&file),

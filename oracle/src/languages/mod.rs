@@ -1,12 +1,18 @@
 //! How each language is built and started.
 
 mod assembly;
+mod cargo;
 pub(crate) mod command;
+mod csharp;
+mod go;
 mod java;
 mod javascript;
+mod kotlin;
 pub(crate) mod native;
 mod precompiled;
-mod python;
+pub(crate) mod python;
+mod recipe;
+mod ruby;
 mod rust;
 
 use regex_lite::Regex;
@@ -20,6 +26,8 @@ use crate::{Error, Language, Run, Source, repair};
 pub(crate) struct Build {
     /// One case in a new process, as a judge would run it.
     pub once: Launch,
+    /// The same for a tool, if `once` would not pass arguments on.
+    pub with_arguments: Option<Launch>,
     /// A resident process in which cases can see one another's state.
     pub shared: Option<Launch>,
     /// A resident process that forks for each case.
@@ -43,6 +51,11 @@ pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
         Language::Rust => rust::build(source),
         Language::Java => java::build(source, memory_mb),
         Language::JavaScript => javascript::build(source, memory_mb),
+        Language::Go => go::build(source),
+        Language::Kotlin => kotlin::build(source, memory_mb),
+        Language::CSharp => csharp::build(source),
+        Language::Ruby => ruby::build(source),
+        Language::Configured => recipe::build(source),
     })
 }
 
@@ -73,7 +86,9 @@ fn as_saved_or_repaired(
     };
     match noted(source) {
         // What still fails after the repairs is what the author has to hear about.
-        Err(Error::Compile(said)) if !source.is_generated => {
+        Err(Error::Compile(said))
+            if !source.is_generated && source.language != Language::Configured =>
+        {
             noted(&repair::repaired(source).ok_or(Error::Compile(said))?)
         }
         built => built,

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::{Build, assembly, blame_source, pattern, precompiled};
-use crate::cache::{Built, cached, compile, find_tool, version_of};
+use crate::cache::{Built, cached, compile, version_of};
 use crate::session::Launch;
 use crate::{Ending, Error, Language, Run, Source};
 
@@ -110,8 +110,7 @@ pub(crate) fn hosted(
         "-Wl,-Bsymbolic,-z,now,-z,norelro,--wrap=exit,--wrap=_Exit",
     ];
     let (files, _) = link(source, &flags, Support::Runtime(runtime))?;
-    let once = Launch::new("/proc/self/exe")
-        .arg(worker)
+    let once = crate::own_command::worker(worker)
         .arg(files.path.join("program"))
         .args(arguments);
     Ok(Build {
@@ -143,12 +142,12 @@ enum Support<'a> {
 fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'static str), Error> {
     let (compiler, name, standards) = match source.language {
         Language::C => (
-            find_tool(&["gcc", "cc", "clang"], C_COMPILER)?,
+            source.compiler(&["gcc", "cc", "clang"], C_COMPILER)?,
             "banrye-source.c",
             &["gnu11"][..],
         ),
         _ => {
-            let compiler = find_tool(
+            let compiler = source.compiler(
                 &["g++", "c++", "clang++"],
                 "a C++ compiler (`apt install g++`)",
             )?;
@@ -161,10 +160,30 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
         }
     };
     let has_local_headers = pattern(r#"#\s*include\s*[^<\s]"#).is_match(&source.text());
-    let plain =
-        Launch::new(&compiler)
-            .args(flags)
-            .args(["-w", "-H", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
+    // A validator is built against our own headers, which the user's flags are not meant for.
+    let added = source
+        .flags()
+        .iter()
+        .filter(|_| !matches!(support, Support::Runtime(_)));
+    let (libraries, added): (Vec<_>, Vec<_>) = added.partition(|flag| flag.starts_with("-l"));
+    let chosen = Vec::from_iter(
+        added
+            .iter()
+            .rev()
+            .find_map(|flag| flag.strip_prefix("-std=")),
+    );
+    let standards = if chosen.is_empty() {
+        standards
+    } else {
+        &chosen
+    };
+    // The last flag wins, and only a plain build may be optimised as the user likes.
+    let is_plain = flags.contains(&"-O2");
+    let plain = Launch::new(&compiler)
+        .args(added.iter().filter(|_| !is_plain))
+        .args(flags)
+        .args(added.iter().filter(|_| is_plain))
+        .args(["-w", "-H", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
     let mut launch = plain.clone().args(["-iquote", ".", "-iquote", BELOW]);
     for folder in source.folder.iter().filter(|_| has_local_headers) {
         launch = launch.arg("-iquote").arg(folder);
@@ -172,7 +191,11 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
     if let Some(header) = source.forced_header {
         launch = launch.args(["-include", header]);
     }
-    for folder in &source.header_folders {
+    for folder in source
+        .header_folders
+        .iter()
+        .chain(&source.toolchains.include)
+    {
         launch = launch.arg("-I").arg(folder);
     }
     let toolchain = format!(
@@ -206,6 +229,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
             let launch = launch
                 .args(units)
                 .args(source.other_units().map(|unit| Path::new(".").join(unit)))
+                .args(&libraries)
                 .args(["-lm", "-pthread", "-o", "program"]);
             Ok([headers(&(said + &compile(launch)?)), needed.clone()].concat())
         };

@@ -1,18 +1,154 @@
-//! Python, embedded in a second copy of this binary.
+//! Python: banrye's own through pyo3, and any other through `support/serve.py`.
 
-use super::Build;
-use crate::{Error, Source};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
-#[cfg(feature = "python")]
+use super::{Build, blame_source, pattern};
+use crate::cache::{Built, compile, find_tool};
+use crate::session::Launch;
+use crate::{Ending, Error, Run, Source, feedback, own_command};
+
+pub(crate) const REDIRECT: &str = include_str!("../../support/redirect.py");
+pub(crate) const RESIDENT: &str = include_str!("../../support/resident.py");
+pub(crate) const TRACING: &str = include_str!("../../support/tracing.py");
+const SUPPORT: [(&str, &str); 5] = [
+    ("redirect.py", REDIRECT),
+    ("resident.py", RESIDENT),
+    ("tracing.py", TRACING),
+    ("serve.py", include_str!("../../support/serve.py")),
+    (
+        "sitecustomize.py",
+        include_str!("../../support/sitecustomize.py"),
+    ),
+];
+
+/// Any Python can run this. It says whether the files in `support/` can run too.
+const SYNTAX_CHECK: &str = "import sys; compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec'); print(sys.version_info >= (3, 9))";
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// Check the syntax and stop.
+    Compile,
+    /// Exactly what `python3 FILE` does.
+    Once,
+    /// Resident, with every case in the one interpreter.
+    Shared,
+    /// Resident, with a fork for each case.
+    Forking,
+    /// Print the lines of each traced block, and stop.
+    Blocks,
+    /// `Shared`, with feedback.
+    Traced,
+}
+
+impl Mode {
+    pub fn name(self) -> &'static str {
+        ["compile", "once", "shared", "forking", "blocks", "traced"][self as usize]
+    }
+}
+
+/// An interpreter that nothing in the environment steers, and whose sets of strings keep one order.
+pub(crate) fn interpreter(path: &Path) -> Launch {
+    let is_setting =
+        |name: &OsString| name.as_encoded_bytes().starts_with(b"PYTHON") && name != "PYTHONHOME";
+    let launch = Launch {
+        unset: std::env::vars_os()
+            .map(|(name, _)| name)
+            .filter(is_setting)
+            .collect(),
+        ..Launch::new(path)
+    };
+    launch
+        .arg("-B")
+        .env("PYTHONHASHSEED", "0")
+        .env("PYTHONUTF8", "1")
+}
+
+/// `None` for banrye's own. A post's program has no folder, and always runs there.
+fn chosen(source: &Source) -> Result<Option<PathBuf>, Error> {
+    let named = source
+        .toolchains
+        .python
+        .as_ref()
+        .map(|python| find_tool(&[&python.to_string_lossy()], "it, or correct --python"));
+    let environment = std::env::var_os("VIRTUAL_ENV")
+        .and_then(|folder| std::path::absolute(folder).ok())
+        .map(|folder| folder.join("bin/python"))
+        .filter(|python| python.exists());
+    match named
+        .or(environment.map(Ok))
+        .filter(|_| source.folder.is_some())
+    {
+        None if !cfg!(feature = "python") => {
+            Some(find_tool(&["python3"], "Python (`apt install python3`)"))
+        }
+        chosen => chosen,
+    }
+    .transpose()
+}
+
+struct Starter<'a> {
+    other: Option<PathBuf>,
+    file: &'a Path,
+    support: &'a Path,
+    /// Where the program's own modules are, a line each.
+    folders: OsString,
+}
+
+impl Starter<'_> {
+    fn launch(&self, mode: Mode) -> Launch {
+        let python = self.other.as_ref().or(own_command::installing_python());
+        let server = match (python, mode) {
+            (Some(python), Mode::Compile) => {
+                return interpreter(python)
+                    .args(["-c", SYNTAX_CHECK])
+                    .arg(self.file);
+            }
+            (Some(python), Mode::Once) => {
+                return interpreter(python)
+                    .env("PYTHONPATH", self.support)
+                    .env("BANRYE_FOLDERS", &self.folders)
+                    .arg(self.file);
+            }
+            (Some(python), _) if self.other.is_some() => {
+                interpreter(python).arg(self.support.join("serve.py"))
+            }
+            _ => own_command::worker(WORKER_ARGUMENT),
+        };
+        server.arg(mode.name()).arg(&self.folders).arg(self.file)
+    }
+
+    /// Gives what the interpreter printed.
+    fn check(&self, mode: Mode, source: &Source) -> Result<String, Error> {
+        compile(self.launch(mode)).map_err(|error| match error {
+            Error::Compile(said) if !said.contains("main.py") && !said.contains("null bytes") => {
+                let name = self
+                    .other
+                    .as_ref()
+                    .map_or("banrye's own Python".into(), |path| {
+                        path.display().to_string()
+                    });
+                Error::Tool(format!("{name} does not start as Python: {said}"))
+            }
+            Error::Compile(said) => {
+                let own = pattern(r#"\ATraceback .*\n  File "<string>".*\n(?:    .*\n)*"#)
+                    .replace(&said, "");
+                blame_source(Error::Compile(own.into()), self.file, source)
+            }
+            error => error,
+        })
+    }
+}
+
+pub(crate) const WORKER_ARGUMENT: &str = "__python-worker";
+
 pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
-    use crate::cache::{Built, compile};
-    use crate::python::{Mode, WORKER_ARGUMENT};
-    use crate::session::Launch;
-
     let files = Built::temporary()?;
-    let file = source.write_to(&files.path, "banrye_main.py")?;
-    let declares_encoding =
-        super::pattern(r"\A(?:.*\n)?[ \t]*#.*?coding[:=]").is_match(&source.text());
+    let (file, support) = (
+        source.write_to(&files.path, "banrye_main.py")?,
+        files.path.join(".support"),
+    );
+    let declares_encoding = pattern(r"\A(?:.*\n)?[ \t]*#.*?coding[:=]").is_match(&source.text());
     // `python3 FILE` refuses this even in a comment, where `compile` does not.
     if std::str::from_utf8(&source.code).is_err() && !declares_encoding {
         return Err(Error::Compile(format!(
@@ -20,93 +156,73 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
             source.shown
         )));
     }
-    let environment = std::env::var_os("VIRTUAL_ENV")
-        .filter(|folder| !folder.is_empty() && source.folder.is_some());
-    let environment = environment.map(std::path::absolute).transpose()?;
-    let release = pyo3::Python::version_str()
-        .split('.')
-        .take(2)
-        .collect::<Vec<_>>()
-        .join(".");
-    let packages = environment
-        .as_ref()
-        .map(|folder| folder.join(format!("lib/python{release}/site-packages")));
-    let launch = |mode: Mode| {
-        // This name leads to the running binary even after its file has been replaced.
-        Launch::new("/proc/self/exe")
-            .args([WORKER_ARGUMENT, mode.name()])
-            .arg(source.folder.clone().unwrap_or_default())
-            .arg(packages.clone().unwrap_or_default())
-            .arg(&file)
+    std::fs::create_dir_all(&support)?;
+    for (name, code) in SUPPORT {
+        std::fs::write(support.join(name), code)?;
+    }
+    let folders = Vec::from_iter(
+        source
+            .folder
+            .iter()
+            .chain(&source.toolchains.include)
+            .map(|folder| folder.as_os_str()),
+    );
+    let starter = Starter {
+        other: chosen(source)?,
+        file: &file,
+        support: &support,
+        folders: folders.join("\n".as_ref()),
     };
-    // Packages that were built for another release cannot be loaded into this one.
-    let other_python = environment
-        .map(|folder| folder.join("bin/python"))
-        .filter(|python| {
-            python.exists() && !packages.as_ref().is_some_and(|packages| packages.is_dir())
-        });
-    let syntax_check = match &other_python {
-        Some(_) if is_traced => {
-            return Err(Error::Tool(format!("only Python {release} can be traced")));
-        }
-        None if is_traced => launch(Mode::Blocks),
-        Some(python) => Launch::new(python).args(["-m", "py_compile"]).arg(&file),
-        None => launch(Mode::Compile),
-    };
-    let said = compile(syntax_check).map_err(|error| match error {
-        Error::Compile(said) if !said.contains("main.py") && !said.contains("null bytes") => {
-            Error::Tool(format!("the embedded Python does not start: {said}"))
-        }
-        error => super::blame_source(error, &file, source),
-    })?;
+    let said = starter.check(
+        if is_traced {
+            Mode::Blocks
+        } else {
+            Mode::Compile
+        },
+        source,
+    )?;
     let build = Build {
+        once: starter.launch(Mode::Once),
         renamed: vec![(file.display().to_string(), source.shown.clone())],
         ran_out_of_memory: Some(ran_out_of_memory),
         _files: Some(files),
         ..Build::default()
     };
-    Ok(match other_python {
-        None if is_traced => Build {
-            once: launch(Mode::Once),
+    Ok(match &starter.other {
+        _ if is_traced => Build {
             shared: Some(Launch {
                 is_traced,
-                ..launch(Mode::Traced)
+                ..starter.launch(Mode::Traced)
             }),
-            blocks: crate::feedback::blocks_of_text(&said),
+            blocks: feedback::blocks_of_text(&said),
             ..build
         },
-        None => Build {
-            once: launch(Mode::Once),
-            shared: Some(launch(Mode::Shared)),
-            forking: Some(launch(Mode::Forking)),
-            ..build
-        },
-        Some(python) => Build {
+        Some(python) if said.ends_with("False\n") => Build {
             notes: vec![format!(
-                "the virtual environment is not Python {release}, so each case started its interpreter, which is slower"
+                "{} is older than Python 3.9, so each case started it anew, which is slower",
+                python.display()
             )],
-            once: Launch::new(python)
-                .arg("-B")
-                .arg(&file)
-                .env("PYTHONHASHSEED", "0")
-                .env("PYTHONPATH", source.folder.clone().unwrap_or_default()),
+            once: interpreter(python)
+                .env(
+                    "PYTHONPATH",
+                    std::env::join_paths(folders).unwrap_or_default(),
+                )
+                .arg(&file),
+            ..build
+        },
+        Some(other) if !said.ends_with("True\n") => {
+            return Err(Error::Tool(format!("{} is not a Python", other.display())));
+        }
+        _ => Build {
+            shared: Some(starter.launch(Mode::Shared)),
+            forking: Some(starter.launch(Mode::Forking)),
             ..build
         },
     })
 }
 
 /// Whether the exception that ends the last traceback is a `MemoryError`, as NumPy's own is too.
-#[cfg(feature = "python")]
-fn ran_out_of_memory(run: &crate::Run) -> bool {
+fn ran_out_of_memory(run: &Run) -> bool {
     let last_words = r"\n  .*\n(?:[\w.]+\._Array)?MemoryError(?::.*)?\n\z";
-    run.ending == crate::Ending::Exited(1) && super::pattern(last_words).is_match(&run.stderr)
-}
-
-#[cfg(not(feature = "python"))]
-pub(super) fn build(source: &Source, _is_traced: bool) -> Result<Build, Error> {
-    Err(Error::Tool(format!(
-        "this build has no embedded Python, so it cannot run {}; rebuild with the default \
-         features, or name an interpreter with -c",
-        source.shown
-    )))
+    run.ending == Ending::Exited(1) && pattern(last_words).is_match(&run.stderr)
 }

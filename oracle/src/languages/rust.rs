@@ -2,42 +2,70 @@
 
 use std::path::Path;
 
+use super::cargo::Target;
 use super::native::{C_COMPILER, SUPPORT, WRAP_OPENERS, launches};
-use super::{Build, blame_source};
-use crate::cache::{cached, compile, find_tool, version_of};
+use super::{Build, blame_source, pattern};
+use crate::cache::{Built, cached, compile, find_tool, version_of};
 use crate::session::Launch;
 use crate::{Error, Source};
 
+const NAME: &str = "banrye_source.rs";
+
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
-    const NAME: &str = "banrye_source.rs";
-    let compiler = find_tool(&["rustc"], "Rust (https://rustup.rs)")?;
+    let compiler = source.compiler(&["rustc"], "Rust (https://rustup.rs)")?;
     find_tool(&["cc"], C_COMPILER)?;
+    if let Some(target) = Target::of(source) {
+        // Cargo keeps track of what a project is built from.
+        let files = Built::temporary()?;
+        target.build(&files.path, &arguments(source, &files.path)?)?;
+        return Ok(launches(files, NAME, source));
+    }
     let files = cached(
         &compiler,
         source,
         &[SUPPORT, &version_of(&compiler)?],
         |folder| {
             source.write_to(folder, NAME)?;
-            std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
+            let arguments = arguments(source, folder)?;
             let attempt = |edition| {
-                let launch = Launch::new(&compiler)
-                    .within(folder)
-                    .args([
-                        "-O",
-                        "-Awarnings",
-                        "--edition",
-                        edition,
-                        "-Cstrip=symbols",
-                        "-Clink-arg=banrye-support.c",
-                    ])
-                    .arg(format!("-Clink-arg={WRAP_OPENERS}"))
-                    .args(["-Clink-arg=-lc", NAME, "-o", "program"]);
-                compile(launch)
+                let alone = Launch::new(&compiler).within(folder).args([
+                    "-O",
+                    "--edition",
+                    edition,
+                    NAME,
+                    "-o",
+                    "program",
+                ]);
+                match compile(alone.args(&arguments)) {
+                    Err(Error::Compile(said)) if pattern(r"E0432|E0433|E0463").is_match(&said) => {
+                        Target::around(source, folder, NAME, edition)?
+                            .ok_or(Error::Compile(said))?
+                            .build(folder, &arguments)
+                    }
+                    built => built.map(drop),
+                }
             };
-            attempt("2021").or_else(|first| attempt("2024").map_err(|_| first))?;
+            attempt("2021").or_else(|first| match first {
+                Error::Compile(_) => attempt("2024").map_err(|_| first),
+                _ => Err(first),
+            })?;
             Ok(Vec::new())
         },
     )
     .map_err(|error| blame_source(error, Path::new(NAME), source))?;
     Ok(launches(files, NAME, source))
+}
+
+/// Those for rustc. The support file that they name is written into `folder`.
+fn arguments(source: &Source, folder: &Path) -> Result<Vec<String>, Error> {
+    let support = folder.join("banrye-support.c");
+    std::fs::write(&support, SUPPORT)?;
+    let linked = [&support.to_string_lossy(), WRAP_OPENERS, "-lc"]
+        .map(|argument| format!("-Clink-arg={argument}"));
+    Ok([
+        &["-Awarnings".into(), "-Cstrip=symbols".into()],
+        &linked[..],
+        source.flags(),
+    ]
+    .concat())
 }

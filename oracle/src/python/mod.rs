@@ -3,6 +3,7 @@
 //! Programs run in a worker: this binary, started again. In the harness itself `os._exit` would
 //! end the whole run with success, and some loops stop only for SIGKILL.
 
+#[cfg(not(feature = "wheel"))]
 mod cpython;
 
 use std::ffi::{CStr, CString, OsString};
@@ -12,50 +13,33 @@ use std::sync::OnceLock;
 use pyo3::prelude::*;
 use pyo3::types::{PyCode, PyCodeMethods, PyDict};
 
-pub(crate) const WORKER_ARGUMENT: &str = "__python-worker";
+use crate::languages::python::{Mode, REDIRECT, RESIDENT, TRACING, WORKER_ARGUMENT};
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mode {
-    /// Check the syntax and stop.
-    Compile,
-    /// Exactly what `python3 FILE` does.
-    Once,
-    /// Resident, with every case in the one interpreter.
-    Shared,
-    /// Resident, with a fork for each case.
-    Forking,
-    /// Print the lines of each traced block, and stop.
-    Blocks,
-    /// `Shared`, with feedback.
-    Traced,
-}
-
-impl Mode {
-    const ALL: [Mode; 6] = [
-        Mode::Compile,
-        Mode::Once,
-        Mode::Shared,
-        Mode::Forking,
-        Mode::Blocks,
-        Mode::Traced,
-    ];
-
-    pub fn name(self) -> &'static str {
-        ["compile", "once", "shared", "forking", "blocks", "traced"][self as usize]
-    }
-}
+const MODES: [Mode; 6] = [
+    Mode::Compile,
+    Mode::Once,
+    Mode::Shared,
+    Mode::Forking,
+    Mode::Blocks,
+    Mode::Traced,
+];
 
 /// If this process was started as a worker, serves as one and exits. A binary that compiles a
 /// Python [`crate::Program`] must call this first thing in `main`.
 pub fn serve_if_worker() {
-    if std::env::args_os()
-        .nth(1)
+    serve_if_asked(&Vec::from_iter(std::env::args_os().skip(1)));
+}
+
+/// The same, for the arguments after the command's name.
+#[doc(hidden)]
+pub fn serve_if_asked(arguments: &[OsString]) {
+    if arguments
+        .first()
         .is_none_or(|first| first != WORKER_ARGUMENT)
     {
         return;
     }
-    let arguments: Vec<OsString> = std::env::args_os().skip(2).collect();
-    let status = serve(&arguments).unwrap_or_else(|message| {
+    let status = serve(&arguments[1..]).unwrap_or_else(|message| {
         eprintln!("{message}");
         1
     });
@@ -63,31 +47,28 @@ pub fn serve_if_worker() {
 }
 
 fn serve(arguments: &[OsString]) -> Result<i32, String> {
-    let [mode, folder, packages, argv @ ..] = arguments else {
+    let [mode, folders, argv @ ..] = arguments else {
         return Err("a worker needs a mode and a folder".into());
     };
-    let mode = Mode::ALL.into_iter().find(|known| mode == known.name());
+    let mode = MODES.into_iter().find(|known| mode == known.name());
     let (mode, file) = mode
         .zip(argv.first())
         .ok_or("a worker needs a mode and a file")?;
+    #[cfg(not(feature = "wheel"))]
     cpython::initialize(argv, mode != Mode::Compile)?;
     let served = Python::attach(|py| {
-        let served = run_mode(py, mode, [folder, packages], Path::new(file));
+        let served = run_mode(py, mode, folders, Path::new(file));
         served.inspect_err(|error| error.display(py)).is_ok()
     });
     Ok(match mode {
         _ if !served => 1,
+        #[cfg(not(feature = "wheel"))]
         Mode::Once => cpython::run_main(),
         _ => 0,
     })
 }
 
-fn run_mode(
-    py: Python,
-    mode: Mode,
-    [folder, packages]: [&OsString; 2],
-    file: &Path,
-) -> PyResult<()> {
+fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult<()> {
     let compiled = || {
         let source = std::fs::read(file)?;
         let compile = py.import("builtins")?.getattr("compile")?;
@@ -102,7 +83,7 @@ fn run_mode(
     }
     // Before the program's folder is on the path, where its files could hide what this imports.
     let trace = matches!(mode, Mode::Blocks | Mode::Traced)
-        .then(|| module(py, c"banrye_trace", include_str!("../../support/trace.py")))
+        .then(|| module(py, c"banrye_trace", TRACING))
         .transpose()?;
     let instrumented = |trace: &Bound<PyModule>| -> PyResult<(Py<PyCode>, crate::BlockLines)> {
         trace
@@ -114,30 +95,22 @@ fn run_mode(
         print!("{}", crate::feedback::blocks_as_text(blocks));
         return Ok(());
     }
-    let redirect = module(
-        py,
-        c"banrye_redirect",
-        include_str!("../../support/redirect.py"),
-    )?;
-    redirect.call_method1(
-        "install",
-        (file.parent().map(Path::as_os_str), folder, packages),
-    )?;
+    let redirect = module(py, c"banrye_redirect", REDIRECT)?;
+    redirect.call_method1("install", (file.parent().map(Path::as_os_str), folders))?;
     if mode == Mode::Once {
         return Ok(());
     }
     let code = traced.map_or_else(compiled, |(code, _)| Ok(code.into_bound(py)))?;
     let hook = |name: &str| trace.as_ref().map(|trace| trace.getattr(name)).transpose();
     let (begin_trace, report) = (hook("begin")?, hook("report")?);
-    let resident = module(
-        py,
-        c"banrye_resident",
-        include_str!("../../support/resident.py"),
+    let resident = module(py, c"banrye_resident", RESIDENT)?;
+    let server = resident.call_method1(
+        "Server",
+        (file.as_os_str(), mode == Mode::Forking, py.None()),
     )?;
-    let server = resident.call_method1("Server", (file.as_os_str(), mode == Mode::Forking))?;
     let (begin, finish) = (server.getattr("begin")?, server.getattr("finish")?);
-    // Called from here, the program has no Python frame below it, and so overflows the recursion
-    // limit at the same depth as on a judge.
+    // Called from here, the program has no frame of the server below it, and so overflows the
+    // recursion limit at the same depth as on a judge.
     while let Ok(globals) = begin.call0()?.cast_into::<PyDict>() {
         if mode == Mode::Forking {
             let kill = Some(rustix::process::Signal::KILL);
@@ -159,6 +132,7 @@ fn module<'py>(py: Python<'py>, name: &CStr, code: &str) -> PyResult<Bound<'py, 
 pub fn run_in_process(code: &str, input: &str) -> Result<String, String> {
     static RUN: OnceLock<Result<Py<PyAny>, String>> = OnceLock::new();
     let run = RUN.get_or_init(|| {
+        #[cfg(not(feature = "wheel"))]
         cpython::initialize(&[], true)?;
         Python::attach(|py| {
             let support = include_str!("../../support/in_process.py");

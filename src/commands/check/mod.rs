@@ -15,7 +15,7 @@ use self::examine::Examination;
 pub use self::given::{Given, package_inputs};
 use crate::engine::Problem;
 use crate::error::{Error, Result};
-use crate::exec::{ProgramSpec, Solution};
+use crate::exec::{ProgramSpec, Solution, ToolchainSpec};
 use crate::host::jobs::{self, Budget};
 use crate::host::terminal::counted;
 use crate::report::check::Outcome;
@@ -38,6 +38,8 @@ pub struct Options {
     pub sanitize: bool,
     /// Whether the programs steer the search.
     pub guided: bool,
+    /// They are applied already, and only to be saved.
+    pub toolchains: ToolchainSpec,
     pub input: Option<PathBuf>,
 
     pub out: PathBuf,
@@ -240,6 +242,7 @@ fn found(setup: &Setup, program: &ProgramSpec, options: &Options) -> Found {
     let rerun = Rerun {
         program: program.anchored().into(),
         setup: setup.spec.anchored().into(),
+        toolchains: options.toolchains.clone().into(),
         tle: options.tle.map(|time| time.as_secs_f64()),
         mle: Some(setup.limits(program, options.tle, options.mle).memory_mb),
     };

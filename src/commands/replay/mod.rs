@@ -29,6 +29,7 @@ pub struct Options {
     pub out: PathBuf,
     /// Tried in place of the program that a counterexample was found for.
     pub program: Option<ProgramSpec>,
+    pub toolchains: crate::exec::ToolchainSpec,
     pub tle: Option<Duration>,
     pub mle: Option<u64>,
 }

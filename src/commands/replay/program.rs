@@ -35,6 +35,12 @@ impl Replayer<'_> {
             (None, Some(rerun)) => ProblemSpec::from(rerun.setup.clone()),
             (None, None) => ProblemSpec::of(self.builtin_for(path, file, metadata)?.name()),
         };
+        let saved_toolchains = rerun.map(|rerun| rerun.toolchains.clone().into());
+        self.options
+            .toolchains
+            .clone()
+            .or(saved_toolchains.unwrap_or_default())
+            .apply()?;
         let crash_of_trusted = metadata.is_some_and(|metadata| metadata.program == store::TRUSTED);
         let saved = files::saved_answer(path)?.filter(|_| !crash_of_trusted);
 

@@ -1,0 +1,44 @@
+//! Kotlin, which runs as Java does.
+
+use super::{Build, blame_source, java, pattern};
+use crate::cache::{cached, compile, find_tool};
+use crate::session::Launch;
+use crate::{Error, Source};
+
+const NAME: &str = "Main.kt";
+
+pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
+    let compiler = source.compiler(
+        &["kotlinc"],
+        "Kotlin (`apt install kotlin`, or a newer one from kotlinlang.org)",
+    )?;
+    let javac = find_tool(&["javac"], java::INSTALL)?;
+    let files = cached(&compiler, source, &[java::SUPPORT], |folder| {
+        source.write_to(folder, NAME)?;
+        let launch = Launch::new(&compiler).within(folder).args([
+            "-J-XX:TieredStopAtLevel=1",
+            "-nowarn",
+            "-include-runtime",
+            "-d",
+            "program.jar",
+        ]);
+        compile(
+            launch
+                .args(source.flags())
+                .arg(NAME)
+                .args(source.other_units()),
+        )
+        .map_err(|error| blame_source(error, NAME.as_ref(), source))?;
+        compile(java::compilation(&javac, folder)?)?;
+        Ok(Vec::new())
+    })?;
+    let text = source.text();
+    let package = pattern(r"(?m)^\s*package\s+([\w.]+)").captures(&text);
+    let entry = package.map_or("MainKt".into(), |found| format!("{}.MainKt", &found[1]));
+    let (jvm, jar) = (java::jvm(memory_mb)?, files.path.join("program.jar"));
+    Ok(Build {
+        once: jvm.clone().arg("-jar").arg(&jar),
+        shared: Some(java::resident(jvm, &files.path, &jar, &entry)),
+        ..java::on_the_jvm(files, NAME, source)
+    })
+}

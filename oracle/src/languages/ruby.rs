@@ -1,0 +1,35 @@
+//! Ruby, which forks for each case.
+
+use super::{Build, blame_source};
+use crate::cache::{Built, compile};
+use crate::session::Launch;
+use crate::{Ending, Error, Source};
+
+pub(super) fn build(source: &Source) -> Result<Build, Error> {
+    let mut ruby =
+        Launch::new(source.compiler(&["ruby"], "Ruby (`apt install ruby`)")?).args(source.flags());
+    let files = Built::temporary()?;
+    let (file, resident) = (
+        source.write_to(&files.path, "banrye_main.rb")?,
+        files.path.join("banrye_resident.rb"),
+    );
+    std::fs::write(&resident, include_str!("../../support/resident.rb"))?;
+    compile(ruby.clone().arg("-c").arg(&file))
+        .map_err(|error| blame_source(error, &file, source))?;
+    for folder in &source.toolchains.include {
+        ruby = ruby.arg("-I").arg(folder);
+    }
+    Ok(Build {
+        once: ruby.clone().arg(&file),
+        forking: Some(ruby.arg("-r").args([&resident, &file])),
+        renamed: vec![(file.display().to_string(), source.shown.clone())],
+        ran_out_of_memory: Some(|run| {
+            run.ending == Ending::Exited(1)
+                && run
+                    .stderr
+                    .contains("failed to allocate memory (NoMemoryError)")
+        }),
+        _files: Some(files),
+        ..Build::default()
+    })
+}

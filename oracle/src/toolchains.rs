@@ -1,0 +1,75 @@
+//! The user's choice of compilers, flags and further languages. Like `PATH`, it holds for the whole process.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+
+use crate::cache::find_tool;
+use crate::{Error, Language};
+
+static CURRENT: LazyLock<RwLock<Arc<Toolchains>>> = LazyLock::new(RwLock::default);
+
+#[derive(Clone, Debug, Default)]
+pub struct Toolchains {
+    /// A path, or a name on `PATH`.
+    pub python: Option<PathBuf>,
+    /// Folders of C and C++ headers, and of Python and Ruby modules.
+    pub include: Vec<PathBuf>,
+    pub changes: Vec<(Language, Change)>,
+    /// By file extension, in lower case.
+    pub recipes: BTreeMap<String, Recipe>,
+}
+
+/// To a language that is built in.
+#[derive(Clone, Debug, Default)]
+pub struct Change {
+    pub compiler: Option<String>,
+    pub flags: Vec<String>,
+}
+
+/// The words of two commands, in which `{source}`, `{program}` and `{folder}` stand for paths.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub name: String,
+    /// Empty for a language that is interpreted.
+    pub build: Vec<String>,
+    pub run: Vec<String>,
+}
+
+impl Toolchains {
+    /// Sources that are read from now on are built with these.
+    pub fn apply(self) {
+        *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self.into();
+    }
+
+    pub(crate) fn current() -> Arc<Toolchains> {
+        CURRENT
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()
+    }
+
+    fn change(&self, language: Language) -> Option<&Change> {
+        Some(&self.changes.iter().find(|(own, _)| *own == language)?.1)
+    }
+
+    pub(crate) fn flags(&self, language: Language) -> &[String] {
+        self.change(language).map_or(&[], |change| &change.flags)
+    }
+
+    /// The one that was chosen, or else the first of the usual ones that is there.
+    pub(crate) fn compiler(
+        &self,
+        language: Language,
+        usual: &[&str],
+        install: &str,
+    ) -> Result<PathBuf, Error> {
+        match self
+            .change(language)
+            .and_then(|change| change.compiler.as_ref())
+        {
+            Some(chosen) => find_tool(&[chosen], "it, or correct the config file"),
+            None => find_tool(usual, install),
+        }
+    }
+}

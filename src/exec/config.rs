@@ -1,0 +1,190 @@
+//! Which compilers and interpreters are used: the flags that say so, and `banrye.toml`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use banrye_oracle::{Change, Language, Recipe, Toolchains};
+use serde::Deserialize;
+
+use crate::error::{Error, Result};
+use crate::host::files::{self, InputFile};
+
+const FILE_NAME: &str = "banrye.toml";
+const PATH_FLAGS: [&str; 6] = ["-I", "-L", "-isystem", "-iquote", "-include", "-cp"];
+
+/// Its paths are whole, because it is saved with a counterexample.
+#[derive(Clone, Default, PartialEq)]
+pub struct ToolchainSpec {
+    pub python: Option<String>,
+    pub include: Vec<String>,
+    pub config: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Config {
+    include: Vec<String>,
+    languages: BTreeMap<String, Entry>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Entry {
+    compiler: Option<String>,
+    flags: String,
+    extensions: Vec<String>,
+    build: String,
+    run: String,
+}
+
+impl ToolchainSpec {
+    /// Without a config file, the nearest `banrye.toml` at or above the working folder is taken.
+    pub fn new(
+        python: Option<String>,
+        include: &[PathBuf],
+        config: Option<PathBuf>,
+    ) -> ToolchainSpec {
+        let here = std::env::current_dir().unwrap_or_default();
+        let nearest = || {
+            here.ancestors()
+                .map(|folder| folder.join(FILE_NAME))
+                .find(|path| path.is_file())
+        };
+        // Following its link would lead out of a virtual environment.
+        let whole = |python: String| {
+            if python.contains('/') {
+                here.join(python).display().to_string()
+            } else {
+                python
+            }
+        };
+        ToolchainSpec {
+            python: python.map(whole),
+            include: include
+                .iter()
+                .map(|folder| files::absolute(folder))
+                .collect(),
+            config: config.or_else(nearest).map(|path| files::absolute(&path)),
+        }
+    }
+
+    /// With `other`'s choices where this makes none.
+    pub fn or(self, other: ToolchainSpec) -> ToolchainSpec {
+        ToolchainSpec {
+            python: self.python.or(other.python),
+            include: if self.include.is_empty() {
+                other.include
+            } else {
+                self.include
+            },
+            config: self.config.or(other.config),
+        }
+    }
+
+    /// Programs that are read from now on are built so.
+    pub fn apply(&self) -> Result<()> {
+        let mut toolchains = Toolchains {
+            python: self.python.as_ref().map(PathBuf::from),
+            include: self.include.iter().map(PathBuf::from).collect(),
+            ..Toolchains::default()
+        };
+        if let Some(path) = self.config.as_ref().map(Path::new) {
+            let file = InputFile::read(path)?;
+            add_config(
+                &files::decode(&file.bytes),
+                path.parent().unwrap_or(path),
+                &mut toolchains,
+            )
+            .map_err(|why| Error::Usage(format!("{}: {why}", file.name)))?;
+        }
+        if let Some(missing) = toolchains.include.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::Usage(format!(
+                "{} is to be included, but is not a folder",
+                missing.display()
+            )));
+        }
+        toolchains.apply();
+        Ok(())
+    }
+}
+
+fn add_config(text: &str, folder: &Path, toolchains: &mut Toolchains) -> Result<(), String> {
+    let config: Config = toml::from_str(text).map_err(|error| error.to_string())?;
+    toolchains
+        .include
+        .extend(config.include.iter().map(|path| resolved(path, folder)));
+    for (name, entry) in config.languages {
+        let words = |line: &str| match shlex::split(line) {
+            Some(words) => Ok(Vec::from_iter(words.iter().enumerate().map(
+                |(nth, word)| {
+                    let follows_a_flag = nth > 0 && PATH_FLAGS.contains(&&*words[nth - 1]);
+                    anchored(word, follows_a_flag, folder)
+                },
+            ))),
+            None => Err(format!("languages.{name}: `{line}` has an unclosed quote")),
+        };
+        let (is_change, is_recipe) = (
+            entry.compiler.is_some() || !entry.flags.is_empty(),
+            !(entry.extensions.is_empty() && entry.build.is_empty() && entry.run.is_empty()),
+        );
+        match Language::named(&name.to_lowercase()) {
+            Some(Language::Python) if !is_recipe => {
+                return Err(format!(
+                    "languages.{name}: Python is chosen with --python, and takes no flags"
+                ));
+            }
+            Some(language) if !is_recipe => {
+                let compiler = entry.compiler.map(|name| anchored(&name, false, folder));
+                toolchains.changes.push((
+                    language,
+                    Change {
+                        compiler,
+                        flags: words(&entry.flags)?,
+                    },
+                ));
+            }
+            _ if is_change || entry.extensions.is_empty() || entry.run.trim().is_empty() => {
+                return Err(format!(
+                    "languages.{name}: a language of your own has `extensions`, `run` and perhaps `build`; one that is built in has `flags` or `compiler`"
+                ));
+            }
+            _ => {
+                let recipe = Recipe {
+                    name: name.clone(),
+                    build: words(&entry.build)?,
+                    run: words(&entry.run)?,
+                };
+                let extensions = entry
+                    .extensions
+                    .iter()
+                    .map(|extension| extension.trim_start_matches('.').to_lowercase());
+                toolchains
+                    .recipes
+                    .extend(extensions.map(|extension| (extension, recipe.clone())));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn resolved(path: &str, folder: &Path) -> PathBuf {
+    match path.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(path),
+    }
+}
+
+/// Compilers run in a private folder, so a path in a word such as `-Ilib` or `./cc` is made whole.
+fn anchored(word: &str, is_path: bool, folder: &Path) -> String {
+    let (flag, path) = word.split_at(if word.starts_with("-I") || word.starts_with("-L") {
+        2
+    } else {
+        0
+    });
+    let whole = resolved(path, folder);
+    let is_path = is_path || !flag.is_empty() || path.contains('/');
+    match is_path && !path.is_empty() && whole.exists() {
+        true => format!("{flag}{}", whole.display()),
+        false => word.to_owned(),
+    }
+}
