@@ -55,7 +55,10 @@ pub(crate) fn compile(mut launch: Launch) -> Result<String, Error> {
     let said = run.stderr + &run.stdout;
     match run.ending {
         crate::Ending::Exited(0) => Ok(said),
-        crate::Ending::Exited(_) if !said.contains("No space left on device") => {
+        // A shell's own statuses mean that a wrapper could not start the real compiler.
+        crate::Ending::Exited(status)
+            if !matches!(status, 126 | 127) && !said.contains("No space left on device") =>
+        {
             Err(Error::Compile(said))
         }
         ending => Err(Error::Tool(format!(
@@ -67,7 +70,13 @@ pub(crate) fn compile(mut launch: Launch) -> Result<String, Error> {
 
 /// A compiler may be a wrapper, whose own file stays the same when the real one changes.
 pub(crate) fn version_of(compiler: &Path) -> Result<String, Error> {
-    compile(Launch::new(compiler).arg("--version")).map_err(|error| match error {
+    said_by(Launch::new(compiler).arg("--version"))
+}
+
+/// Runs a compiler on none of the user's text, so that a failure is the compiler's own.
+pub(crate) fn said_by(launch: Launch) -> Result<String, Error> {
+    let compiler = launch.program.clone();
+    compile(launch).map_err(|error| match error {
         Error::Compile(said) => {
             Error::Tool(format!("{} does not start: {said}", compiler.display()))
         }

@@ -7,6 +7,8 @@ pub fn error_lines(stderr: &str) -> Vec<String> {
     let lines: Vec<&str> = stderr
         .lines()
         .filter(|line| !line.trim().is_empty())
+        // Mono says it all a second time.
+        .take_while(|line| !line.starts_with("[ERROR] FATAL UNHANDLED"))
         .collect();
     let is_frame = |line: &str| line.trim_start().starts_with("at ");
     let kept: Vec<&str> = if let Some(start) = lines

@@ -27,7 +27,13 @@ pub fn detail(finding: &Finding) -> String {
                     .run
                     .output()
                     .strip_prefix(&trial.expected[..])
-                    .is_some_and(|more| !is_blank(more)) =>
+                    .is_some_and(|more| {
+                        !is_blank(more)
+                            && [trial.expected.last(), more.first()]
+                                .into_iter()
+                                .flatten()
+                                .any(u8::is_ascii_whitespace)
+                    }) =>
         {
             Some("the answer is right, but more output follows it".to_owned())
         }

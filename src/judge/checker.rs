@@ -20,7 +20,7 @@ pub struct Checker {
 pub enum Convention {
     /// `checker INPUT OUTPUT ANSWER`; 0 accepts.
     Testlib,
-    /// The same, on outputs with no white space at the end of a line, as testcase.ac gives them.
+    /// The same, on outputs with no white space at the end of a line and no last newline, as testcase.ac gives them.
     Trimmed,
     /// `validator INPUT ANSWER FEEDBACK ARGUMENTS... < OUTPUT`; 42 accepts.
     Kattis(Vec<String>),
@@ -52,10 +52,7 @@ impl Convention {
 
 fn trimmed(output: &[u8]) -> Vec<u8> {
     let lines = output.trim_ascii_end().split(|&byte| byte == b'\n');
-    lines
-        .flat_map(|line| line.trim_ascii_end().iter().chain(b"\n"))
-        .copied()
-        .collect()
+    Vec::from_iter(lines.map(<[u8]>::trim_ascii_end)).join(&b'\n')
 }
 
 impl Judge for Checker {

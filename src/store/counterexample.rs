@@ -152,9 +152,24 @@ impl Metadata {
                 .map(|relative| path.with_file_name(relative));
             *saved = moved
                 .filter(|moved| moved.exists())
-                .map_or(saved.clone(), |moved| absolute(&moved));
+                .map_or(saved.clone(), |moved| with_whole_folder(&moved));
         }
         Ok(Some(metadata))
+    }
+}
+
+/// A link keeps its own name, because that of a Python decides its virtual environment.
+fn with_whole_folder(path: &Path) -> String {
+    match path
+        .parent()
+        .zip(path.file_name())
+        .filter(|_| path.is_symlink())
+    {
+        Some((folder, name)) => Path::new(&absolute(folder))
+            .join(name)
+            .display()
+            .to_string(),
+        None => absolute(path),
     }
 }
 

@@ -138,7 +138,7 @@ fn polygon_packages_bring_their_checker_and_tags() {
 
 #[test]
 fn testcase_acs_checkers_see_no_white_space_at_the_end_of_a_line() {
-    let exact = "import sys\nmine, right = (open(name).read() for name in sys.argv[2:4])\nsys.exit(mine != right)";
+    let exact = "import sys\nmine, right = (open(name).read() for name in sys.argv[2:4])\nsys.exit(mine != right or mine != mine.rstrip())";
     let scratch = folder(&[
         ("input.ctd", crate::support::SUM_FORMAT),
         ("correct_1.py", SUM),

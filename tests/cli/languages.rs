@@ -53,6 +53,10 @@ fn a_missing_compiler_is_named() {
         ("a.java", "JDK"),
         ("a.rs", "Rust"),
         ("a.js", "Node.js"),
+        ("a.go", "golang-go"),
+        ("a.kt", "Kotlin"),
+        ("a.cs", "mono-mcs"),
+        ("a.rb", "apt install ruby"),
     ] {
         let output = scratch
             .write(file, "")

@@ -5,6 +5,10 @@ mod audit;
 #[cfg(feature = "python")]
 mod check;
 #[cfg(feature = "python")]
+mod commands;
+#[cfg(feature = "python")]
+mod config;
+#[cfg(feature = "python")]
 mod diagnosis;
 #[cfg(feature = "python")]
 mod diff;
@@ -32,6 +36,8 @@ mod nightly;
 #[cfg(feature = "python")]
 mod outputs;
 #[cfg(feature = "python")]
+mod pythons;
+#[cfg(feature = "python")]
 mod released;
 #[cfg(feature = "python")]
 mod samples;
@@ -44,6 +50,8 @@ mod sources;
 mod support;
 #[cfg(feature = "python")]
 mod suspicion;
+#[cfg(feature = "python")]
+mod toolchains;
 mod trace;
 #[cfg(feature = "python")]
 mod validators;

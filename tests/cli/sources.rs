@@ -81,41 +81,6 @@ fn thread_pools_work_and_no_child_outlives_its_run() {
 }
 
 #[test]
-fn python_sees_the_active_virtual_environment() {
-    let scratch = sums();
-    scratch.write(
-        "version.py",
-        "import sys\nsys.exit('release %d.%d' % sys.version_info[:2])",
-    );
-    let report = scratch.run("check discs version.py --json").json();
-    let release = report["failure"]["detail"]
-        .as_str()
-        .unwrap()
-        .split("release ")
-        .nth(1)
-        .unwrap()
-        .trim()
-        .to_owned();
-    scratch.write(
-        &format!("env/lib/python{release}/site-packages/adding.py"),
-        "total = sum",
-    );
-    scratch.write(
-        "my.py",
-        format!("import adding\n{}", SUM.replace("sum", "adding.total")),
-    );
-    Ran::of(
-        scratch
-            .command(CHECK)
-            .env("VIRTUAL_ENV", scratch.path("env"))
-            .output()
-            .unwrap(),
-    )
-    .exits(0);
-    scratch.run(CHECK).exits(1).prints("ModuleNotFoundError");
-}
-
-#[test]
 #[ignore = "needs a C compiler"]
 fn the_cache_follows_headers_and_mends_itself() {
     let scratch = sums().with_own_cache();

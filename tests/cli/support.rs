@@ -67,6 +67,7 @@ impl Scratch {
             .current_dir(&self.folder)
             .env_remove("BANRYE_POSTS")
             .env_remove("BANRYE_PROBLEMS")
+            .env_remove("VIRTUAL_ENV")
             .env("BANRYE_CACHE", &self.cache);
         // Hints take seconds after each finding, so only the tests of hints get them.
         if arguments.starts_with("check ") && !arguments.contains("hint") {
@@ -77,6 +78,27 @@ impl Scratch {
 
     pub fn run(&self, arguments: &str) -> Ran {
         self.run_with(arguments, "")
+    }
+
+    pub fn run_under(
+        &self,
+        arguments: &str,
+        variable: &str,
+        value: impl AsRef<std::ffi::OsStr>,
+    ) -> Ran {
+        Ran::of(
+            self.command(arguments)
+                .env(variable, value)
+                .output()
+                .unwrap(),
+        )
+    }
+
+    /// Writes a file that can be run.
+    pub fn script(&self, name: &str, contents: &str) -> &Self {
+        let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+        std::fs::set_permissions(self.write(name, contents).path(name), runnable).unwrap();
+        self
     }
 
     pub fn run_with(&self, arguments: &str, stdin: impl Into<Vec<u8>>) -> Ran {

@@ -57,7 +57,7 @@ impl Target {
         let manifest = folder.join("Cargo.toml");
         if run.ending != Ending::Exited(0) {
             // The build will say what is wrong with the manifest.
-            return file.ends_with("src/main.rs").then(|| Target {
+            return file.starts_with(folder.join("src")).then(|| Target {
                 manifest,
                 name: "main".into(),
             });

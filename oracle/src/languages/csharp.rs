@@ -10,7 +10,8 @@ use crate::{Error, Source};
 const NAME: &str = "banrye_source.cs";
 const INSTALL: &str = "the .NET SDK, or Mono (`apt install mono-mcs`)";
 
-/// A console program for whichever SDK is there, with nothing to download.
+/// A console program for whichever SDK is there, with nothing to download. It has no line numbers,
+/// because those of an optimised build point at the wrong lines.
 const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <OutputType>Exe</OutputType>
 <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
@@ -23,7 +24,7 @@ const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <EnableNETAnalyzers>false</EnableNETAnalyzers>
 <NuGetAudit>false</NuGetAudit>
 <WarningLevel>0</WarningLevel>
-<PathMap>$(MSBuildProjectDirectory)=/banrye</PathMap>
+<DebugType>none</DebugType>
 </PropertyGroup></Project>"#;
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
@@ -48,6 +49,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
                     "-d:ONLINE_JUDGE",
                 ]);
                 launch
+                    .arg(format!("-pathmap:{}=/banrye", folder.display()))
                     .args(["-r:System.Numerics", "-out:program.exe", NAME])
                     .args(source.other_units())
             };
@@ -66,13 +68,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     Ok(Build {
         once,
         runtime_mb: 64,
-        renamed: vec![
-            (
-                format!("/banrye/{NAME}:line "),
-                format!("{}:", source.shown),
-            ),
-            (NAME.into(), source.shown.clone()),
-        ],
+        renamed: vec![(format!("/banrye/{NAME}"), source.shown.clone())],
         ran_out_of_memory: Some(|run| {
             pattern(r"\A\s*(?:Out of memory\.|Unhandled [Ee]xception[.:]\s*(?:System\.)?OutOfMemoryException)").is_match(&run.stderr)
         }),

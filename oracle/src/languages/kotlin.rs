@@ -1,7 +1,7 @@
 //! Kotlin, which runs as Java does.
 
 use super::{Build, blame_source, java, pattern};
-use crate::cache::{cached, compile, find_tool};
+use crate::cache::{cached, compile, find_tool, said_by};
 use crate::session::Launch;
 use crate::{Error, Source};
 
@@ -28,8 +28,13 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
                 .arg(NAME)
                 .args(source.other_units()),
         )
-        .map_err(|error| blame_source(error, NAME.as_ref(), source))?;
-        compile(java::compilation(&javac, folder)?)?;
+        .map_err(|error| match error {
+            Error::Compile(said) if !said.contains(".kt:") => {
+                Error::Tool(format!("{} failed: {said}", compiler.display()))
+            }
+            error => blame_source(error, NAME.as_ref(), source),
+        })?;
+        said_by(java::compilation(&javac, folder)?)?;
         Ok(Vec::new())
     })?;
     let text = source.text();

@@ -1,7 +1,7 @@
 //! Ruby, which forks for each case.
 
 use super::{Build, blame_source};
-use crate::cache::{Built, compile};
+use crate::cache::{Built, compile, said_by};
 use crate::session::Launch;
 use crate::{Ending, Error, Source};
 
@@ -14,8 +14,9 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         files.path.join("banrye_resident.rb"),
     );
     std::fs::write(&resident, include_str!("../../support/resident.rb"))?;
-    compile(ruby.clone().arg("-c").arg(&file))
-        .map_err(|error| blame_source(error, &file, source))?;
+    compile(ruby.clone().arg("-c").arg(&file)).or_else(|error| {
+        said_by(ruby.clone().arg("-v")).and(Err(blame_source(error, &file, source)))
+    })?;
     for folder in &source.toolchains.include {
         ruby = ruby.arg("-I").arg(folder);
     }
