@@ -12,10 +12,10 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # the public API is compared with an earlier commit
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: |
             ~/.cargo/registry
@@ -25,7 +25,7 @@ jobs:
       # repository with posts/ and cases/, and SHARED_TOKEN can read it.
       - id: shared
         if: vars.SHARED_REPOSITORY != '' && github.event_name == 'push'
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: ${{ vars.SHARED_REPOSITORY }}
           token: ${{ secrets.SHARED_TOKEN || github.token }}

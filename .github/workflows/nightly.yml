@@ -22,10 +22,10 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       # SHARED_REPOSITORY names a repository with the saved posts in posts/.
       - if: vars.SHARED_REPOSITORY != ''
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: ${{ vars.SHARED_REPOSITORY }}
           token: ${{ secrets.SHARED_TOKEN || github.token }}
@@ -36,7 +36,7 @@ jobs:
           sudo apt-get update && sudo apt-get install -y python3-dev
           rustup toolchain install nightly --profile minimal
           cargo install --locked cargo-fuzz
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: fuzz/corpus
           key: corpus-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -48,12 +48,12 @@ jobs:
         run: scripts/nightly --time "$SECONDS_EACH" --seed "$GITHUB_RUN_ID" --shard "$SHARD"
       # A cache cannot be changed and is not saved after a failure, so each run saves a new one.
       - if: always()
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: fuzz/corpus
           key: corpus-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: nightly/shard-${{ matrix.shard }}
@@ -65,15 +65,15 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: nightly
       - run: cargo build --release --no-default-features
       - run: scripts/nightly-summary >> "$GITHUB_STEP_SUMMARY"
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: nightly
           path: nightly
