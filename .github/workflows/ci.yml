@@ -15,6 +15,7 @@ jobs:
       - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # the public API is compared with an earlier commit
+      - uses: mamba-org/setup-micromamba@v3
       - uses: actions/cache@v5
         with:
           path: |

@@ -59,6 +59,16 @@ jobs:
           path: nightly/shard-${{ matrix.shard }}
           overwrite: true
 
+  thorough:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # the public API is compared with an earlier commit
+      - uses: mamba-org/setup-micromamba@v3
+      - run: .ci/run --without-shared --thorough
+
   summary:
     needs: shard
     if: always()
