@@ -45,6 +45,7 @@ fn cell(fault: &Fault, flags: &[&str]) -> Result<String> {
                 "--tle",
                 "1",
                 "--no-sanitize",
+                "--no-hints",
                 "--seed",
                 seed,
                 "--out",

@@ -1,11 +1,12 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve` or `hard`.
+//! `check`, `diff`, `solve`, `latency` or `hard`.
 
 mod commands;
 mod faults;
 mod hard;
+mod latency;
 mod solvers;
 
 use std::process::Command;
@@ -18,11 +19,12 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
         ("solve", commands::solve_rows),
+        ("latency", latency::table),
         ("hard", hard::table),
     ];
     println!("| what | ours | baseline | ratio | target | |\n|---|---|---|---|---|---|");
