@@ -5,6 +5,7 @@ use banrye_choices::Draw;
 type Place = (usize, usize);
 /// Rows down and columns along.
 type Step = (isize, isize);
+type Pattern = fn(&mut Draw, &mut Sketch);
 
 const RIGHT: Step = (0, 1);
 const DOWN: Step = (1, 0);
@@ -17,7 +18,7 @@ pub fn cells(draw: &mut Draw, rows: usize, columns: usize, wrap: bool) -> Vec<bo
         patchwork(draw, rows, columns)
     } else if wrap && draw.chance(35) {
         let mut sketch = Sketch::new(rows, columns, true);
-        draw.pick(&[helix, maze, maze])(draw, &mut sketch);
+        draw.pick::<Pattern>(&[helix, maze, maze])(draw, &mut sketch);
         sketch.mirrored(draw)
     } else {
         // A spare column keeps the group from meeting itself around the ring.
@@ -38,7 +39,8 @@ pub fn cells(draw: &mut Draw, rows: usize, columns: usize, wrap: bool) -> Vec<bo
 
 /// One group in a rectangle, lying any way round.
 fn figure(draw: &mut Draw, rows: usize, columns: usize) -> Sketch {
-    let pattern = draw.pick(&[snake, snake, letter, spiral, spiral, comb, maze, maze, maze]);
+    let pattern =
+        draw.pick::<Pattern>(&[snake, snake, letter, spiral, spiral, comb, maze, maze, maze]);
     let upright = draw.chance(50);
     let mut sketch = match upright {
         true => Sketch::new(columns, rows, false),
