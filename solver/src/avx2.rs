@@ -1,9 +1,11 @@
-//! The AVX2 kernel, and the only `unsafe` in the crate.
+//! The AVX2 kernel.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;
 
-use crate::backend::{Job, Kernel};
+use wide::bytemuck::cast;
+
+use crate::kernel::{Bits, Block, Classes, Job, Kernel, Lanes, WORD, vector_by_vector};
 
 /// Proof that the processor has the features below: only `detect` makes one.
 #[derive(Clone, Copy, Debug)]
@@ -30,49 +32,192 @@ impl Avx2 {
         unsafe { with_features(job, self) }
     }
 
+    /// Vector `i` has byte `i` of each word, in order, and then zeros.
     #[inline(always)]
-    fn equal_sixteen(self, a: &[i16; 16], b: &[i16; 16]) -> __m256i {
-        // SAFETY: `self` proves AVX2. Each load reads the 32 bytes of its array, at any alignment.
+    fn bytes_by_place(self, words: &Bits) -> [__m256i; 3] {
+        let [a, b, c]: [__m256i; 3] = cast(*words);
+        // SAFETY: `self` proves AVX2, and nothing here touches memory.
         unsafe {
-            let a = _mm256_loadu_si256(a.as_ptr().cast());
-            let b = _mm256_loadu_si256(b.as_ptr().cast());
-            let zero = _mm256_cmpeq_epi16(a, _mm256_setzero_si256());
-            _mm256_andnot_si256(zero, _mm256_cmpeq_epi16(a, b))
+            let by_place = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+            let by_place = _mm256_broadcastsi128_si256(by_place);
+            let a = _mm256_shuffle_epi8(a, by_place);
+            let b = _mm256_shuffle_epi8(b, by_place);
+            let c = _mm256_shuffle_epi8(c, by_place);
+            let d = _mm256_setzero_si256();
+            let (low_ab, low_cd) = (_mm256_unpacklo_epi32(a, b), _mm256_unpacklo_epi32(c, d));
+            let (high_ab, high_cd) = (_mm256_unpackhi_epi32(a, b), _mm256_unpackhi_epi32(c, d));
+            // Unpacking works on each half by itself; the permutation interleaves the halves.
+            let in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+            [
+                _mm256_permutevar8x32_epi32(_mm256_unpacklo_epi64(low_ab, low_cd), in_order),
+                _mm256_permutevar8x32_epi32(_mm256_unpackhi_epi64(low_ab, low_cd), in_order),
+                _mm256_permutevar8x32_epi32(_mm256_unpacklo_epi64(high_ab, high_cd), in_order),
+            ]
         }
     }
 }
 
 impl Kernel for Avx2 {
+    type Lanes = Ring;
+
     #[inline(always)]
-    fn equal_lanes(self, a: &[i16; 64], b: &[i16; 64]) -> u64 {
-        let (a, b) = (a.as_chunks::<16>().0, b.as_chunks::<16>().0);
-        let mut mask = 0;
-        for chunk in [0, 2] {
-            let low = self.equal_sixteen(&a[chunk], &b[chunk]);
-            let high = self.equal_sixteen(&a[chunk + 1], &b[chunk + 1]);
-            // SAFETY: `self` proves AVX2, and nothing here touches memory.
-            let bits = unsafe {
-                // Packing interleaves the halves of its arguments; the permutation undoes that.
-                let bytes = _mm256_packs_epi16(low, high);
-                _mm256_movemask_epi8(_mm256_permute4x64_epi64(bytes, 0b11_01_10_00))
-            };
-            mask |= u64::from(bits as u32) << (16 * chunk);
-        }
-        mask
+    fn load(self, numbers: &[i16; 64]) -> Ring {
+        Ring(cast(*numbers))
     }
 
     #[inline(always)]
-    fn nonzero_lanes(self, lanes: &[u32; 24]) -> u32 {
+    fn splat(self, number: i16) -> Ring {
+        // SAFETY: `self` proves AVX2, and nothing here touches memory.
+        Ring([unsafe { _mm256_set1_epi16(number) }; _])
+    }
+
+    #[inline(always)]
+    fn nonzero_words(self, words: &Bits) -> u32 {
         let mut zero = 0;
-        for (chunk, eight) in lanes.as_chunks::<8>().0.iter().enumerate() {
-            // SAFETY: `self` proves AVX2. The load reads the 32 bytes of `eight`, at any alignment.
+        for (chunk, eight) in cast::<_, [__m256i; 3]>(*words).into_iter().enumerate() {
+            // SAFETY: `self` proves AVX2, and nothing here touches memory.
             let bits = unsafe {
-                let lanes = _mm256_loadu_si256(eight.as_ptr().cast());
-                let equal = _mm256_cmpeq_epi32(lanes, _mm256_setzero_si256());
+                let equal = _mm256_cmpeq_epi32(eight, _mm256_setzero_si256());
                 _mm256_movemask_ps(_mm256_castsi256_ps(equal))
             };
             zero |= (bits as u32) << (8 * chunk);
         }
         zero ^ 0xff_ffff
+    }
+
+    #[inline(always)]
+    fn any_word(self, words: &Bits) -> bool {
+        let [a, b, c] = cast(*words);
+        Ring([a, b, c, c]).any()
+    }
+
+    #[inline(always)]
+    fn quarter_turn(self, planes: &mut [Bits; 3], side: usize) {
+        for plane in planes {
+            let mut turned = [0; 48];
+            for (place, mut bytes) in self.bytes_by_place(plane).into_iter().enumerate() {
+                // The top four bits of the third byte lie past any board.
+                for (bit, word) in turned[16 - 8 * place..][..8].iter_mut().enumerate() {
+                    // SAFETY: `self` proves AVX2, and nothing here touches memory.
+                    unsafe {
+                        if place < 2 || bit >= 4 {
+                            *word = _mm256_movemask_epi8(bytes) as u32;
+                        }
+                        bytes = _mm256_add_epi8(bytes, bytes);
+                    }
+                }
+            }
+            plane.copy_from_slice(&turned[24 - side..][..24]);
+        }
+    }
+
+    #[inline(always)]
+    fn classes(self, bytes: &[u8; 64]) -> Classes {
+        let mut classes = Classes::default();
+        for (chunk, half) in cast::<_, [__m256i; 2]>(*bytes).into_iter().enumerate() {
+            // SAFETY: `self` proves AVX2, and nothing here touches memory.
+            let [digits, minus_signs, breaks, blanks] = unsafe {
+                let raised = _mm256_max_epu8(half, _mm256_set1_epi8(b'0' as i8));
+                let clamped = _mm256_min_epu8(raised, _mm256_set1_epi8(b'9' as i8));
+                let line_feeds = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(b'\n' as i8));
+                let returns = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(b'\r' as i8));
+                let spaces = _mm256_cmpeq_epi8(half, _mm256_set1_epi8(b' ' as i8));
+                let breaks = _mm256_or_si256(line_feeds, returns);
+                [
+                    _mm256_movemask_epi8(_mm256_cmpeq_epi8(half, clamped)),
+                    _mm256_movemask_epi8(_mm256_cmpeq_epi8(half, _mm256_set1_epi8(b'-' as i8))),
+                    _mm256_movemask_epi8(breaks),
+                    _mm256_movemask_epi8(_mm256_or_si256(breaks, spaces)),
+                ]
+            };
+            let placed = |bits: i32| u64::from(bits as u32) << (32 * chunk);
+            classes.digits |= placed(digits);
+            classes.minus_signs |= placed(minus_signs);
+            classes.breaks |= placed(breaks);
+            classes.blanks |= placed(blanks);
+        }
+        classes
+    }
+
+    #[inline(always)]
+    fn words_before(self, block: &Block, ends: u64, words: &mut [u32; 64]) {
+        let mut count = 0;
+        for (eighth, ends) in ends.to_le_bytes().into_iter().enumerate() {
+            // The last eighth has too few bytes after it, so it is loaded early and moved down.
+            let text = &block[(8 * eighth).min(block.len() - 16)..][..16];
+            let picks = &PICKS[usize::from(ends)];
+            let four = &mut words[count % 32..][..4];
+            // SAFETY: `self` proves AVX2. `text`, `picks` and `four` are 16 bytes each, and are
+            // accessed at any alignment.
+            unsafe {
+                let mut text = _mm_loadu_si128(text.as_ptr().cast());
+                if eighth == 7 {
+                    text = _mm_srli_si128::<4>(text);
+                }
+                let picked = _mm_shuffle_epi8(text, _mm_loadu_si128(picks.as_ptr().cast()));
+                _mm_storeu_si128(four.as_mut_ptr().cast(), picked);
+            }
+            count += ends.count_ones() as usize;
+        }
+    }
+}
+
+/// For the ends among eight bytes, where the words before the first four lie.
+static PICKS: [[u8; 16]; 256] = {
+    let mut picks = [[0; 16]; 256];
+    let mut index = 0usize;
+    while index < 256 * 16 {
+        let (mut ends, byte) = (index / 16, index % 16);
+        let mut passed = 0;
+        while passed < byte / WORD {
+            ends &= ends.wrapping_sub(1);
+            passed += 1;
+        }
+        picks[index / 16][byte] = ends.trailing_zeros() as u8 + (byte % WORD) as u8;
+        index += 1;
+    }
+    picks
+};
+
+/// Also proof of AVX2: only the kernel makes the first one.
+#[derive(Clone, Copy)]
+pub(crate) struct Ring([__m256i; 4]);
+
+#[allow(clippy::undocumented_unsafe_blocks)] // Each: `self` proves AVX2, and none touches memory.
+impl Lanes for Ring {
+    vector_by_vector! {
+        and: |a, b| unsafe { _mm256_and_si256(a, b) },
+        or: |a, b| unsafe { _mm256_or_si256(a, b) },
+        plus: |a, b| unsafe { _mm256_add_epi16(a, b) },
+        minus: |a, b| unsafe { _mm256_sub_epi16(a, b) },
+        equal: |a, b| unsafe { _mm256_cmpeq_epi16(a, b) },
+        least: |a, b| unsafe { _mm256_min_epi16(a, b) },
+        greatest: |a, b| unsafe { _mm256_max_epi16(a, b) },
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        let [a, b, c, d] = self.0;
+        unsafe {
+            let all = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
+            _mm256_testz_si256(all, all) == 0
+        }
+    }
+
+    #[inline(always)]
+    fn total(self) -> i32 {
+        let pairs: [i32; 8] = unsafe {
+            let mut pairs = _mm256_setzero_si256();
+            for vector in self.0 {
+                pairs = _mm256_add_epi32(pairs, _mm256_madd_epi16(vector, _mm256_set1_epi16(1)));
+            }
+            cast(pairs)
+        };
+        pairs.into_iter().fold(0, i32::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn store(self, numbers: &mut [i16; 64]) {
+        *numbers = cast(self.0);
     }
 }

@@ -18,12 +18,16 @@ mod backend;
 pub mod blocks;
 pub mod discs;
 mod error;
+mod kernel;
+mod portable;
 pub mod rings;
 mod scan;
 pub mod tower;
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 
 pub use backend::Backend;
 pub use error::ParseError;

@@ -1,16 +1,16 @@
 //! One round of the game.
 
 use super::Case;
-use super::groups;
+use super::groups::Search;
 use super::planes::Planes;
 use crate::Backend;
-use crate::backend::{Job, Kernel};
+use crate::kernel::{Job, Kernel};
 
 /// A game of blocks in progress.
 #[derive(Clone)]
 pub struct Board {
     planes: Planes,
-    colours: usize,
+    search: Search,
     backend: Backend,
 }
 
@@ -19,14 +19,14 @@ impl Board {
     pub fn new(case: &Case, backend: Backend) -> Self {
         Board {
             planes: Planes::new(case),
-            colours: case.colours,
+            search: Search::NEW,
             backend,
         }
     }
 
     /// Plays one round and returns its score, or `None` when no group is left.
     pub fn step(&mut self) -> Option<usize> {
-        self.backend.run(Step(self))
+        self.backend.run_narrow(Step(self))
     }
 
     /// The block at a place, numbered as in the input, or `None` where there is none.
@@ -43,14 +43,12 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> Option<usize> {
-        let Board {
-            planes, colours, ..
-        } = self.0;
-        let (size, cells) = groups::best(kernel, planes, *colours)?;
-        planes.remove(&cells);
-        planes.gravity();
-        planes.rotate();
-        planes.gravity();
+        let Board { planes, search, .. } = self.0;
+        let (size, cells) = search.best(kernel, planes)?;
+        planes.remove(cells);
+        planes.gravity(kernel);
+        planes.rotate(kernel);
+        planes.gravity(kernel);
         Some(size * size)
     }
 }

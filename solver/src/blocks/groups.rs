@@ -1,224 +1,120 @@
 //! Finds the group that goes next without flooding every group.
 //!
-//! Neighbour counts show which squares must lie in a group of at least four, three or two
-//! blocks. Only groups of the largest class that has any are flooded.
+//! Only the largest class of seeds that holds a group is flooded. Below five blocks all groups of
+//! that class are of one size, so only those that could win the tie are.
 
+use super::flood::Flood;
 use super::planes::{LANES, Planes, RAINBOW, Squares};
-use crate::backend::Kernel;
+use super::seeds::{self, Regions, Sets};
+use crate::kernel::Kernel;
 
-/// Squares with an empty column before them and more after, so every column has two neighbours.
-type Padded = [u32; 32];
+const COLOURS: usize = 5;
 
-#[inline(always)]
-fn padded(squares: &Squares) -> Padded {
-    let mut padded = [0; 32];
-    padded[1..=LANES].copy_from_slice(squares);
-    padded
+/// The working space of a search. It is kept between rounds, which saves clearing its margins.
+#[derive(Clone)]
+pub(super) struct Search {
+    /// What has not been flooded, of each colour with the rainbows.
+    rest: Regions,
+    middles: Regions,
+    seeds: Regions,
+    rainbows: Sets<3>,
+    flood: Flood,
 }
 
-/// The size and squares of the group that goes next.
-#[inline(always)]
-pub(super) fn best(
-    kernel: impl Kernel,
-    planes: &Planes,
-    colours: usize,
-) -> Option<(usize, Squares)> {
-    let rainbows = planes.squares(RAINBOW);
-    let mut regions = [[0; 32]; 5];
-    let mut present = 0;
-    for colour in 1..=colours {
-        let coloured = planes.squares(colour);
-        for column in 0..LANES {
-            regions[present][column + 1] = coloured[column] + rainbows[column];
+impl Search {
+    pub const NEW: Search = Search {
+        rest: Sets::EMPTY,
+        middles: Sets::EMPTY,
+        seeds: Sets::EMPTY,
+        rainbows: Sets::EMPTY,
+        flood: Flood::NEW,
+    };
+
+    /// The size and squares of the group that goes next.
+    #[inline(always)]
+    pub fn best(&mut self, kernel: impl Kernel, planes: &Planes) -> Option<(usize, &Squares)> {
+        self.rainbows.0[1] = planes.squares(RAINBOW);
+        for colour in 1..=COLOURS {
+            self.rest.0[colour] = region(kernel, planes, colour);
         }
-        // Without its colour a region is only rainbows, and flooding those finds nothing.
-        present += usize::from(kernel.nonzero_lanes(&coloured) != 0);
-    }
-    let regions = &regions[..present];
-    let rainbows = padded(&rainbows);
-    let mut winner = best_of_class::<4>(kernel, regions, &rainbows);
-    if winner.rank == 0 {
-        winner = best_of_class::<3>(kernel, regions, &rainbows);
-        if winner.rank == 0 {
-            winner = best_of_class::<2>(kernel, regions, &rainbows);
-        }
-    }
-    if winner.rank == 0 {
-        return None;
-    }
-    let region = &regions[winner.region];
-    let mut rest = *region;
-    flood(&mut rest, &rainbows, winner.column, winner.seed);
-    let mut cells = [0; LANES];
-    for column in 0..LANES {
-        cells[column] = region[column + 1] ^ rest[column + 1];
-    }
-    Some(((winner.rank >> SIZE_SHIFT) as usize, cells))
-}
-
-#[derive(Clone, Copy, Default)]
-struct Candidate {
-    /// 0 for no group.
-    rank: u32,
-    region: usize,
-    column: usize,
-    seed: u32,
-}
-
-#[inline(always)]
-fn best_of_class<const SIZE: usize>(
-    kernel: impl Kernel,
-    regions: &[Padded],
-    rainbows: &Padded,
-) -> Candidate {
-    let mut best = Candidate::default();
-    for (index, region) in regions.iter().enumerate() {
-        let seeds = seeds::<SIZE>(region);
-        let mut rest = *region;
-        let mut columns = kernel.nonzero_lanes(&seeds);
-        while columns != 0 {
-            let column = columns.trailing_zeros() as usize + 1;
-            let open = seeds[column - 1] & rest[column];
-            if open == 0 {
-                columns &= columns - 1;
-                continue;
-            }
-            let seed = open & open.wrapping_neg();
-            let rank = flood(&mut rest, rainbows, column, seed);
-            if rank > best.rank {
-                best = Candidate {
-                    rank,
-                    region: index,
-                    column,
-                    seed,
-                };
-            }
-        }
-    }
-    best
-}
-
-/// At least one square of every component of `SIZE` or more, and none of a smaller one.
-#[inline(always)]
-fn seeds<const SIZE: usize>(region: &Padded) -> Squares {
-    let mut seeds = [0; LANES];
-    let mut two_neighbours = [0; LANES + 1];
-    for column in 0..LANES {
-        let (left, here, right) = (region[column], region[column + 1], region[column + 2]);
-        let (up, down) = (here >> 1, here << 1);
-        let (vertical, horizontal) = (up | down, left | right);
-        let two = here & (up & down | left & right | vertical & horizontal);
-        two_neighbours[column] = two;
-        seeds[column] = match SIZE {
-            2 => here & (up | right),
-            3 => two,
-            _ => here & (up & down & horizontal | left & right & vertical),
-        };
-    }
-    if SIZE == 4 {
-        for column in 0..LANES {
-            let here = two_neighbours[column];
-            seeds[column] |= here & (here >> 1 | two_neighbours[column + 1]);
-        }
-    }
-    seeds
-}
-
-// A rank packs, from the top: the size, the rainbows, and ten bits for the reference block.
-const SIZE_SHIFT: u32 = 19;
-const RAINBOW_SHIFT: u32 = 10;
-
-/// Takes the seed's component out of `rest` and returns its rank, or 0 if it has no colour.
-#[inline(always)]
-fn flood(rest: &mut Padded, rainbows: &Padded, mut column: usize, mut seed: u32) -> u32 {
-    let mut pending = [0; 32];
-    let mut pending_columns = 0u32;
-    let mut counts = 0;
-    let mut reference = 0;
-    loop {
-        let run = runs_through(seed, rest[column]);
-        rest[column] ^= run;
-        let coloured = run & !rainbows[column];
-        counts +=
-            (run.count_ones() << SIZE_SHIFT) + ((run ^ coloured).count_ones() << RAINBOW_SHIFT);
-        let height = u32::BITS - coloured.leading_zeros();
-        reference = reference.max(32 * height + (31 - column as u32));
-        for next in [column - 1, column + 1] {
-            let touched = run & rest[next % 32];
-            pending[next % 32] |= touched;
-            pending_columns |= u32::from(touched != 0) << next;
-        }
-        if pending_columns == 0 {
-            break;
-        }
-        column = pending_columns.trailing_zeros() as usize;
-        pending_columns &= pending_columns - 1;
-        seed = std::mem::take(&mut pending[column]);
-    }
-    // The lowest, then rightmost, reference block wins a tie.
-    if reference < 32 {
-        0
-    } else {
-        counts + (1023 - reference)
-    }
-}
-
-/// The runs of set bits in `column` that hold a seed.
-#[inline(always)]
-fn runs_through(seeds: u32, column: u32) -> u32 {
-    let mut filled = seeds | column & !(column + seeds);
-    let mut open = column;
-    for distance in [1, 2, 4, 8, 16] {
-        filled |= open & filled >> distance;
-        open &= open >> distance;
-    }
-    filled
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Too many seeds, or a wrong choice among them, would only cost time and so pass every other
-    /// test. This holds each square of every small region to the definition.
-    #[test]
-    fn seeds_are_the_squares_that_their_neighbour_counts_say() {
-        for bits in 0..1u32 << 16 {
-            let mut region = [0; 32];
-            for column in 0..4 {
-                region[column + 1] = (bits >> (4 * column) & 15) << 1;
-            }
-            let has = |column: usize, height: usize| region[column] >> height & 1 == 1;
-            let degree = |column: usize, height: usize| match has(column, height) {
-                true => [
-                    (column - 1, height),
-                    (column + 1, height),
-                    (column, height - 1),
-                    (column, height + 1),
-                ]
-                .into_iter()
-                .filter(|&(column, height)| has(column, height))
-                .count(),
-                false => 0,
+        self.middles
+            .fill(|at| seeds::of_three(self.rest.around(at)));
+        self.flood.forget();
+        for class in [5, 4, 3, 2] {
+            let Search {
+                rest,
+                middles,
+                seeds,
+                ..
+            } = self;
+            let any = match class {
+                5 => seeds.fill(|at| seeds::of_five(rest.around(at), middles.around(at))),
+                4 => seeds.fill(|at| seeds::of_four(rest.around(at), middles.around(at))),
+                3 => seeds.fill(|at| middles.around(at).here),
+                _ => seeds.fill(|at| seeds::of_two(rest.around(at))),
             };
-            let found = [
-                seeds::<2>(&region),
-                seeds::<3>(&region),
-                seeds::<4>(&region),
-            ];
-            for (column, height) in (0..16).map(|index| (1 + index / 4, 1 + index % 4)) {
-                let own = degree(column, height);
-                let next = degree(column + 1, height).max(degree(column, height + 1));
-                let wanted = [
-                    own >= 1 && next >= 1,
-                    own >= 2,
-                    own >= 3 || own == 2 && next >= 2,
-                ];
-                assert_eq!(
-                    found.map(|seeds| seeds[column - 1] >> height & 1 == 1),
-                    wanted
-                );
+            if any != 0 {
+                if class < 5 {
+                    self.drop_losers(class);
+                }
+                self.flood_seeds(kernel);
+                if self.flood.best_size() >= class {
+                    return Some((self.flood.best_size(), self.flood.best_squares()));
+                }
+            }
+        }
+        None
+    }
+
+    /// Among groups of one size, the winner has a rainbow or is about as low as any.
+    #[inline(always)]
+    fn drop_losers(&mut self, class: usize) {
+        let mut near = [0; LANES];
+        for (at, near) in (LANES..).zip(&mut near) {
+            let rainbows = self.rainbows.around(at);
+            *near = rainbows.here | rainbows.neighbours::<1>();
+        }
+        let [_, a, b, c, d, e, _] = &mut self.seeds.0;
+        let mut heights = 0;
+        for column in 0..LANES {
+            heights |= (a[column] | b[column] | c[column] | d[column] | e[column]) & !near[column];
+        }
+        let lowest = heights & heights.wrapping_neg();
+        let low = (lowest << (class / 2 + 1)) - lowest;
+        for column in 0..LANES {
+            for seeds in [&mut *a, b, c, d, e] {
+                seeds[column] &= near[column] | low;
             }
         }
     }
+
+    #[inline(always)]
+    fn flood_seeds(&mut self, kernel: impl Kernel) {
+        let mut columns = 0u128;
+        for colour in (1..=COLOURS).rev() {
+            columns = columns << LANES | u128::from(kernel.nonzero_words(&self.seeds.0[colour]));
+        }
+        while columns != 0 {
+            let at = LANES + columns.trailing_zeros() as usize;
+            columns &= columns - 1;
+            let (rest, column) = (self.rest.padded(at / LANES), at % LANES + 1);
+            let seeds = self.seeds.0.as_flattened()[at];
+            while let open @ 1.. = seeds & rest[column] {
+                let seed = open & open.wrapping_neg();
+                self.flood.take(rest, self.rainbows.padded(1), column, seed);
+            }
+        }
+    }
+}
+
+/// A colour and the rainbows. Without any of the colour it is empty, which saves flooding those.
+#[inline(always)]
+fn region(kernel: impl Kernel, planes: &Planes, colour: usize) -> Squares {
+    let mut squares = planes.squares(colour);
+    if kernel.any_word(&squares) {
+        for (square, rainbow) in squares.iter_mut().zip(planes.squares(RAINBOW)) {
+            *square |= rainbow;
+        }
+    }
+    squares
 }

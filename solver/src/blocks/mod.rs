@@ -1,8 +1,10 @@
 //! Blocks (21609).
 
 mod board;
+mod flood;
 mod groups;
 mod planes;
+mod seeds;
 
 pub use board::Board;
 
@@ -36,14 +38,15 @@ impl Case {
 
 /// Reads an input. Any white space separates numbers, and blank lines are skipped.
 pub fn parse(text: &str) -> Result<Case, ParseError> {
-    let mut scanner = Scanner::new(text, Backend::PORTABLE);
+    read(text, Backend::fastest())
+}
+
+fn read(text: &str, backend: Backend) -> Result<Case, ParseError> {
+    let mut scanner = Scanner::new(text, backend);
     let [n, m] = scanner.fields(format_args!("the line `N M`"), HEADER)?;
     let block = Field::new("a block (at most M)", -1, m);
     let side = n as usize;
-    let mut cells = vec![0; side * side];
-    for (row, cells) in (1..).zip(cells.chunks_exact_mut(side)) {
-        scanner.row::<true>(format_args!("row {row} of {n}"), block, cells)?;
-    }
+    let cells = scanner.grid::<true>(side, side, block)?;
     scanner.finish(format_args!("the last row (N is {n})"))?;
     Ok(Case {
         side,
@@ -54,7 +57,7 @@ pub fn parse(text: &str) -> Result<Case, ParseError> {
 
 /// The judge's output for an input.
 pub fn solve(text: &str, backend: Backend) -> Result<String, ParseError> {
-    let mut board = Board::new(&parse(text)?, backend);
+    let mut board = Board::new(&read(text, backend)?, backend);
     let score: usize = std::iter::from_fn(|| board.step()).sum();
     Ok(format!("{score}\n"))
 }

@@ -1,14 +1,13 @@
 //! The board as three bitboards, which give each square a three-bit code.
 
-use wide::u32x4;
-
 use super::Case;
+use crate::kernel::{Bits, Kernel};
 
 /// Twenty columns, padded to whole vectors.
 pub(super) const LANES: usize = 24;
 
 /// A set of squares: a word a column, with the bottom row in bit 0.
-pub(super) type Squares = [u32; LANES];
+pub(super) type Squares = Bits;
 
 /// Codes 1 to 5 are the colours and 0 is an empty square.
 pub(super) const RAINBOW: usize = 6;
@@ -79,56 +78,36 @@ impl Planes {
 
     /// Each pass drops by one every block that has a gap anywhere between it and its floor.
     #[inline(always)]
-    pub fn gravity(&mut self) {
+    pub fn gravity(&mut self, kernel: impl Kernel) {
         let black = self.squares(BLACK);
         let [mut a, mut b, mut c] = self.bits;
+        let (mut blocks, mut floors) = ([0; LANES], [0; LANES]);
+        for column in 0..LANES {
+            blocks[column] = (a[column] | b[column] | c[column]) & !black[column];
+            floors[column] = black[column] << 1 | 1;
+        }
         loop {
-            let mut moved = 0;
-            for column in 0..LANES {
-                let blocks = (a[column] | b[column] | c[column]) ^ black[column];
-                let gaps = !(blocks + black[column]);
-                // A gap's carry runs up its column and stops at the first black block.
-                let falling = blocks & !(!black[column]).wrapping_add(gaps);
-                for word in [&mut a[column], &mut b[column], &mut c[column]] {
-                    *word -= (*word & falling) >> 1;
+            let mut falling = [0; LANES];
+            for _ in 0..2 {
+                for column in 0..LANES {
+                    // A floor's carry clears the blocks that rest on it.
+                    falling[column] = blocks[column] & blocks[column].wrapping_add(floors[column]);
+                    for squares in [&mut blocks, &mut a, &mut b, &mut c] {
+                        let word = squares[column];
+                        squares[column] = word.wrapping_sub((word & falling[column]) >> 1);
+                    }
                 }
-                moved |= falling;
             }
-            if moved == 0 {
+            if !kernel.any_word(&falling) {
                 break;
             }
         }
         self.bits = [a, b, c];
     }
 
-    /// A quarter turn counter-clockwise: a transposition that reverses the columns. The three
-    /// planes go through it together, a lane each.
+    /// A quarter turn counter-clockwise.
     #[inline(always)]
-    pub fn rotate(&mut self) {
-        let [a, b, c] = &mut self.bits;
-        let mut lines = [u32x4::ZERO; 32];
-        for column in 0..20 {
-            lines[column] = u32x4::from([a[column], b[column], c[column], 0]);
-        }
-        swap_quadrants::<16>(&mut lines, 0x0000_ffff);
-        swap_quadrants::<8>(&mut lines, 0x00ff_00ff);
-        swap_quadrants::<4>(&mut lines, 0x0f0f_0f0f);
-        swap_quadrants::<2>(&mut lines, 0x3333_3333);
-        swap_quadrants::<1>(&mut lines, 0x5555_5555);
-        for (column, line) in (0..LANES).zip(lines[..self.side].iter().rev()) {
-            [a[column], b[column], c[column], _] = line.to_array();
-        }
-    }
-}
-
-/// In each square of side `2 * HALF`, swaps the two quadrants off the diagonal.
-#[inline(always)]
-fn swap_quadrants<const HALF: usize>(lines: &mut [u32x4; 32], low_bits: u32) {
-    for pair in 0..16 {
-        let first = pair + pair / HALF * HALF;
-        let second = first + HALF;
-        let differ = ((lines[first] >> HALF as u32) ^ lines[second]) & u32x4::splat(low_bits);
-        lines[first] ^= differ << HALF as u32;
-        lines[second] ^= differ;
+    pub fn rotate(&mut self, kernel: impl Kernel) {
+        kernel.quarter_turn(&mut self.bits, self.side);
     }
 }

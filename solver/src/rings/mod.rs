@@ -1,6 +1,7 @@
 //! The engine that tower and discs share.
 
 mod board;
+mod cells;
 
 pub use board::Board;
 
@@ -66,20 +67,14 @@ impl Case {
         turn_fields: [Field; 3],
         mean: Mean,
     ) -> Result<Case, ParseError> {
-        let mut cells = vec![0; (rows * columns) as usize];
-        for (row, cells) in (1..).zip(cells.chunks_exact_mut(columns as usize)) {
-            scanner.row::<false>(format_args!("row {row} of {rows}"), number, cells)?;
-        }
-        let mut turns = Vec::with_capacity(turn_count as usize);
-        for turn in 1..=turn_count {
-            let [multiple, direction, places] =
-                scanner.fields(format_args!("turn {turn} of {turn_count}"), turn_fields)?;
-            turns.push(Turn {
-                multiple: multiple as u8,
-                clockwise: direction == 0,
-                places: places as u8,
-            });
-        }
+        let cells = scanner.grid::<false>(rows as usize, columns as usize, number)?;
+        let turns = scanner.records("turn", turn_count as usize, turn_fields)?;
+        let turn = |&[multiple, direction, places]: &[i16; 3]| Turn {
+            multiple: multiple as u8,
+            clockwise: direction == 0,
+            places: places as u8,
+        };
+        let turns = turns.as_chunks().0.iter().map(turn).collect();
         Ok(Case {
             columns: columns as usize,
             cells,

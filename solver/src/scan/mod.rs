@@ -1,14 +1,16 @@
 //! Reads lines of bounded integers.
 //!
-//! A line in the judge's layout takes a path in `plain`. Any other line is read again, a
+//! The judge's layout takes a path in `table` or `plain`. Any other line is read again, a
 //! character at a time, by the path that also words the errors.
 
 mod plain;
+mod table;
 
 use std::fmt::Arguments;
 use std::num::IntErrorKind;
 
-use self::plain::{LONG, LongRow, plain_line};
+use self::plain::plain_line;
+use self::table::{LARGE, Read, Table};
 use crate::{Backend, ParseError};
 
 /// One integer of the input and its limits.
@@ -22,6 +24,10 @@ pub(crate) struct Field {
 impl Field {
     pub const fn new(name: &'static str, min: i32, max: i32) -> Self {
         Field { name, min, max }
+    }
+
+    fn admits(self, value: i16) -> bool {
+        (self.min..=self.max).contains(&value.into())
     }
 }
 
@@ -51,22 +57,60 @@ impl<'a> Scanner<'a> {
         Ok(values)
     }
 
-    /// A line of `cells.len()` values of one field. `SIGNED` makes negative ones quick too.
-    pub fn row<const SIGNED: bool>(
+    /// `count` lines of the same `N` fields, one after another. `noun` names a line in errors.
+    pub fn records<const N: usize>(
         &mut self,
-        what: Arguments,
-        field: Field,
-        cells: &mut [i16],
-    ) -> Result<(), ParseError> {
-        let rest = &self.text.as_bytes()[self.at..];
-        if !SIGNED
-            && cells.len() >= LONG
-            && let Some(length) = self.backend.run(LongRow(rest, field, cells))
+        noun: &str,
+        count: usize,
+        fields: [Field; N],
+    ) -> Result<Vec<i16>, ParseError> {
+        let mut cells = vec![0; count * N];
+        if let Some(read) = self.table::<false>(N, &mut cells)
+            && (cells.as_chunks::<N>().0.iter())
+                .all(|record| (0..N).all(|index| fields[index].admits(record[index])))
         {
-            self.at += length;
-            return Ok(());
+            self.at = read.end;
+            return Ok(cells);
         }
-        self.line::<SIGNED, _>(what, cells, |_| field, |value| value as i16)
+        for (number, record) in (1..).zip(cells.as_chunks_mut::<N>().0) {
+            let what = format_args!("{noun} {number} of {count}");
+            self.line::<false, _>(what, record, |index| fields[index], |value| value as i16)?;
+        }
+        Ok(cells)
+    }
+
+    /// Rows of one field, one after another. `SIGNED` makes negative values quick too.
+    pub fn grid<const SIGNED: bool>(
+        &mut self,
+        rows: usize,
+        columns: usize,
+        field: Field,
+    ) -> Result<Vec<i16>, ParseError> {
+        let mut cells = vec![0; rows * columns];
+        if let Some(read) = self.table::<SIGNED>(columns, &mut cells)
+            && field.admits(read.least)
+            && field.admits(read.greatest)
+        {
+            self.at = read.end;
+            return Ok(cells);
+        }
+        for (number, row) in (1..).zip(cells.chunks_exact_mut(columns)) {
+            let what = format_args!("row {number} of {rows}");
+            self.line::<SIGNED, _>(what, row, |_| field, |value| value as i16)?;
+        }
+        Ok(cells)
+    }
+
+    fn table<const SIGNED: bool>(&self, columns: usize, cells: &mut [i16]) -> Option<Read> {
+        if cells.len() < LARGE {
+            return None;
+        }
+        self.backend.run(Table::<SIGNED> {
+            bytes: self.text.as_bytes(),
+            at: self.at,
+            columns,
+            cells,
+        })
     }
 
     /// Succeeds if only white space is left. `after` says what the input should have ended with.

@@ -1,17 +1,8 @@
-//! The quick ways to read a line in the judge's layout. They give up on anything else.
-
-use wide::u8x16;
+//! The quick way to read a line in the judge's layout. It gives up on anything else.
 
 use super::Field;
-use crate::backend::{Job, Kernel};
 
 const ZEROS: u32 = u32::from_le_bytes(*b"0000");
-
-/// Room for 50 numbers of four digits.
-const WINDOW: usize = 256;
-
-/// From this many numbers on, a row repays the cost of looking at it as a whole.
-pub(super) const LONG: usize = 16;
 
 /// Reads legal values of up to four digits with one space between them, and the end of the line.
 /// Returns the offset after it, or `None` if the line is anything else.
@@ -60,62 +51,6 @@ fn four_digits(digits: u32) -> (i32, u32) {
     let above_nine = (digits.wrapping_add(0x7676_7676) | digits) & 0x8080_8080;
     let pairs = (digits.wrapping_mul(10).wrapping_add(digits >> 8)) & 0x00ff_00ff;
     ((100 * (pairs & 0xff) + (pairs >> 16)) as i32, above_nine)
-}
-
-/// The same as [`plain_line`] for a long row of positive values that is not near the end of the
-/// input. Finding every separator first frees each number from waiting for the one before it.
-pub(super) struct LongRow<'a>(pub &'a [u8], pub Field, pub &'a mut [i16]);
-
-impl Job for LongRow<'_> {
-    /// The length of the line with its ending.
-    type Output = Option<usize>;
-
-    #[inline(always)]
-    fn run(self, _: impl Kernel) -> Option<usize> {
-        long_row(self.0.first_chunk()?, self.1, self.2)
-    }
-}
-
-#[inline(always)]
-fn long_row(window: &[u8; WINDOW + 4], field: Field, cells: &mut [i16]) -> Option<usize> {
-    let mut words = [0u32; WINDOW];
-    let (mut count, mut start, mut spares) = (0, 0, 0);
-    for (base, block) in (0..).step_by(64).zip(window.as_chunks::<64>().0) {
-        let line_ends = positions(block, b'\n') | positions(block, b'\r');
-        // Everything up to and including the first end of a line.
-        let in_line = line_ends ^ line_ends.wrapping_sub(1);
-        let mut separators = (positions(block, b' ') | line_ends) & in_line;
-        while separators != 0 {
-            let end = base + separators.trailing_zeros() as usize;
-            let word = u32::from_le_bytes(*window[start % WINDOW..].first_chunk()?);
-            let spare = 4usize.wrapping_sub(end - start);
-            words[count % WINDOW] = (word ^ ZEROS).wrapping_shl((spare as u32).wrapping_mul(8));
-            spares |= spare;
-            (count, start) = (count + 1, end + 1);
-            separators &= separators - 1;
-        }
-        if line_ends != 0 {
-            let mut wrong = 0;
-            for (cell, &word) in cells.iter_mut().zip(&words) {
-                let (value, not_digits) = four_digits(word);
-                wrong |= not_digits | u32::from(value < field.min) | u32::from(value > field.max);
-                *cell = value as i16;
-            }
-            let crlf = window[start - 1..].starts_with(b"\r\n");
-            let legal = wrong == 0 && spares < 4 && count == cells.len();
-            return legal.then_some(start + usize::from(crlf));
-        }
-    }
-    None
-}
-
-/// Bit `i` is set if `block[i]` is `byte`.
-#[inline(always)]
-fn positions(block: &[u8; 64], byte: u8) -> u64 {
-    let chunks = block.as_chunks::<16>().0.iter().rev();
-    chunks.fold(0, |mask, &chunk| {
-        (mask << 16) + u64::from(u8x16::from(chunk).simd_eq(u8x16::splat(byte)).to_bitmask())
-    })
 }
 
 /// The bytes at `at`, lowest first, with zeros past the end.
@@ -171,31 +106,6 @@ mod tests {
         }
     }
 
-    fn long(line: &str) -> Option<([i16; LONG], usize)> {
-        let (mut cells, text) = ([0; LONG], format!("{line}{}", "7 ".repeat(WINDOW)));
-        let row = LongRow(text.as_bytes(), Field::new("v", 1, 9876), &mut cells);
-        let end = crate::Backend::fastest().run(row)?;
-        Some((cells, end))
-    }
-
-    #[test]
-    fn a_long_row_is_read_whole_or_not_at_all() {
-        let row = |last: &str| format!("{}1 23 456 {last}", "9876 ".repeat(LONG - 4));
-        for line in [row("8\n"), row("8\r\n")] {
-            let (cells, end) = long(&line).unwrap();
-            assert_eq!(
-                (&cells[LONG - 5..], end),
-                (&[9876, 1, 23, 456, 8][..], line.len())
-            );
-        }
-        for last in [
-            "0\n", "99:9\n", "0/\n", "±\n", "01111\n", "9877\n", "11111\n", "\n", "8 9\n", "1:\n",
-            "1\t\n", "é\n", "8 ",
-        ] {
-            assert_eq!(long(&row(last)), None, "{last:?}");
-        }
-    }
-
     #[test]
     fn every_byte_that_is_not_a_digit_is_noticed() {
         for byte in 0..=u8::MAX {
@@ -204,18 +114,5 @@ mod tests {
             assert_eq!(not_digits == 0, byte.is_ascii_digit());
             assert!(not_digits != 0 || value == 1034 + 100 * i32::from(byte - b'0'));
         }
-    }
-
-    #[test]
-    fn a_row_of_the_greatest_length_fits_the_window() {
-        let (mut cells, text) = (
-            [0; 50],
-            format!("{}1000\r\n{}", "1000 ".repeat(49), "1 ".repeat(9)),
-        );
-        let row = LongRow(text.as_bytes(), Field::new("v", 1, 1000), &mut cells);
-        assert_eq!(
-            (crate::Backend::PORTABLE.run(row), cells),
-            (Some(251), [1000; 50])
-        );
     }
 }
