@@ -1,4 +1,11 @@
-//! A discs case: every back end equals the reference at every step, and keeps the laws.
+//! A discs game: every back end equals the reference at every step, and keeps the laws.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye::fuzzing::run("step_discs", data));
+use banrye_steps::Problem::Discs;
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
+
+fuzz_target!(|data: &[u8]| Discs.fuzz(data));
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    Discs.mutate(data, size, max_size, seed, fuzzer_mutate)
+});

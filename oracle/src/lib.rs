@@ -27,6 +27,8 @@ mod source;
 pub mod text;
 #[allow(missing_docs)]
 mod toolchains;
+#[doc(hidden)]
+pub mod watchdog;
 
 pub use error::Error;
 #[doc(hidden)]

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::findings::Findings;
 use super::native;
 use crate::builtin::Builtin;
-use crate::builtin::compare::compare;
+use crate::builtin::compare::compare_each;
 use crate::builtin::space::Bound;
 use crate::error::{Error, Result};
 use crate::host::jobs::{self, lock};
@@ -26,7 +26,10 @@ pub struct Options {
 }
 
 /// The report, and the error that cut the run short, if any.
-pub fn run(problems: &[&dyn Builtin], options: &Options) -> Result<(Report, Option<Error>)> {
+pub fn run(
+    problems: &[&'static dyn Builtin],
+    options: &Options,
+) -> Result<(Report, Option<Error>)> {
     let started = Instant::now();
     let totals = problems.iter().map(|problem| {
         let space = problem.space(options.bound);
@@ -59,24 +62,34 @@ pub fn run(problems: &[&dyn Builtin], options: &Options) -> Result<(Report, Opti
     ))
 }
 
-fn exhaust(problem: &dyn Builtin, total: u64, options: &Options) -> (ProblemReport, Result<()>) {
+fn exhaust(
+    problem: &'static dyn Builtin,
+    total: u64,
+    options: &Options,
+) -> (ProblemReport, Result<()>) {
     let space = problem.space(options.bound);
     let shard = options.shard.unwrap_or(Shard::WHOLE);
     let wanted = shard.share_of(total);
     let findings = Findings::new(&options.out, problem.name(), Found::by("exhaust", None));
     let (claimed, tally) = (AtomicU64::new(0), Mutex::new((0, Digest::default())));
+    let hung = AtomicBool::new(false);
     let job = |stop: &jobs::Stop| {
         while let start = claimed.fetch_add(BATCH, Relaxed)
             && start < wanted
             && !stop.requested()
+            && !hung.load(Relaxed)
         {
             let (mut cases, mut digest) = (0, Digest::default());
             let indices = (start..wanted.min(start + BATCH)).map(|position| shard.index(position));
-            for (index, case) in indices.filter_map(|index| Some((index, space.case(index)?))) {
-                let compared = compare(problem, &case);
+            let (indices, batch): (Vec<u64>, Vec<String>) = indices
+                .filter_map(|index| Some((index, space.case(index)?)))
+                .unzip();
+            let results = compare_each(problem, &batch)?;
+            for ((index, case), compared) in indices.into_iter().zip(batch).zip(results) {
                 cases += 1;
                 digest += native::digest(&case, &compared);
                 if let Err(disagreement) = compared {
+                    hung.fetch_or(disagreement.is_hang(), Relaxed);
                     findings.hit("native", disagreement.symptom.clone(), index, || {
                         Ok(Some(disagreement.shrunk(problem).into_failure(None)))
                     })?;
@@ -105,6 +118,7 @@ fn exhaust(problem: &dyn Builtin, total: u64, options: &Options) -> (ProblemRepo
             total,
         }),
         failures: findings.failures(),
+        notes: Vec::from_iter(hung.into_inner().then(|| native::STOPPED_BY_HANG.into())),
         ..ProblemReport::default()
     };
     (report, ended)

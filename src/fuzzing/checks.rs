@@ -1,17 +1,20 @@
 //! What must hold of each fuzzed input. Each check returns what does not.
 
+pub mod drafts;
+pub mod patterns;
+pub mod records;
+
 use banrye_choices::{Case, Draw, Producer, passes};
 use banrye_format::Format;
 use banrye_oracle::post;
 
 use crate::builtin::Builtin;
-use crate::builtin::compare::compare;
 use crate::host::files;
 use crate::host::panics::catching;
 use crate::model::schedule::Request;
 use crate::model::{FormatModel, InputError, InputModel, point_at};
 
-fn without_panic(check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
+pub fn without_panic(check: impl FnOnce() -> Result<(), String>) -> Result<(), String> {
     let result =
         catching(check).map_err(|panic| format!("panicked at {}: {}", panic.place, panic.message));
     result.flatten()
@@ -76,13 +79,6 @@ fn error_place(problem: &dyn Builtin, text: &str, error: &InputError) -> Result<
             .is_none_or(|why| why.contains("ends too soon")),
         "the reference refuses an earlier line than the error's",
     )
-}
-
-pub fn steps(problem: &dyn Builtin, case: &str) -> Result<(), String> {
-    without_panic(|| {
-        compare(problem, case).map_err(|disagreement| disagreement.detail)?;
-        problem.check_laws(case)
-    })
 }
 
 /// Against the post's program if `BANRYE_POSTS` names a folder, or else the bundled one.

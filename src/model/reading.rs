@@ -120,29 +120,25 @@ pub fn tidied(
             Err(other) => error = other,
         }
     }
-    let lines = || with_line_feeds.trim_end().lines();
-    let squeezed = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
-    let attempts: [&dyn Fn() -> String; 4] = [
-        &|| {
-            lines()
-                .map(|line| format!("{}\n", line.trim_end()))
-                .collect()
-        },
-        &|| lines().map(squeezed).collect(),
-        &|| {
-            lines()
-                .filter(|line| !line.trim().is_empty())
-                .map(squeezed)
-                .collect()
-        },
-        // An editor drops the empty row that an empty list ends the input with.
-        &|| lines().map(squeezed).collect::<String>() + "\n",
-    ];
-    attempts
-        .iter()
-        .map(|attempt| attempt())
-        .find(|tidy| tidy != text && validate(tidy).is_ok())
-        .ok_or(error)
+    let all = Vec::from_iter(with_line_feeds.trim_end().lines().map(str::trim_end));
+    let filled = Vec::from_iter(all.iter().copied().filter(|line| !line.is_empty()));
+    let first = all.iter().take_while(|line| line.is_empty()).count();
+    let mut choices_of_lines = vec![&all[..], &all[first..], &filled];
+    choices_of_lines.dedup_by_key(|lines| lines.len());
+    let as_is = |line: &&str| format!("{line}\n");
+    let squeezed = |line: &&str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
+    // An editor drops the empty row that an empty list ends the input with.
+    for last_row in ["", "\n"] {
+        for lines in &choices_of_lines {
+            for spelt in [as_is, squeezed] {
+                let tidy = String::from_iter(lines.iter().map(spelt)) + last_row;
+                if tidy != text && validate(&tidy).is_ok() {
+                    return Ok(tidy);
+                }
+            }
+        }
+    }
+    Err(error)
 }
 
 /// The message, and under it the line with a mark at the column.

@@ -189,8 +189,8 @@ fn an_artifact_is_decoded_shrunk_and_saved() {
     use crate::support::{DISCS_PY, edited, values};
     let scratch = Scratch::new();
     scratch.post(&edited(DISCS_PY, ") / len(board)", ") // len(board)"));
-    // A medium discs case of uniform numbers.
-    scratch.write("artifacts/python/crash-1", [1, 3, 6, 1]);
+    // Discs: 9 rings of 8 numbers from 1 to 100, and 12 turns.
+    scratch.write("artifacts/python/crash-1", [1, 7, 6, 11, 0, 0, 0, 6, 6]);
     scratch
         .run("replay artifacts")
         .exits(0)

@@ -27,6 +27,7 @@ mod trace;
 mod worker;
 mod writer;
 
+pub use pattern::Pattern;
 pub use protocol::{Fill, Refusal, Reply, Request, Settings};
 pub use worker::{WORKER_ARGUMENT, serve_if_worker};
 

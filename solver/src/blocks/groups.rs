@@ -37,8 +37,10 @@ impl Search {
         for colour in 1..=COLOURS {
             self.rest.0[colour] = region(kernel, planes, colour);
         }
-        self.middles
-            .fill(|at| seeds::of_three(self.rest.around(at)));
+        self.middles.fill(
+            #[inline(always)]
+            |at| seeds::of_three(self.rest.around(at)),
+        );
         self.flood.forget();
         for class in [5, 4, 3, 2] {
             let Search {
@@ -48,10 +50,22 @@ impl Search {
                 ..
             } = self;
             let any = match class {
-                5 => seeds.fill(|at| seeds::of_five(rest.around(at), middles.around(at))),
-                4 => seeds.fill(|at| seeds::of_four(rest.around(at), middles.around(at))),
-                3 => seeds.fill(|at| middles.around(at).here),
-                _ => seeds.fill(|at| seeds::of_two(rest.around(at))),
+                5 => seeds.fill(
+                    #[inline(always)]
+                    |at| seeds::of_five(rest.around(at), middles.around(at)),
+                ),
+                4 => seeds.fill(
+                    #[inline(always)]
+                    |at| seeds::of_four(rest.around(at), middles.around(at)),
+                ),
+                3 => seeds.fill(
+                    #[inline(always)]
+                    |at| middles.around(at).here,
+                ),
+                _ => seeds.fill(
+                    #[inline(always)]
+                    |at| seeds::of_two(rest.around(at)),
+                ),
             };
             if any != 0 {
                 if class < 5 {

@@ -2,6 +2,7 @@
 
 use banrye_reference::blocks::{self as reference, Cell};
 use banrye_solver::blocks as solver;
+use banrye_steps::blocks::number;
 
 use crate::builtin::{into_text, push_line};
 
@@ -14,16 +15,6 @@ pub struct Grid {
     pub colours: usize,
     /// Row after row, numbered as in the input.
     pub cells: Vec<i8>,
-}
-
-/// A block as the input numbers it.
-pub fn number(cell: Cell) -> Option<i8> {
-    match cell {
-        Cell::Empty => None,
-        Cell::Black => Some(BLACK),
-        Cell::Rainbow => Some(RAINBOW),
-        Cell::Colour(colour) => Some(colour as i8),
-    }
 }
 
 impl Grid {

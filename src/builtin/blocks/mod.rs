@@ -1,10 +1,9 @@
 //! Blocks (21609).
 
-mod compare;
 mod faults;
+mod fired;
 mod generate;
 mod grid;
-mod laws;
 mod misplay;
 mod picture;
 mod rules;
@@ -123,15 +122,20 @@ impl Builtin for Blocks {
     }
 
     fn compare_steps(&self, case: &str) -> Result<String, String> {
-        compare::steps(case)
+        let tuned =
+            solver::parse(case).map_err(|error| format!("the solver refuses it: {error}"))?;
+        let plain =
+            reference::parse(case).map_err(|why| format!("the reference refuses it: {why}"))?;
+        let score = banrye_steps::blocks::compare(&tuned, plain.board, usize::MAX)?;
+        Ok(format!("{score}\n"))
     }
 
     fn rules_fired(&self, case: &str) -> Vec<(&'static str, bool)> {
-        laws::rules_fired(case)
+        fired::rules_fired(case)
     }
 
     fn check_laws(&self, case: &str) -> Result<(), String> {
-        laws::check_laws(case)
+        banrye_steps::blocks::check_laws(reference::parse(case)?.board)
     }
 
     fn faults(&self) -> Vec<Fault> {

@@ -1,8 +1,8 @@
 //! A blocks game as frames.
 
 use banrye_reference::blocks::{self as reference, Board, Cell, Group};
+use banrye_steps::blocks::number;
 
-use super::grid::number;
 use super::rules::{Event, Rules};
 use crate::builtin::trace::{Frame, Layout, Mark, Trace};
 use crate::host::terminal::counted;

@@ -3,9 +3,9 @@
 mod compare;
 mod faults;
 mod fill;
+mod fired;
 mod flood;
 mod generate;
-mod laws;
 mod mismatch;
 mod picture;
 mod rules;
@@ -206,11 +206,12 @@ impl Builtin for Rings {
     }
 
     fn rules_fired(&self, case: &str) -> Vec<(&'static str, bool)> {
-        laws::rules_fired(self, case)
+        fired::rules_fired(self, case)
     }
 
     fn check_laws(&self, case: &str) -> Result<(), String> {
-        laws::check_laws(self, case)
+        let tests = (self.parse)(case).map_err(|error| error.to_string())?;
+        (tests.iter()).try_for_each(|test| banrye_steps::rings::check_laws(test, self.max_number))
     }
 
     fn faults(&self) -> Vec<Fault> {

@@ -1,11 +1,11 @@
 //! One problem's part of a `diff` run, shared by all jobs.
 
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Options;
 use crate::builtin::Builtin;
-use crate::builtin::compare::compare;
+use crate::builtin::compare::{Disagreement, compare, compare_each};
 use crate::builtin::posts::Python;
 use crate::commands::findings::{Findings, NO_INDEX};
 use crate::commands::native;
@@ -43,6 +43,7 @@ pub struct Campaign<'a> {
     claimed: AtomicU64,
     python_claimed: Mutex<u64>,
     python_hangs: AtomicU64,
+    native_hung: AtomicBool,
     tally: Mutex<Tally>,
     pub findings: Findings<'a>,
 }
@@ -101,6 +102,7 @@ impl<'a> Campaign<'a> {
             claimed: AtomicU64::new(0),
             python_claimed: Mutex::new(0),
             python_hangs: AtomicU64::new(0),
+            native_hung: AtomicBool::new(false),
             tally: Mutex::default(),
             findings: Findings::new(&options.out, problem.name(), found),
         })
@@ -119,35 +121,43 @@ impl<'a> Campaign<'a> {
     /// However short the time, the first batch is compared.
     pub fn has_native_work(&self, budget: &Budget) -> bool {
         let claimed = self.claimed.load(Relaxed);
-        claimed < self.wanted && (claimed == 0 || !budget.is_out_of_time())
+        claimed < self.wanted
+            && (claimed == 0 || !budget.is_out_of_time())
+            && !self.native_hung.load(Relaxed)
     }
 
-    /// Compares solver and reference on the next cases. A claimed batch is always finished, so
-    /// the cases of a run have no gaps.
+    /// Compares solver and reference on the next cases. Short of a hang, a claimed batch is always
+    /// finished, so the cases of a run have no gaps.
     pub fn compare_batch(&self) -> Result<()> {
         let start = self.claimed.fetch_add(BATCH, Relaxed);
-        for position in start..self.wanted.min(start + BATCH) {
-            let index = self.shard.index(position);
-            let case = schedule::case(self.problem, self.options.seed, index)?;
-            let compared = compare(self.problem, &case);
-            let digest = native::digest(&case, &compared);
+        let indices =
+            (start..self.wanted.min(start + BATCH)).map(|position| self.shard.index(position));
+        let cases: Vec<String> = (indices.clone())
+            .map(|index| schedule::case(self.problem, self.options.seed, index))
+            .collect::<Result<_>>()?;
+        let results = compare_each(self.problem, &cases)?;
+        for ((index, case), compared) in indices.zip(&cases).zip(results) {
+            let digest = native::digest(case, &compared);
             let mut tally = lock(&self.tally);
             tally.cases += 1;
             tally.python_share += u64::from(Request::for_index(index).is_in_slow_share());
             tally.digest += digest;
             drop(tally);
             if let Err(disagreement) = compared {
-                self.findings
-                    .hit("native", disagreement.symptom.clone(), index, || {
-                        Ok(Some(
-                            disagreement
-                                .shrunk(self.problem)
-                                .into_failure(self.engine().as_ref()),
-                        ))
-                    })?;
+                self.report_native(*disagreement, index)?;
             }
         }
         Ok(())
+    }
+
+    fn report_native(&self, disagreement: Disagreement, index: u64) -> Result<()> {
+        self.native_hung.fetch_or(disagreement.is_hang(), Relaxed);
+        let symptom = disagreement.symptom.clone();
+        let failure = || (disagreement.shrunk(self.problem)).into_failure(self.engine().as_ref());
+        let hit = self
+            .findings
+            .hit("native", symptom, index, || Ok(Some(failure())));
+        hit.map(drop)
     }
 
     /// The next index in Python's share that the other cursor has passed.
@@ -156,6 +166,7 @@ impl<'a> Campaign<'a> {
         let mut claimed = lock(&self.python_claimed);
         if *claimed > 0 && budget.is_out_of_time()
             || self.python_hangs.load(Relaxed) >= MOST_PYTHON_HANGS
+            || self.native_hung.load(Relaxed)
         {
             return None;
         }
@@ -176,7 +187,7 @@ impl<'a> Campaign<'a> {
         lock(&self.tally).python_cases += 1;
         self.seeds.add(&case);
         // Where solver and reference part, Python's vote belongs to that finding.
-        if !trial.failed() || compare(self.problem, &case).is_err() {
+        if !trial.failed() || compare(self.problem, &case)?.is_err() {
             return Ok(());
         }
         let slow = matches!(trial.verdict(), Verdict::Tle | Verdict::Mle | Verdict::Ole);
@@ -207,16 +218,8 @@ impl<'a> Campaign<'a> {
             return Ok(());
         };
         lock(&self.tally).guided_cases += 1;
-        if let Err(disagreement) = compare(self.problem, &case) {
-            let symptom = disagreement.symptom.clone();
-            return self
-                .findings
-                .hit("native", symptom, NO_INDEX, || {
-                    Ok(Some(
-                        disagreement.shrunk(self.problem).into_failure(Some(python)),
-                    ))
-                })
-                .map(drop);
+        if let Err(disagreement) = compare(self.problem, &case)? {
+            return self.report_native(*disagreement, NO_INDEX);
         }
         let trial = python.search(&case)?;
         if trial.failed() {
@@ -253,6 +256,9 @@ impl<'a> Campaign<'a> {
         };
         if let Some(python) = &self.python {
             report.ran_with(python);
+        }
+        if self.native_hung.load(Relaxed) {
+            report.notes.push(native::STOPPED_BY_HANG.into());
         }
         if self.python_hangs.load(Relaxed) >= MOST_PYTHON_HANGS {
             report.notes.push(format!(

@@ -3,17 +3,34 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::Tried;
+use banrye_oracle::watchdog;
 
 use crate::builtin::Builtin;
-use crate::builtin::compare::{Disagreement, compare};
+use crate::builtin::compare::{Compared, Disagreement, HANG, compare, compare_within};
 use crate::engine::{Engine, SHRINK_TIME};
 use crate::host::jobs;
 use crate::judge::same_tokens;
 use crate::model;
 use crate::store::{Digest, Failure};
 
+/// What a report says when a hang has ended its comparisons. Each more would cost seconds.
+pub const STOPPED_BY_HANG: &str = "no more cases were compared after one that never returned";
+
+/// While a hang shrinks, this much counts as one. The result must then overrun the whole limit.
+const LIKELY_HANG: Duration = Duration::from_millis(20);
+
+/// Each hang leaves a thread behind, so shrinking ends at this many.
+const MOST_ABANDONED: usize = 300;
+
+/// Whether a shrink that began at `started` must end now.
+pub fn must_stop(started: Instant) -> bool {
+    jobs::interrupted()
+        || started.elapsed() > SHRINK_TIME
+        || watchdog::abandoned() >= MOST_ABANDONED
+}
+
 /// The reference's answer counts, whether or not the solver agrees.
-pub fn digest(input: &str, compared: &Result<String, Box<Disagreement>>) -> Digest {
+pub fn digest(input: &str, compared: &Compared) -> Digest {
     match compared {
         Ok(answer) => Digest::of(input, answer),
         Err(parted) => Digest::of(input, parted.reference.as_deref().unwrap_or_default()),
@@ -22,21 +39,31 @@ pub fn digest(input: &str, compared: &Result<String, Box<Disagreement>>) -> Dige
 
 impl Disagreement {
     /// The smallest case with the same symptom. If the outputs differed, they still do.
-    pub fn shrunk(self, problem: &dyn Builtin) -> Disagreement {
+    pub fn shrunk(self, problem: &'static dyn Builtin) -> Disagreement {
         let started = Instant::now();
         let outputs_differ = self.solver != self.reference;
+        let limit = if self.is_hang() { LIKELY_HANG } else { HANG };
         let mut best = self.clone();
         model::shrink(problem, &self.input, Duration::MAX, &mut |case| {
-            if jobs::interrupted() || started.elapsed() > SHRINK_TIME {
+            if must_stop(started) {
                 return Tried::GiveUp;
             }
-            let same = compare(problem, case).err().filter(|other| {
+            let Ok(compared) = compare_within(problem, case, limit) else {
+                return Tried::GiveUp;
+            };
+            let same = compared.err().filter(|other| {
                 other.symptom == self.symptom
                     && (other.solver != other.reference || !outputs_differ)
             });
             same.map(|smaller| best = *smaller).is_some().into()
         });
-        best
+        let still_hangs =
+            || matches!(compare(problem, &best.input), Ok(Err(again)) if again.is_hang());
+        if self.is_hang() && !still_hangs() {
+            self
+        } else {
+            best
+        }
     }
 
     /// Lets Python cast the deciding vote. Without one, the solver is taken to be wrong.

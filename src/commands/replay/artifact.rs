@@ -1,13 +1,14 @@
 //! libFuzzer artifacts: decoded as their target decodes them, shrunk, and saved as judge text.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use banrye_choices::chunks;
 
 use super::{Replayer, report_for};
 use crate::builtin::Builtin;
-use crate::builtin::compare::compare;
+use crate::builtin::compare::{HANG, compare, watched};
+use crate::commands::native;
 use crate::engine::{Engine, Investigation};
 use crate::error::{Error, Result};
 use crate::fuzzing::{Target, checks};
@@ -17,11 +18,8 @@ use crate::model;
 use crate::setup::builtin_problem;
 use crate::store::{self, Failure, Found};
 
-/// Who is blamed for a failure on raw bytes. A saved file's name starts with the word, so that it
-/// is replayed as bytes even without its metadata.
+/// Who is blamed when a problem's parsers fail on raw bytes. It too starts a saved file's name.
 const PARSER: &str = "parser";
-const CUTTER: &str = "cutter";
-const FORMAT: &str = "checktestdata";
 
 fn name_starts_with(path: &Path, words: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -49,16 +47,14 @@ impl Replayer<'_> {
         }
         let folder = files::folder_name(path);
         let problem = crate::builtin::find(self.options.problem.as_ref().unwrap_or(&folder));
-        let fits =
-            |other: &dyn Builtin| problem.is_none_or(|problem| problem.name() == other.name());
+        let fits = |name: &str| problem.is_none_or(|problem| problem.name() == name);
         let candidates = Target::all().filter(|target| match *target {
             Target::Parse(other) => {
-                fits(other) && (is_artifact(path) || name_starts_with(path, &[PARSER]))
+                fits(other.name()) && (is_artifact(path) || name_starts_with(path, &[PARSER]))
             }
-            Target::Step(other) => fits(other) && is_artifact(path),
+            Target::Step(other) => fits(other.name()) && is_artifact(path),
             Target::Python => is_artifact(path),
-            Target::Post => is_artifact(path) || name_starts_with(path, &[CUTTER]),
-            Target::Format => is_artifact(path) || name_starts_with(path, &[FORMAT]),
+            Target::Raw(raw) => is_artifact(path) || name_starts_with(path, &[raw.blamed]),
         });
         Ok(
             match Target::named(&folder).filter(|_| path.extension().is_none()) {
@@ -73,8 +69,9 @@ impl Replayer<'_> {
         let (problem, failure) = match (target, target.case(bytes)) {
             (Target::Parse(problem), _) => (
                 problem.name(),
-                raw_failure(PARSER, bytes, &|bytes| checks::parsers(problem, bytes)),
+                raw_failure(PARSER, bytes, move |bytes| checks::parsers(problem, bytes))?,
             ),
+            (Target::Raw(raw), _) => (raw.name, raw_failure(raw.blamed, bytes, raw.check)?),
             (_, Some((problem, case))) => {
                 let failure = self.shrunk_failure(problem, &case)?;
                 if failure
@@ -88,8 +85,7 @@ impl Replayer<'_> {
                     failure.map(|failure| (failure.input.clone().into_bytes(), failure)),
                 )
             }
-            (Target::Format, _) => ("format", raw_failure(FORMAT, bytes, &checks::format)),
-            (_, None) => ("post", raw_failure(CUTTER, bytes, &checks::cutter)),
+            (_, None) => return Ok(()),
         };
         let report = report_for(&mut self.reports, problem);
         report.cases += 1;
@@ -120,7 +116,7 @@ impl Replayer<'_> {
         let (report, python) = self.with_python(problem, self.options.posts.clone())?;
         let python = python.map(|python| Engine::new(builtin_problem(problem), &python.solution));
         report.python_cases += u64::from(python.is_some());
-        if let Err(disagreement) = compare(problem, case) {
+        if let Err(disagreement) = compare(problem, case)? {
             return Ok(Some(
                 disagreement.shrunk(problem).into_failure(python.as_ref()),
             ));
@@ -149,26 +145,41 @@ impl Replayer<'_> {
 fn raw_failure(
     program: &str,
     bytes: &[u8],
-    check: &dyn Fn(&[u8]) -> Result<(), String>,
-) -> Option<(Vec<u8>, Failure)> {
-    let (mut detail, mut bytes) = (check(bytes).err()?, bytes.to_vec());
-    while let Some((shorter, complaint)) = chunks(bytes.len()).find_map(|gone| {
-        let shorter = [&bytes[..gone.start], &bytes[gone.end..]].concat();
-        check(&shorter).err().map(|complaint| (shorter, complaint))
-    }) {
-        (bytes, detail) = (shorter, complaint);
-    }
-    let verdict = if detail.starts_with("panicked") {
-        Verdict::Re
-    } else {
-        Verdict::Wa
+    check: impl Fn(&[u8]) -> Result<(), String> + Copy + Send + 'static,
+) -> Result<Option<(Vec<u8>, Failure)>> {
+    let complaint = |bytes: &[u8]| -> Result<Option<(Verdict, String)>> {
+        let owned = bytes.to_vec();
+        Ok(match watched(HANG, bytes.len(), move || check(&owned))? {
+            None => Some((
+                Verdict::Tle,
+                format!("it had not returned after {HANG:?} of processor time"),
+            )),
+            Some(Err(why)) if why.starts_with("panicked") => Some((Verdict::Re, why)),
+            Some(checked) => checked.err().map(|why| (Verdict::Wa, why)),
+        })
     };
+    let Some((verdict, mut detail)) = complaint(bytes)? else {
+        return Ok(None);
+    };
+    let (started, mut bytes) = (Instant::now(), bytes.to_vec());
+    while let Some((shorter, why)) = chunks(bytes.len())
+        .take_while(|_| !native::must_stop(started))
+        .find_map(|gone| {
+            let shorter = [&bytes[..gone.start], &bytes[gone.end..]].concat();
+            let (_, why) = complaint(&shorter)
+                .ok()?
+                .filter(|(other, _)| *other == verdict)?;
+            Some((shorter, why))
+        })
+    {
+        (bytes, detail) = (shorter, why);
+    }
     let failure = Failure::new(
         program,
         Symptom::plain(verdict),
         String::from_utf8_lossy(&bytes).into_owned(),
     );
-    Some((bytes, Failure { detail, ..failure }))
+    Ok(Some((bytes, Failure { detail, ..failure })))
 }
 
 #[cfg(test)]
@@ -179,7 +190,9 @@ mod tests {
             true => Err("panicked".to_owned()),
             false => Ok(()),
         };
-        let (bytes, failure) = super::raw_failure("parser", b"12 \xff 345678\n", &check).unwrap();
+        let (bytes, failure) = super::raw_failure("parser", b"12 \xff 345678\n", check)
+            .unwrap()
+            .unwrap();
         assert_eq!(
             (&bytes[..], failure.verdict()),
             (&b"\xff7"[..], crate::judge::Verdict::Re)

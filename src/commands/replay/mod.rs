@@ -112,7 +112,12 @@ impl Replayer<'_> {
             return self.on_program(&program, path, &file, metadata.as_ref());
         }
         let problem = self.builtin_for(path, &file, metadata.as_ref())?;
-        self.three_ways(problem, path, &file.case(problem)?, metadata.as_ref())
+        // The solver's parser may be what fails, so it only words the error for an illegal file.
+        let text = files::decode(&file.bytes);
+        let case = problem
+            .read_by_reference(&text)
+            .or_else(|_| file.case(problem))?;
+        self.three_ways(problem, path, &case, &text, metadata.as_ref())
     }
 
     /// By the option, the metadata, the folder's name, or the one problem that accepts the file.
@@ -136,7 +141,7 @@ impl Replayer<'_> {
             builtin::BUILTIN
                 .iter()
                 .copied()
-                .find(|problem| problem.read(&text).is_ok())
+                .find(|problem| problem.read_by_reference(&text).is_ok())
         };
         folder.or_else(by_content).ok_or_else(|| {
             Error::Usage(format!(
@@ -174,6 +179,7 @@ impl Replayer<'_> {
         problem: &'static dyn Builtin,
         path: &Path,
         case: &str,
+        as_saved: &str,
         metadata: Option<&Metadata>,
     ) -> Result<()> {
         // A fault of a post's program must not look fixed because the bundled one ran instead.
@@ -185,7 +191,12 @@ impl Replayer<'_> {
 
         let python = python.map(|python| Engine::new(builtin_problem(problem), &python.solution));
         let mut failures = Vec::new();
-        match compare(problem, case) {
+        let mut compared = compare(problem, case)?;
+        // A fault of the solver's parser may need the file's own line ends.
+        if compared.is_ok() && as_saved != case {
+            compared = compare(problem, as_saved)?;
+        }
+        match compared {
             Err(disagreement) => failures.push(disagreement.into_failure(python.as_ref())),
             Ok(answer) => {
                 report.digest += Digest::of(case, &answer);

@@ -1,5 +1,8 @@
 //! A check that cannot fail proves nothing, so these tests make them fail.
 
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, TestCaseError, TestRng, TestRunner};
+
 use super::*;
 use crate::builtin::{DISCS, Rings};
 
@@ -65,7 +68,7 @@ fn a_step_that_differs_is_noticed() {
         reference_step: |_, _| {},
         ..DISCS
     };
-    assert!(steps(&idle, CASE).unwrap_err().starts_with("step 1"));
+    assert!(idle.compare_steps(CASE).unwrap_err().starts_with("step 1"));
 }
 
 #[test]
@@ -77,4 +80,28 @@ fn a_record_that_loses_an_iteration_is_noticed() {
     };
     assert_eq!(plays_back(&format, &case("1\n2\n")), Ok(()));
     assert!(plays_back(&format, &case("1\n")).is_err());
+}
+
+/// Runs a check on the same generated inputs every time.
+pub fn holds_for<T: AsRef<[u8]> + std::fmt::Debug>(
+    cases: u32,
+    inputs: impl Strategy<Value = T>,
+    check: fn(&[u8]) -> Result<(), String>,
+) {
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let random = TestRng::deterministic_rng(config.rng_algorithm);
+    let test = |input: T| check(input.as_ref()).map_err(TestCaseError::fail);
+    TestRunner::new_with_rng(config, random)
+        .run(&inputs, test)
+        .unwrap();
+}
+
+/// Up to `most` of the pieces, joined.
+pub fn made_of(pieces: &'static [&str], most: usize) -> impl Strategy<Value = String> {
+    proptest::collection::vec(proptest::sample::select(pieces), 0..=most)
+        .prop_map(|pieces| pieces.concat())
 }
