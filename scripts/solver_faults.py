@@ -1,0 +1,54 @@
+"""Faults that are designed to be hard for a fuzzer: each is wrong only in a corner of the solver."""
+
+from typing import NamedTuple
+
+
+class Fault(NamedTuple):
+    name: str
+    problem: str
+    """Whose step target must find it."""
+    file: str
+    """Under solver/src."""
+    right: str
+    wrong: str
+
+
+CELLS = "rings/cells.rs"
+FLOOD = "blocks/flood.rs"
+GROUPS = "blocks/groups.rs"
+PLANES = "blocks/planes.rs"
+SEEDS = "blocks/seeds.rs"
+TABLE = "scan/table.rs"
+
+DESIGNED = [
+    Fault("seam-past-32-columns", "discs", CELLS, "(self.columns - 1) % LANES", "(self.columns - 1) % 32"),
+    Fault("seam-of-50-columns", "tower", CELLS, "(self.columns - 1) % LANES", "(self.columns - 1).min(48)"),
+    Fault("pair-in-columns-32-and-33", "discs", CELLS, "ring.equal(right)).and(ring)",
+          "ring.equal(right).and(below(kernel, 31).or(kernel.splat(-1).minus(below(kernel, 32))))).and(ring)"),
+    Fault("pair-in-row-50", "discs", CELLS, "self.rows.min(MAX_ROWS)", "self.rows.min(MAX_ROWS - 1)"),
+    Fault("pair-in-rows-32-and-33", "tower", CELLS, "(found | found << 1)", "(found | (found & !(1 << 31)) << 1)"),
+    Fault("mask-carried-over-a-gap", "discs", CELLS, "row + 1, 0)).and(ring);", "row + 1, 0));"),
+    Fault("mean-skips-row-50", "tower", CELLS, "self.lanes[1..self.rows + 1]", "self.lanes[1..self.rows.min(49) + 1]"),
+    Fault("turn-skips-row-50", "discs", CELLS, "while row < self.rows {", "while row < self.rows.min(49) {"),
+    Fault("turn-of-more-than-a-ring", "tower", CELLS, "turn.places % columns as u8", "turn.places % columns.max(1) as u8 % 49"),
+    Fault("column-sum-overflows", "discs", CELLS, "kernel.splat(i16::MIN)", "kernel.splat(-16_000)"),
+    Fault("last-row-after-a-turn", "discs", "rings/board.rs", "cells.rows.min(row + 2)", "cells.rows.min(row + 2).min(49).max(row + 1)"),
+    Fault("mean-of-a-large-sum", "discs", "rings/board.rs", "self.sum % self.count != 0", "(self.sum & 0xf_ffff) % self.count != 0"),
+    Fault("portable-lanes-49-and-50", "tower", "portable.rs", "self.0.into_iter().fold(i16x8::ZERO", "self.0.into_iter().take(6).fold(i16x8::ZERO"),
+    Fault("avx2-lanes-49-and-50", "discs", "avx2.rs", "_mm256_or_si256(c, d)", "_mm256_or_si256(c, { let _ = d; c })"),
+    Fault("avx2-last-word-of-a-block", "tower", "avx2.rs", "_mm_srli_si128::<4>", "_mm_srli_si128::<3>"),
+    Fault("thousands-digit", "discs", TABLE, "pair(early).wrapping_mul(100)", "(pair(early) % 10 + pair(early) / 10 * 9).wrapping_mul(100)"),
+    Fault("tie-goes-to-the-left", "blocks", FLOOD, "(31 - column as u32)", "(column as u32)"),
+    Fault("tie-past-column-16", "blocks", FLOOD, "(31 - column as u32)", "(31 - column.min(17) as u32)"),
+    Fault("tie-above-row-16", "blocks", FLOOD, "32 * height +", "32 * height.min(17) +"),
+    Fault("rainbow-as-reference-block", "blocks", FLOOD, "coloured.leading_zeros()", "(if coloured == 0 { 0 } else { run }).leading_zeros()"),
+    Fault("rainbows-carry-into-the-size", "blocks", FLOOD, "RAINBOW_SHIFT: u32 = 10", "RAINBOW_SHIFT: u32 = 11"),
+    Fault("run-of-more-than-16", "blocks", FLOOD, "[4, 8, 16]", "[4, 8]"),
+    Fault("tied-group-two-rows-up", "blocks", GROUPS, "(class / 2 + 1)", "(class.min(3) / 2 + 1)"),
+    Fault("tied-group-beside-a-rainbow", "blocks", GROUPS, "rainbows.here | rainbows.neighbours::<1>()", "rainbows.here | rainbows.neighbours::<2>()"),
+    Fault("square-counts-as-five", "blocks", GROUPS, "self.flood.best_size() >= class", "self.flood.best_size() >= class.min(4)"),
+    Fault("cross-of-five", "blocks", SEEDS, "region.neighbours::<4>() | forked", "forked"),
+    Fault("floor-in-row-19", "blocks", PLANES, "black[column] << 1 | 1", "(black[column] & 0x3_ffff) << 1 | 1"),
+    Fault("fall-in-column-20", "blocks", PLANES, "kernel.any_word(&falling)", "kernel.any_word(&{ falling[19] = 0; falling })"),
+    Fault("avx2-turn-of-row-20", "blocks", "avx2.rs", "bit >= 4", "bit >= 5"),
+]
