@@ -38,6 +38,8 @@ DESIGNED = [
     Fault("avx2-lanes-49-and-50", "discs", "avx2.rs", "_mm256_or_si256(c, d)", "_mm256_or_si256(c, { let _ = d; c })"),
     Fault("avx2-last-word-of-a-block", "tower", "avx2.rs", "_mm_srli_si128::<4>", "_mm_srli_si128::<3>"),
     Fault("thousands-digit", "discs", TABLE, "pair(early).wrapping_mul(100)", "(pair(early) % 10 + pair(early) / 10 * 9).wrapping_mul(100)"),
+    Fault("avx2-turn-of-columns-17-to-20", "blocks", "avx2.rs", "_mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)", "_mm256_setr_epi32(0, 4, 1, 5, 3, 6, 2, 7)"),
+    Fault("carriage-return-ends-no-row", "discs", TABLE, 'starts_with(b"\\r\\n")', 'starts_with(b"\\r")'),
     Fault("tie-goes-to-the-left", "blocks", FLOOD, "(31 - column as u32)", "(column as u32)"),
     Fault("tie-past-column-16", "blocks", FLOOD, "(31 - column as u32)", "(31 - column.min(17) as u32)"),
     Fault("tie-above-row-16", "blocks", FLOOD, "32 * height +", "32 * height.min(17) +"),

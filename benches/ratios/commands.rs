@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::solvers::uniform;
 use crate::{Result, banrye, best_of, output, row};
 
-fn project(path: &str) -> PathBuf {
+pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
@@ -78,7 +78,7 @@ pub fn check_rows() {
     });
     row(
         "`check`, Python, against `oj generate-input --hack`",
-        200.0,
+        600.0,
         || Ok((check(&python, 30_000)?, oj_per_case(&python)?)),
     );
     row("`check`, Java, against a JVM per case", 50.0, || {

@@ -1,10 +1,11 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve`, `latency` or `hard`.
+//! `check`, `diff`, `solve`, `fuzz`, `planted`, `latency` or `hard`.
 
 mod commands;
 mod faults;
+mod fuzzing;
 mod hard;
 mod latency;
 mod solvers;
@@ -19,11 +20,13 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 6] = [
+    let parts: [(&str, fn()); 8] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
         ("solve", commands::solve_rows),
+        ("fuzz", fuzzing::rate_rows),
+        ("planted", fuzzing::planted_table),
         ("latency", latency::table),
         ("hard", hard::table),
     ];

@@ -22,21 +22,21 @@ const PROBLEMS: [Problem; 3] = [
     Problem {
         name: "tower",
         largest: 50,
-        target: 3000.0,
+        target: 7000.0,
         solve: solver::tower::solve,
         reference: reference::tower::solve,
     },
     Problem {
         name: "discs",
         largest: 50,
-        target: 3000.0,
+        target: 7000.0,
         solve: solver::discs::solve,
         reference: reference::discs::solve,
     },
     Problem {
         name: "blocks",
         largest: 20,
-        target: 1200.0,
+        target: 4000.0,
         solve: solver::blocks::solve,
         reference: reference::blocks::solve,
     },
@@ -53,13 +53,25 @@ pub fn rows() {
             || {
                 let post = post_program(problem)?;
                 let run = |case: &str| Ok(banrye_oracle::python::run_in_process(&post, case)?);
-                let baseline = per_case(&largest[..6], 3, run)?;
-                Ok((
-                    problem.against_reference(&largest, Backend::fastest())?.0,
-                    baseline,
-                ))
+                let solve = |case: &str| Ok((problem.solve)(case, Backend::fastest())?);
+                // In turns, so that a busy spell of the machine does not fall on one side alone.
+                let (mut ours, mut baseline) = (Duration::MAX, Duration::MAX);
+                for _ in 0..5 {
+                    baseline = baseline.min(per_case(&largest[..6], 1, run)?);
+                    ours = ours.min(per_case(&largest, 30, solve)?);
+                }
+                Ok((ours, baseline))
             },
         );
+        for backend in Backend::available().skip(1) {
+            if backend.name() != Backend::fastest().name() {
+                let what = format!(
+                    "{name}, the same on the {} path, against the reference",
+                    backend.name()
+                );
+                row(&what, 4.0, || problem.against_reference(&largest, backend));
+            }
+        }
         row(
             &format!("{name}, the same on the portable path, against the reference"),
             4.0,

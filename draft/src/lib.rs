@@ -23,6 +23,11 @@ mod search;
 mod words;
 mod write;
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use regex_lite::Regex;
+
 pub use draft::{Draft, guesses_in};
 pub use outline::Program;
 
@@ -216,7 +221,14 @@ fn distinct_drafts(drafter: &Drafter, fits: &[Fit]) -> Vec<Draft> {
     drafts
 }
 
-/// Compiles one of this crate's own patterns.
-fn pattern(pattern: &str) -> regex_lite::Regex {
-    regex_lite::Regex::new(pattern).expect("the patterns are literals, and tests use each")
+/// Compiles one of this crate's own patterns, once for each thread.
+fn pattern(pattern: &str) -> Regex {
+    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+    let compile = || Regex::new(pattern).expect("the patterns are literals, and tests use each");
+    COMPILED.with_borrow_mut(|compiled| {
+        compiled
+            .entry(pattern.into())
+            .or_insert_with(compile)
+            .clone()
+    })
 }

@@ -6,6 +6,7 @@
 //! This crate serves the `banrye` command and is versioned with it.
 
 mod cache;
+mod eager;
 mod error;
 #[allow(missing_docs)]
 mod feedback;

@@ -18,6 +18,14 @@ use crate::{Ending, orphans};
 /// The files in `support/` agree.
 const CONTROL_DESCRIPTORS: [i32; 3] = [198, 199, 197];
 
+/// In a resident worker, the pipe that its requests come from.
+#[cfg(feature = "python")]
+pub(crate) fn requests() -> BorrowedFd<'static> {
+    // SAFETY: `Group::spawn` opened it for the life of this process. It is only polled, so a
+    // program that closes it merely ends the wait.
+    unsafe { BorrowedFd::borrow_raw(CONTROL_DESCRIPTORS[0]) }
+}
+
 /// Judges let the stack grow as far as memory, so deep recursion alone must not fail here.
 pub(crate) const STACK_BYTES: u64 = 512 << 20;
 

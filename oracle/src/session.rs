@@ -20,7 +20,7 @@ use tempfile::TempDir;
 
 use crate::process::{Group, peak_bytes_of};
 use crate::run::must_stop;
-use crate::{Ending, Error, Feedback, Run};
+use crate::{Ending, Error, Feedback, Run, eager};
 
 const OUTPUT_BYTES: u64 = 32 << 20;
 /// Larger than the output limit, since compilers run here too.
@@ -108,6 +108,8 @@ pub(crate) struct Session {
     streams: [File; 3],
     feedback: Option<File>,
     wrote_errors: bool,
+    /// Whether the last reply came within two moments, so that the next may come within one.
+    is_quick: bool,
     /// A compiler lists its headers there, and none may be lost.
     keeps_errors: bool,
     processor_time: Option<Duration>,
@@ -160,6 +162,7 @@ impl Session {
             streams,
             feedback,
             wrote_errors: false,
+            is_quick: false,
             keeps_errors: launch.folder.is_some(),
             processor_time: None,
             _folder: folder,
@@ -186,8 +189,12 @@ impl Session {
     /// Waits for a reply, the end of the process, or a limit. At a limit the process is killed.
     pub fn watch(&mut self, limits: Limits, idle: Idle) -> Result<Run, Error> {
         let started = Instant::now();
+        if self.is_quick {
+            eager::wait(&self.replies);
+        }
         let mut ending = self.wait(started, limits, idle)?;
         let elapsed = started.elapsed();
+        self.is_quick = elapsed < 2 * eager::MOMENT;
         let lengths = self.output_lengths()?;
         self.wrote_errors = lengths[1] > 0;
         if is_flood(lengths) {

@@ -109,6 +109,7 @@ fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult
         (file.as_os_str(), mode == Mode::Forking, py.None()),
     )?;
     let (begin, finish) = (server.getattr("begin")?, server.getattr("finish")?);
+    let requests = (mode != Mode::Forking).then(crate::process::requests);
     // Called from here, the program has no frame of the server below it, and so overflows the
     // recursion limit at the same depth as on a judge.
     while let Ok(globals) = begin.call0()?.cast_into::<PyDict>() {
@@ -119,6 +120,9 @@ fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult
         begin_trace.as_ref().map(Bound::call0).transpose()?;
         let error = code.run(Some(&globals), None).err();
         finish.call1((error.map(|error| error.into_value(py)), &report))?;
+        if let Some(requests) = &requests {
+            crate::eager::wait(requests);
+        }
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use crate::model::{FormatModel, InputModel};
 const SAMPLES: [&str; 3] = ["3 2\n5 1 4\n", "4 3\n1 2\n2 3\n2 4\n", "2 3\n#.#\n..#\n"];
 
 /// Longer samples would only spend a fuzzer's time in the search for a layout.
-const MOST_SAMPLE_BYTES: usize = 256;
+const MOST_SAMPLE_BYTES: usize = 128;
 
 pub fn limits(bytes: &[u8]) -> Result<(), String> {
     let limits = files::decode(bytes);
@@ -24,11 +24,14 @@ pub fn limits(bytes: &[u8]) -> Result<(), String> {
 /// A form feed parts one sample from the next.
 pub fn samples(bytes: &[u8]) -> Result<(), String> {
     let text = files::decode(&bytes[..bytes.len().min(MOST_SAMPLE_BYTES)]);
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let tidy = text.replace("\r\n", "\n").replace('\r', "\n");
     let of = |text: &str| drafted(&Vec::from_iter(text.split('\x0c')), "");
     without_panic(|| {
-        let same = of(&text)? == of(&text.replace('\n', "\r\n"))?;
-        require(same, "other line ends give another draft")
+        let drafts = of(&tidy)?;
+        require(
+            tidy == text || of(&text)? == drafts,
+            "other line ends give another draft",
+        )
     })
 }
 

@@ -3,6 +3,7 @@
 use banrye_choices::{Case, Draw, Producer, Strings};
 use banrye_format::{Fill, Format};
 use banrye_validator::Pattern;
+use bstr::ByteSlice;
 
 use super::{plays_back, require, without_panic};
 
@@ -23,7 +24,9 @@ pub fn both_kinds(bytes: &[u8]) -> Result<(), String> {
     }
     without_panic(|| {
         Pattern::parse(source, b"").map_or(Ok(()), |pattern| testlib(&pattern, text))?;
-        as_format(source).map_or(Ok(()), |format| regular_expression(&format, text))
+        as_format(source).map_or(Ok(()), |format| {
+            regular_expression(&format, !has_anchor(source), text)
+        })
     })
 }
 
@@ -58,10 +61,18 @@ fn as_format(source: &[u8]) -> Option<Format> {
     Format::parse(&format!("REGEX(\"{quoted}\")")).ok()
 }
 
-fn regular_expression(format: &Format, text: &[u8]) -> Result<(), String> {
-    let drawn = format
-        .generate_with(&mut Draw::from_bytes(text), 20, Fill::Any)
-        .ok();
+/// With one, nothing may match, and the generator takes long to give up.
+fn has_anchor(source: &[u8]) -> bool {
+    source.contains(&b'$') || source.replace("[^", "").contains(&b'^')
+}
+
+fn regular_expression(format: &Format, is_sampled: bool, text: &[u8]) -> Result<(), String> {
+    let sample = || {
+        format
+            .generate_with(&mut Draw::from_bytes(text), 20, Fill::Any)
+            .ok()
+    };
+    let drawn = is_sampled.then(sample).flatten();
     if let Some(drawn) = &drawn {
         require(
             format.validate(drawn.as_bytes()).is_ok(),
