@@ -17,7 +17,6 @@ CELLS = "rings/cells.rs"
 FLOOD = "blocks/flood.rs"
 GROUPS = "blocks/groups.rs"
 PLANES = "blocks/planes.rs"
-SEEDS = "blocks/seeds.rs"
 TABLE = "scan/table.rs"
 
 DESIGNED = [
@@ -35,22 +34,24 @@ DESIGNED = [
     Fault("last-row-after-a-turn", "discs", "rings/board.rs", "cells.rows.min(row + 2)", "cells.rows.min(row + 2).min(49).max(row + 1)"),
     Fault("mean-of-a-large-sum", "discs", "rings/board.rs", "self.sum % self.count != 0", "(self.sum & 0xf_ffff) % self.count != 0"),
     Fault("portable-lanes-49-and-50", "tower", "portable.rs", "self.0.into_iter().fold(i16x8::ZERO", "self.0.into_iter().take(6).fold(i16x8::ZERO"),
-    Fault("avx2-lanes-49-and-50", "discs", "avx2.rs", "_mm256_or_si256(c, d)", "_mm256_or_si256(c, { let _ = d; c })"),
-    Fault("avx2-last-word-of-a-block", "tower", "avx2.rs", "_mm_srli_si128::<4>", "_mm_srli_si128::<3>"),
+    Fault("avx2-lanes-49-and-50", "discs", "avx2/lanes.rs", "_mm256_or_si256(c, d)", "_mm256_or_si256(c, { let _ = d; c })"),
+    Fault("avx2-last-word-of-a-block", "tower", "avx2/mod.rs", "_mm_srli_si128::<4>", "_mm_srli_si128::<3>"),
     Fault("thousands-digit", "discs", TABLE, "pair(early).wrapping_mul(100)", "(pair(early) % 10 + pair(early) / 10 * 9).wrapping_mul(100)"),
-    Fault("avx2-turn-of-columns-17-to-20", "blocks", "avx2.rs", "_mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)", "_mm256_setr_epi32(0, 4, 1, 5, 3, 6, 2, 7)"),
+    Fault("avx2-turn-of-columns-17-to-20", "blocks", "avx2/mod.rs", "_mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)", "_mm256_setr_epi32(0, 4, 1, 5, 3, 6, 2, 7)"),
     Fault("carriage-return-ends-no-row", "discs", TABLE, 'starts_with(b"\\r\\n")', 'starts_with(b"\\r")'),
-    Fault("tie-goes-to-the-left", "blocks", FLOOD, "(31 - column as u32)", "(column as u32)"),
-    Fault("tie-past-column-16", "blocks", FLOOD, "(31 - column as u32)", "(31 - column.min(17) as u32)"),
-    Fault("tie-above-row-16", "blocks", FLOOD, "32 * height +", "32 * height.min(17) +"),
-    Fault("rainbow-as-reference-block", "blocks", FLOOD, "coloured.leading_zeros()", "(if coloured == 0 { 0 } else { run }).leading_zeros()"),
-    Fault("rainbows-carry-into-the-size", "blocks", FLOOD, "RAINBOW_SHIFT: u32 = 10", "RAINBOW_SHIFT: u32 = 11"),
+    Fault("tie-goes-to-the-left", "blocks", FLOOD, "(127 - field - word as u32)", "(field + word as u32)"),
+    Fault("tie-past-column-16", "blocks", FLOOD, "(127 - field -", "(127 - field.min(FIELD) -"),
+    Fault("tie-above-row-16", "blocks", FLOOD, "128 * height +", "128 * height.min(17) +"),
+    Fault("rainbow-as-reference-block", "blocks", FLOOD, "first_place(coloured, word)", "first_place(if coloured == 0 { 0 } else { run }, word)"),
+    Fault("rainbows-carry-into-the-size", "blocks", FLOOD, "RAINBOW_SHIFT: u32 = 12", "RAINBOW_SHIFT: u32 = 13"),
     Fault("run-of-more-than-16", "blocks", FLOOD, "[4, 8, 16]", "[4, 8]"),
-    Fault("tied-group-two-rows-up", "blocks", GROUPS, "(class / 2 + 1)", "(class.min(3) / 2 + 1)"),
-    Fault("tied-group-beside-a-rainbow", "blocks", GROUPS, "rainbows.here | rainbows.neighbours::<1>()", "rainbows.here | rainbows.neighbours::<2>()"),
-    Fault("square-counts-as-five", "blocks", GROUPS, "self.flood.best_size() >= class", "self.flood.best_size() >= class.min(4)"),
-    Fault("cross-of-five", "blocks", SEEDS, "region.neighbours::<4>() | forked", "forked"),
-    Fault("floor-in-row-19", "blocks", PLANES, "black[column] << 1 | 1", "(black[column] & 0x3_ffff) << 1 | 1"),
-    Fault("fall-in-column-20", "blocks", PLANES, "kernel.any_word(&falling)", "kernel.any_word(&{ falling[19] = 0; falling })"),
-    Fault("avx2-turn-of-row-20", "blocks", "avx2.rs", "bit >= 4", "bit >= 5"),
+    Fault("flood-from-column-17-to-16", "blocks", FLOOD, "run >> (FIELD * u32::from(word == 0))", "if word == 0 { run >> FIELD & 0xf_ffff } else { run }"),
+    Fault("tied-group-two-rows-up", "blocks", GROUPS, "(size / 2 + 1)", "(size.min(3) / 2 + 1)"),
+    Fault("tied-group-beside-a-rainbow", "blocks", GROUPS, "Around::of(rainbows).neighbours::<1>()", "Around::of(rainbows).neighbours::<2>()"),
+    Fault("square-counts-as-five", "blocks", GROUPS, "flood.best_size() >= size", "flood.best_size() >= size.min(4)"),
+    Fault("cross-of-five", "blocks", "blocks/seeds.rs", "around.neighbours::<4>() | forks", "forks"),
+    Fault("neighbours-in-columns-8-and-9", "blocks", "blocks/squares.rs", "set.previous(set << FIELD)", "set.previous(set >> FIELD << (2 * FIELD))"),
+    Fault("floor-in-row-19", "blocks", PLANES, "black << 1 |", "(black & kernel.words(&[0x3_ffff * BOTTOMS; _])) << 1 |"),
+    Fault("fall-in-the-last-word", "blocks", PLANES, "falling.nonzero() == 0", "falling.nonzero() & 127 == 0"),
+    Fault("portable-turn-of-column-20", "blocks", "portable.rs", "for word in 0..20", "for word in 0..19"),
 ]

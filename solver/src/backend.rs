@@ -50,17 +50,6 @@ impl Backend {
         }
     }
 
-    /// The same on vectors of at most 256 bits, for work that does not fill wider ones.
-    pub(crate) fn run_narrow<J: Job>(self, job: J) -> J::Output {
-        match self.0 {
-            Kind::Portable => job.run(Portable),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx2(avx2) => avx2.run(job),
-            #[cfg(target_arch = "x86_64")]
-            Kind::Avx512(avx512) => avx512.narrow().run(job),
-        }
-    }
-
     pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
         match self.0 {
             Kind::Portable => job.run(Portable),

@@ -1,5 +1,7 @@
 //! What a back end provides: the operations that the compiler does not vectorise by itself.
 
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
 /// Work that is compiled once for each back end. All that `run` calls must be
 /// `#[inline(always)]`, or it is compiled without the back end's instructions.
 pub(crate) trait Job {
@@ -29,20 +31,14 @@ pub(crate) struct Classes {
 
 pub(crate) trait Kernel: Copy {
     type Lanes: Lanes;
+    type Words: Words;
 
     fn load(self, numbers: &[i16; 64]) -> Self::Lanes;
     fn splat(self, number: i16) -> Self::Lanes;
+    fn words(self, words: &[u64; 8]) -> Self::Words;
 
-    /// Bit `i` is set if `words[i]` is not 0.
-    fn nonzero_words(self, words: &Bits) -> u32;
-
-    #[inline(always)]
-    fn any_word(self, words: &Bits) -> bool {
-        words.iter().fold(0, |any, word| any | word) != 0
-    }
-
-    /// In each plane, bit `j` of word `i` becomes bit `i` of word `side - 1 - j`.
-    fn quarter_turn(self, planes: &mut [Bits; 3], side: usize);
+    /// In each plane, bit `j` of word `i` becomes bit `i` of word `19 - j`.
+    fn quarter_turn(self, planes: &mut [Bits; 3]);
 
     fn classes(self, bytes: &[u8; 64]) -> Classes;
 
@@ -72,8 +68,29 @@ pub(crate) trait Lanes: Copy {
     fn store(self, numbers: &mut [i16; 64]);
 }
 
-/// Implements operations of [`Lanes`] for a struct of one array of vectors. An array's `map` is
-/// not always inlined.
+/// Eight words, with their operators word by word. Arithmetic wraps.
+pub(crate) trait Words:
+    Copy
+    + Into<[u64; 8]>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+{
+    /// Each word is replaced by the one after it, and the last by the first of `after`.
+    fn next(self, after: Self) -> Self;
+
+    /// Each word is replaced by the one before it, and the first by the last of `before`.
+    fn previous(self, before: Self) -> Self;
+
+    /// Bit `i` is set if word `i` is not 0.
+    fn nonzero(self) -> u8;
+}
+
+/// Writes methods for a struct of one array of vectors. An array's `map` is not always inlined.
 macro_rules! vector_by_vector {
     ($($name:ident: |$a:ident, $b:ident| $result:expr,)*) => {$(
         #[inline(always)]
@@ -86,7 +103,30 @@ macro_rules! vector_by_vector {
         }
     )*};
 }
-pub(crate) use vector_by_vector;
+
+/// The same for the operators of [`Words`].
+macro_rules! word_operators {
+    ($type:ty, |$a:ident, $b:ident| { $($trait:ident $name:ident: $result:expr,)* } { $($shift:ident $shift_name:ident: $shifted:expr,)* }) => {
+        $(impl std::ops::$trait for $type {
+            type Output = Self;
+            vector_by_vector! { $name: |$a, $b| $result, }
+        })*
+        $(impl std::ops::$shift<u32> for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $shift_name(mut self, $b: u32) -> Self {
+                for vector in &mut self.0 {
+                    let $a = *vector;
+                    *vector = $shifted;
+                }
+                self
+            }
+        })*
+    };
+}
+
+pub(crate) use {vector_by_vector, word_operators};
 
 #[cfg(test)]
 mod tests {
@@ -111,11 +151,17 @@ mod tests {
             }
             let large = kernel.load(&std::array::from_fn(|lane| i16::MAX * i16::from(lane < 50)));
             assert_eq!(large.total(), 50 * i32::from(i16::MAX));
-            for lane in 0..24 {
-                let mut words = [0; 24];
-                words[lane] = 1 << lane;
-                assert_eq!(kernel.nonzero_words(&words), 1 << lane);
+            for (lane, bit) in (0..8).flat_map(|lane| (0..64).map(move |bit| (lane, bit))) {
+                let mut words = [0; 8];
+                words[lane] = 1 << bit;
+                assert_eq!(kernel.words(&words).nonzero(), 1 << lane);
             }
+            let (words, others) = (
+                kernel.words(&[1, 2, 3, 4, 5, 6, 7, 8]),
+                kernel.words(&[9, 0, 0, 0, 0, 0, 0, 10]),
+            );
+            assert_eq!(words.next(others).into(), [2, 3, 4, 5, 6, 7, 8, 9]);
+            assert_eq!(words.previous(others).into(), [10, 1, 2, 3, 4, 5, 6, 7]);
             for (lane, byte) in (0..64).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {
                 let mut bytes = [0; 64];
                 bytes[lane] = byte;
@@ -128,15 +174,13 @@ mod tests {
                 };
                 assert_eq!(kernel.classes(&bytes), wanted);
             }
-            for side in 1..=20 {
-                for index in 0..3 * side * side {
-                    let (plane, word, bit) = (index % 3, index / 3 % side, index / 3 / side);
-                    let (mut planes, mut wanted) = ([[0; 24]; 3], [[0; 24]; 3]);
-                    planes[plane][word] = 1 << bit;
-                    wanted[plane][side - 1 - bit] = 1 << word;
-                    kernel.quarter_turn(&mut planes, side);
-                    assert_eq!(planes, wanted);
-                }
+            for index in 0..3 * 20 * 20 {
+                let (plane, word, bit) = (index % 3, index / 3 % 20, index / 3 / 20);
+                let (mut planes, mut wanted) = ([[0; 24]; 3], [[0; 24]; 3]);
+                planes[plane][word] = 1 << bit;
+                wanted[plane][19 - bit] = 1 << word;
+                kernel.quarter_turn(&mut planes);
+                assert_eq!(planes, wanted);
             }
         }
     }

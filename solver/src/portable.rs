@@ -1,14 +1,15 @@
 //! The kernel that runs anywhere, on 128-bit vectors.
 
-use wide::{i16x8, i32x4, u8x16, u32x4};
+use wide::{i16x8, i32x4, u8x16, u32x4, u64x2};
 
-use crate::kernel::{Bits, Block, Classes, Kernel, Lanes, vector_by_vector};
+use crate::kernel::{Bits, Block, Classes, Kernel, Lanes, Words, vector_by_vector, word_operators};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Portable;
 
 impl Kernel for Portable {
     type Lanes = Ring;
+    type Words = Eight;
 
     #[inline(always)]
     fn load(self, numbers: &[i16; 64]) -> Ring {
@@ -25,17 +26,13 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn nonzero_words(self, words: &Bits) -> u32 {
-        let mut zero = 0;
-        for (chunk, &four) in words.as_chunks::<4>().0.iter().enumerate() {
-            zero |= u32x4::from(four).simd_eq(u32x4::ZERO).to_bitmask() << (4 * chunk);
-        }
-        zero ^ 0xff_ffff
+    fn words(self, words: &[u64; 8]) -> Eight {
+        Eight(wide::bytemuck::cast(*words))
     }
 
     /// A transposition that reverses the words. The planes go through it together, a lane each.
     #[inline(always)]
-    fn quarter_turn(self, [a, b, c]: &mut [Bits; 3], side: usize) {
+    fn quarter_turn(self, [a, b, c]: &mut [Bits; 3]) {
         let mut lines = [u32x4::ZERO; 32];
         for word in 0..20 {
             lines[word] = u32x4::from([a[word], b[word], c[word], 0]);
@@ -45,7 +42,7 @@ impl Kernel for Portable {
         swap_quadrants::<4>(&mut lines, 0x0f0f_0f0f);
         swap_quadrants::<2>(&mut lines, 0x3333_3333);
         swap_quadrants::<1>(&mut lines, 0x5555_5555);
-        for (word, line) in (0..a.len()).zip(lines[..side].iter().rev()) {
+        for (word, line) in lines[..20].iter().rev().enumerate() {
             [a[word], b[word], c[word], _] = line.to_array();
         }
     }
@@ -122,5 +119,50 @@ impl Lanes for Ring {
     #[inline(always)]
     fn store(self, numbers: &mut [i16; 64]) {
         numbers[..56].copy_from_slice(wide::bytemuck::cast_slice(&self.0));
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Eight([u64x2; 4]);
+
+word_operators!(Eight, |a, b| {
+    BitAnd bitand: a & b,
+    BitOr bitor: a | b,
+    BitXor bitxor: a ^ b,
+    Add add: a + b,
+    Sub sub: a - b,
+} {
+    Shl shl: a << b,
+    Shr shr: a >> b,
+});
+
+impl From<Eight> for [u64; 8] {
+    #[inline(always)]
+    fn from(words: Eight) -> Self {
+        wide::bytemuck::cast(words.0)
+    }
+}
+
+impl Words for Eight {
+    #[inline(always)]
+    fn next(self, after: Self) -> Self {
+        let ([_, b, c, d, e, f, g, h], [i, ..]): ([u64; 8], [u64; 8]) = (self.into(), after.into());
+        Portable.words(&[b, c, d, e, f, g, h, i])
+    }
+
+    #[inline(always)]
+    fn previous(self, before: Self) -> Self {
+        let ([.., a], [b, c, d, e, f, g, h, _]): ([u64; 8], [u64; 8]) =
+            (before.into(), self.into());
+        Portable.words(&[a, b, c, d, e, f, g, h])
+    }
+
+    #[inline(always)]
+    fn nonzero(self) -> u8 {
+        let mut zero = 0;
+        for (index, two) in self.0.into_iter().enumerate() {
+            zero |= two.simd_eq(u64x2::ZERO).to_bitmask() << (2 * index);
+        }
+        !(zero as u8)
     }
 }

@@ -1,7 +1,7 @@
 //! One round of the game.
 
 use super::Case;
-use super::groups::Search;
+use super::groups;
 use super::planes::Planes;
 use crate::Backend;
 use crate::kernel::{Job, Kernel};
@@ -10,7 +10,6 @@ use crate::kernel::{Job, Kernel};
 #[derive(Clone)]
 pub struct Board {
     planes: Planes,
-    search: Search,
     backend: Backend,
 }
 
@@ -19,14 +18,13 @@ impl Board {
     pub fn new(case: &Case, backend: Backend) -> Self {
         Board {
             planes: Planes::new(case),
-            search: Search::NEW,
             backend,
         }
     }
 
     /// Plays one round and returns its score, or `None` when no group is left.
     pub fn step(&mut self) -> Option<usize> {
-        self.backend.run_narrow(Step(self))
+        self.backend.run(Step(self))
     }
 
     /// The block at a place, numbered as in the input, or `None` where there is none.
@@ -43,9 +41,9 @@ impl Job for Step<'_> {
 
     #[inline(always)]
     fn run(self, kernel: impl Kernel) -> Option<usize> {
-        let Board { planes, search, .. } = self.0;
-        let (size, cells) = search.best(kernel, planes)?;
-        planes.remove(cells);
+        let planes = &mut self.0.planes;
+        let (size, cells) = groups::best(kernel, planes)?;
+        planes.remove(kernel, cells);
         planes.gravity(kernel);
         planes.rotate(kernel);
         planes.gravity(kernel);

@@ -1,39 +1,35 @@
-//! Floods groups, a column at a time, and ranks them.
+//! Floods groups, a word at a time, and ranks them.
 
-use super::planes::Squares;
+use super::squares::{BOTTOMS, FIELD, Squares, heights};
 
-/// Squares with an empty column on either side, so that every column has two neighbours.
-pub(super) type Padded = [u32; 32];
-
-/// Orders groups as the rules do. It packs, from the top, the size, the rainbows, and ten bits for
+/// Orders groups as the rules do. It packs, from the top, the size, the rainbows, and the place of
 /// the reference block; it is 0 for no group.
 type Rank = u32;
 
-const SIZE_SHIFT: u32 = 19;
-const RAINBOW_SHIFT: u32 = 10;
+const SIZE_SHIFT: u32 = 21;
+const RAINBOW_SHIFT: u32 = 12;
 
 /// Floods groups one after another, and keeps the best.
-#[derive(Clone)]
 pub(super) struct Flood {
+    rainbows: Squares,
     /// Squares that the flood has reached but not taken. It is empty between floods.
-    pending: Padded,
+    pending: Squares,
     /// The squares of the best group and of the latest, in either order.
-    groups: [Padded; 2],
+    groups: [Squares; 2],
     best_group: usize,
     best_rank: Rank,
 }
 
 impl Flood {
-    pub const NEW: Flood = Flood {
-        pending: [0; _],
-        groups: [[0; _]; _],
-        best_group: 0,
-        best_rank: 0,
-    };
-
     #[inline(always)]
-    pub fn forget(&mut self) {
-        self.best_rank = 0;
+    pub fn new(rainbows: Squares) -> Flood {
+        Flood {
+            rainbows,
+            pending: [0; _],
+            groups: [[0; _]; _],
+            best_group: 0,
+            best_rank: 0,
+        }
     }
 
     /// 0 if no group has been flooded.
@@ -44,57 +40,64 @@ impl Flood {
 
     #[inline(always)]
     pub fn best_squares(&self) -> &Squares {
-        &self.groups[self.best_group][1..].as_chunks().0[0]
+        &self.groups[self.best_group]
     }
 
     /// Takes the seed's component out of `rest`. It is no group if it has no colour.
     #[inline(always)]
-    pub fn take(&mut self, rest: &mut Padded, rainbows: &Padded, mut column: usize, mut seed: u32) {
+    pub fn take(&mut self, rest: &mut Squares, mut word: usize, mut seed: u64) {
         let group = &mut self.groups[usize::from(self.best_group == 0)];
         *group = [0; _];
-        let mut pending_columns = 0u32;
-        let mut counts = 0;
-        let mut reference = 0;
+        let (mut pending_words, mut counts, mut reference) = (0u32, 0, 0);
         loop {
-            column %= 32;
-            let run = runs_through(seed, rest[column]);
-            rest[column] ^= run;
-            group[column] += run;
-            let coloured = run & !rainbows[column];
+            word %= 8;
+            let run = runs_through(seed, rest[word]);
+            rest[word] ^= run;
+            group[word] += run;
+            let coloured = run & !self.rainbows[word];
             counts += run.count_ones() << SIZE_SHIFT;
             counts += (run ^ coloured).count_ones() << RAINBOW_SHIFT;
-            let height = u32::BITS - coloured.leading_zeros();
-            reference = reference.max(32 * height + (31 - column as u32));
-            for next in [(column + 31) % 32, (column + 1) % 32] {
-                let touched = run & rest[next];
+            reference = reference.max(first_place(coloured, word));
+            let left = ((word + 7) % 8, run >> (FIELD * u32::from(word == 0)));
+            let right = ((word + 1) % 8, run << (FIELD * u32::from(word == 7)));
+            for (next, beside) in [left, right] {
+                let touched = beside & rest[next];
                 self.pending[next] |= touched;
-                pending_columns |= u32::from(touched != 0) << next;
+                pending_words |= u32::from(touched != 0) << next;
             }
-            if pending_columns == 0 {
+            if pending_words == 0 {
                 break;
             }
-            column = pending_columns.trailing_zeros() as usize;
-            pending_columns &= pending_columns - 1;
-            seed = std::mem::take(&mut self.pending[column]);
+            word = pending_words.trailing_zeros() as usize;
+            pending_words &= pending_words - 1;
+            seed = std::mem::take(&mut self.pending[word % 8]);
         }
         // The lowest, then rightmost, reference block wins a tie.
-        let rank = (counts + (1023 - reference)) * u32::from(reference >= 32);
+        let rank = (counts + (4095 - reference)) * u32::from(reference >= 128);
         self.best_group ^= usize::from(rank > self.best_rank);
         self.best_rank = self.best_rank.max(rank);
     }
 }
 
-/// The runs of set bits in `column` that hold a seed.
+/// Greatest for the topmost, then leftmost, of some squares of a word, and below 128 for none.
 #[inline(always)]
-fn runs_through(seeds: u32, column: u32) -> u32 {
-    let mut filled = seeds | column & !(column + seeds);
-    let mut open = column;
+fn first_place(squares: u64, word: usize) -> u32 {
+    let height = u64::BITS - heights(squares).leading_zeros();
+    let field = (squares << 1 >> height & BOTTOMS).trailing_zeros();
+    128 * height + (127 - field - word as u32)
+}
+
+/// The runs of set bits in `word` that hold a seed.
+#[inline(always)]
+fn runs_through(seeds: u64, word: u64) -> u64 {
+    let mut filled = seeds | word & !(word + seeds);
+    let mut open = word;
     for distance in [1, 2] {
         filled |= open & filled >> distance;
         open &= open >> distance;
     }
     // Few runs go on for four squares below their seed.
-    if column & !filled & filled >> 1 != 0 {
+    if word & !filled & filled >> 1 != 0 {
         for distance in [4, 8, 16] {
             filled |= open & filled >> distance;
             open &= open >> distance;

@@ -4,131 +4,85 @@
 //! that class are of one size, so only those that could win the tie are.
 
 use super::flood::Flood;
-use super::planes::{LANES, Planes, RAINBOW, Squares};
-use super::seeds::{self, Regions, Sets};
-use crate::kernel::Kernel;
+use super::planes::{Planes, RAINBOW};
+use super::seeds::seeds;
+use super::squares::{Around, BOTTOMS, COLUMN, Squares, heights};
+use crate::kernel::{Kernel, Words};
 
 const COLOURS: usize = 5;
 
-/// The working space of a search. It is kept between rounds, which saves clearing its margins.
-#[derive(Clone)]
-pub(super) struct Search {
-    /// What has not been flooded, of each colour with the rainbows.
-    rest: Regions,
-    middles: Regions,
-    seeds: Regions,
-    rainbows: Sets<3>,
-    flood: Flood,
-}
-
-impl Search {
-    pub const NEW: Search = Search {
-        rest: Sets::EMPTY,
-        middles: Sets::EMPTY,
-        seeds: Sets::EMPTY,
-        rainbows: Sets::EMPTY,
-        flood: Flood::NEW,
-    };
-
-    /// The size and squares of the group that goes next.
-    #[inline(always)]
-    pub fn best(&mut self, kernel: impl Kernel, planes: &Planes) -> Option<(usize, &Squares)> {
-        self.rainbows.0[1] = planes.squares(RAINBOW);
-        for colour in 1..=COLOURS {
-            self.rest.0[colour] = region(kernel, planes, colour);
-        }
-        self.middles.fill(
-            #[inline(always)]
-            |at| seeds::of_three(self.rest.around(at)),
-        );
-        self.flood.forget();
-        for class in [5, 4, 3, 2] {
-            let Search {
-                rest,
-                middles,
-                seeds,
-                ..
-            } = self;
-            let any = match class {
-                5 => seeds.fill(
-                    #[inline(always)]
-                    |at| seeds::of_five(rest.around(at), middles.around(at)),
-                ),
-                4 => seeds.fill(
-                    #[inline(always)]
-                    |at| seeds::of_four(rest.around(at), middles.around(at)),
-                ),
-                3 => seeds.fill(
-                    #[inline(always)]
-                    |at| middles.around(at).here,
-                ),
-                _ => seeds.fill(
-                    #[inline(always)]
-                    |at| seeds::of_two(rest.around(at)),
-                ),
-            };
-            if any != 0 {
-                if class < 5 {
-                    self.drop_losers(class);
-                }
-                self.flood_seeds(kernel);
-                if self.flood.best_size() >= class {
-                    return Some((self.flood.best_size(), self.flood.best_squares()));
-                }
-            }
-        }
-        None
-    }
-
-    /// Among groups of one size, the winner has a rainbow or is about as low as any.
-    #[inline(always)]
-    fn drop_losers(&mut self, class: usize) {
-        let mut near = [0; LANES];
-        for (at, near) in (LANES..).zip(&mut near) {
-            let rainbows = self.rainbows.around(at);
-            *near = rainbows.here | rainbows.neighbours::<1>();
-        }
-        let [_, a, b, c, d, e, _] = &mut self.seeds.0;
-        let mut heights = 0;
-        for column in 0..LANES {
-            heights |= (a[column] | b[column] | c[column] | d[column] | e[column]) & !near[column];
-        }
-        let lowest = heights & heights.wrapping_neg();
-        let low = (lowest << (class / 2 + 1)) - lowest;
-        for column in 0..LANES {
-            for seeds in [&mut *a, b, c, d, e] {
-                seeds[column] &= near[column] | low;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn flood_seeds(&mut self, kernel: impl Kernel) {
-        let mut columns = 0u128;
-        for colour in (1..=COLOURS).rev() {
-            columns = columns << LANES | u128::from(kernel.nonzero_words(&self.seeds.0[colour]));
-        }
-        while columns != 0 {
-            let at = LANES + columns.trailing_zeros() as usize;
-            columns &= columns - 1;
-            let (rest, column) = (self.rest.padded(at / LANES), at % LANES + 1);
-            let seeds = self.seeds.0.as_flattened()[at];
-            while let open @ 1.. = seeds & rest[column] {
-                let seed = open & open.wrapping_neg();
-                self.flood.take(rest, self.rainbows.padded(1), column, seed);
-            }
-        }
-    }
-}
-
-/// A colour and the rainbows. Without any of the colour it is empty, which saves flooding those.
+/// The size and squares of the group that goes next.
 #[inline(always)]
-fn region(kernel: impl Kernel, planes: &Planes, colour: usize) -> Squares {
-    let mut squares = planes.squares(colour);
-    if kernel.any_word(&squares) {
-        for (square, rainbow) in squares.iter_mut().zip(planes.squares(RAINBOW)) {
-            *square |= rainbow;
+pub(super) fn best<K: Kernel>(kernel: K, planes: &Planes) -> Option<(usize, K::Words)> {
+    let (rainbows, none) = (planes.squares(kernel, RAINBOW), kernel.words(&[0; _]));
+    // What has not been flooded, of each colour with the rainbows.
+    let mut rest = [[0; _]; COLOURS];
+    let mut classes = [[none; COLOURS]; 4];
+    for colour in 0..COLOURS {
+        let coloured = planes.squares(kernel, colour + 1);
+        // Without its colour a region is only rainbows, and flooding those finds nothing.
+        let region = if coloured.nonzero() == 0 {
+            none
+        } else {
+            coloured | rainbows
+        };
+        rest[colour] = region.into();
+        let [a, b, c, d] = &mut classes;
+        [a[colour], b[colour], c[colour], d[colour]] = seeds(region);
+    }
+    let mut flood = Flood::new(rainbows.into());
+    for size in [5, 4, 3, 2] {
+        let seeds = &classes[size - 2];
+        let any = seeds[0] | seeds[1] | seeds[2] | seeds[3] | seeds[4];
+        if any.nonzero() != 0 {
+            let hopeful = if size < 5 {
+                may_win_a_tie(kernel, any, rainbows, size)
+            } else {
+                any
+            };
+            flood_seeds(&mut flood, &mut rest, seeds, hopeful);
+        }
+        if flood.best_size() >= size {
+            return Some((flood.best_size(), kernel.words(flood.best_squares())));
         }
     }
-    squares
+    None
+}
+
+/// Among groups of one size, the winner has a rainbow or is about as low as any.
+#[inline(always)]
+fn may_win_a_tie<K: Kernel>(
+    kernel: K,
+    seeds: K::Words,
+    rainbows: K::Words,
+    size: usize,
+) -> K::Words {
+    let near = seeds & (rainbows | Around::of(rainbows).neighbours::<1>());
+    let others: Squares = (seeds ^ near).into();
+    let heights = heights(others.into_iter().fold(0, |all, word| all | word));
+    let lowest = heights & heights.wrapping_neg();
+    let low = ((lowest << (size / 2 + 1)) - lowest) & COLUMN;
+    near | kernel.words(&[low * BOTTOMS; _])
+}
+
+#[inline(always)]
+fn flood_seeds<W: Words>(
+    flood: &mut Flood,
+    rest: &mut [Squares; COLOURS],
+    seeds: &[W; COLOURS],
+    hopeful: W,
+) {
+    let (mut kept, mut words) = ([[0; 8]; COLOURS], 0u64);
+    for colour in 0..COLOURS {
+        kept[colour] = (seeds[colour] & hopeful).into();
+        words |= u64::from((seeds[colour] & hopeful).nonzero()) << (8 * colour);
+    }
+    while words != 0 {
+        let at = words.trailing_zeros() as usize;
+        let (rest, word) = (&mut rest[at / 8], at % 8);
+        while let open @ 1.. = kept[at / 8][word] & rest[word] {
+            flood.take(rest, word, open & open.wrapping_neg());
+        }
+        words &= words - 1;
+    }
 }

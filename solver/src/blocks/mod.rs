@@ -5,6 +5,7 @@ mod flood;
 mod groups;
 mod planes;
 mod seeds;
+mod squares;
 
 pub use board::Board;
 

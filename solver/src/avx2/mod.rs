@@ -1,11 +1,16 @@
 //! The AVX2 kernel.
 #![allow(unsafe_code)]
 
+mod lanes;
+mod words;
+
 use std::arch::x86_64::*;
 
 use wide::bytemuck::cast;
 
-use crate::kernel::{Bits, Block, Classes, Job, Kernel, Lanes, WORD, vector_by_vector};
+use self::lanes::Ring;
+use self::words::Eight;
+use crate::kernel::{Bits, Block, Classes, Job, Kernel, WORD};
 
 /// Proof that the processor has the features below: only `detect` makes one.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +64,7 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     type Lanes = Ring;
+    type Words = Eight;
 
     #[inline(always)]
     fn load(self, numbers: &[i16; 64]) -> Ring {
@@ -72,42 +78,21 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn nonzero_words(self, words: &Bits) -> u32 {
-        let mut zero = 0;
-        for (chunk, eight) in cast::<_, [__m256i; 3]>(*words).into_iter().enumerate() {
-            // SAFETY: `self` proves AVX2, and nothing here touches memory.
-            let bits = unsafe {
-                let equal = _mm256_cmpeq_epi32(eight, _mm256_setzero_si256());
-                _mm256_movemask_ps(_mm256_castsi256_ps(equal))
-            };
-            zero |= (bits as u32) << (8 * chunk);
-        }
-        zero ^ 0xff_ffff
+    fn words(self, words: &[u64; 8]) -> Eight {
+        Eight(cast(*words))
     }
 
     #[inline(always)]
-    fn any_word(self, words: &Bits) -> bool {
-        let [a, b, c] = cast(*words);
-        Ring([a, b, c, c]).any()
-    }
-
-    #[inline(always)]
-    fn quarter_turn(self, planes: &mut [Bits; 3], side: usize) {
+    fn quarter_turn(self, planes: &mut [Bits; 3]) {
         for plane in planes {
-            let mut turned = [0; 48];
-            for (place, mut bytes) in self.bytes_by_place(plane).into_iter().enumerate() {
-                // The top four bits of the third byte lie past any board.
-                for (bit, word) in turned[16 - 8 * place..][..8].iter_mut().enumerate() {
-                    // SAFETY: `self` proves AVX2, and nothing here touches memory.
-                    unsafe {
-                        if place < 2 || bit >= 4 {
-                            *word = _mm256_movemask_epi8(bytes) as u32;
-                        }
-                        bytes = _mm256_add_epi8(bytes, bytes);
-                    }
-                }
+            let by_place = self.bytes_by_place(plane);
+            for bit in 0..20 {
+                // SAFETY: `self` proves AVX2, and nothing here touches memory.
+                plane[19 - bit] = unsafe {
+                    let to_top = _mm_cvtsi32_si128(7 - bit as i32 % 8);
+                    _mm256_movemask_epi8(_mm256_sll_epi16(by_place[bit / 8], to_top)) as u32
+                };
             }
-            plane.copy_from_slice(&turned[24 - side..][..24]);
         }
     }
 
@@ -178,46 +163,3 @@ static PICKS: [[u8; 16]; 256] = {
     }
     picks
 };
-
-/// Also proof of AVX2: only the kernel makes the first one.
-#[derive(Clone, Copy)]
-pub(crate) struct Ring([__m256i; 4]);
-
-#[allow(clippy::undocumented_unsafe_blocks)] // Each: `self` proves AVX2, and none touches memory.
-impl Lanes for Ring {
-    vector_by_vector! {
-        and: |a, b| unsafe { _mm256_and_si256(a, b) },
-        or: |a, b| unsafe { _mm256_or_si256(a, b) },
-        plus: |a, b| unsafe { _mm256_add_epi16(a, b) },
-        minus: |a, b| unsafe { _mm256_sub_epi16(a, b) },
-        equal: |a, b| unsafe { _mm256_cmpeq_epi16(a, b) },
-        least: |a, b| unsafe { _mm256_min_epi16(a, b) },
-        greatest: |a, b| unsafe { _mm256_max_epi16(a, b) },
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        let [a, b, c, d] = self.0;
-        unsafe {
-            let all = _mm256_or_si256(_mm256_or_si256(a, b), _mm256_or_si256(c, d));
-            _mm256_testz_si256(all, all) == 0
-        }
-    }
-
-    #[inline(always)]
-    fn total(self) -> i32 {
-        let pairs: [i32; 8] = unsafe {
-            let mut pairs = _mm256_setzero_si256();
-            for vector in self.0 {
-                pairs = _mm256_add_epi32(pairs, _mm256_madd_epi16(vector, _mm256_set1_epi16(1)));
-            }
-            cast(pairs)
-        };
-        pairs.into_iter().fold(0, i32::wrapping_add)
-    }
-
-    #[inline(always)]
-    fn store(self, numbers: &mut [i16; 64]) {
-        *numbers = cast(self.0);
-    }
-}

@@ -2,10 +2,15 @@
 //! instructions slow down.
 #![allow(unsafe_code)]
 
+mod lanes;
+mod words;
+
 use std::arch::x86_64::*;
 
+use self::lanes::Ring;
+use self::words::Eight;
 use crate::avx2::Avx2;
-use crate::kernel::{Bits, Block, Classes, Job, Kernel, Lanes, vector_by_vector};
+use crate::kernel::{Bits, Block, Classes, Job, Kernel};
 
 /// Proof that the processor has the features below, and those of AVX2: only `detect` makes one.
 #[derive(Clone, Copy, Debug)]
@@ -24,10 +29,6 @@ impl Avx512 {
         Avx2::detect()
             .filter(|_| !features.contains(&false))
             .map(Avx512)
-    }
-
-    pub fn narrow(self) -> Avx2 {
-        self.0
     }
 
     pub fn run<J: Job>(self, job: J) -> J::Output {
@@ -54,6 +55,7 @@ const fn ramp(divisor: u8, add: u8) -> [u8; 64] {
 
 impl Kernel for Avx512 {
     type Lanes = Ring;
+    type Words = Eight;
 
     #[inline(always)]
     fn load(self, numbers: &[i16; 64]) -> Ring {
@@ -71,13 +73,14 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn nonzero_words(self, words: &Bits) -> u32 {
-        self.0.nonzero_words(words)
+    fn words(self, words: &[u64; 8]) -> Eight {
+        // SAFETY: `self` proves AVX-512. The load reads the 64 bytes of `words`, at any alignment.
+        Eight([unsafe { _mm512_loadu_si512(words.as_ptr().cast()) }])
     }
 
     #[inline(always)]
-    fn quarter_turn(self, planes: &mut [Bits; 3], side: usize) {
-        self.0.quarter_turn(planes, side);
+    fn quarter_turn(self, planes: &mut [Bits; 3]) {
+        self.0.quarter_turn(planes);
     }
 
     #[inline(always)]
@@ -117,49 +120,5 @@ impl Kernel for Avx512 {
                 );
             }
         }
-    }
-}
-
-/// Also proof of AVX-512: only the kernel makes the first one.
-#[derive(Clone, Copy)]
-pub(crate) struct Ring([__m512i; 2]);
-
-#[allow(clippy::undocumented_unsafe_blocks)] // Each: `self` proves AVX-512, and none touches memory.
-impl Lanes for Ring {
-    vector_by_vector! {
-        and: |a, b| unsafe { _mm512_and_si512(a, b) },
-        or: |a, b| unsafe { _mm512_or_si512(a, b) },
-        plus: |a, b| unsafe { _mm512_add_epi16(a, b) },
-        minus: |a, b| unsafe { _mm512_sub_epi16(a, b) },
-        least: |a, b| unsafe { _mm512_min_epi16(a, b) },
-        greatest: |a, b| unsafe { _mm512_max_epi16(a, b) },
-        // These three instructions take less time than one comparison into a mask register.
-        equal: |a, b| unsafe {
-            _mm512_srai_epi16::<15>(_mm512_add_epi16(_mm512_xor_si512(a, b), _mm512_set1_epi16(-1)))
-        },
-    }
-
-    #[inline(always)]
-    fn any(self) -> bool {
-        unsafe {
-            let all = _mm512_or_si512(self.0[0], self.0[1]);
-            _mm512_test_epi32_mask(all, all) != 0
-        }
-    }
-
-    #[inline(always)]
-    fn total(self) -> i32 {
-        let [low, high] = self.0;
-        unsafe {
-            let ones = _mm512_set1_epi16(1);
-            let (low, high) = (_mm512_madd_epi16(low, ones), _mm512_madd_epi16(high, ones));
-            _mm512_reduce_add_epi32(_mm512_add_epi32(low, high))
-        }
-    }
-
-    #[inline(always)]
-    fn store(self, numbers: &mut [i16; 64]) {
-        // SAFETY: both are 128 bytes of plain integers.
-        *numbers = unsafe { std::mem::transmute::<[__m512i; 2], [i16; 64]>(self.0) };
     }
 }
