@@ -68,55 +68,77 @@ def mutants(count: int, seed: int) -> Iterator[Planted]:
 
 
 class Scratch:
-    """A workspace of the solver and its step targets alone, which rebuilds in seconds."""
+    """A workspace of the solver and its step targets alone, which rebuilds in seconds.
+
+    It shares the real targets' build folder, to reuse libFuzzer. Cargo tells crates apart by their
+    place in the workspace, so the copies lie in `planted/`, where no real build can pick them up.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.copies = folder / "planted"
         self.build_folder = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "fuzz-none"
         for crate in ("solver", "reference", "steps"):
-            shutil.copytree(ROOT / crate, folder / crate, copy_function=shutil.copy)
+            shutil.copytree(ROOT / crate, self.copies / crate, copy_function=shutil.copy)
         shutil.copy(ROOT / "Cargo.lock", folder)
         shared = re.findall(r"(?m)^\[workspace\.(?:package|lints\.rust)\]\n(?:.+\n)+", (ROOT / "Cargo.toml").read_text())
+        # cargo-fuzz wants a package above its own.
+        (folder / "lib.rs").touch()
         (folder / "Cargo.toml").write_text(
-            '[package]\nname = "planted"\nedition = "2024"\n[lib]\npath = "steps/src/lib.rs"\n'
-            '[workspace]\nmembers = ["solver", "reference", "steps", "fuzz"]\nresolver = "3"\n' + "".join(shared)
+            '[package]\nname = "planted"\nedition = "2024"\n[lib]\npath = "lib.rs"\n'
+            '[workspace]\nmembers = ["planted/*", "fuzz"]\nresolver = "3"\n' + "".join(shared)
         )
         (folder / "fuzz/src/bin").mkdir(parents=True)
         (folder / "fuzz/Cargo.toml").write_text(
             '[package]\nname = "planted-fuzz"\nedition = "2024"\nmetadata.cargo-fuzz = true\n'
-            '[dependencies]\nbanrye-steps.path = "../steps"\nlibfuzzer-sys = "0.4"\n'
+            '[dependencies]\nbanrye-steps.path = "../planted/steps"\nlibfuzzer-sys = "0.4"\n'
             + "".join(f'[[bin]]\nname = "planted_{problem}"\n' for problem in PROBLEMS)
         )
         for problem in PROBLEMS:
             shutil.copy(ROOT / f"fuzz/fuzz_targets/step_{problem}.rs", folder / f"fuzz/src/bin/planted_{problem}.rs")
 
-    def build(self, fault: Planted) -> Path | None:
-        """The faulty target, or None if it does not compile."""
-        file, target = self.folder / fault.file, f"planted_{fault.problem}"
+    def sound(self, problem: str) -> Path:
+        """The target without a fault."""
+        binary = self.folder / f"sound_{problem}"
+        return binary if binary.exists() else self._build(problem, binary)
+
+    def faulty(self, fault: Planted) -> Path | None:
+        """None if it does not compile."""
+        file = self.copies / fault.file
         right = file.read_text()
         file.write_text(fault.source)
+        try:
+            return self._build(fault.problem, self.folder / "faulty")
+        except CannotMeasure as error:
+            if "could not compile `banrye-solver`" in str(error):
+                return None
+            raise
+        finally:
+            file.write_text(right)
+
+    def _build(self, problem: str, binary: Path) -> Path:
         command = ["cargo", "fuzz", "build", "--sanitizer", "none", "--codegen-units", "16"]
-        command += ["--target-dir", str(self.build_folder), target]
+        command += ["--target-dir", str(self.build_folder), f"planted_{problem}"]
         built = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
-        file.write_text(right)
-        if built.returncode == 0:
-            return next(self.build_folder.glob(f"*/release/{target}"))
-        if "could not compile `banrye-solver`" not in built.stderr:
+        if built.returncode != 0:
             raise CannotMeasure(built.stderr)
-        return None
+        shutil.copy(next(self.build_folder.glob(f"*/release/planted_{problem}")), binary)
+        return binary
 
 
-def seconds_to_crash(binary: Path, seed: int, limit: int) -> float:
+def seconds_to_crash(faulty: Path, sound: Path, seed: int, limit: int) -> float:
     """Infinite if the target runs out its time. A solver that never returns counts as a crash."""
     with tempfile.TemporaryDirectory() as folder:
-        options = [f"-seed={seed}", f"-max_total_time={limit}", "-max_len=16384", "-timeout=2"]
+
+        def fails(*command: Path | str) -> bool:
+            return subprocess.run([*command, "-timeout=2"], cwd=folder, capture_output=True, check=False).returncode != 0
+
         started = time.monotonic()
-        ran = subprocess.run([binary, *options], cwd=folder, capture_output=True, check=False)
-        elapsed = time.monotonic() - started
-        if ran.returncode == 0:
+        if not fails(faulty, f"-seed={seed}", f"-max_total_time={limit}", "-max_len=16384"):
             return math.inf
-        if not os.listdir(folder):
-            raise CannotMeasure(ran.stderr.decode(errors="replace"))
+        elapsed = time.monotonic() - started
+        if not any(fails(faulty, artifact) and not fails(sound, artifact) for artifact in os.listdir(folder)):
+            raise CannotMeasure("the target stopped, but not because of the planted fault")
         return elapsed
 
 
@@ -141,7 +163,7 @@ def main() -> int:
         for fault in faults:
             if options.names and fault.name not in options.names:
                 continue
-            binary = scratch.build(fault)
+            sound, binary = scratch.sound(fault.problem), scratch.faulty(fault)
             if binary is None and options.mutants:
                 print(f"| {fault.name} | | does not compile | |", flush=True)
                 continue
@@ -149,7 +171,7 @@ def main() -> int:
                 raise CannotMeasure(f"{fault.name} does not compile: update solver_faults.py")
             # libFuzzer takes 32 bits, and 0 for a seed of its own.
             seeds = [1 + (options.seed + run) % (2**31 - 1) for run in range(options.runs)]
-            times = [seconds_to_crash(binary, seed, options.seconds) for seed in seeds]
+            times = [seconds_to_crash(binary, sound, seed, options.seconds) for seed in seeds]
             medians.append(statistics.median(times))
             shown = f"{medians[-1]:.2f} s" if medians[-1] <= options.seconds else "MISSED"
             found = sum(map(math.isfinite, times))

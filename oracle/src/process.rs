@@ -18,12 +18,10 @@ use crate::{Ending, orphans};
 /// The files in `support/` agree.
 const CONTROL_DESCRIPTORS: [i32; 3] = [198, 199, 197];
 
-/// In a resident worker, the pipe that its requests come from.
+/// In a resident worker, another way into the pipe that its requests come from.
 #[cfg(feature = "python")]
-pub(crate) fn requests() -> BorrowedFd<'static> {
-    // SAFETY: `Group::spawn` opened it for the life of this process. It is only polled, so a
-    // program that closes it merely ends the wait.
-    unsafe { BorrowedFd::borrow_raw(CONTROL_DESCRIPTORS[0]) }
+pub(crate) fn requests() -> io::Result<std::fs::File> {
+    std::fs::File::open(format!("/proc/self/fd/{}", CONTROL_DESCRIPTORS[0]))
 }
 
 /// Judges let the stack grow as far as memory, so deep recursion alone must not fail here.
@@ -132,6 +130,12 @@ pub(crate) fn peak_bytes_of(pid: &str) -> u64 {
         value.parse::<u64>().ok()
     });
     kilobytes.unwrap_or(0) * 1024
+}
+
+/// From now on a thread runs only when nothing else would. Failing that, it runs as before.
+pub(crate) fn idle(thread: Pid) {
+    // SAFETY: `sched_param` is plain integers, for which zero is valid, and the call only reads it.
+    unsafe { libc::sched_setscheduler(thread.as_raw_pid(), libc::SCHED_IDLE, &std::mem::zeroed()) };
 }
 
 fn limit(resource: Resource, wanted: u64) -> io::Result<()> {

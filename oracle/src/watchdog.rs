@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
-use rustix::process::{Pid, setpriority_process};
+use rustix::process::Pid;
 
 const POLL: Duration = Duration::from_millis(10);
 
@@ -57,8 +57,7 @@ pub fn map<T: Send + 'static, U: Send + 'static>(
         }
         polls += 1;
         if time.is_some_and(|time| time > time_before + limit) || POLL * polls > limit * PATIENCE {
-            // Failing that, the thread only takes a larger share of the machine.
-            let _ = setpriority_process(Some(worker), 19);
+            crate::process::idle(worker);
             ABANDONED.fetch_add(1, Relaxed);
             return Ok(std::mem::take(&mut done));
         }

@@ -85,20 +85,28 @@ pub fn compare_each(problem: &'static dyn Builtin, cases: &[String]) -> Result<V
 
 /// The solver is to blame if the reference answers by itself.
 fn hang(problem: &'static dyn Builtin, case: &str) -> Result<Compared> {
-    let owned = case.to_owned();
-    let reference = watched(HANG, case.len(), move || by_reference(problem, &owned))?.flatten();
-    let who = if reference.is_some() {
-        "solver"
-    } else {
-        "reference"
+    let reference = reference_alone(problem, case)?;
+    let who = match reference {
+        Some(Some(_)) => "the solver",
+        Some(None) => "the reference panics, and the comparison",
+        None => "the reference",
     };
     Ok(Err(Box::new(Disagreement {
         input: case.to_owned(),
         symptom: Symptom::plain(Verdict::Tle),
-        detail: format!("the {who} had not returned after {HANG:?} of processor time"),
+        detail: format!("{who} had not returned after {HANG:?} of processor time"),
         solver: None,
-        reference,
+        reference: reference.flatten(),
     })))
+}
+
+/// `None` if it hangs, and `Some(None)` if it panics.
+pub fn reference_alone(
+    problem: &'static dyn Builtin,
+    case: &str,
+) -> Result<Option<Option<String>>> {
+    let owned = case.to_owned();
+    watched(HANG, case.len(), move || by_reference(problem, &owned))
 }
 
 fn by_reference(problem: &dyn Builtin, case: &str) -> Option<String> {

@@ -102,7 +102,8 @@ pub fn python(problem: &'static dyn Builtin, case: &str) -> Result<(), String> {
     });
     without_panic(|| {
         let program = PROGRAMS[problem.name()].as_ref()?;
-        let python = banrye_oracle::python::run_in_process(program, case)?;
+        let python =
+            banrye_oracle::python::run_in_process(program, &problem.read_by_reference(case)?)?;
         let solver = problem
             .solve(case, banrye_solver::Backend::fastest())
             .map_err(|error| error.message)?;

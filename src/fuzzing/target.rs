@@ -1,10 +1,12 @@
 //! The fuzz targets, and what each makes of a fuzzer's bytes.
 
+use banrye_choices::Draw;
 use banrye_steps::Problem;
 
 use super::checks;
 use crate::builtin::{self, BUILTIN, Builtin};
 use crate::host::files;
+use crate::model::schedule::Request;
 
 /// A target that takes raw bytes and concerns no one problem.
 pub struct Raw {
@@ -82,6 +84,25 @@ impl Target {
             _ => return None,
         };
         Some((builtin::find(problem.name())?, problem.text(game)))
+    }
+
+    /// What the same bytes stood for in release 0096771, whose artifacts users may have kept.
+    pub fn released_case(self, data: &[u8]) -> Option<(&'static dyn Builtin, String)> {
+        let mut bytes = Draw::from_bytes(data);
+        let problem = match self {
+            Target::Step(problem) => builtin::find(problem.name())?,
+            Target::Python => bytes.pick(&BUILTIN),
+            _ => return None,
+        };
+        let request = Request::drawn(&mut bytes);
+        let case = match bytes.int(0, 1) {
+            0 => problem.generate(&mut bytes, request),
+            _ => problem.generate(
+                &mut Draw::seeded("fuzz", xxhash_rust::xxh3::xxh3_64(data), 0),
+                request,
+            ),
+        };
+        Some((problem, case.ok()?))
     }
 
     pub fn check(self, data: &[u8]) -> Result<(), String> {

@@ -189,17 +189,20 @@ fn an_artifact_is_decoded_shrunk_and_saved() {
     use crate::support::{DISCS_PY, edited, values};
     let scratch = Scratch::new();
     scratch.post(&edited(DISCS_PY, ") / len(board)", ") // len(board)"));
-    // Discs: 9 rings of 8 numbers from 1 to 100, and 12 turns.
-    scratch.write("artifacts/python/crash-1", [1, 7, 6, 11, 0, 0, 0, 6, 6]);
-    scratch
-        .run("replay artifacts")
-        .exits(0)
-        .prints("no disagreement in 1 case");
-    let report = scratch
-        .run("replay artifacts --posts posts --json")
-        .exits(1)
-        .json();
-    assert_eq!(values(&report["problems"][0]["failures"][0]), 10);
+    // Discs with 12 turns and CR line ends, and a medium case as release 0096771 wrote it.
+    for bytes in [&[1, 7, 6, 11, 0, 6, 0, 6, 6][..], &[1, 3, 6, 1]] {
+        scratch.write("artifacts/python/crash-1", bytes);
+        scratch
+            .run("replay artifacts")
+            .exits(0)
+            .prints("no disagreement in 1 case");
+        let report = scratch
+            .run("replay artifacts --posts posts --json")
+            .exits(1)
+            .json();
+        let failure = &report["problems"][0]["failures"][0];
+        assert_eq!((values(failure), &failure["verdict"]), (10, &"WA".into()));
+    }
     scratch.run("replay counterexamples").exits(1);
 }
 

@@ -109,7 +109,9 @@ fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult
         (file.as_os_str(), mode == Mode::Forking, py.None()),
     )?;
     let (begin, finish) = (server.getattr("begin")?, server.getattr("finish")?);
-    let requests = (mode != Mode::Forking).then(crate::process::requests);
+    let requests = (mode != Mode::Forking)
+        .then(crate::process::requests)
+        .transpose()?;
     // Called from here, the program has no frame of the server below it, and so overflows the
     // recursion limit at the same depth as on a judge.
     while let Ok(globals) = begin.call0()?.cast_into::<PyDict>() {

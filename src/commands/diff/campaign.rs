@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::Options;
 use crate::builtin::Builtin;
-use crate::builtin::compare::{Disagreement, compare, compare_each};
+use crate::builtin::compare::{Disagreement, compare, compare_each, reference_alone};
 use crate::builtin::posts::Python;
 use crate::commands::findings::{Findings, NO_INDEX};
 use crate::commands::native;
@@ -180,7 +180,7 @@ impl<'a> Campaign<'a> {
     pub fn run_python(&self, python: &mut Engine, index: u64) -> Result<()> {
         let case = schedule::case(self.problem, self.options.seed, index)?;
         // Without a right answer there is nothing to compare; the other cursor reports why.
-        if catching(|| self.problem.solve_by_reference(&case)).is_err() {
+        if reference_alone(self.problem, &case)?.flatten().is_none() {
             return Ok(());
         }
         let trial = python.search(&case)?;

@@ -9,7 +9,7 @@ use crate::builtin::Builtin;
 use crate::builtin::compare::{Compared, Disagreement, HANG, compare, compare_within};
 use crate::engine::{Engine, SHRINK_TIME};
 use crate::host::jobs;
-use crate::judge::same_tokens;
+use crate::judge::{Verdict, same_tokens};
 use crate::model;
 use crate::store::{Digest, Failure};
 
@@ -19,14 +19,13 @@ pub const STOPPED_BY_HANG: &str = "no more cases were compared after one that ne
 /// While a hang shrinks, this much counts as one. The result must then overrun the whole limit.
 const LIKELY_HANG: Duration = Duration::from_millis(20);
 
-/// Each hang leaves a thread behind, so shrinking ends at this many.
+/// Each hang leaves a thread behind, so the shrinking of hangs ends at this many.
 const MOST_ABANDONED: usize = 300;
 
-/// Whether a shrink that began at `started` must end now.
-pub fn must_stop(started: Instant) -> bool {
-    jobs::interrupted()
-        || started.elapsed() > SHRINK_TIME
-        || watchdog::abandoned() >= MOST_ABANDONED
+/// Whether the shrinking of a failure, which began at `started`, may try another case.
+pub fn may_go_on(started: Instant, verdict: Verdict) -> bool {
+    let has_threads = verdict != Verdict::Tle || watchdog::abandoned() < MOST_ABANDONED;
+    has_threads && !jobs::interrupted() && started.elapsed() <= SHRINK_TIME
 }
 
 /// The reference's answer counts, whether or not the solver agrees.
@@ -45,7 +44,7 @@ impl Disagreement {
         let limit = if self.is_hang() { LIKELY_HANG } else { HANG };
         let mut best = self.clone();
         model::shrink(problem, &self.input, Duration::MAX, &mut |case| {
-            if must_stop(started) {
+            if !may_go_on(started, self.symptom.verdict) {
                 return Tried::GiveUp;
             }
             let Ok(compared) = compare_within(problem, case, limit) else {

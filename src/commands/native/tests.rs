@@ -7,7 +7,6 @@ use banrye_reference::rings::Board;
 use super::*;
 use crate::builtin::compare::compare_each;
 use crate::builtin::{DISCS, Rings};
-use crate::judge::Verdict;
 use crate::model::schedule;
 
 fn first_failure(problem: Rings) -> Failure {
@@ -95,7 +94,10 @@ fn a_batch_ends_with_the_case_that_hangs_and_blames_the_side_that_does() {
             spin(board[0][0] == Some(7), &RELEASED);
             banrye_reference::discs::step(board, turn);
         },
-        reference_solve: |_| panic!("no answer"),
+        reference_solve: |text| {
+            spin(text.contains('7'), &RELEASED);
+            banrye_reference::discs::solve(text)
+        },
         ..DISCS
     };
     let cases = [5, 7, 9].map(|first| format!("2 2 1\n{first} 2\n3 4\n2 0 1\n"));

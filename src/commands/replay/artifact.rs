@@ -21,6 +21,9 @@ use crate::store::{self, Failure, Found};
 /// Who is blamed when a problem's parsers fail on raw bytes. It too starts a saved file's name.
 const PARSER: &str = "parser";
 
+/// As in `scripts/fuzz`. Drafting from the longest limits can take seconds.
+const FUZZERS_LIMIT: Duration = Duration::from_secs(60);
+
 fn name_starts_with(path: &Path, words: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.split_once('-')
@@ -66,26 +69,25 @@ impl Replayer<'_> {
 
     pub(super) fn artifact(&mut self, target: Target, path: &Path, bytes: &[u8]) -> Result<()> {
         let mut found = Found::by(&format!("fuzz target {}", target.name()), None);
-        let (problem, failure) = match (target, target.case(bytes)) {
-            (Target::Parse(problem), _) => (
-                problem.name(),
-                raw_failure(PARSER, bytes, move |bytes| checks::parsers(problem, bytes))?,
+        let (problem, failure) = match target {
+            Target::Parse(problem) => {
+                let check = move |bytes: &[u8]| checks::parsers(problem, bytes);
+                (problem.name(), raw_failure(PARSER, bytes, HANG, check)?)
+            }
+            Target::Raw(raw) => (
+                raw.name,
+                raw_failure(raw.blamed, bytes, FUZZERS_LIMIT, raw.check)?,
             ),
-            (Target::Raw(raw), _) => (raw.name, raw_failure(raw.blamed, bytes, raw.check)?),
-            (_, Some((problem, case))) => {
-                let failure = self.shrunk_failure(problem, &case)?;
-                if failure
-                    .as_ref()
-                    .is_some_and(|failure| failure.program == "python")
-                {
+            Target::Step(_) | Target::Python => {
+                let (problem, failure) = self.game_failure(target, bytes)?;
+                if (failure.as_ref()).is_some_and(|failure| failure.program == "python") {
                     found.posts = self.options.posts.as_deref().map(files::absolute);
                 }
                 (
-                    problem.name(),
+                    problem,
                     failure.map(|failure| (failure.input.clone().into_bytes(), failure)),
                 )
             }
-            (_, None) => return Ok(()),
         };
         let report = report_for(&mut self.reports, problem);
         report.cases += 1;
@@ -108,14 +110,36 @@ impl Replayer<'_> {
         Ok(())
     }
 
+    /// Nothing in an artifact says which release wrote it, so it is read both ways.
+    fn game_failure(
+        &mut self,
+        target: Target,
+        bytes: &[u8],
+    ) -> Result<(&'static str, Option<Failure>)> {
+        let readings = Vec::from_iter(
+            [target.case(bytes), target.released_case(bytes)]
+                .into_iter()
+                .flatten(),
+        );
+        let no_case = || Error::Harness(format!("{} makes no case of these bytes", target.name()));
+        let mut result = (readings.first().ok_or_else(no_case)?.0.name(), None);
+        for (problem, case) in readings {
+            if let Some(failure) = self.shrunk_failure(problem, &case)? {
+                result = (problem.name(), Some(failure));
+                break;
+            }
+        }
+        report_for(&mut self.reports, result.0).python_cases += u64::from(self.options.python);
+        Ok(result)
+    }
+
     fn shrunk_failure(
         &mut self,
         problem: &'static dyn Builtin,
         case: &str,
     ) -> Result<Option<Failure>> {
-        let (report, python) = self.with_python(problem, self.options.posts.clone())?;
+        let (_, python) = self.with_python(problem, self.options.posts.clone())?;
         let python = python.map(|python| Engine::new(builtin_problem(problem), &python.solution));
-        report.python_cases += u64::from(python.is_some());
         if let Err(disagreement) = compare(problem, case)? {
             return Ok(Some(
                 disagreement.shrunk(problem).into_failure(python.as_ref()),
@@ -130,7 +154,8 @@ impl Replayer<'_> {
         let Some(mut python) = python else {
             return Ok(None);
         };
-        let trial = python.fresh(case)?;
+        // A game may have line ends that only the solver is meant to take.
+        let trial = python.fresh(&problem.read_by_reference(case).map_err(Error::Harness)?)?;
 
         let finding = if trial.failed() {
             python.investigate(trial, Investigation::SILENT)?
@@ -145,14 +170,15 @@ impl Replayer<'_> {
 fn raw_failure(
     program: &str,
     bytes: &[u8],
+    limit: Duration,
     check: impl Fn(&[u8]) -> Result<(), String> + Copy + Send + 'static,
 ) -> Result<Option<(Vec<u8>, Failure)>> {
     let complaint = |bytes: &[u8]| -> Result<Option<(Verdict, String)>> {
         let owned = bytes.to_vec();
-        Ok(match watched(HANG, bytes.len(), move || check(&owned))? {
+        Ok(match watched(limit, bytes.len(), move || check(&owned))? {
             None => Some((
                 Verdict::Tle,
-                format!("it had not returned after {HANG:?} of processor time"),
+                format!("it had not returned after {limit:?} of processor time"),
             )),
             Some(Err(why)) if why.starts_with("panicked") => Some((Verdict::Re, why)),
             Some(checked) => checked.err().map(|why| (Verdict::Wa, why)),
@@ -163,7 +189,7 @@ fn raw_failure(
     };
     let (started, mut bytes) = (Instant::now(), bytes.to_vec());
     while let Some((shorter, why)) = chunks(bytes.len())
-        .take_while(|_| !native::must_stop(started))
+        .take_while(|_| native::may_go_on(started, verdict))
         .find_map(|gone| {
             let shorter = [&bytes[..gone.start], &bytes[gone.end..]].concat();
             let (_, why) = complaint(&shorter)
@@ -190,9 +216,10 @@ mod tests {
             true => Err("panicked".to_owned()),
             false => Ok(()),
         };
-        let (bytes, failure) = super::raw_failure("parser", b"12 \xff 345678\n", check)
-            .unwrap()
-            .unwrap();
+        let (bytes, failure) =
+            super::raw_failure("parser", b"12 \xff 345678\n", super::HANG, check)
+                .unwrap()
+                .unwrap();
         assert_eq!(
             (&bytes[..], failure.verdict()),
             (&b"\xff7"[..], crate::judge::Verdict::Re)
