@@ -51,11 +51,14 @@ def designed() -> Iterator[Planted]:
 def mutants(count: int, seed: int) -> Iterator[Planted]:
     """A random sample of cargo-mutants' changes to an operator in the step functions."""
     listing = ["cargo", "mutants", "--list", "--json", "--package", "banrye-solver"]
-    listed = json.loads(subprocess.run(listing, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
+    listed = json.loads(
+        subprocess.run(listing, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    )
     in_steps = [
         mutant
         for mutant in listed
-        if mutant["genre"] == "BinaryOperator" and re.search(r"/(rings|blocks)/(?!mod)", mutant["file"])
+        if mutant["genre"] == "BinaryOperator"
+        and re.search(r"/(rings|blocks)/(?!mod)", mutant["file"])
     ]
     for mutant in random.Random(seed).sample(in_steps, min(count, len(in_steps))):
         file, start, end = mutant["file"], mutant["span"]["start"], mutant["span"]["end"]
@@ -77,11 +80,16 @@ class Scratch:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.copies = folder / "planted"
-        self.build_folder = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "fuzz-none"
+        self.build_folder = (
+            Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "fuzz-none"
+        )
         for crate in ("solver", "reference", "steps"):
             shutil.copytree(ROOT / crate, self.copies / crate, copy_function=shutil.copy)
         shutil.copy(ROOT / "Cargo.lock", folder)
-        shared = re.findall(r"(?m)^\[workspace\.(?:package|lints\.rust)\]\n(?:.+\n)+", (ROOT / "Cargo.toml").read_text())
+        shared = re.findall(
+            r"(?m)^\[workspace\.(?:package|lints\.rust)\]\n(?:.+\n)+",
+            (ROOT / "Cargo.toml").read_text(),
+        )
         # cargo-fuzz wants a package above its own.
         (folder / "lib.rs").touch()
         (folder / "Cargo.toml").write_text(
@@ -95,7 +103,10 @@ class Scratch:
             + "".join(f'[[bin]]\nname = "planted_{problem}"\n' for problem in PROBLEMS)
         )
         for problem in PROBLEMS:
-            shutil.copy(ROOT / f"fuzz/fuzz_targets/step_{problem}.rs", folder / f"fuzz/src/bin/planted_{problem}.rs")
+            shutil.copy(
+                ROOT / f"fuzz/fuzz_targets/step_{problem}.rs",
+                folder / f"fuzz/src/bin/planted_{problem}.rs",
+            )
 
     def sound(self, problem: str) -> Path:
         """The target without a fault."""
@@ -119,7 +130,9 @@ class Scratch:
     def _build(self, problem: str, binary: Path) -> Path:
         command = ["cargo", "fuzz", "build", "--sanitizer", "none", "--codegen-units", "16"]
         command += ["--target-dir", str(self.build_folder), f"planted_{problem}"]
-        built = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
+        built = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, check=False
+        )
         if built.returncode != 0:
             raise CannotMeasure(built.stderr)
         shutil.copy(next(self.build_folder.glob(f"*/release/planted_{problem}")), binary)
@@ -131,13 +144,21 @@ def seconds_to_crash(faulty: Path, sound: Path, seed: int, limit: int) -> float:
     with tempfile.TemporaryDirectory() as folder:
 
         def fails(*command: Path | str) -> bool:
-            return subprocess.run([*command, "-timeout=2"], cwd=folder, capture_output=True, check=False).returncode != 0
+            return (
+                subprocess.run(
+                    [*command, "-timeout=2"], cwd=folder, capture_output=True, check=False
+                ).returncode
+                != 0
+            )
 
         started = time.monotonic()
         if not fails(faulty, f"-seed={seed}", f"-max_total_time={limit}", "-max_len=16384"):
             return math.inf
         elapsed = time.monotonic() - started
-        if not any(fails(faulty, artifact) and not fails(sound, artifact) for artifact in os.listdir(folder)):
+        if not any(
+            fails(faulty, artifact) and not fails(sound, artifact)
+            for artifact in os.listdir(folder)
+        ):
             raise CannotMeasure("the target stopped, but not because of the planted fault")
         return elapsed
 
@@ -145,10 +166,14 @@ def seconds_to_crash(faulty: Path, sound: Path, seed: int, limit: int) -> float:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="FAULT", help="designed faults (all of them)")
-    parser.add_argument("--mutants", type=int, metavar="N", help="plant N of cargo-mutants' instead")
+    parser.add_argument(
+        "--mutants", type=int, metavar="N", help="plant N of cargo-mutants' instead"
+    )
     parser.add_argument("--seconds", type=int, default=10, help="the limit for one run (10)")
     parser.add_argument("--runs", type=int, default=5, help="runs for each fault (5)")
-    parser.add_argument("--seed", type=int, default=1, help="picks the mutants and seeds the runs (1)")
+    parser.add_argument(
+        "--seed", type=int, default=1, help="picks the mutants and seeds the runs (1)"
+    )
     options = parser.parse_args()
     if min(options.seconds, options.runs, 1 if options.mutants is None else options.mutants) < 1:
         parser.error("--seconds, --runs and --mutants must be at least 1")
@@ -175,7 +200,10 @@ def main() -> int:
             medians.append(statistics.median(times))
             shown = f"{medians[-1]:.2f} s" if medians[-1] <= options.seconds else "MISSED"
             found = sum(map(math.isfinite, times))
-            print(f"| {fault.name} | step_{fault.problem} | {shown} | {found} of {len(times)} |", flush=True)
+            print(
+                f"| {fault.name} | step_{fault.problem} | {shown} | {found} of {len(times)} |",
+                flush=True,
+            )
     found = sum(median <= options.seconds for median in medians)
     print(f"\n{found} of {len(medians)} planted faults found within {options.seconds} s")
     if not medians:

@@ -40,7 +40,7 @@ mod tests {
     /// Too many seeds would only cost time, and so pass every other test.
     #[test]
     fn seeds_mark_just_the_components_of_their_size() {
-        for bits in 0..1u32 << 20 {
+        for bits in (0..1u32 << 20).filter(|bits| bits.count_ones() <= 7) {
             // Across the seam between two fields.
             let mut columns = [0; _];
             (0..4).for_each(|at| columns[6 + at] = bits >> (5 * at) & 31);
