@@ -17,10 +17,9 @@ fn every_target_passes_its_seeds_and_their_mutations() {
             .collect();
         seeds.sort();
         assert!(seeds.len() >= 3, "{target}");
-        let mutations = if target.starts_with("step") || ["python", "format"].contains(&&*target) {
-            4
-        } else {
-            600
+        let mutations = match target.split('_').next() {
+            Some("parse" | "post" | "choice" | "string") => 600,
+            _ => 4,
         };
         for seed in seeds {
             banrye::fuzzing::run(&target, &seed);
