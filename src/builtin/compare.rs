@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use banrye_oracle::watchdog;
 use banrye_solver::Backend;
+use banrye_steps::same_output;
 
 use super::Builtin;
 use crate::error::{Error, Result};
@@ -121,13 +122,7 @@ fn unwatched(problem: &dyn Builtin, case: &str) -> Compared {
     };
     let compared = catching(|| {
         let answer = problem.compare_steps(case)?;
-        match Backend::available().find(|&backend| solve(backend) != answer) {
-            Some(backend) => Err(format!(
-                "every step agrees, but not the output ({} back end)",
-                backend.name()
-            )),
-            None => Ok(answer),
-        }
+        same_output(|backend| problem.solve(case, backend), &answer).map(|()| answer)
     });
     let (symptom, detail) = match compared {
         Ok(Ok(answer)) => return Ok(answer),

@@ -159,14 +159,17 @@ pub fn format(bytes: &[u8]) -> Result<(), String> {
             .iter()
             .flat_map(|pass| (0..pass.count.min(2)).filter_map(&pass.make));
         for text in std::iter::once(text.clone()).chain(edits) {
-            let record = model
-                .format
-                .record(&text)
-                .ok_or_else(|| format!("{text:?} has no record"))?;
-            plays_back(&model.format, &Case { text, record })?;
+            recovered(&model.format, text)?;
         }
         Ok(())
     })
+}
+
+/// A legal text with its record, which must play back as that text.
+fn recovered(format: &Format, text: String) -> Result<Case, String> {
+    let record = (format.record(&text)).ok_or_else(|| format!("{text:?} has no record"))?;
+    let case = Case { text, record };
+    plays_back(format, &case).map(|()| case)
 }
 
 fn plays_back(format: &Format, case: &Case) -> Result<(), String> {

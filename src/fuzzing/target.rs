@@ -123,3 +123,27 @@ impl Target {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_few_bytes_or_many_reach_the_largest_cases_as_released() {
+        for (problem, steps) in BUILTIN.into_iter().zip(Problem::ALL) {
+            let varied: Vec<u8> = (0..9000u32)
+                .map(|index| (index * index / 7) as u8)
+                .collect();
+            for data in [&[6, 6, 1, 9][..], &[&[6, 6, 0], &varied[..]].concat()] {
+                let (_, case) = Target::Step(steps).released_case(data).unwrap();
+                assert!(problem.limits(&case).contains(&("the largest size", true)));
+                assert!(
+                    case.split_whitespace()
+                        .collect::<std::collections::HashSet<_>>()
+                        .len()
+                        > 6
+                );
+            }
+        }
+    }
+}

@@ -12,10 +12,12 @@
 pub mod blocks;
 mod mutate;
 mod outline;
+mod output;
 mod problem;
 pub mod rings;
 mod text;
 
+pub use output::same_output;
 pub use problem::Problem;
 
 #[cfg(test)]

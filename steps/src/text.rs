@@ -2,8 +2,6 @@
 
 use std::sync::LazyLock;
 
-use banrye_solver::{Backend, ParseError};
-
 /// The numbers from -1 to 1,000, each padded with spaces, and its length with one of them.
 static NUMBERS: LazyLock<[([u8; 8], usize); 1024]> = LazyLock::new(|| {
     std::array::from_fn(|index| {
@@ -44,20 +42,5 @@ impl Text {
 
     pub fn finish(self) -> String {
         String::from_utf8(self.ascii).unwrap_or_default()
-    }
-}
-
-/// Each back end reads the text by itself and must print `answer`.
-pub fn same_output(
-    solve: fn(&str, Backend) -> Result<String, ParseError>,
-    text: &str,
-    answer: &str,
-) -> Result<(), String> {
-    match Backend::available().find(|&backend| solve(text, backend).as_deref() != Ok(answer)) {
-        Some(backend) => Err(format!(
-            "every step agrees, but not the output ({} back end)",
-            backend.name()
-        )),
-        None => Ok(()),
     }
 }

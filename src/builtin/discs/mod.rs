@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use banrye_format::Format;
 use banrye_reference::discs as reference;
-use banrye_solver::discs as solver;
+use banrye_steps::rings::DISCS as RULES;
 
 use super::Facts;
 use super::rings::{Kind, Rings};
@@ -20,12 +20,12 @@ pub static DISCS: Rings = Rings {
         bundled_python: include_str!("solution.py"),
     },
     format: &FORMAT,
-    min_side: 2,
-    max_number: 1000,
-    min_multiple: 2,
-    parse: |text| Ok(vec![solver::parse(text)?]),
-    solve: solver::solve,
+    min_side: RULES.min_side,
+    max_number: RULES.max_number,
+    min_multiple: RULES.min_multiple,
+    parse: RULES.parse,
+    solve: RULES.solve,
     reference_parse: |text| Ok(vec![reference::parse(text)?]),
-    reference_step: reference::step,
+    reference_step: RULES.reference_step,
     reference_solve: reference::solve,
 };

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use banrye_format::Format;
 use banrye_reference::tower as reference;
-use banrye_solver::tower as solver;
+use banrye_steps::rings::TOWER as RULES;
 
 use super::Facts;
 use super::rings::{Kind, Rings};
@@ -20,12 +20,12 @@ pub static TOWER: Rings = Rings {
         bundled_python: include_str!("solution.py"),
     },
     format: &FORMAT,
-    min_side: 3,
-    max_number: 100,
-    min_multiple: 1,
-    parse: solver::parse,
-    solve: solver::solve,
+    min_side: RULES.min_side,
+    max_number: RULES.max_number,
+    min_multiple: RULES.min_multiple,
+    parse: RULES.parse,
+    solve: RULES.solve,
     reference_parse: reference::parse,
-    reference_step: reference::step,
+    reference_step: RULES.reference_step,
     reference_solve: reference::solve,
 };

@@ -21,8 +21,8 @@ use crate::store::{self, Failure, Found};
 /// Who is blamed when a problem's parsers fail on raw bytes. It too starts a saved file's name.
 const PARSER: &str = "parser";
 
-/// As in `scripts/fuzz`. Drafting from the longest limits can take seconds.
-const FUZZERS_LIMIT: Duration = Duration::from_secs(60);
+/// Far above [`HANG`], since drafting from the longest limits can take seconds.
+const RAW_HANG: Duration = Duration::from_secs(60);
 
 fn name_starts_with(path: &Path, words: &[&str]) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
@@ -76,7 +76,7 @@ impl Replayer<'_> {
             }
             Target::Raw(raw) => (
                 raw.name,
-                raw_failure(raw.blamed, bytes, FUZZERS_LIMIT, raw.check)?,
+                raw_failure(raw.blamed, bytes, RAW_HANG, raw.check)?,
             ),
             Target::Step(_) | Target::Python => {
                 let (problem, failure) = self.game_failure(target, bytes)?;

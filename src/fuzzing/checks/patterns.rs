@@ -1,11 +1,11 @@
 //! The two kinds of pattern for strings: testlib's, and checktestdata's regular expressions.
 
-use banrye_choices::{Case, Draw, Producer, Strings};
+use banrye_choices::{Draw, Strings};
 use banrye_format::{Fill, Format};
 use banrye_validator::Pattern;
 use bstr::ByteSlice;
 
-use super::{plays_back, require, without_panic};
+use super::{recovered, require, without_panic};
 
 /// The first line is the pattern, and the rest a text to match.
 pub fn both_kinds(bytes: &[u8]) -> Result<(), String> {
@@ -83,8 +83,7 @@ fn regular_expression(format: &Format, is_sampled: bool, text: &[u8]) -> Result<
         .ok()
         .filter(|_| format.validate(text).is_ok());
     for text in drawn.into_iter().chain(given.map(String::from)) {
-        let record = (format.record(&text)).ok_or_else(|| format!("{text:?} has no record"))?;
-        plays_back(format, &Case { text, record })?;
+        recovered(format, text)?;
     }
     Ok(())
 }

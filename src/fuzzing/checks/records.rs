@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use banrye_choices::{Case, Dictionary, Draw, Mutator, Producer, passes};
 use banrye_format::{Fill, Format};
 
-use super::{plays_back, require, without_panic};
+use super::{recovered, require, without_panic};
 
 /// Each makes later choices depend on earlier ones in another way.
 const SOURCES: [&str; 7] = [
@@ -68,9 +68,7 @@ fn edited(format: &Format, case: &Case, draw: &mut Draw) -> Option<String> {
 fn recorded(format: &Format, text: String) -> Result<Case, String> {
     (format.validate(text.as_bytes()))
         .map_err(|error| format!("{text:?} is not legal: {}", error.message))?;
-    let record = (format.record(&text)).ok_or_else(|| format!("{text:?} has no record"))?;
-    let case = Case { text, record };
-    plays_back(format, &case).map(|()| case)
+    recovered(format, text)
 }
 
 #[cfg(test)]

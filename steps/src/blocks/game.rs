@@ -6,7 +6,8 @@ use banrye_solver::blocks as solver;
 
 use super::{check_laws, compare};
 use crate::outline::{HEADER_BYTES, Noisy, Outline, density, draw, index, noise, scaled, sized};
-use crate::text::{Text, same_output};
+use crate::output::same_output;
+use crate::text::Text;
 
 const BLACK: i16 = -1;
 const RAINBOW: i16 = 0;
@@ -128,7 +129,10 @@ impl Game {
             solver::parse(&text).map_err(|error| format!("the solver refuses it: {error}"))?;
         let score = compare(&tuned, self.board(), self.rounds.unwrap_or(usize::MAX))?;
         if self.rounds.is_none() {
-            same_output(solver::solve, &text, &format!("{score}\n"))?;
+            same_output(
+                |backend| solver::solve(&text, backend),
+                &format!("{score}\n"),
+            )?;
             check_laws(self.board())?;
         }
         Ok(())

@@ -5,7 +5,8 @@ use banrye_reference::rings::{Case, Turn};
 
 use super::{MAX, Rules, check_laws, compare};
 use crate::outline::{HEADER_BYTES, Noisy, Outline, draw, index, noise, scaled, sized};
-use crate::text::{Text, same_output};
+use crate::output::same_output;
+use crate::text::Text;
 
 pub struct Game {
     rules: &'static Rules,
@@ -174,7 +175,7 @@ impl Game {
                     .collect(),
                 false => format!("{sum}\n"),
             };
-            same_output(rules.solve, &text, &answer)?;
+            same_output(|backend| (rules.solve)(&text, backend), &answer)?;
             check_laws(&tests[0], rules.max_number)?;
         }
         Ok(())

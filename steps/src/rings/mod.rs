@@ -18,19 +18,21 @@ pub type Step = fn(&mut reference::rings::Board, Turn);
 const MAX: usize = 50;
 
 /// Where the two problems differ.
-pub(crate) struct Rules {
-    min_side: usize,
-    max_number: usize,
-    min_multiple: usize,
+#[allow(missing_docs)]
+pub struct Rules {
+    pub min_side: usize,
+    pub max_number: usize,
+    pub min_multiple: usize,
     /// For a number of columns.
     max_places: fn(usize) -> usize,
     counts_tests: bool,
-    parse: fn(&str) -> Result<Vec<Case>, ParseError>,
-    solve: fn(&str, Backend) -> Result<String, ParseError>,
-    reference_step: Step,
+    pub parse: fn(&str) -> Result<Vec<Case>, ParseError>,
+    pub solve: fn(&str, Backend) -> Result<String, ParseError>,
+    pub reference_step: Step,
 }
 
-pub(crate) static TOWER: Rules = Rules {
+/// Tower's rules.
+pub static TOWER: Rules = Rules {
     min_side: 3,
     max_number: 100,
     min_multiple: 1,
@@ -41,7 +43,8 @@ pub(crate) static TOWER: Rules = Rules {
     reference_step: reference::tower::step,
 };
 
-pub(crate) static DISCS: Rules = Rules {
+/// Discs' rules.
+pub static DISCS: Rules = Rules {
     min_side: 2,
     max_number: 1000,
     min_multiple: 2,
