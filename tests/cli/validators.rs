@@ -296,3 +296,31 @@ fn a_generator_that_includes_testlib_stays_a_generator() {
             .starts_with("1\n")
     );
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn a_text_that_was_read_is_matched_with_a_pattern() {
+    let scratch = with(
+        r#"string s = inf.readToken(); inf.readEoln();
+const pattern code("[0-9]{3}-[A-Z]{2,4}");
+ensure(code.matches(s) && !pattern("0[^]*").matches(s));
+ensure(pattern("[A-Z]+").matches(s, 4) && !pattern("[0-9]*1").matches("11") && pattern("a?").matches(""));
+if (s == "999-ZZZ") pattern("[").matches(s);"#,
+    );
+    scratch.run_with("validate v.cpp -", "123-AB\n").exits(0);
+    for (illegal, said) in [
+        ("123-ABCDE\n", "line 6"),
+        ("023-AB\n", "line 6"),
+        ("999-ZZZ\n", "malformed"),
+    ] {
+        scratch
+            .run_with("validate v.cpp -", illegal)
+            .exits(2)
+            .complains(said);
+    }
+    let cases = std::collections::BTreeSet::from_iter((0..8).map(|index| case(&scratch, index)));
+    assert!(cases.len() > 3, "{cases:?}");
+    for case in cases {
+        scratch.run_with("validate v.cpp -", case).exits(0);
+    }
+}

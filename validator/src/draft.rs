@@ -282,6 +282,15 @@ impl<'a> Drafter<'a> {
             }
             None => self.size(style, place, read.lo, read.hi.min(1 << 23)),
         } as usize;
+        // The validator may demand a match, forbid one or branch on it, so some cases go without.
+        if !laws.patterns.is_empty() && style.habit(22, 8) > 0 {
+            let wanted = &laws.patterns[self.draw.int(0, laws.patterns.len() - 1)];
+            let length = length.clamp(wanted.shortest, wanted.longest).min(1 << 23);
+            let text = spelled(style, &mut self.draw, wanted, length, None);
+            if pattern.matches(&text) {
+                return text;
+            }
+        }
         // Strings repeat, overlap and contain one another.
         if style.habit(21, 4) == 0 && !so_far.reads.is_empty() && self.draw.chance(60) {
             let earlier = so_far.reads[self.draw.int(

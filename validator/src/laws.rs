@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use crate::library::Kind;
 use crate::outline::Outline;
+use crate::pattern::Pattern;
 use crate::trace::{Site, Trace, Value};
 
 /// How many of the latest sites a law may draw on.
@@ -65,6 +66,8 @@ pub struct SiteLaws {
     pub leads_sentinel: bool,
     /// The characters that pass the checks, if not all of its pattern's do.
     pub alphabet: Option<Rc<[u8]>>,
+    /// Those that the validator matches its text with after reading it.
+    pub patterns: Vec<Rc<Pattern>>,
     /// Values that it has had in legal inputs.
     pub pool: Vec<Value>,
     /// Whether hardly any other values pass.

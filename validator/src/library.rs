@@ -19,6 +19,7 @@ pub enum Kind {
     Blanks,
     End,
     Failure,
+    Match,
 }
 
 #[repr(C)]

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use regex_lite::{Captures, Regex};
 
-const LITERAL: &str = r#""((?:\\.|[^"\\\n])*)"|'(\\.|[^'\\\n])'"#;
+/// A string or comment that is never closed matches too, or each search would read on to its end.
+const LITERAL: &str = r#""((?:\\.|[^"\\\n])*)"?|'(\\.|[^'\\\n])'"#;
 
 fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the patterns are literals, and tests use each")
@@ -19,7 +20,7 @@ pub fn without_comments(source: &str) -> String {
             found[0].to_owned()
         }
     };
-    regex(&format!(r"{LITERAL}|//.*|/\*[\s\S]*?\*/"))
+    regex(&format!(r"{LITERAL}|//.*|/\*[\s\S]*?(?:\*/|\z)"))
         .replace_all(source, kept)
         .into_owned()
 }
@@ -37,8 +38,11 @@ impl Literals {
             .into_owned();
         let (mut words, mut characters) = (BTreeSet::new(), BTreeSet::new());
         for found in regex(LITERAL).captures_iter(&code) {
-            let (whole, text) = (found.get(0).map_or(0..0, |whole| whole.range()), &found[0]);
-            let text = text[1..text.len() - 1]
+            let whole = found.get(0).map_or(0..0, |whole| whole.range());
+            let text = found
+                .get(1)
+                .or(found.get(2))
+                .map_or("", |text| text.as_str())
                 .replace("\\n", "\n")
                 .replace("\\\\", "\0")
                 .replace('\\', "")

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::library::{Call, Ending, Kind, Library, Run};
-use crate::pattern::Pattern;
+use crate::pattern::{MALFORMED, Pattern};
 use crate::reader::Reader;
 use crate::trace::{Read, Site, Trace, Value, real_range};
 use crate::writer::{Source, Writer};
@@ -16,11 +16,13 @@ const WORK_PER_RUN: u64 = 600;
 /// What the runtime's clock takes to notice a loop that compares nothing.
 const WORK_PER_STALL: u64 = 60_000_000;
 
+const MOST_MATCHERS: usize = 100;
+
 pub struct SiteInfo {
     pub place: u64,
     pub line: usize,
     pub name: String,
-    pattern: Option<(Vec<u8>, Rc<Pattern>)>,
+    pattern: Option<(Vec<u8>, Option<Rc<Pattern>>)>,
 }
 
 /// The places where the validator reads, in the order in which they were first met.
@@ -28,9 +30,36 @@ pub struct SiteInfo {
 pub struct Sites {
     by_place: FxHashMap<u64, Site>,
     pub all: Vec<SiteInfo>,
+    /// Those that texts are matched with, by their source.
+    matchers: FxHashMap<Vec<u8>, Option<Rc<Pattern>>>,
 }
 
 impl Sites {
+    /// Answers `pattern::matches`, which reads nothing. False if the pattern is malformed.
+    pub fn answer_match(&mut self, call: &mut Call, trace: &mut Trace) -> bool {
+        let (source, text) = call
+            .text()
+            .split_at_checked(call.lo as usize)
+            .unwrap_or_default();
+        let known = self.matchers.get(source).cloned();
+        let Some(pattern) = known.unwrap_or_else(|| {
+            let pattern = Pattern::parse(source, b"\r\n").map(Rc::new);
+            if self.matchers.len() < MOST_MATCHERS {
+                self.matchers.insert(source.to_vec(), pattern.clone());
+            }
+            pattern
+        }) else {
+            trace.fail_call(call, || MALFORMED.into());
+            return false;
+        };
+        let is_match = pattern.matches(text);
+        if !is_match {
+            trace.note_miss(text, pattern);
+        }
+        call.number = is_match.into();
+        true
+    }
+
     /// What a call asks for, with no value yet. `None` if its pattern is malformed.
     pub fn describe(&mut self, call: &Call, row: u32) -> Option<Read> {
         let site = *self.by_place.entry(call.place).or_insert_with(|| {
@@ -70,9 +99,9 @@ impl Sites {
         };
         let known = &mut self.all[site].pattern;
         if known.as_ref().is_none_or(|(known, _)| known != source) {
-            *known = Some((source.to_vec(), Rc::new(Pattern::parse(source, blanks)?)));
+            *known = Some((source.to_vec(), Pattern::parse(source, blanks).map(Rc::new)));
         }
-        let pattern = known.as_ref()?.1.clone();
+        let pattern = known.as_ref()?.1.clone()?;
         Some(Read {
             lo: pattern.shortest as i64,
             hi: pattern.longest as i64,

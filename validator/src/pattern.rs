@@ -5,8 +5,11 @@ use banrye_choices::{Draw, Strings};
 use serde::{Deserialize, Serialize};
 
 pub const UNBOUNDED: usize = i32::MAX as usize;
+/// Of a pattern's source, and of its items once each alternative has its own.
+const MOST_PARTS: usize = 10_000;
+pub const MALFORMED: &str = "this pattern is malformed, or passes the limit of 10000 parts";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Item {
     members: [u128; 2],
     /// The members that are worth writing, ascending.
@@ -15,7 +18,7 @@ struct Item {
     most: usize,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Pattern {
     alternatives: Vec<Vec<Item>>,
     pub alphabet: Vec<u8>,
@@ -44,6 +47,7 @@ impl Pattern {
                 _ => symbols.push((byte, false)),
             }
         }
+        (symbols.len() <= MOST_PARTS).then_some(())?;
         let mut alternatives = alternatives(&symbols, 0)?;
         for item in alternatives.iter_mut().flatten() {
             let allowed: Vec<u8> = (0..=u8::MAX)
@@ -128,17 +132,15 @@ impl Pattern {
             length.saturating_sub(lengths(items).0)
         };
         let mut text = Vec::with_capacity(length);
-        for (at, item) in items
-            .iter()
-            .enumerate()
-            .filter(|(_, item)| !item.alphabet.is_empty())
-        {
-            let (least_later, most_later) = lengths(&items[at + 1..]);
+        let (least, most) = lengths(items);
+        let mut room_later = most - least;
+        for item in items {
+            room_later -= item.most - item.least;
+            if item.alphabet.is_empty() {
+                continue;
+            }
             let most = spare.min(item.most - item.least);
-            let extra = draw.int(
-                spare.saturating_sub(most_later - least_later).min(most),
-                most,
-            );
+            let extra = draw.int(spare.saturating_sub(room_later).min(most), most);
             spare -= extra;
             for _ in 0..item.least + extra {
                 text.push(spell(draw, &item.alphabet, text.len()));
@@ -216,9 +218,11 @@ fn alternatives(mut symbols: &[Symbol], depth: usize) -> Option<Vec<Vec<Item>>> 
             .into_iter()
             .map(|part| alternatives(part, depth + 1))
             .collect::<Option<Vec<_>>>()?;
+        let tails = tails.concat();
+        let parts = tails.iter().map(|tail| items.len() + tail.len());
+        (parts.sum::<usize>() <= MOST_PARTS).then_some(())?;
         return Some(
             tails
-                .concat()
                 .into_iter()
                 .map(|tail| [items.clone(), tail].concat())
                 .collect(),

@@ -60,6 +60,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn answer(&mut self, call: &mut Call) -> bool {
+        if call.kind == Kind::Match {
+            return self.sites.answer_match(call, &mut self.trace);
+        }
         let start = self.at;
         let Err(wanted) = self.take(call) else {
             return true;
@@ -131,7 +134,7 @@ impl<'a> Reader<'a> {
                 let read = self
                     .sites
                     .describe(call, self.trace.rows)
-                    .ok_or("a pattern that is well formed")?;
+                    .ok_or("a pattern that is well formed and within the limit of 10000 parts")?;
                 self.latest = self.at;
                 let value = self.value(call, &read)?;
                 self.trace.push(Read { value, ..read });

@@ -112,7 +112,7 @@ impl Study<'_> {
             {
                 break;
             }
-            let (complete, legal, nearest) = self.learning(STEP_WORK / 8, |search| {
+            let (misses, complete, legal, nearest) = self.learning(STEP_WORK / 8, |search| {
                 let mut plan = Plan {
                     cap: search.draw.pick(&[1.0, 2.0, 3.0, 4.0, 5.0, 7.0]),
                     ..search.plan(Fill::Any)
@@ -140,12 +140,19 @@ impl Study<'_> {
                 let complete = (draft.ending == Ending::Accepted && plan.filler.is_none())
                     .then(|| search.replay(&draft.reads, &plan, most));
                 (
+                    std::mem::take(&mut draft.misses),
                     complete,
                     search.mended(draft, &plan, most),
                     search.obstacle.take(),
                 )
             });
             obstacle = obstacle.max(nearest);
+            for (site, pattern) in misses {
+                let known = &mut self.knowledge.laws.of_mut(site).patterns;
+                if known.len() < MOST_KEPT && !known.contains(&pattern) {
+                    known.push(pattern);
+                }
+            }
             self.complete
                 .extend(complete.filter(|_| self.complete.len() < MOST_KEPT));
             legal.into_iter().for_each(|legal| self.keep(legal));

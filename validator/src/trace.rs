@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::library::{Call, Ending, Kind};
 use crate::pattern::Pattern;
 
+const MOST_MISSES: usize = 16;
+
 /// An index into [`crate::machine::Sites`].
 pub type Site = usize;
 
@@ -106,6 +108,8 @@ pub struct Trace {
     /// Whether it was stopped for its size.
     pub is_oversize: bool,
     pub heap: usize,
+    /// Patterns that the validator matched a site's whole text with, in vain.
+    pub misses: Vec<(Site, Rc<Pattern>)>,
 }
 
 impl Trace {
@@ -148,6 +152,17 @@ impl Trace {
 
     pub fn fail_call(&mut self, call: &Call, message: impl FnOnce() -> String) {
         self.fail(call.place, call.line, call.operands, message);
+    }
+
+    pub fn note_miss(&mut self, text: &[u8], pattern: Rc<Pattern>) {
+        let mut latest = self.reads.iter().rev().take(MOST_MISSES);
+        let read = latest.find(|read| read.pattern.is_some() && read.value.text() == text);
+        if let Some(miss) = read.map(|read| (read.site, pattern))
+            && self.misses.len() < MOST_MISSES
+            && !self.misses.contains(&miss)
+        {
+            self.misses.push(miss);
+        }
     }
 
     pub fn is_legal(&self) -> bool {

@@ -4,6 +4,7 @@ use std::io::Write;
 
 use crate::library::{Call, Kind};
 use crate::machine::Sites;
+use crate::pattern::MALFORMED;
 use crate::trace::{Read, Trace, Value, real_range};
 
 /// What a worker can hand back.
@@ -37,6 +38,9 @@ impl<'a> Writer<'a> {
     }
 
     pub fn answer(&mut self, call: &mut Call) -> bool {
+        if call.kind == Kind::Match {
+            return self.sites.answer_match(call, &mut self.trace);
+        }
         let was_unread = std::mem::take(&mut self.character.1);
         match call.kind {
             Kind::Failure => {
@@ -68,10 +72,15 @@ impl<'a> Writer<'a> {
             Kind::Character if was_unread => self.give_character(call),
             _ => {
                 let Some(read) = self.sites.describe(call, self.trace.rows) else {
-                    self.trace
-                        .fail_call(call, || "this pattern is malformed".into());
+                    self.trace.fail_call(call, || MALFORMED.into());
                     return false;
                 };
+                if read.pattern.is_some() && read.lo > MOST_BYTES as i64 {
+                    self.trace.fail_call(call, || {
+                        "its shortest match passes the limit of 30 MiB".into()
+                    });
+                    return false;
+                }
                 let chosen = self.source.choose(&read, call.place, &self.trace);
                 self.write(call, read, chosen);
             }

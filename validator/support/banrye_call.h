@@ -3,15 +3,15 @@
 
 namespace banrye {
 
-enum Kind { INTEGER, REAL, TOKEN, LINE, CHARACTER, UNREAD, LITERAL, AT_END, AT, BLANKS, END, FAILURE };
+enum Kind { INTEGER, REAL, TOKEN, LINE, CHARACTER, UNREAD, LITERAL, AT_END, AT, BLANKS, END, FAILURE, MATCH };
 
 struct Call {
     Kind kind;
     int line;
-    // An integer's range, a real's least and most decimals, or a character.
+    // An integer's range, a real's least and most decimals, a character, or where a pattern ends.
     long long lo, hi;
     double real_lo, real_hi;
-    // A pattern or a message, and then the text that was read.
+    // A message, or a pattern and any text to match; afterwards the text that was read.
     const char *text;
     unsigned long length;
     const char *name;

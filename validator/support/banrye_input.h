@@ -53,6 +53,13 @@ inline std::string text(Kind kind, const std::string &pattern, const char *name,
     return read;
 }
 
+inline bool matches(const std::string &pattern, const std::string &text, Line here) {
+    std::string both = pattern + text;
+    Call call = {MATCH, here.number, (long long)pattern.size(), 0, 0, 0, both.data(), both.size()};
+    ask(call);
+    return call.number;
+}
+
 inline void check(bool holds, const char *message, Line here) { holds ? passed() : fail(here.number, "%s", message); }
 
 // A pattern that matches just these characters, one after the other or as a set.

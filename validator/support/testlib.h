@@ -22,6 +22,7 @@ class pattern {
 public:
     pattern(std::string source) : source(source) {}
     std::string src() const { return source; }
+    bool matches(const std::string &text, size_t from = 0, BANRYE_HERE) const { return banrye::matches(source, text.substr(from), here); }
 };
 
 // A variable's name, without the cost of a string for each read.
