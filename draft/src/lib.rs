@@ -77,7 +77,11 @@ pub fn drafts(sources: &Sources) -> Result<Drafts, String> {
         .sum::<usize>()
         > MOST_SAMPLE_BYTES
     {
-        return Err("the samples pass the limit of 1 MiB in all".into());
+        let longest = sources.samples.iter().max_by_key(|(_, text)| text.len());
+        let name = longest.map_or("", |(name, _)| name);
+        return Err(format!(
+            "the samples pass the limit of 1 MiB in all; the longest is {name}"
+        ));
     } else if sources.limits.len() > MOST_LIMIT_BYTES {
         return Err("the limits pass the limit of 16 KiB".into());
     }

@@ -6,6 +6,9 @@ use crate::expr::{Comparison, Expr, Id};
 use crate::layout::{Count, Item, Layout, ReadAs};
 use crate::sample::{Sample, Word};
 
+/// Iterations that read nothing, which loops within loops multiply.
+const MOST_IDLE_ROUNDS: usize = 100_000;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Position {
     pub sample: usize,
@@ -51,6 +54,7 @@ pub struct Reader<'a, 'l> {
     knows_lines: bool,
     pub at: Position,
     pub time: usize,
+    idle_rounds: usize,
     pub reading: Reading<'a>,
 }
 
@@ -70,6 +74,7 @@ impl<'a, 'l> Reader<'a, 'l> {
             knows_lines,
             at: Position::default(),
             time: 0,
+            idle_rounds: 0,
             reading,
         }
     }
@@ -108,14 +113,17 @@ impl<'a, 'l> Reader<'a, 'l> {
     }
 
     fn next_word(&self) -> Option<Position> {
-        let later = (1..self.lines_left()).map(|ahead| Position {
-            line: self.at.line + ahead,
+        if !self.rest_of_line().is_empty() {
+            return Some(self.at);
+        }
+        Some(Position {
+            line: self.samples[self.at.sample]
+                .lines
+                .get(self.at.line)?
+                .next_filled?,
             column: 0,
             ..self.at
-        });
-        std::iter::once(self.at)
-            .chain(later)
-            .find(|&at| !self.words_at(at).is_empty())
+        })
     }
 
     fn skip_to_word(&mut self) {
@@ -256,7 +264,8 @@ impl<'a, 'l> Reader<'a, 'l> {
             );
             self.items(body)?;
             idle += usize::from(self.at == start);
-            if idle > if times.is_some() { 100 } else { 0 } {
+            self.idle_rounds += usize::from(self.at == start);
+            if idle > if times.is_some() { 100 } else { 0 } || self.idle_rounds > MOST_IDLE_ROUNDS {
                 return Err(Stop::Misfit("a loop reads nothing"));
             }
         }

@@ -9,6 +9,8 @@ pub struct Line<'a> {
     pub number: usize,
     pub text: &'a str,
     pub words: Vec<Word<'a>>,
+    /// The index of the next line that has words.
+    pub next_filled: Option<usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -46,16 +48,20 @@ impl<'a> Sample<'a> {
             number,
             text: text.trim_end(),
             words: text.split_whitespace().map(Word::new).collect(),
+            next_filled: None,
         };
         let lines = (1..)
             .zip(text.trim_end().lines())
             .map(line)
             .skip_while(|line| line.words.is_empty());
-        Sample {
-            lines: lines
-                .filter(|line| keeps_empty_lines || !line.words.is_empty())
-                .collect(),
+        let mut lines =
+            Vec::from_iter(lines.filter(|line| keeps_empty_lines || !line.words.is_empty()));
+        let mut filled = None;
+        for (index, line) in lines.iter_mut().enumerate().rev() {
+            line.next_filled = filled;
+            filled = (!line.words.is_empty()).then_some(index).or(filled);
         }
+        Sample { lines }
     }
 
     /// As it stands and with single spaces, each also with an empty row at its end.

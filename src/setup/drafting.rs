@@ -72,7 +72,12 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
     let Drafts {
         mut drafts,
         notes: remarks,
-    } = banrye_draft::drafts(&sources).map_err(Error::Usage)?;
+    } = banrye_draft::drafts(&sources).map_err(|why| match &limits {
+        Some((name, text)) if text.len() > banrye_draft::MOST_LIMIT_BYTES => {
+            Error::Usage(format!("{name}: {why}"))
+        }
+        _ => Error::Usage(why),
+    })?;
     notes.extend(remarks);
     if let Some(trusted) = trusted.filter(|_| drafts.len() > 1) {
         drafts = best_read(drafts, &spec.program(&trusted.to_string_lossy()), package)?;

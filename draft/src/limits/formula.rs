@@ -5,6 +5,7 @@ use crate::expr::{Comparison, Expr, Operator, Relation};
 
 const DEEPEST_BRACKET: usize = 12;
 const MOST_OPERANDS: usize = 24;
+const MOST_COMPARISONS: usize = 500;
 const SIGNS: [(&str, Relation, bool); 7] = [
     ("<=", Relation::AtMost, false),
     (">=", Relation::AtMost, true),
@@ -153,7 +154,7 @@ impl<'a> Parser<'a, '_> {
         known: usize,
     ) {
         let limits = &mut *self.limits;
-        let is_index = |term: &Expr| matches!(term, Expr::Variable(id) if ["i", "j", "k"].contains(&&*limits.subjects[*id].name) && limits.lines.iter().any(|line| ["_", "_{", "[", ", ", ","].iter().any(|mark| line.contains(&format!("{mark}{}", limits.subjects[*id].name)) && (!mark.starts_with(',') || line.contains("_{")))));
+        let is_index = |term: &Expr| matches!(term, Expr::Variable(id) if limits.indices.contains(&*limits.subjects[*id].name));
         if terms.iter().flatten().any(is_index) {
             limits.idle.push(line);
             return limits.subjects.truncate(known);
@@ -204,6 +205,7 @@ impl<'a> Parser<'a, '_> {
                 match comparison.variables()[..] {
                     _ if is_undefined(left) || is_undefined(right) => limits.garbled.push(line),
                     [] => {}
+                    _ if limits.comparisons.len() >= MOST_COMPARISONS => limits.garbled.push(line),
                     // As in `A_i < A_{i+1}`.
                     [a, b] if a == b && left == right => limits.promises.push((
                         line,

@@ -5,6 +5,8 @@ mod notation;
 mod prose;
 mod sentences;
 
+use std::collections::BTreeSet;
+
 use crate::expr::{Comparison, Expr, Id, Operator};
 use crate::pattern;
 
@@ -26,6 +28,8 @@ pub struct Limits {
     /// The lines that ask for nothing: a heading, or a bound on an index such as `1 <= i <= N`.
     pub idle: Vec<usize>,
     pub notes: Vec<String>,
+    /// The letters that some line so far has used as an index.
+    indices: BTreeSet<&'static str>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -80,6 +84,7 @@ impl Limits {
             {
                 let line = limits.lines.len();
                 limits.lines.push(sentence.to_owned());
+                limits.indices.extend(indices_in(sentence));
                 let plain = notation.plain(sentence, &mut limits.notes);
                 let words = formula::read(&plain, line, &mut limits);
                 prose.read(&words, line, &mut limits);
@@ -209,6 +214,18 @@ impl Limits {
         }
         extents
     }
+}
+
+fn indices_in(sentence: &str) -> impl Iterator<Item = &'static str> {
+    let marks: &[&str] = match sentence.contains("_{") {
+        true => &["_", "_{", "[", ", ", ","],
+        false => &["_", "["],
+    };
+    ["i", "j", "k"].into_iter().filter(move |index| {
+        marks
+            .iter()
+            .any(|mark| sentence.contains(&format!("{mark}{index}")))
+    })
 }
 
 /// Whether it never falls as a variable grows, among positive numbers.

@@ -8,6 +8,8 @@ use super::{Walk, children, descendants};
 use crate::expr::{Expr, Operator};
 use crate::layout::{Item, ReadAs};
 
+const MOST_DIMENSIONS: usize = 8;
+
 pub fn outline<'a>(walk: &mut Walk<'a>, root: Node<'a>) -> Vec<Item> {
     let mut program = Cpp::default();
     for node in descendants(root) {
@@ -57,7 +59,7 @@ struct Cpp<'a> {
 impl<'a> Cpp<'a> {
     /// `target` is the variable that the node's value goes to.
     fn visit(&mut self, walk: &mut Walk<'a>, node: Node<'a>, target: Option<&'a str>) -> Vec<Item> {
-        walk.descend(|walk| match node.kind() {
+        walk.descend(node, |walk| match node.kind() {
             "lambda_expression" => Vec::new(),
             "declaration" => self.declaration(walk, node),
             "binary_expression"
@@ -172,8 +174,13 @@ impl<'a> Cpp<'a> {
                 "array_declarator" => Some(walk.expr(node.child_by_field_name("size")?)),
                 _ => None,
             };
-            self.sizes
-                .insert(name, descendants(declarator).filter_map(size).collect());
+            self.sizes.insert(
+                name,
+                descendants(declarator)
+                    .filter_map(size)
+                    .take(MOST_DIMENSIONS)
+                    .collect(),
+            );
             let reads = self.part(walk, declarator, "value", Some(name));
             if reads.is_empty() {
                 walk.assign(
@@ -237,6 +244,7 @@ impl<'a> Cpp<'a> {
                 );
                 let declarator =
                     function.and_then(|function| function.child_by_field_name("declarator"));
+                walk.scan(declarator);
                 let parameters = declarator
                     .into_iter()
                     .flat_map(descendants)
@@ -396,8 +404,8 @@ fn is_from_cin(walk: &Walk, node: Node) -> bool {
 fn is_reader(walk: &Walk, name: &str, body: Node) -> bool {
     let text = walk.text_of(body);
     name != "main"
-        && text.contains("'0'")
         && text.len() < 700
+        && text.contains("'0'")
         && !text.contains("cin")
         && ["getchar", "gc(", "get(", "read", "Read"]
             .iter()

@@ -1,41 +1,46 @@
 //! Expands the macros that hide a loop, a read or a size from the parser.
 
+use std::ops::Range;
+
 use regex_lite::Captures;
 
 use crate::pattern;
 
-const LONGEST_SOURCE: usize = 1 << 20;
+const LONGEST_DEFINITION: usize = 1000;
+const LONGEST_CALL: usize = 300;
+/// In bytes read and written for the uses of macros. Later uses stay as they are.
+const MOST_WORK: usize = 1 << 20;
 
 pub fn expanded(source: &str) -> String {
     let definition = pattern(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([\w\s,]*)\))?[ \t]+(.*)$");
     let matters = pattern(r"\b(for|while|cin|scanf)\b|^\d+\s*$|^\w+\(\w+,");
     let word = pattern(r"\w+");
     let mut text = definition.replace_all(source, "").into_owned();
+    let mut work = 0;
     // A later macro may use an earlier one.
     for found in Vec::from_iter(definition.captures_iter(source).take(500))
         .iter()
         .rev()
     {
         let body = found[3].split("//").next().unwrap_or_default();
-        if !matters.is_match(body) || text.len() > LONGEST_SOURCE {
+        if !matters.is_match(body) || found[0].len() > LONGEST_DEFINITION || work > MOST_WORK {
             continue;
         }
         let parameters = found
             .get(2)
             .map(|list| Vec::from_iter(list.as_str().split(',').map(str::trim)));
         let (mut new, mut done) = (String::new(), 0);
-        for name in word
-            .find_iter(&text)
-            .filter(|name| name.as_str() == &found[1])
-        {
+        for name in uses(&found[1], &text) {
+            work += body.len();
+            if work > MOST_WORK {
+                break;
+            }
             let call = if parameters.is_some() {
-                arguments(&text[name.end()..])
+                arguments(&text[name.end..])
             } else {
                 Some((Vec::new(), 0))
             };
-            let Some((arguments, length)) =
-                call.filter(|_| name.start() >= done && new.len() < LONGEST_SOURCE)
-            else {
+            let Some((arguments, length)) = call.filter(|_| name.start >= done) else {
                 continue;
             };
             let argument = |word: &Captures| {
@@ -47,20 +52,31 @@ pub fn expanded(source: &str) -> String {
                     .unwrap_or(&word[0])
                     .to_owned()
             };
-            new += &text[done..name.start()];
-            new += &word.replace_all(body, argument);
-            done = name.end() + length;
+            new += &text[done..name.start];
+            let expansion = word.replace_all(body, argument);
+            work += expansion.len();
+            new += &expansion;
+            done = name.end + length;
         }
         text = new + &text[done..];
     }
     text
 }
 
+/// Where the name stands as a whole word.
+fn uses(name: &str, text: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_in_word = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    let places = text.match_indices(name).map(|(at, _)| at..at + name.len());
+    places.filter(move |place| {
+        !text[..place.start].ends_with(is_in_word) && !text[place.end..].starts_with(is_in_word)
+    })
+}
+
 /// Those of the call whose bracket the text starts with, and the call's length.
 fn arguments(text: &str) -> Option<(Vec<&str>, usize)> {
     let mut start = text.len() - text.trim_start().strip_prefix('(')?.len();
     let (mut found, mut depth, first) = (Vec::new(), 0, start);
-    for (at, byte) in text.bytes().enumerate().skip(first).take(300) {
+    for (at, byte) in text.bytes().enumerate().skip(first).take(LONGEST_CALL) {
         match byte {
             b',' | b')' if depth == 0 => {
                 found.push(&text[start..at]);

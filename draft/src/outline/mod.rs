@@ -15,8 +15,14 @@ use tree_sitter::{Node, Tree};
 use crate::expr::{Expr, Id, Operator};
 use crate::layout::{Count, Item, Layout, ReadAs};
 
-/// In nodes visited, since inlining can multiply them.
-const MOST_WORK: usize = 200_000;
+const LONGEST_SOURCE: usize = 1 << 20;
+/// In nodes visited, since inlining can multiply them. A visit may scan its node's text.
+const MOST_WORK: usize = 400_000;
+const BYTES_PER_VISIT: usize = 16;
+/// Loops and branches copy the variables, and the search copies the fields for each arm.
+const MOST_VARIABLES: usize = 200;
+const MOST_FIELDS: usize = 5000;
+const MOST_ARMS: usize = 60;
 const DEEPEST_NODE: usize = 120;
 /// What it costs to doubt the count that the source gives.
 const DOUBT: f64 = 3.0;
@@ -43,6 +49,7 @@ pub struct Outline {
 impl Outline {
     /// `closing_line` is the one that the samples share, which may be a sentinel.
     pub fn of(program: Program, closing_line: Option<Vec<String>>) -> Option<Outline> {
+        (program.text.len() <= LONGEST_SOURCE).then_some(())?;
         let text = if program.is_python {
             program.text.to_owned()
         } else {
@@ -58,16 +65,15 @@ impl Outline {
             true => python::outline(&mut walk, tree.root_node()),
             false => (cpp::outline(&mut walk, tree.root_node()), false),
         };
-        let is_compared = |node: &Node| {
-            let mut outer = std::iter::successors(node.parent(), Node::parent).take(2);
-            matches!(node.kind(), "string_content" | "character")
-                && outer.any(|outer| {
-                    matches!(outer.kind(), "comparison_operator" | "case_statement")
-                        || walk.part(outer, "operator") == "=="
-                })
+        let compares = |node: &Node| {
+            matches!(node.kind(), "comparison_operator" | "case_statement")
+                || walk.part(*node, "operator") == "=="
         };
         let compared = descendants(tree.root_node())
-            .filter(is_compared)
+            .filter(compares)
+            .flat_map(children)
+            .flat_map(children)
+            .filter(|node| matches!(node.kind(), "string_content" | "character"))
             .map(|node| walk.text_of(node).to_owned())
             .collect();
         (!items.is_empty()).then_some(Outline {
@@ -121,10 +127,19 @@ impl<'a> Walk<'a> {
             .map_or("", |part| self.text_of(part))
     }
 
+    /// Counts the work of scanning a node.
+    fn scan(&mut self, node: Option<Node>) {
+        self.work += node.map_or(0, |node| node.byte_range().len() / BYTES_PER_VISIT);
+    }
+
     /// Does a step of the walk, unless the source is too deep or too long for it.
-    fn descend(&mut self, step: impl FnOnce(&mut Self) -> Vec<Item>) -> Vec<Item> {
+    fn descend(&mut self, node: Node, step: impl FnOnce(&mut Self) -> Vec<Item>) -> Vec<Item> {
         self.work += 1;
-        if self.depth > DEEPEST_NODE || self.work > MOST_WORK {
+        self.scan(Some(node));
+        if self.depth > DEEPEST_NODE
+            || self.work > MOST_WORK
+            || self.layout.fields.len() > MOST_FIELDS
+        {
             return Vec::new();
         }
         self.depth += 1;
@@ -160,7 +175,9 @@ impl<'a> Walk<'a> {
     }
 
     fn assign(&mut self, name: &'a str, value: Option<Expr>) {
-        match value {
+        let has_room = self.known.len() < MOST_VARIABLES || self.known.contains_key(name);
+        // A value that is made of earlier ones can double with each line.
+        match value.filter(|value| has_room && value.text(&|_| String::new()).len() < 40) {
             Some(value) => self.known.insert(name, value),
             None => self.known.remove(name),
         };
@@ -177,16 +194,14 @@ impl<'a> Walk<'a> {
                 .zip(operand)
                 .and_then(|(old, operand)| combined(old, sign, operand)),
         };
-        self.assign(
-            name,
-            value.filter(|value| value.text(&|_| String::new()).len() < 40),
-        );
+        self.assign(name, value);
     }
 
     fn field(&mut self, name: Option<&'a str>, read_as: ReadAs) -> Item {
         let id = self.layout.add(name, read_as);
-        self.known
-            .extend(name.map(|name| (name, Expr::Variable(id))));
+        if let Some(name) = name {
+            self.assign(name, Some(Expr::Variable(id)));
+        }
         Item::Field(id)
     }
 
@@ -299,6 +314,7 @@ impl<'a> Walk<'a> {
     /// The arms of a branch, of which some read.
     fn branch(&mut self, mut arms: Vec<Vec<Item>>, is_within_a_line: bool) -> Vec<Item> {
         arms.retain(|arm| !arm.is_empty());
+        arms.truncate(MOST_ARMS);
         if arms.is_empty() {
             return Vec::new();
         }

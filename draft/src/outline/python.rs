@@ -1,5 +1,7 @@
 //! The reads of a Python program: lines from `input` and `readline`, or words from `next`.
 
+use std::collections::HashSet;
+
 use tree_sitter::Node;
 
 use super::{Walk, children, descendants};
@@ -10,7 +12,7 @@ use crate::layout::{Count, Item, ReadAs};
 pub fn outline<'a>(walk: &mut Walk<'a>, root: Node<'a>) -> (Vec<Item>, bool) {
     let by_words = walk.text.contains(".read()") && walk.text.contains("iter(");
     let mut program = Python {
-        readers: vec!["input", "raw_input"],
+        readers: ["input", "raw_input"].into(),
         by_words,
     };
     for node in descendants(root) {
@@ -20,7 +22,7 @@ pub fn outline<'a>(walk: &mut Walk<'a>, root: Node<'a>) -> (Vec<Item>, bool) {
                 _ = walk.functions.insert(walk.part(node, "left"), value)
             }
             ("assignment", Some(value)) if walk.text_of(value).ends_with("readline") => {
-                program.readers.push(walk.part(node, "left"))
+                _ = program.readers.insert(walk.part(node, "left"))
             }
             _ => {}
         }
@@ -39,13 +41,14 @@ struct Use<'a> {
 }
 
 struct Python<'a> {
-    readers: Vec<&'a str>,
+    readers: HashSet<&'a str>,
     by_words: bool,
 }
 
 impl<'a> Python<'a> {
     fn visit(&self, walk: &mut Walk<'a>, node: Node<'a>, usage: Use<'a>) -> Vec<Item> {
-        walk.descend(|walk| match node.kind() {
+        walk.scan(usage.target);
+        walk.descend(node, |walk| match node.kind() {
             "function_definition" | "lambda" | "class_definition" | "except_clause" => Vec::new(),
             "assignment" | "augmented_assignment" | "named_expression" => {
                 let [target, value] = [["left", "name"], ["right", "value"]]
@@ -148,6 +151,7 @@ impl<'a> Python<'a> {
         let arguments = list.map(children).unwrap_or_default();
         if let Some(&function) = walk.functions.get(called) {
             let mut items = self.part(walk, node, "arguments", Use::default());
+            walk.scan(function.child_by_field_name("parameters"));
             let parameters = function
                 .child_by_field_name("parameters")
                 .map(children)
@@ -263,7 +267,7 @@ impl<'a> Python<'a> {
         self.for_loop(
             walk,
             clause,
-            &mut |walk| self.comprehension(walk, node, inner, usage),
+            &mut |walk| walk.descend(node, |walk| self.comprehension(walk, node, inner, usage)),
             Use {
                 is_number,
                 is_spelt: true,
