@@ -1,12 +1,21 @@
 //! The syntax tree of a Python, C or C++ source, and the values that it names.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use banrye_choices::{Dictionary, Int};
 use banrye_oracle::Language;
-use tree_sitter::{Node, Parser, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 /// A longer string is a message or a table, and not a word of the input.
 const LONGEST_WORD: usize = 60;
 const DEEPEST_CONSTANT: usize = 8;
+const MOST_MACROS: usize = 500;
+const LONGEST_MACRO: usize = 200;
+const LONGEST_SOURCE: usize = 1 << 20;
+/// Finding a node's parent takes a walk from the root.
+const DEEPEST_NODE: u32 = 400;
+/// The parser reports after each hundred of its steps. This is how many reports any text may take.
+const MOST_REPORTS: usize = 20_000;
 
 pub struct Syntax {
     pub language: Language,
@@ -23,6 +32,7 @@ impl Syntax {
         })
     }
 
+    /// `None` for another language, and for a source that is too long, too deep or too hard to parse.
     pub fn tree(language: Language, text: &str) -> Option<Tree> {
         let grammar = match language {
             Language::Python => tree_sitter_python::LANGUAGE,
@@ -31,20 +41,21 @@ impl Syntax {
         };
         let mut parser = Parser::new();
         parser.set_language(&grammar.into()).ok()?;
-        parser.parse(text, None)
+        let mut reports = 0..MOST_REPORTS;
+        let mut goes_on = |_: &ParseState| reports.next().map_or(Break(()), |_| Continue(()));
+        let bytes = Some(text.as_bytes()).filter(|bytes| bytes.len() <= LONGEST_SOURCE)?;
+        let tree = parser.parse_with_options(
+            &mut |at, _| bytes.get(at..).unwrap_or_default(),
+            None,
+            Some(ParseOptions::new().progress_callback(&mut goes_on)),
+        )?;
+        let is_shallow = walk(&tree).all(|(_, depth)| depth <= DEEPEST_NODE);
+        is_shallow.then_some(tree)
     }
 
     /// In the order of the text, each before its children.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        let mut cursor = self.tree.walk();
-        std::iter::successors(Some(cursor.node()), move |_| {
-            if !cursor.goto_first_child() {
-                while !cursor.goto_next_sibling() {
-                    cursor.goto_parent().then_some(())?;
-                }
-            }
-            Some(cursor.node())
-        })
+        walk(&self.tree).map(|(node, _)| node)
     }
 
     /// The smallest node that holds these bytes.
@@ -84,6 +95,7 @@ impl Syntax {
     }
 
     pub fn add_literals_to(&self, dictionary: &mut Dictionary) {
+        let mut macros = 0..MOST_MACROS;
         for node in self.nodes() {
             let text = self.text_of(node);
             match node.kind() {
@@ -95,7 +107,11 @@ impl Syntax {
                     );
                 }
                 // The grammar leaves a macro's body as text.
-                "preproc_arg" if !text.contains('#') => {
+                "preproc_arg"
+                    if text.len() <= LONGEST_MACRO
+                        && !text.contains('#')
+                        && macros.next().is_some() =>
+                {
                     let body = Syntax::parse(self.language, &format!("auto value = {text}\n;"));
                     body.inspect(|body| body.add_literals_to(dictionary));
                 }
@@ -112,6 +128,21 @@ impl Syntax {
             }
         }
     }
+}
+
+/// Each node with its depth.
+fn walk(tree: &Tree) -> impl Iterator<Item = (Node<'_>, u32)> {
+    let mut cursor = tree.walk();
+    std::iter::successors(Some((cursor.node(), 0)), move |&(_, mut depth)| {
+        if cursor.goto_first_child() {
+            return Some((cursor.node(), depth + 1));
+        }
+        while !cursor.goto_next_sibling() {
+            cursor.goto_parent().then_some(())?;
+            depth -= 1;
+        }
+        Some((cursor.node(), depth))
+    })
 }
 
 pub fn number(literal: &str) -> Option<i128> {

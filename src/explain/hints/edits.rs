@@ -13,6 +13,7 @@ const MOST_NAMES: usize = 14;
 const MOST_NAMES_IN_CONDITIONS: usize = 6;
 const MOST_MODULI: usize = 4;
 const MOST_CONSTANTS: usize = 12;
+const MOST_EDITS: usize = 100_000;
 /// A longer line is a table or generated, and would take all of the time.
 const LONGEST_LINE: usize = 400;
 
@@ -48,7 +49,12 @@ impl Edit {
 }
 
 /// All the edits of the lines that are `wanted`. `words` come from failing inputs and their answers.
-pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> bool) -> Vec<Edit> {
+pub fn edits(
+    syntax: &Syntax,
+    words: &[String],
+    wanted: &dyn Fn(u32, u32) -> bool,
+    has_time: &dyn Fn() -> bool,
+) -> Vec<Edit> {
     let mut editor = Editor {
         syntax,
         words,
@@ -63,7 +69,7 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
         statement_line: 0,
         edits: Vec::new(),
     };
-    for node in syntax.nodes() {
+    for node in syntax.nodes().take_while(|_| has_time()) {
         let text = syntax.text_of(node);
         let is_modulus = || {
             text.to_lowercase().contains("mod")
@@ -94,6 +100,9 @@ pub fn edits(syntax: &Syntax, words: &[String], wanted: &dyn Fn(u32, u32) -> boo
     }
     let lengths: Vec<usize> = syntax.text.lines().map(str::len).collect();
     for node in syntax.nodes() {
+        if !has_time() || editor.edits.len() > MOST_EDITS {
+            break;
+        }
         let statement = ancestors(node).find(|outer| is_statement(*outer));
         editor.statement_line = line_of(statement.unwrap_or(node));
         let is_import = statement.is_some_and(|statement| statement.kind().contains("import"));

@@ -77,19 +77,22 @@ impl Mechanic<'_> {
                         .any(|word| row.trim_start().starts_with(word))
                 })
         };
-        let mut all = edits(syntax, &words, &|line, statement| {
-            (suspects.contains(&line) || suspects.contains(&statement) || declares(line))
-                && self.check_time().is_ok()
-        });
+        let mut all = edits(
+            syntax,
+            &words,
+            &|line, statement| {
+                suspects.contains(&line) || suspects.contains(&statement) || declares(line)
+            },
+            &|| self.check_time().is_ok(),
+        );
         self.check_time()?;
         let suspicion = |edit: &Edit| {
             ranking
                 .spectrum(edit.line)
                 .or(ranking.spectrum(edit.statement_line))
         };
-        all.retain(|edit| {
-            is_python || suspicion(edit).is_some() || host_of(syntax, edit).is_none()
-        });
+        let has_host = |edit: &Edit| self.check_time().is_ok() && host_of(syntax, edit).is_some();
+        all.retain(|edit| is_python || suspicion(edit).is_some() || !has_host(edit));
         all.extend(
             detail
                 .contains("RecursionError")
@@ -120,23 +123,17 @@ impl Mechanic<'_> {
         let is_visible = !self.examples.failing.is_empty();
         let (batched, mut alone): (Vec<Edit>, Vec<Edit>) = all
             .into_iter()
-            .partition(|edit| is_visible && (is_python || host_of(syntax, edit).is_some()));
+            .partition(|edit| is_visible && (is_python || has_host(edit)));
+        self.check_time()?;
         let crash = self
             .patient
             .crash_line
             .and_then(|line| syntax.text.lines().nth(line as usize - 1))
             .unwrap_or_default();
-        alone.sort_by_key(|edit| {
+        alone.sort_by_cached_key(|edit| {
             (
                 Some(edit.kind) != likely,
-                !shares_a_name(
-                    crash,
-                    syntax
-                        .text
-                        .lines()
-                        .nth(edit.line as usize - 1)
-                        .unwrap_or_default(),
-                ),
+                !shares_a_name(crash, rows.get(edit.line as usize - 1).unwrap_or(&"")),
             )
         });
         let mut alone = alone.iter();
@@ -161,7 +158,9 @@ impl Mechanic<'_> {
         {
             if let Some(edited) = Syntax::parse(syntax.language, &text).filter(|_| found.is_none())
             {
-                let mut second = edits(&edited, &words, &|own, _| own == line);
+                let mut second = edits(&edited, &words, &|own, _| own == line, &|| {
+                    self.check_time().is_ok()
+                });
                 second.retain(|edit| edit.cost < COMMON_COST);
                 second.iter_mut().for_each(|edit| edit.cost += 3);
                 found = self.in_rounds(&edited, &second)?;
