@@ -2,8 +2,10 @@
 
 use bigdecimal::BigDecimal;
 
-/// Longer tokens, and exponents beyond this, are compared as words.
+/// Longer tokens are compared as words.
 const MOST_DIGITS: usize = 100_000;
+/// So are those whose exponent stands for more zeros than this, which no `long double` does.
+const MOST_ZEROS: usize = 5000;
 
 /// A number is accepted within either.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +35,7 @@ impl Tolerance {
         }
         let exact = |text: &str| {
             text.parse::<BigDecimal>().ok().filter(|number| {
-                number.fractional_digit_count().unsigned_abs() <= MOST_DIGITS as u64
+                number.fractional_digit_count().unsigned_abs() <= (text.len() + MOST_ZEROS) as u64
             })
         };
         // The shortest decimal that gives a tolerance's double is the one that was typed.

@@ -191,12 +191,14 @@ impl Recorder<'_> {
     }
 
     fn section(&mut self, lines: Range<usize>) {
-        let (mut line, mut site) = (lines.start, 10);
+        let (mut line, mut site, mut end_of_alike) = (lines.start, 10, 0);
         while line < lines.end {
-            let shape = self.shape(line);
-            let alike = (line..lines.end)
-                .take_while(|&other| self.shape(other) == shape)
-                .count();
+            if line >= end_of_alike {
+                let shape = self.shape(line);
+                let unlike = (line..lines.end).find(|&other| self.shape(other) != shape);
+                end_of_alike = unlike.unwrap_or(lines.end);
+            }
+            let alike = end_of_alike - line;
             let rest = lines.end - line;
             let exact = [alike, rest]
                 .into_iter()

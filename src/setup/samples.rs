@@ -1,5 +1,6 @@
 //! Samples as people have them: one input, or what online-judge-tools, cph or Competitive Companion save.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::Source;
@@ -49,14 +50,20 @@ fn place_of(word: &str, name: &str) -> Option<usize> {
         .find(is_whole)
 }
 
-fn with_answer(input: PathBuf, neighbours: &[PathBuf]) -> TestFile {
+/// By their names in lower case. Of those that differ only in case, the first is kept.
+fn by_name(paths: &[PathBuf]) -> HashMap<String, &PathBuf> {
+    let paths = paths.iter().rev();
+    paths
+        .map(|path| (name_of(path).to_ascii_lowercase(), path))
+        .collect()
+}
+
+fn with_answer(input: PathBuf, neighbours: &HashMap<String, &PathBuf>) -> TestFile {
     let name = name_of(&input);
     let answer = PAIRED_WORDS.iter().find_map(|(own, other)| {
         let at = place_of(own, &name)?;
         let wanted = format!("{}{other}{}", &name[..at], &name[at + own.len()..]);
-        neighbours
-            .iter()
-            .find(|path| name_of(path).eq_ignore_ascii_case(&wanted))
+        neighbours.get(&wanted.to_ascii_lowercase()).copied()
     });
     TestFile {
         answer: answer.cloned(),
@@ -72,7 +79,7 @@ pub fn under(path: &Path, tested: Option<&Path>) -> Result<Vec<TestFile>> {
         return if is_task(path) {
             task(path)
         } else {
-            Ok(vec![with_answer(path.to_owned(), &neighbours)])
+            Ok(vec![with_answer(path.to_owned(), &by_name(&neighbours))])
         };
     }
     for folder in std::iter::once(path.to_owned()).chain(SAMPLE_FOLDERS.map(|name| path.join(name)))
@@ -95,11 +102,12 @@ pub fn under(path: &Path, tested: Option<&Path>) -> Result<Vec<TestFile>> {
                     .iter()
                     .any(|(word, _)| place_of(word, &name_of(path)).is_some())
         };
+        let neighbours = by_name(&entries);
         let tests = Vec::from_iter(
             entries
                 .iter()
                 .filter(is_input)
-                .map(|input| with_answer(input.clone(), &entries)),
+                .map(|input| with_answer(input.clone(), &neighbours)),
         );
         let mut tasks = Vec::from_iter(
             entries

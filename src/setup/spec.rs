@@ -1,5 +1,6 @@
 //! A problem as the command line names it.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::builtin;
@@ -40,6 +41,7 @@ fn located(name: &str) -> String {
     let mut level: Vec<PathBuf> = std::env::split_paths(&roots)
         .filter(|root| root.is_dir())
         .collect();
+    let mut seen = HashSet::new();
     for depth in 0..3 {
         if let Some(found) = level
             .iter()
@@ -53,6 +55,8 @@ fn located(name: &str) -> String {
             .filter(|_| depth < 2)
             .flat_map(|folder| files::entries(folder))
             .filter(|path| path.is_dir())
+            // Links can lead to one folder again and again.
+            .filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real)))
             .collect();
     }
     name.to_owned()
