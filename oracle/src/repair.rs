@@ -12,11 +12,12 @@ const ODD_SPACES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{3000}'];
 const PROJECT_HEADERS: [&str; 2] = ["stdafx.h", "pch.h"];
 
 /// A pattern for the comments and literals of a language. A comment may hold a stray quote.
+/// One that is never closed matches too, or each search would read on to the end of the text.
 pub(crate) fn comment_or_literal(language: Language) -> String {
-    let quoted = |quote: char| format!(r"{quote}(?:\\[\s\S]|[^{quote}\\\n])*{quote}");
-    let long = |quotes: &str| format!(r"{quotes}(?:\\[\s\S]|[^\\])*?{quotes}");
+    let quoted = |quote: char| format!(r"{quote}(?:\\[\s\S]|[^{quote}\\\n])*{quote}?");
+    let long = |quotes: &str| format!(r"{quotes}(?:\\[\s\S]|[^\\])*?(?:{quotes}|\\?\z)");
     let (slashes, character) = (
-        r"//.*|/\*[\s\S]*?\*/".to_owned(),
+        r"//.*|/\*[\s\S]*?(?:\*/|\z)".to_owned(),
         r"'(?:\\.[^'\n]*|[^'\\\n])'".to_owned(),
     );
     let parts = match language {
@@ -40,13 +41,13 @@ pub(crate) fn comment_or_literal(language: Language) -> String {
         Language::Java | Language::Kotlin => vec![slashes, long(r#"""""#), character, quoted('"')],
         Language::Rust => vec![
             slashes,
-            r##"\bb?r#+"[\s\S]*?"#+|\bb?r"[^"]*""##.into(),
+            r##"\bb?r#+"[\s\S]*?(?:"#+|\z)|\bb?r"[^"]*""##.into(),
             character,
             long("\""),
         ],
         Language::C | Language::Cpp => vec![
             slashes,
-            r#"R"\w*\([\s\S]*?\)\w*""#.into(),
+            r#"R"\w*\([\s\S]*?(?:\)\w*"|\z)"#.into(),
             character,
             quoted('"'),
         ],
