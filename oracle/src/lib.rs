@@ -5,6 +5,8 @@
 //!
 //! This crate serves the `banrye` command and is versioned with it.
 
+#[doc(hidden)]
+pub mod bounded;
 mod cache;
 mod eager;
 mod error;

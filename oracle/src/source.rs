@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Error, Toolchains, post, text};
+use crate::{Error, Toolchains, bounded, post, text};
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
@@ -310,7 +310,7 @@ fn only_binary(project: &Path) -> Result<PathBuf, Error> {
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
-    std::fs::File::open(path)
+    bounded::open(path)
         .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| refusal(path, error))?;
     if bytes.len() as u64 > MAX_SOURCE_BYTES {
@@ -320,16 +320,8 @@ fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
     let (mut files, mut total) = (BTreeMap::new(), 0);
-    for entry in walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(is_shown)
-    {
-        let path = entry.map_err(|error| refusal(folder, error))?.into_path();
+    for path in bounded::files_under(folder).map_err(|error| refusal(folder, error))? {
         if let Some(name) = path.strip_prefix(folder).ok().filter(|_| path.is_file()) {
             let bytes = read_file(&path)?;
             total += bytes.len() as u64 + 4096;

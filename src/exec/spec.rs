@@ -1,6 +1,5 @@
 //! A program as the user names it: a file or a command.
 
-use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -114,7 +113,7 @@ impl ProgramSpec {
 /// Some file systems mark every file as executable, so its first bytes must agree.
 fn is_executable(path: &Path) -> bool {
     let mut start = [0; 4];
-    let is_read = File::open(path)
+    let is_read = banrye_oracle::bounded::open(path)
         .and_then(|mut file| file.read_exact(&mut start))
         .is_ok();
     is_read && (start == *b"\x7fELF" || start.starts_with(b"#!") && Source::read(path).is_err())

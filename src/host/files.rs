@@ -3,8 +3,8 @@
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+use banrye_oracle::bounded;
 use tempfile::NamedTempFile;
-use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 
@@ -29,7 +29,7 @@ impl InputFile {
         let source: Box<dyn Read> = if from_stdin {
             Box::new(std::io::stdin())
         } else {
-            let file = std::fs::File::open(path).map_err(|error| Error::reading(path, error))?;
+            let file = bounded::open(path).map_err(|error| Error::reading(path, error))?;
             match file.metadata().map_or(0, |metadata| metadata.len()) {
                 length @ ..=MAX_BYTES => bytes.reserve(length as usize + 1),
                 _ => return Err(too_large()),
@@ -189,27 +189,5 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
 
 /// The files under a folder, in order and without hidden ones. Links are followed.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
-    };
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_shown)
-    {
-        match entry {
-            Ok(entry) => files.push(entry.into_path()),
-            // All that such a link leads to is listed already.
-            Err(error) if error.loop_ancestor().is_some() => {}
-            // Whoever reads a broken link says so.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => {
-                files.extend(error.path().map(Path::to_owned))
-            }
-            Err(error) => return Err(Error::reading(folder, error)),
-        }
-    }
-    files.retain(|path| !path.is_dir());
-    Ok(files)
+    bounded::files_under(folder).map_err(|error| Error::reading(folder, error))
 }

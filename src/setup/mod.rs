@@ -73,10 +73,10 @@ impl Setup {
             .as_ref()
             .map_or(self.package.accepted(), |path| vec![path.into()]);
         let tested = tested.map(|tested| Path::new(tested.name()));
-        let code = tested.and_then(|tested| std::fs::read(tested).ok());
+        let code = tested.and_then(code_of);
         let is_tested = |path: &PathBuf| {
             Some(files::absolute(path)) == tested.map(files::absolute)
-                || code.is_some() && std::fs::read(path).ok() == code
+                || code.is_some() && code_of(path) == code
         };
         programs.sort_by_cached_key(is_tested);
         (self.trusted, self.spares) = (None, programs.into());
@@ -204,9 +204,15 @@ impl Setup {
     }
 }
 
+fn code_of(path: &Path) -> Option<Vec<u8>> {
+    let file = path.is_file().then(|| files::InputFile::read(path))?;
+    Some(file.ok()?.bytes)
+}
+
 /// Such a program may compile as Python 3, and divide differently.
 fn is_python_2(path: &Path) -> bool {
-    let text = std::fs::read_to_string(path).unwrap_or_default();
+    let code = code_of(path).unwrap_or_default();
+    let text = files::decode(&code);
     text.starts_with("#!")
         && text
             .lines()
