@@ -13,6 +13,8 @@ mod error;
 #[allow(missing_docs)]
 mod feedback;
 mod host_limits;
+#[doc(hidden)]
+pub mod invisible;
 mod languages;
 mod manifest;
 mod orphans;

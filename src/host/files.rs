@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use banrye_oracle::bounded;
 use tempfile::NamedTempFile;
 
+use super::invisible;
 use crate::error::{Error, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -43,6 +44,15 @@ impl InputFile {
         Ok(InputFile {
             name: path.display().to_string(),
             bytes,
+        })
+    }
+
+    /// Its text as an editor shows it.
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        let text = decode(&self.bytes);
+        let visible = invisible::ignored(&self.name, text.as_bytes());
+        visible.map_or(text, |bytes| {
+            String::from_utf8_lossy(&bytes).into_owned().into()
         })
     }
 }
@@ -139,15 +149,16 @@ pub fn beside(input: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// An answer byte for byte, unless a byte-order mark names its encoding.
+/// An answer byte for byte, unless a byte-order mark names its encoding or a character is invisible.
 pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
-    let bytes = InputFile::read(path)?.bytes;
-    Ok(match bytes[..] {
+    let InputFile { name, bytes } = InputFile::read(path)?;
+    let bytes = match bytes[..] {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => {
             decode(&bytes).as_bytes().to_vec()
         }
         _ => bytes,
-    })
+    };
+    Ok(invisible::ignored(&name, &bytes).unwrap_or(bytes))
 }
 
 /// The `.out` or `.ans` file beside an input.

@@ -1,6 +1,7 @@
 //! The machine that banrye runs on: its files, its terminal and its threads.
 
 pub mod files;
+mod invisible;
 pub mod jobs;
 pub mod panics;
 pub mod shard;

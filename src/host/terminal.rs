@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 use banrye_choices::Size;
+use banrye_oracle::invisible::is_invisible;
 
 use crate::error::{Error, Result};
 
@@ -51,8 +52,7 @@ pub fn complain(error: &Error) -> u8 {
 pub fn inert(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.replace("\r\n", "\n").chars() {
-        let misleads = c.is_whitespace() && c != ' '
-            || matches!(c, '\u{200b}' | '\u{feff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let misleads = c.is_whitespace() && c != ' ' || is_invisible(c);
         match c {
             '\n' | '\t' => shown.push(c),
             _ if c.is_control() || misleads => shown.extend(c.escape_default()),

@@ -52,7 +52,7 @@ impl Given {
                 given.add(
                     test,
                     if test.validators.is_some() {
-                        files::decode(&file.bytes).into_owned()
+                        file.text().into_owned()
                     } else {
                         file.case(model)?
                     },
