@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::languages::pattern;
-use crate::{Language, Source};
+use crate::{Language, Source, invisible};
 
 /// A program found among prose.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,12 +36,15 @@ impl Cut {
 /// Finds the program: the longest code fence if there is one, or else the longest run of code.
 pub fn cut(post: &str) -> Option<Cut> {
     let lines: Vec<&str> = post.lines().collect();
-    let (language, range) = fenced(&lines).or_else(|| unfenced(&lines))?;
+    let visible = invisible::without(post.as_bytes());
+    let visible = String::from_utf8_lossy(&visible);
+    let as_seen: Vec<&str> = visible.lines().collect();
+    let (language, range) = fenced(&as_seen).or_else(|| unfenced(&as_seen))?;
     // A fence inside a list item is indented, and its code with it.
     let fence = range
         .start
         .checked_sub(1)
-        .map(|line| lines[line])
+        .map(|line| as_seen[line])
         .filter(|line| is_fence(line));
     let margin = fence.map_or("", |line| &line[..line.len() - line.trim_start().len()]);
     let code = lines[range.clone()]
@@ -156,7 +159,7 @@ fn python_range(lines: &[&str]) -> Option<Range<usize>> {
     let mut first_comment = None;
     let mut lexer = Lexer::default();
     for (number, line) in lines.iter().enumerate() {
-        let text = line.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
+        let text = line.trim();
         if text.is_empty() {
             continue;
         }
@@ -277,6 +280,19 @@ mod tests {
             cut(&format!("Code\n{program}Thanks.")).unwrap().code,
             program
         );
+    }
+
+    #[test]
+    fn an_invisible_character_does_not_end_the_program() {
+        for program in [
+            "n = int(input())\n\u{200b}n += 1\n\u{2060}\nprint(n)\u{200e}\n",
+            "#include <stdio.h>\nint main() {\n}\u{200b}\n",
+        ] {
+            assert_eq!(
+                cut(&format!("Code\n{program}Thanks.")).unwrap().code,
+                program
+            );
+        }
     }
 
     #[test]

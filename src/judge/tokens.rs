@@ -1,5 +1,6 @@
 //! Compares outputs token by token, as bytes.
 
+use banrye_oracle::invisible;
 use bstr::ByteSlice;
 
 use super::tolerance::number;
@@ -141,6 +142,10 @@ impl Judge for Tokens {
                 false => format!("output line {line} differs"),
             });
         }
+        let [answer, output] = [expected, actual].map(invisible::without);
+        if self.departure(&answer, &output).is_none() {
+            lines.push("only invisible characters differ".into());
+        }
         let near_miss = self.near_miss(expected, actual);
         lines.extend(
             near_miss
@@ -184,6 +189,11 @@ mod tests {
                 b"0.333333",
                 b"0.33333333333",
                 Some("only rounding differs; --tolerance 1e-6 allows that"),
+            ),
+            (
+                b"YES",
+                "YES\u{200b}".as_bytes(),
+                Some("only invisible characters differ"),
             ),
             (b"1000000000000", b"1000000000001", Some("")),
             (b"0.500", b"0.505", Some("")),

@@ -8,7 +8,7 @@ use super::schedule::Request;
 use super::sizes::{is_simplest, most_size, size_and_fill};
 use super::{InputError, InputModel, point_at};
 use crate::error::{Error, Result};
-use crate::host::files::{self};
+use crate::host::files::InputFile;
 
 pub struct FormatModel {
     title: String,
@@ -33,9 +33,13 @@ fn at_line(file: &str, source: &str, error: FormatError) -> String {
 
 impl FormatModel {
     pub fn parse(bytes: &[u8], file: String, title: String) -> Result<FormatModel> {
-        let source = files::decode(bytes)
-            .replace("\r\n", "\n")
-            .replace('\r', "\n");
+        let source = InputFile {
+            name: file.clone(),
+            bytes: bytes.into(),
+        }
+        .text()
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
         let format =
             Format::parse(&source).map_err(|error| Error::Usage(at_line(&file, &source, error)))?;
         Ok(FormatModel {

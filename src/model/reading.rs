@@ -1,6 +1,8 @@
 //! Input files as people have them, and errors that point into them.
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use banrye_oracle::invisible;
+use bstr::ByteSlice;
 
 use super::InputModel;
 use crate::error::{Error, Result};
@@ -22,7 +24,7 @@ impl InputFile {
         model: &dyn InputModel,
         parse: impl FnOnce(&str) -> Result<T, InputError>,
     ) -> Result<T> {
-        let text = decode(&self.bytes);
+        let text = self.text();
         parse(&text).map_err(|error| {
             let is_undecoded = text.contains(['\0', '\u{fffd}']);
             let encoding = is_undecoded.then(|| {
@@ -81,6 +83,9 @@ impl InputFile {
             ([b'\t', ..], _) => "a tab",
             ([b' ', ..], _) => "an extra space",
             ([b'+' | b'-' | b'0'..=b'9', ..], _) => "a needless sign or zero",
+            (rest, _) if rest.chars().next().is_some_and(invisible::is_invisible) => {
+                "an invisible character"
+            }
             _ => "a character that is not a plain space",
         };
         let error = InputError {

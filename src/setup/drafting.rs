@@ -11,7 +11,7 @@ use banrye_oracle::{Ending, Language, Source};
 use super::{Package, ProblemSpec};
 use crate::error::{Error, Result};
 use crate::exec::{Executor, Limits, ProgramSpec, Syntax, unbuilt};
-use crate::host::files::{self, InputFile};
+use crate::host::files::InputFile;
 use crate::host::terminal::clipped;
 
 const PROBES: u64 = 8;
@@ -23,7 +23,7 @@ const MOST_LINES_SHOWN: usize = 12;
 /// The source of the format. What the user should hear of it goes to `notes`.
 pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> Result<String> {
     let text = |file: InputFile| {
-        let text = files::decode(&file.bytes).into_owned();
+        let text = file.text().into_owned();
         match text.contains(['\0', '\u{fffd}']) {
             true => Err(Error::Usage(format!(
                 "{} is not UTF-8 text; save it as UTF-8",

@@ -268,7 +268,7 @@ fn length(path: &Path) -> u64 {
 }
 
 fn text_of(path: &Path) -> Option<String> {
-    let text = files::decode(&InputFile::read(path).ok()?.bytes).replace("\r\n", "\n");
+    let text = InputFile::read(path).ok()?.text().replace("\r\n", "\n");
     Some(if text.ends_with('\n') {
         text
     } else {

@@ -153,9 +153,14 @@ fn task(path: &Path) -> Result<Vec<TestFile>> {
         let answer = test["output"]
             .as_str()
             .filter(|answer| !answer.trim().is_empty());
+        let name = format!("{} (test {number})", path.display());
+        let visible = |text: &str| {
+            let (name, bytes) = (name.clone(), text.into());
+            InputFile { name, bytes }.text().into_owned()
+        };
         Some(TestFile {
-            input: format!("{} (test {number})", path.display()).into(),
-            contents: Some((test["input"].as_str()?.to_owned(), answer.map(String::from))),
+            contents: Some((visible(test["input"].as_str()?), answer.map(visible))),
+            input: name.into(),
             ..TestFile::default()
         })
     };

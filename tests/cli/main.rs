@@ -28,6 +28,8 @@ mod guided;
 mod hints;
 mod input;
 #[cfg(feature = "python")]
+mod invisible;
+#[cfg(feature = "python")]
 mod kattis;
 mod languages;
 #[cfg(feature = "python")]
