@@ -81,8 +81,9 @@ fn the_engine_knows_no_built_in_problem_and_only_the_store_reads_saved_types() {
             "{}",
             path.display()
         );
-        // `banrye.toml` is written by the user, never saved from a live type.
-        let reads_a_file_format = module == "store" || path.ends_with("exec/config.rs");
+        // `banrye.toml` and YAML are written by the user, never saved from a live type.
+        let reads_a_file_format =
+            module == "store" || path.ends_with("exec/config.rs") || path.ends_with("yaml.rs");
         assert!(
             reads_a_file_format || !code.contains("Deserialize"),
             "{}",

@@ -188,10 +188,12 @@ impl Source {
     pub fn include(
         &mut self,
         folder: &Path,
-        rewrite: impl Fn(&[u8]) -> Vec<u8>,
+        rewrite: impl Fn(&[u8]) -> Result<Vec<u8>, Error>,
     ) -> Result<(), Error> {
         let mut files = read_files(folder)?;
-        files.values_mut().for_each(|file| *file = rewrite(file));
+        for file in files.values_mut() {
+            *file = rewrite(file)?;
+        }
         let own_name = PathBuf::from(Path::new(&self.shown).file_name().unwrap_or_default());
         let is_driver = |path: &&PathBuf| {
             language_of(path) == Some(self.language)
@@ -213,10 +215,11 @@ impl Source {
 
     /// Rewrites each file of the program.
     #[doc(hidden)]
-    pub fn rewrite(&mut self, new: impl Fn(&[u8]) -> Vec<u8>) {
+    pub fn rewrite(&mut self, new: impl Fn(&[u8]) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
         for file in std::iter::once(&mut self.code).chain(self.companions.values_mut()) {
-            *file = new(file);
+            *file = new(file)?;
         }
+        Ok(())
     }
 
     #[doc(hidden)]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::{Language, Source};
-use bstr::ByteSlice;
 
+use super::Constants;
 use crate::host::files;
 
 /// Where packages keep their copy of a shared header, from any folder above the program.
@@ -16,8 +16,7 @@ pub struct BuildRules {
     pub root: PathBuf,
     /// Where a tool that is a command was given.
     pub working_folder: PathBuf,
-    /// Each sequence such as `{{max_n}}`, and what replaces it.
-    pub constants: Vec<(String, String)>,
+    pub constants: Constants,
     /// Holds a folder of files for the submissions of each language.
     pub include: Option<PathBuf>,
     /// Headers that the problem's own tools would generate, by name.
@@ -25,19 +24,13 @@ pub struct BuildRules {
 }
 
 impl BuildRules {
-    pub fn with_constants(&self, text: &[u8]) -> Vec<u8> {
-        let replace =
-            |text: Vec<u8>, (sequence, value): &(String, String)| text.replace(sequence, value);
-        self.constants.iter().fold(text.to_vec(), replace)
-    }
-
     /// A checker, validator or generator.
     pub fn tool(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
         let mut source = Source::read(path)?;
         let is_own = !self.root.as_os_str().is_empty()
             && Path::new(&files::absolute(path)).starts_with(files::absolute(&self.root));
         if is_own {
-            source.rewrite(|text| self.with_constants(text));
+            source.rewrite(|text| self.constants.applied(text, path))?;
         }
         for (name, text) in &self.headers {
             source.add_file(name, text.clone().into_bytes());
@@ -73,7 +66,7 @@ impl BuildRules {
             .iter()
             .flat_map(|include| [code, "default"].map(|name| include.join(name)));
         if let Some(folder) = folders.find(|folder| folder.is_dir()) {
-            source.include(&folder, |text| self.with_constants(text))?;
+            source.include(&folder, |text| self.constants.applied(text, &folder))?;
         }
         Ok(source)
     }

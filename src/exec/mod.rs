@@ -2,6 +2,7 @@
 
 mod build;
 mod config;
+mod constants;
 mod executor;
 mod pool;
 mod solution;
@@ -13,6 +14,7 @@ mod tracer;
 
 pub use self::build::{BuildRules, testlib_folder};
 pub use self::config::ToolchainSpec;
+pub use self::constants::Constants;
 pub use self::executor::{Executor, IdleWork, Isolation};
 pub use self::pool::Pool;
 pub use self::solution::{Limits, Patience, Solution};

@@ -86,7 +86,9 @@ fn private_copy(folder: &Path, rules: &BuildRules) -> Result<TempDir> {
         let target = copy.path().join(file.strip_prefix(folder).unwrap_or(&file));
         files::write_together(&[(
             target.clone(),
-            &rules.with_constants(&files::InputFile::read(&file)?.bytes),
+            &rules
+                .constants
+                .applied(&files::InputFile::read(&file)?.bytes, &file)?,
         )])?;
         // An archive may have lost the scripts' modes.
         let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o700);

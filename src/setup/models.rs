@@ -287,7 +287,7 @@ fn model(
     if is_format(path) {
         let InputFile { name, bytes } = InputFile::read(path)?;
         return Ok(Box::new(FormatModel::parse(
-            &rules.with_constants(&bytes),
+            &rules.constants.applied(&bytes, path)?,
             name,
             title,
         )?));

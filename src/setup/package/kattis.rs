@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use yaml_rust2::Yaml;
+use serde_json::Value;
 
+use super::allowance::Allowance;
 use super::{Expected, Package, Submission, TestFile, Validator, language, unsupported, yaml};
 use crate::error::{Error, Result};
-use crate::exec::BuildRules;
+use crate::exec::{BuildRules, Constants};
 use crate::host::files::{self, name_of};
 use crate::judge::Verdict;
 
@@ -19,7 +20,7 @@ const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
 
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("problem.yaml");
-    let settings = yaml::read(&path, &BuildRules::default())?;
+    let settings = yaml::read(&path, &Constants::default())?;
     let validation = yaml::words(&settings["validation"]);
     let kinds = [yaml::words(&settings["type"]), validation.clone()]
         .concat()
@@ -42,6 +43,7 @@ pub fn read(folder: &Path) -> Result<Package> {
         folder: folder.join("data"),
         rules: &rules,
         common_flags: yaml::words(&settings["validator_flags"]),
+        allowance: Allowance::of(&folder.join("data")),
     };
     let inputs = data.inputs()?;
     // Generated cases are held to the last group, which has the widest limits where groups differ.
@@ -56,14 +58,17 @@ pub fn read(folder: &Path) -> Result<Package> {
     let output_arguments = data.output_arguments(&usual);
     let tests = inputs
         .into_iter()
-        .map(|input| data.test(input, &usual))
+        .map(|input| {
+            data.allowance
+                .admit(data.test(input, &usual, &output_arguments)?)
+        })
         .collect::<Result<_>>()?;
 
     let checkers = output_validators(folder, &validation)?;
     let limit = |name| yaml::limit(&settings["limits"][name], name, &path);
     let beside = folder.join(".timelimit");
     let time = limit("time_limit")?.or(yaml::limit(
-        &yaml::read(&beside, &rules)?,
+        &yaml::read(&beside, &rules.constants)?,
         "the time limit",
         &beside,
     )?);
@@ -81,26 +86,20 @@ pub fn read(folder: &Path) -> Result<Package> {
     })
 }
 
-fn constants(table: &Yaml) -> Vec<(String, String)> {
-    let mut constants = Vec::new();
-    for (name, value) in table.as_hash().into_iter().flatten() {
-        let name = yaml::text(name).unwrap_or_default();
-        let plain = yaml::text(value).or_else(|| yaml::text(&value["value"]));
-        constants.extend(plain.iter().flat_map(|plain| {
-            [name.clone(), format!("{name}.value")].map(|name| (name, plain.clone()))
-        }));
-        let variants = value.as_hash().into_iter().flatten();
-        constants.extend(variants.filter_map(|(variant, value)| {
-            Some((
-                format!("{name}.{}", yaml::text(variant)?),
-                yaml::text(value)?,
-            ))
-        }));
-    }
-    constants
-        .into_iter()
-        .map(|(name, value)| (format!("{{{{{name}}}}}"), value))
-        .collect()
+fn constants(table: &Value) -> Constants {
+    let constant = |(name, value): (&String, &Value)| {
+        let mut variants = yaml::texts(value);
+        variants.extend(yaml::text(value).map(|plain| (Constants::PLAIN.into(), plain)));
+        (name.clone(), variants)
+    };
+    Constants(
+        table
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(constant)
+            .collect(),
+    )
 }
 
 /// A program is a file or a folder.
@@ -148,7 +147,7 @@ pub fn last_group(package: &Package) -> PathBuf {
     last.map_or(secret.clone(), Path::to_owned)
 }
 
-fn input_validators(folder: &Path, arguments: &Yaml) -> Vec<Validator> {
+fn input_validators(folder: &Path, arguments: &Value) -> Vec<Validator> {
     let is_format = |path: &PathBuf| files::has_extension(path, "ctd");
     let mut paths = ["input_validators", "input_format_validators"]
         .map(|name| programs(&folder.join(name)))
@@ -165,15 +164,15 @@ fn input_validators(folder: &Path, arguments: &Yaml) -> Vec<Validator> {
     let validator = |path: PathBuf| {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
         let own = match arguments {
-            Yaml::Hash(_)
+            Value::Object(_)
                 if arguments["name"]
                     .as_str()
                     .is_some_and(|only| only == name || only == name_of(&path)) =>
             {
                 &arguments["flags"]
             }
-            Yaml::Hash(_) if arguments[&*name].is_badvalue() => &arguments[&*name_of(&path)],
-            Yaml::Hash(_) => &arguments[&*name],
+            Value::Object(_) if arguments.get(&*name).is_none() => &arguments[&*name_of(&path)],
+            Value::Object(_) => &arguments[&*name],
             for_all => for_all,
         };
         Validator {
@@ -207,39 +206,40 @@ fn output_validators(folder: &Path, validation: &[String]) -> Result<Vec<PathBuf
 }
 
 /// The nearest setting under either name.
-fn inherited<'a>(settings: &'a [Yaml], keys: [&str; 2]) -> &'a Yaml {
+fn inherited<'a>(settings: &'a [Value], keys: [&str; 2]) -> &'a Value {
     let mut values = settings
         .iter()
-        .flat_map(|level| keys.map(|key| &level[key]));
-    values
-        .find(|value| !value.is_badvalue())
-        .unwrap_or(&Yaml::Null)
+        .flat_map(|level| keys.map(|key| level.get(key)));
+    values.find_map(|value| value).unwrap_or(&Value::Null)
 }
 
 struct Data<'a> {
     folder: PathBuf,
     rules: &'a BuildRules,
     common_flags: Vec<String>,
+    allowance: Allowance,
 }
 
 impl Data<'_> {
     fn inputs(&self) -> Result<Vec<PathBuf>> {
-        let mut inputs = Vec::new();
-        for entry in files::entries(&self.folder) {
-            match entry.is_dir() {
-                true if NOT_TESTS
+        let is_test = |path: &PathBuf| {
+            let group = path
+                .ancestors()
+                .skip(1)
+                .find(|group| group.parent() == Some(&self.folder));
+            group.is_none_or(|group| {
+                !NOT_TESTS
                     .iter()
-                    .any(|start| name_of(&entry).starts_with(start)) => {}
-                true => inputs.extend(files::files_under(&entry)?),
-                false => inputs.push(entry),
-            }
-        }
-        inputs.retain(|path| files::has_extension(path, "in"));
+                    .any(|start| name_of(group).starts_with(start))
+            })
+        };
+        let mut inputs = files::inputs_under(&self.folder)?;
+        inputs.retain(is_test);
         Ok(inputs)
     }
 
     /// Those of a test, of its group, and of each group above.
-    fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Vec<Yaml>> {
+    fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Vec<Value>> {
         let groups = group
             .ancestors()
             .take_while(|group| group.starts_with(&self.folder));
@@ -249,18 +249,25 @@ impl Data<'_> {
             .map(|input| input.with_extension("yaml"))
             .into_iter()
             .chain(of_groups);
-        paths.map(|path| yaml::read(&path, self.rules)).collect()
+        let read = |path: PathBuf| {
+            let settings = yaml::read(&path, &self.rules.constants)?;
+            let length = path.metadata().map_or(0, |file| file.len() as usize);
+            self.allowance
+                .spend(length.max(settings.to_string().len()))?;
+            Ok(settings)
+        };
+        paths.map(read).collect()
     }
 
-    fn output_arguments(&self, settings: &[Yaml]) -> Vec<String> {
+    fn output_arguments(&self, settings: &[Value]) -> Vec<String> {
         let own = match inherited(settings, OUTPUT_KEYS) {
-            named @ Yaml::Hash(_) => &named["flags"],
+            named @ Value::Object(_) => &named["flags"],
             plain => plain,
         };
         [self.common_flags.clone(), yaml::words(own)].concat()
     }
 
-    fn test(&self, input: PathBuf, usual: &[Yaml]) -> Result<TestFile> {
+    fn test(&self, input: PathBuf, usual: &[Value], usual_output: &[String]) -> Result<TestFile> {
         let settings = self.settings(input.parent().unwrap_or(&self.folder), Some(&input))?;
         if !yaml::words(inherited(&settings, ["args"; 2])).is_empty()
             || input.with_extension("files").is_dir()
@@ -270,9 +277,11 @@ impl Data<'_> {
                 "it gives submissions `args` or `.files`",
             ));
         }
+        self.allowance
+            .spend(self.common_flags.iter().map(String::len).sum())?;
         Ok(TestFile {
             output_arguments: Some(self.output_arguments(&settings))
-                .filter(|own| *own != self.output_arguments(usual)),
+                .filter(|own| own != usual_output),
             validators: Some(inherited(&settings, INPUT_KEYS))
                 .filter(|&own| own != inherited(usual, INPUT_KEYS))
                 .map(|own| input_validators(&self.rules.root, own)),

@@ -1,5 +1,6 @@
 //! What a problem's folder holds, whatever its layout.
 
+mod allowance;
 mod kattis;
 mod library_checker;
 mod polygon;
