@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::host::files::{self, InputFile};
 
 const FILE_NAME: &str = "banrye.toml";
+const MOST_EXTENSIONS: usize = 16;
 const PATH_FLAGS: [&str; 6] = ["-I", "-L", "-isystem", "-iquote", "-include", "-cp"];
 
 /// Its paths are whole, because it is saved with a counterexample.
@@ -146,6 +147,11 @@ fn add_config(text: &str, folder: &Path, toolchains: &mut Toolchains) -> Result<
             _ if is_change || entry.extensions.is_empty() || entry.run.trim().is_empty() => {
                 return Err(format!(
                     "languages.{name}: a language of your own has `extensions`, `run` and perhaps `build`; one that is built in has `flags` or `compiler`"
+                ));
+            }
+            _ if entry.extensions.len() > MOST_EXTENSIONS => {
+                return Err(format!(
+                    "languages.{name}: it passes the limit of {MOST_EXTENSIONS} extensions"
                 ));
             }
             _ => {

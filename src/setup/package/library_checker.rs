@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use toml::{Table, Value};
 
+use super::allowance::Allowance;
 use super::{Expected, Package, Submission, TestFile, Validator, WriteTest, read_text};
 use crate::error::{Error, Result};
 use crate::host::files;
@@ -39,13 +40,16 @@ pub fn read(folder: &Path) -> Result<Package> {
             path,
             expected: Expected::Accepted,
         })),
-        time_limit: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
+        time_limit: seconds
+            .filter(|&seconds| seconds < 1e9)
+            .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()),
         ..Package::default()
     };
     package.rules.headers.push((
         "params.h",
         parameters(info.get("params").and_then(Value::as_table)),
     ));
+    let allowance = Allowance::of(&path);
     for (name, entry) in entries("tests") {
         let path = folder.join("gen").join(name);
         let stem = path
@@ -62,11 +66,11 @@ pub fn read(folder: &Path) -> Result<Package> {
             let input = path.with_file_name(format!("{stem}_{number:02}.in"));
             let command = (!files::has_extension(&path, "in"))
                 .then(|| (path.clone(), vec![number.to_string()]));
-            package.tests.push(TestFile {
+            package.tests.push(allowance.admit(TestFile {
                 input,
                 command,
                 ..TestFile::default()
-            });
+            })?);
         }
     }
     for (name, entry) in entries("solutions") {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use roxmltree::{Document, Node};
 
+use super::allowance::Allowance;
 use super::{
     Expected, Package, Submission, TestFile, Validator, WriteTest, read_text, unsupported,
 };
@@ -46,9 +47,24 @@ fn test_paths(folder: &Path, testset: Node, number: usize) -> [PathBuf; 2] {
     })
 }
 
+/// The parser compares a tag's attributes pairwise, and copies the namespaces for each tag that adds one.
+fn check_size(xml: &str, path: &Path) -> Result<()> {
+    let limit = match () {
+        () if xml.matches('<').count() > 10_000 => "10000 tags",
+        () if xml.split('<').any(|tag| tag.len() > 16 << 10) => "16 KiB for a tag and its text",
+        () if xml.matches("xmlns").count() > 100 => "100 namespaces",
+        () => return Ok(()),
+    };
+    Err(Error::reading(
+        path,
+        format!("it passes the limit of {limit}"),
+    ))
+}
+
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("problem.xml");
     let xml = read_text(&path)?;
+    check_size(&xml, &path)?;
     let document = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
     let (root, testset) = (document.root(), main_testset(&document, &path)?);
     if named(root, "interactor").next().is_some() {
@@ -61,13 +77,25 @@ pub fn read(folder: &Path) -> Result<Package> {
     }) {
         return Err(unsupported(folder, "its type is multi-pass"));
     }
-    let source = |node: Node| Some(folder.join(named(node, "source").next()?.attribute("path")?));
+    let source = |node: Node| {
+        Some(
+            folder.join(
+                node.children()
+                    .find(|child| child.has_tag_name("source"))?
+                    .attribute("path")?,
+            ),
+        )
+    };
     let sources = |tag| named(root, tag).filter_map(source);
+    let [checks, executables] = ["validator", "executable"].map(|tag| Vec::from_iter(sources(tag)));
+    let allowance = Allowance::of(&path);
     let validators = |group: Option<&str>| -> Vec<Validator> {
         let arguments = ["--testset", "tests"]
             .into_iter()
             .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        sources("validator")
+        checks
+            .iter()
+            .cloned()
             .map(|path| Validator {
                 arguments: arguments.clone().map(String::from).collect(),
                 ..Validator::at(path)
@@ -86,7 +114,10 @@ pub fn read(folder: &Path) -> Result<Package> {
             .unwrap_or_default()
             .into_iter();
         let generator = words.next().and_then(|name| {
-            sources("executable").find(|path| path.file_stem() == Some(name.as_ref()))
+            executables
+                .iter()
+                .find(|path| path.file_stem() == Some(name.as_ref()))
+                .cloned()
         });
         TestFile {
             // One call that writes several files cannot be asked for one of them.
@@ -108,7 +139,10 @@ pub fn read(folder: &Path) -> Result<Package> {
     };
     Ok(Package {
         validators: validators(last_group),
-        tests: (1..).zip(named(testset, "test")).map(test).collect(),
+        tests: (1..)
+            .zip(named(testset, "test"))
+            .map(|numbered| allowance.admit(test(numbered)))
+            .collect::<Result<_>>()?,
         submissions: {
             let mut solutions: Vec<Node> = named(root, "solution").collect();
             solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
