@@ -1,4 +1,4 @@
-//! The limits at which a format is refused. `docs/format.md` lists them for users.
+//! The limits at which a format is refused. `docs/limits.md` lists them for users.
 
 /// Bytes of format source.
 pub const SOURCE_BYTES: usize = 1 << 20;

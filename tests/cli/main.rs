@@ -33,6 +33,8 @@ mod invisible;
 mod kattis;
 mod languages;
 #[cfg(feature = "python")]
+mod limits;
+#[cfg(feature = "python")]
 mod matrix;
 mod nightly;
 #[cfg(feature = "python")]
