@@ -8,6 +8,9 @@ pub enum Error {
     /// The harness could not do its job.
     #[error("{0}")]
     Harness(String),
+    /// The confinement may be why a program failed, which is never a verdict.
+    #[error("{0}")]
+    Confined(String),
     /// The trusted program crashed, which is never a verdict on the user's.
     #[error("{message}")]
     TrustedFails {
@@ -33,7 +36,10 @@ impl Error {
     pub fn exit_code(&self) -> u8 {
         match self {
             Error::Usage(_) | Error::NoCase(_) => 2,
-            Error::Harness(_) | Error::TrustedFails { .. } | Error::Unanswered => 3,
+            Error::Harness(_)
+            | Error::Confined(_)
+            | Error::TrustedFails { .. }
+            | Error::Unanswered => 3,
             Error::Interrupted => 130,
             Error::OutputClosed => 141,
         }
@@ -53,6 +59,7 @@ impl From<banrye_oracle::Error> for Error {
         match error {
             banrye_oracle::Error::Interrupted => Error::Interrupted,
             banrye_oracle::Error::NotAProgram(message) => Error::Usage(message),
+            banrye_oracle::Error::Confined(message) => Error::Confined(message),
             other => Error::Harness(other.to_string()),
         }
     }

@@ -1,7 +1,7 @@
 //! Opens files and walks folders that may have come from anyone, without waiting for ever.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 const MOST_ENTRIES: usize = 100_000;
@@ -60,4 +60,13 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// The first bytes of a file, for looking at. Empty unless it is a plain file that can be read.
+pub(crate) fn start_of(path: &Path, bytes: u64) -> String {
+    let mut start = Vec::new();
+    if let Some(Ok(file)) = path.is_file().then(|| File::open(path)) {
+        let _ = file.take(bytes).read_to_end(&mut start);
+    }
+    crate::text::decode(&start).0.into_owned()
 }

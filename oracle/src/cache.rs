@@ -1,120 +1,95 @@
-//! Compiled programs, kept between runs under the hash of all that went into them.
+//! Compiled programs, kept between runs until anything that went into them changes.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
-use tempfile::TempDir;
 
-use crate::session::{Launch, Limits};
-use crate::{Error, Source, manifest};
+use crate::compiler::compile_noting;
+use crate::confinement::{self, Permissions, Reads};
+use crate::launch::Launch;
+use crate::{Error, Scratch, Source, manifest};
 
 /// A folder of built files, which lasts as long as this value if it could not be cached.
 pub(crate) struct Built {
     pub path: PathBuf,
-    _temporary: Option<TempDir>,
+    _temporary: Option<Scratch>,
 }
 
 impl Built {
     pub fn temporary() -> Result<Built, Error> {
-        let folder = tempfile::Builder::new().prefix("banrye-build-").tempdir()?;
-        Ok(Built {
+        Ok(Scratch::new()?.into())
+    }
+}
+
+impl From<Scratch> for Built {
+    fn from(folder: Scratch) -> Built {
+        Built {
             path: folder.path().to_owned(),
             _temporary: Some(folder),
-        })
-    }
-}
-
-/// Finds a compiler or interpreter, or says what to install.
-pub(crate) fn find_tool(names: &[&str], install: &str) -> Result<PathBuf, Error> {
-    let search = std::env::var_os("PATH").unwrap_or("/usr/local/bin:/usr/bin:/bin".into());
-    let found = names
-        .iter()
-        .find_map(|name| which::which_in(name, Some(&search), "/").ok());
-    found.ok_or_else(|| Error::Tool(format!("`{}` is not on PATH; install {install}", names[0])))
-}
-
-/// Runs a compiler, and gives what it said. After a failure that becomes [`Error::Compile`].
-pub(crate) fn compile(mut launch: Launch) -> Result<String, Error> {
-    // A compiler finds its assembler and linker through PATH.
-    if std::env::var_os("PATH").is_none() {
-        launch = launch.env("PATH", "/usr/local/bin:/usr/bin:/bin");
-    }
-    let run = launch.run(b"", Limits::TOOL, &mut || false)?;
-    let ran_out = ["out of memory", "memory exhausted", "Cannot allocate"]
-        .iter()
-        .any(|words| run.stderr.contains(words));
-    if let Some(limit) = crate::host_limits::to_blame(&run, ran_out) {
-        return Err(Error::Tool(format!(
-            "{} could not finish: {limit}",
-            launch.program.display()
-        )));
-    }
-    let said = run.stderr + &run.stdout;
-    match run.ending {
-        crate::Ending::Exited(0) => Ok(said),
-        // A shell's own statuses mean that a wrapper could not start the real compiler.
-        crate::Ending::Exited(status)
-            if !matches!(status, 126 | 127) && !said.contains("No space left on device") =>
-        {
-            Err(Error::Compile(said))
         }
-        ending => Err(Error::Tool(format!(
-            "{} could not finish ({ending:?}): {said}",
-            launch.program.display()
-        ))),
     }
 }
 
-/// A compiler may be a wrapper, whose own file stays the same when the real one changes.
-pub(crate) fn version_of(compiler: &Path) -> Result<String, Error> {
-    said_by(Launch::new(compiler).arg("--version"))
+/// Where one program is being built.
+pub(crate) struct Site<'a> {
+    pub folder: &'a Path,
+    /// `None` if they are not all known.
+    reads: RefCell<Option<Reads>>,
 }
 
-/// Runs a compiler on none of the user's text, so that a failure is the compiler's own.
-pub(crate) fn said_by(launch: Launch) -> Result<String, Error> {
-    let compiler = launch.program.clone();
-    compile(launch).map_err(|error| match error {
-        Error::Compile(said) => {
-            Error::Tool(format!("{} does not start: {said}", compiler.display()))
+impl<'a> Site<'a> {
+    fn at(folder: &'a Path) -> Site<'a> {
+        Site {
+            folder,
+            reads: RefCell::new(Some(Reads::new())),
         }
-        other => other,
-    })
+    }
+
+    /// Runs a compiler that may write here, and notes what it reads elsewhere.
+    pub fn compile(&self, mut launch: Launch) -> Result<String, Error> {
+        launch.folder.get_or_insert(self.folder.to_owned());
+        compile_noting(launch.lending(self.folder), |reads| self.note(reads))
+    }
+
+    /// This build goes stale when that one does.
+    pub fn rests_on(&self, other: &Built) {
+        self.note(Some(manifest::reads(&other.path)));
+    }
+
+    fn note(&self, more: Option<Reads>) {
+        let both = self.reads.take().zip(more);
+        // The earlier stamp stays, so that a change in mid-build shows.
+        self.reads.replace(both.map(|(earlier, mut all)| {
+            all.extend(earlier);
+            all
+        }));
+    }
 }
 
 /// The folder that `fill` makes with `tool` from a source and other `ingredients`, built now only
-/// if it is new, stale or damaged. `fill` returns the other files that it read.
+/// if it is new, stale or damaged.
 pub(crate) fn cached(
     tool: &Path,
     source: &Source,
     ingredients: &[&str],
-    fill: impl FnOnce(&Path) -> Result<Vec<PathBuf>, Error>,
+    fill: impl FnOnce(&Site) -> Result<(), Error>,
 ) -> Result<Built, Error> {
-    let scratch = root().and_then(|root| {
-        std::fs::create_dir_all(&root).ok()?;
-        let scratch = tempfile::Builder::new()
-            .prefix(".new-")
-            .tempdir_in(&root)
-            .ok()?;
-        Some((root, scratch))
-    });
-    let Some((root, scratch)) = scratch else {
-        let built = Built::temporary()?;
-        fill(&built.path)?;
-        return Ok(built);
+    let Some(root) = root() else {
+        return uncached(fill);
     };
-    let (version, tool) = (env!("CARGO_PKG_VERSION"), manifest::stamp(tool));
+    let (version, stamp) = (env!("CARGO_PKG_VERSION"), manifest::stamp(tool));
     let Source {
         code, companions, ..
     } = source;
-    let path = root.join(
-        &sha256(&format!(
-            "{version} {tool} {code:?} {companions:?} {ingredients:?} {:?}",
-            source.flags()
-        ))[..32],
-    );
+    let path = root.join(name_for(&format!(
+        "{version} {tool:?} {stamp} {code:?} {companions:?} {ingredients:?} {:?} {:?}",
+        source.flags(),
+        confinement::variables_that_steer_builds()
+    )));
     // A thread that wants what another is building waits for that.
     static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
     let turn = TURNS
@@ -125,14 +100,20 @@ pub(crate) fn cached(
         .clone();
     let _turn = turn.lock();
     if !manifest::holds(&path) {
-        manifest::write(scratch.path(), &fill(scratch.path())?)?;
+        let Ok(scratch) = Scratch::under(&root) else {
+            return uncached(fill);
+        };
+        let site = Site::at(scratch.path());
+        fill(&site)?;
+        let Some(reads) = site.reads.take() else {
+            return Ok(scratch.into());
+        };
+        manifest::write(scratch.path(), &reads)?;
         // Losing a race to an identical build is as good as winning it.
         if !manifest::holds(&path) {
             let _ = std::fs::remove_dir_all(&path).or_else(|_| std::fs::remove_file(&path));
-            if let Err(error) = std::fs::rename(scratch.path(), &path)
-                && !manifest::holds(&path)
-            {
-                return Err(error.into());
+            if std::fs::rename(scratch.path(), &path).is_err() {
+                return Ok(scratch.into());
             }
         }
     }
@@ -142,10 +123,17 @@ pub(crate) fn cached(
     })
 }
 
-/// A lasting folder for a tool that keeps a cache of its own.
-pub(crate) fn shared_folder(name: &str) -> Option<PathBuf> {
+pub(crate) fn uncached(fill: impl FnOnce(&Site) -> Result<(), Error>) -> Result<Built, Error> {
+    let built = Built::temporary()?;
+    fill(&Site::at(&built.path))?;
+    Ok(built)
+}
+
+/// A lasting folder for a tool that keeps a cache of its own. Builds share one only if they have
+/// the same `owner`, which must stand for all code that can run in them.
+pub(crate) fn shared_folder(tool: &str, owner: &str) -> Option<PathBuf> {
     root()
-        .map(|root| root.join(name))
+        .map(|root| root.join(format!("{tool}-{}", name_for(owner))))
         .filter(|folder| std::fs::create_dir_all(folder).is_ok())
 }
 
@@ -158,6 +146,15 @@ pub(crate) fn sha256(text: &str) -> String {
     manifest::hex(&Sha256::digest(text))
 }
 
+/// What was built with wider permissions may hold what a confined build could not have read.
+fn name_for(recipe: &str) -> String {
+    let Permissions {
+        paths, is_lifted, ..
+    } = Permissions::current();
+    sha256(&format!("{recipe} {paths:?} {is_lifted}"))[..32].to_owned()
+}
+
+/// `None` also where it cannot be seen what a build reads, and so when it goes stale.
 fn root() -> Option<PathBuf> {
     let chosen = std::env::var_os("BANRYE_CACHE").filter(|folder| !folder.is_empty());
     let usual = || {
@@ -168,5 +165,8 @@ fn root() -> Option<PathBuf> {
                 .join("banrye"),
         )
     };
-    std::path::absolute(chosen.map(PathBuf::from).or_else(usual)?).ok()
+    let root = chosen.map(PathBuf::from).or_else(usual);
+    let root = root.filter(|_| confinement::can_watch())?;
+    std::fs::create_dir_all(&root).ok()?;
+    root.canonicalize().ok()
 }

@@ -13,6 +13,9 @@ pub enum Error {
     /// A compiler or interpreter is missing or does not start.
     #[error("{0}")]
     Tool(String),
+    /// The confinement may be why it failed.
+    #[error("{0}")]
+    Confined(String),
     /// The system refused something.
     #[error("cannot run the program: {0}")]
     Io(#[from] std::io::Error),

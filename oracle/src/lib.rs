@@ -1,13 +1,15 @@
 //! Runs other people's programs: CPython through pyo3, other languages as processes.
 //!
-//! A program runs in a private folder and its own process group, under limits on time, memory
-//! and output. That contains accidents; it is no sandbox for hostile code. Linux only.
+//! A program runs confined, in a scratch folder and its own process group, under limits on time,
+//! memory and output. Linux only.
 //!
 //! This crate serves the `banrye` command and is versioned with it.
 
 #[doc(hidden)]
 pub mod bounded;
 mod cache;
+mod compiler;
+mod confinement;
 mod eager;
 mod error;
 #[allow(missing_docs)]
@@ -16,9 +18,10 @@ mod host_limits;
 #[doc(hidden)]
 pub mod invisible;
 mod languages;
+mod launch;
 mod manifest;
-mod orphans;
 mod own_command;
+mod own_sources;
 pub mod post;
 mod process;
 mod program;
@@ -27,6 +30,7 @@ pub mod python;
 mod repair;
 mod run;
 mod runner;
+mod scratch;
 mod session;
 mod source;
 pub mod text;
@@ -35,17 +39,20 @@ mod toolchains;
 #[doc(hidden)]
 pub mod watchdog;
 
+pub use confinement::{Denial, Permissions, why_unconfined};
 pub use error::Error;
 #[doc(hidden)]
 pub use feedback::{BlockLines, Comparison, Feedback};
-pub use orphans::adopt_orphans;
 #[doc(hidden)]
 pub use own_command::runs_inside_python;
+pub use own_sources::{is_program_file, leads_astray};
+pub use process::orphans::adopt_orphans;
 pub use program::Program;
 pub use run::{Ending, Run, interrupt_flag};
 #[doc(hidden)]
 pub use run::{unless_cancelled, until};
 pub use runner::Runner;
+pub use scratch::Scratch;
 pub use source::{Language, Source};
 #[doc(hidden)]
 pub use toolchains::{Change, Recipe, Toolchains};

@@ -2,53 +2,62 @@
 
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use sha2::{Digest, Sha256};
 
-/// A hash on the first line, and then the path of each header.
+use crate::confinement::Reads;
+
+/// A hash, and then each path that the build opened or looked for, with zero bytes between.
 const NAME: &str = ".manifest";
 
-/// Changes whenever the file does.
+/// Changes whenever the file does, or comes to exist.
 pub(crate) fn stamp(path: &Path) -> String {
-    let stamp = path
-        .metadata()
-        .map(|file| (file.ino(), file.len(), file.ctime(), file.ctime_nsec()));
-    format!("{path:?} {:?}", stamp.ok())
+    match path.metadata() {
+        // Every scratch folder changes these, and so does every saved counterexample.
+        Ok(folder) if folder.is_dir() && crate::confinement::holds_users_files(path) => {
+            "folder".into()
+        }
+        Ok(file) => format!(
+            "{} {} {} {}",
+            file.ino(),
+            file.len(),
+            file.ctime(),
+            file.ctime_nsec()
+        ),
+        Err(_) => "absent".into(),
+    }
 }
 
-pub(crate) fn write(folder: &Path, headers: &[PathBuf]) -> std::io::Result<()> {
-    let mut lines = vec![fingerprint(folder, headers)?.into_bytes()];
-    lines.extend(
-        headers
-            .iter()
-            .map(|path| path.as_os_str().as_bytes().to_vec()),
-    );
-    std::fs::write(folder.join(NAME), lines.join(&b'\n'))
+pub(crate) fn write(folder: &Path, reads: &Reads) -> std::io::Result<()> {
+    let hash = fingerprint(folder, reads)?;
+    let paths = reads.keys().map(|path| path.as_os_str().as_bytes());
+    let parts = Vec::from_iter([hash.as_bytes()].into_iter().chain(paths));
+    std::fs::write(folder.join(NAME), parts.join(&0))
 }
 
-fn read(folder: &Path) -> (Vec<u8>, Vec<PathBuf>) {
+/// The hash, and each path with its stamp of now.
+fn read(folder: &Path) -> (Vec<u8>, Reads) {
     let manifest = std::fs::read(folder.join(NAME)).unwrap_or_default();
-    let mut lines = manifest.split(|&byte| byte == b'\n');
-    let written = lines.next().unwrap_or_default().to_vec();
+    let mut parts = manifest.split(|&byte| byte == 0);
+    let written = parts.next().unwrap_or_default().to_vec();
+    let paths = parts.map(|part| Path::new(std::ffi::OsStr::from_bytes(part)));
     (
         written,
-        lines
-            .map(|line| std::ffi::OsStr::from_bytes(line).into())
-            .collect(),
+        paths.map(|path| (path.to_owned(), stamp(path))).collect(),
     )
 }
 
-pub(crate) fn headers(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn reads(folder: &Path) -> Reads {
     read(folder).1
 }
 
 pub(crate) fn holds(folder: &Path) -> bool {
-    let (written, headers) = read(folder);
-    fingerprint(folder, &headers).is_ok_and(|now| now.as_bytes() == written)
+    let (written, reads) = read(folder);
+    fingerprint(folder, &reads).is_ok_and(|now| now.as_bytes() == written)
 }
 
-fn fingerprint(folder: &Path, headers: &[PathBuf]) -> std::io::Result<String> {
+fn fingerprint(folder: &Path, reads: &Reads) -> std::io::Result<String> {
     let mut hash = Sha256::new();
     for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
         let entry = entry?;
@@ -63,7 +72,9 @@ fn fingerprint(folder: &Path, headers: &[PathBuf]) -> std::io::Result<String> {
             });
         }
     }
-    headers.iter().for_each(|header| hash.update(stamp(header)));
+    reads
+        .values()
+        .for_each(|stamp| hash.update(format!("{stamp}\n")));
     Ok(hex(&hash.finalize()))
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::session::Launch;
+use crate::launch::Launch;
 
 /// The interpreter, and the folder that holds the `banrye` package.
 static INSTALLED: OnceLock<[PathBuf; 2]> = OnceLock::new();
@@ -22,13 +22,21 @@ pub(crate) fn installing_python() -> Option<&'static PathBuf> {
     INSTALLED.get().map(|[interpreter, _]| interpreter)
 }
 
+/// The binary is linked with its library.
+fn embedded_python() -> Vec<PathBuf> {
+    option_env!("BANRYE_PYTHON_EXECUTABLE").map_or(Vec::new(), |python| {
+        crate::confinement::installation(python.as_ref())
+    })
+}
+
 pub(crate) fn worker(argument: &str) -> Launch {
     match INSTALLED.get() {
         Some([interpreter, packages]) => crate::languages::python::interpreter(interpreter)
             .args(["-c", IMPORT])
-            .arg(packages),
+            .arg(packages)
+            .reading([packages.join("banrye")]),
         // This name leads to the running binary even after its file has been replaced.
-        None => Launch::new("/proc/self/exe"),
+        None => Launch::new("/proc/self/exe").reading(embedded_python()),
     }
     .arg(argument)
 }

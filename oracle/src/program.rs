@@ -1,12 +1,14 @@
 //! A program that is ready to run.
 
 use std::ffi::OsStr;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::languages::{self, Build};
-use crate::session::{Idle, Launch, Limits};
-use crate::{Ending, Error, Run, Source, host_limits};
+use crate::launch::{Launch, Limits};
+use crate::session::Idle;
+use crate::{Ending, Error, Permissions, Run, Scratch, Source, host_limits};
 
 /// A compiled program or a command, with its memory limit.
 pub struct Program {
@@ -48,24 +50,33 @@ impl Program {
         source: &Source,
         runtime: &str,
         worker: &str,
-        arguments: &[&OsStr],
+        settings: &Path,
         memory_mb: u64,
     ) -> Result<Program, Error> {
         Ok(Program::new(
-            languages::native::hosted(source, runtime, worker, arguments)?,
+            languages::native::hosted(source, runtime, worker, settings)?,
             memory_mb,
         ))
     }
 
     /// A shell command. Words that name files in `folder` still do, though it runs elsewhere.
-    pub fn command(line: &str, folder: &std::path::Path, memory_mb: u64) -> Result<Program, Error> {
+    pub fn command(line: &str, folder: &Path, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(
             languages::command::build(line, folder)?,
             memory_mb,
         ))
     }
 
-    fn new(build: Build, memory_mb: u64) -> Program {
+    /// A script that may read all of the folder that it is in.
+    pub fn script(path: &Path, memory_mb: u64) -> Program {
+        Program::new(languages::command::script(path), memory_mb)
+    }
+
+    fn new(mut build: Build, memory_mb: u64) -> Program {
+        let files = build.files.as_ref().map(|files| files.path.clone());
+        for launch in build.launches() {
+            launch.access.read.extend(files.clone());
+        }
         Program {
             memory_bytes: memory_mb
                 .saturating_add(build.runtime_mb)
@@ -94,21 +105,31 @@ impl Program {
         self.unless_the_host_is_to_blame(run)
     }
 
-    /// Runs a generator or a checker in a new process, where files open as they are named.
+    /// The same for a run that a verdict may rest on, which then has its [`crate::Denial`].
+    pub fn run_watched(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
+        self.watched(&self.build.once, input.as_bytes(), time, idle)
+    }
+
+    fn watched(
+        &self,
+        launch: &Launch,
+        input: &[u8],
+        time: Duration,
+        idle: Idle,
+    ) -> Result<Run, Error> {
+        self.unless_the_host_is_to_blame(match Permissions::current().is_lifted {
+            true => launch.run(input, self.limits(time), idle)?,
+            false => launch.run_watched(input, self.limits(time), idle)?.0,
+        })
+    }
+
+    /// Runs a generator or a checker in a new process, where files open as they are named. It may
+    /// read and write in the folder that is `lent` to it.
     pub fn run_tool(
         &self,
         arguments: &[&OsStr],
-        input: &str,
-        time: Duration,
-    ) -> Result<Run, Error> {
-        self.run_tool_on_bytes(arguments, input.as_bytes(), time)
-    }
-
-    #[doc(hidden)]
-    pub fn run_tool_on_bytes(
-        &self,
-        arguments: &[&OsStr],
         input: &[u8],
+        lent: Option<&Scratch>,
         time: Duration,
     ) -> Result<Run, Error> {
         let passing = self
@@ -117,8 +138,11 @@ impl Program {
             .as_ref()
             .filter(|_| !arguments.is_empty());
         let launch = passing.unwrap_or(&self.build.once).clone().args(arguments);
-        let launch = launch.env("BANRYE_PLAIN_FILES", "1");
-        self.unless_the_host_is_to_blame(launch.run(input, self.limits(time), &mut || false)?)
+        let mut launch = launch.env("BANRYE_PLAIN_FILES", "1");
+        if let Some(folder) = lent {
+            launch = launch.lending(folder.path());
+        }
+        self.watched(&launch, input, time, &mut || false)
     }
 
     /// From now on no [`crate::Runner`] lets a case see another's state. Returns false if none

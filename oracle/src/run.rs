@@ -34,6 +34,10 @@ pub struct Run {
     pub elapsed: Duration,
     /// A local file that the program opened in place of a standard stream.
     pub redirected: Option<String>,
+    /// A file that it wrote while it printed nothing. Only a watched run knows.
+    pub written_instead: Option<String>,
+    /// What the confinement refused it. Only a watched run knows.
+    pub denial: Option<crate::Denial>,
     /// Known if the process ended with the run.
     #[doc(hidden)]
     pub processor_time: Option<Duration>,
@@ -45,6 +49,19 @@ pub struct Run {
 }
 
 impl Run {
+    /// An error if the run shows that the confinement may have stopped the program of this name.
+    pub fn unless_denied(&self, name: &str) -> Result<(), crate::Error> {
+        match self.denial.as_ref().filter(|denial| denial.has_shown) {
+            Some(denial) => Err(crate::Error::Confined(denial.as_cause_of(name))),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether its output words a refusal, so that a watched run would be worth its cost.
+    pub fn speaks_of_denial(&self) -> bool {
+        crate::confinement::speaks_of_denial(self)
+    }
+
     /// Its output byte for byte.
     #[doc(hidden)]
     pub fn output(&self) -> &[u8] {

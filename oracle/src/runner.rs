@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::session::{Launch, Limits, Session};
+use crate::launch::{Launch, Limits};
+use crate::session::Session;
 use crate::{Error, Program, Run};
 
 /// The quick way to run a [`Program`] again and again, on one thread.
@@ -48,7 +49,7 @@ impl<'a> Runner<'a> {
         let mut session = match kept {
             Some(session) => session,
             None => {
-                let mut session = Session::start(launch, b"")?;
+                let mut session = Session::start(launch, b"", false)?;
                 session.watch(Limits::TOOL, &mut || false)?;
                 if !session.is_alive() {
                     // Whatever stops it from starting will show in an ordinary run.

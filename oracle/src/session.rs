@@ -5,97 +5,32 @@
 //! A reply is two little-endian `i32`s: the exit status (or minus the signal), and the peak
 //! memory in KiB if it knows that.
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
-use tempfile::TempDir;
 
+use crate::confinement::{Confinement, Observer, Permissions, inherited_variables};
+use crate::launch::{Launch, Limits};
 use crate::process::{Group, peak_bytes_of};
 use crate::run::must_stop;
-use crate::{Ending, Error, Feedback, Run, eager};
+use crate::{Ending, Error, Feedback, Run, Scratch, eager};
 
 const OUTPUT_BYTES: u64 = 32 << 20;
 /// Larger than the output limit, since compilers run here too.
-const FILE_BYTES: u64 = 256 << 20;
+pub(crate) const FILE_BYTES: u64 = 256 << 20;
 const EXCERPT_BYTES: u64 = 32 << 10;
 const TICK: Duration = Duration::from_millis(10);
 /// A run that has taken this long lends the caller's thread to other work.
 const SLOW: Duration = Duration::from_millis(250);
 /// Starts the line of error output by which the files in `support/` report a redirected file.
 const REDIRECT_MARK: &str = "\u{1}redirected ";
-
-/// How to start a process.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Launch {
-    pub program: PathBuf,
-    pub arguments: Vec<OsString>,
-    pub environment: Vec<(&'static str, OsString)>,
-    /// Variables that it does not inherit.
-    pub unset: Vec<OsString>,
-    /// Names in the private folder, and the standard streams that they lead to.
-    pub links: Vec<(PathBuf, &'static str)>,
-    /// Where it runs, if not in the private folder.
-    pub folder: Option<PathBuf>,
-    /// Whether it reports [`Feedback`].
-    pub is_traced: bool,
-}
-
-impl Launch {
-    pub fn new(program: impl Into<PathBuf>) -> Self {
-        Launch {
-            program: program.into(),
-            ..Launch::default()
-        }
-    }
-
-    pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.arguments.extend(arguments.into_iter().map(Into::into));
-        self
-    }
-
-    pub fn arg(self, argument: impl Into<OsString>) -> Self {
-        self.args([argument])
-    }
-
-    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Self {
-        self.environment.push((name, value.into()));
-        self
-    }
-
-    pub fn within(self, folder: &std::path::Path) -> Self {
-        Launch {
-            folder: Some(folder.to_owned()),
-            ..self
-        }
-    }
-
-    /// Runs a new process to its end.
-    pub fn run(&self, input: &[u8], limits: Limits, idle: Idle) -> Result<Run, Error> {
-        Session::start(self, input)?.watch(limits, idle)
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Limits {
-    pub time: Duration,
-    pub memory_bytes: u64,
-}
-
-impl Limits {
-    /// For compilers, and for a resident program to get ready.
-    pub const TOOL: Limits = Limits {
-        time: Duration::from_secs(300),
-        memory_bytes: u64::MAX,
-    };
-}
 
 /// Does a little other work during a slow run and says whether there was any.
 pub(crate) type Idle<'a> = &'a mut dyn FnMut() -> bool;
@@ -110,15 +45,17 @@ pub(crate) struct Session {
     wrote_errors: bool,
     /// Whether the last reply came within two moments, so that the next may come within one.
     is_quick: bool,
-    /// A compiler lists its headers there, and none may be lost.
+    /// Each of a compiler's errors may matter.
     keeps_errors: bool,
     processor_time: Option<Duration>,
-    _folder: TempDir,
+    observer: Observer,
+    links: Vec<PathBuf>,
+    folder: Scratch,
 }
 
 impl Session {
-    pub fn start(launch: &Launch, input: &[u8]) -> Result<Session, Error> {
-        let folder = tempfile::Builder::new().prefix("banrye-run-").tempdir()?;
+    pub fn start(launch: &Launch, input: &[u8], is_watched: bool) -> Result<Session, Error> {
+        let folder = Scratch::new()?;
         for (name, stream) in &launch.links {
             let link = folder.path().join(name);
             // A name may come twice, or be a folder of another. The program then finds what is there.
@@ -134,6 +71,7 @@ impl Session {
         let (their_requests, requests) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         let mut command = Command::new(&launch.program);
+        command.env_clear().envs(inherited_variables());
         for name in &launch.unset {
             command.env_remove(name);
         }
@@ -141,6 +79,8 @@ impl Session {
             .args(&launch.arguments)
             .env("LC_ALL", "C.UTF-8")
             .env("TMPDIR", folder.path())
+            .env("XDG_CACHE_HOME", folder.path())
+            .env("BANRYE_ALLOWED", Permissions::current().as_lines())
             .envs(launch.environment.iter().cloned())
             .current_dir(launch.folder.as_deref().unwrap_or(folder.path()))
             .stdin(streams[0].try_clone()?)
@@ -149,12 +89,16 @@ impl Session {
         let feedback = launch.is_traced.then(|| stream("feedback")).transpose()?;
         let mut control = vec![their_requests.as_fd(), their_replies.as_fd()];
         control.extend(feedback.as_ref().map(AsFd::as_fd));
-        let group = Group::spawn(&mut command, &control, FILE_BYTES).map_err(|error| {
-            Error::Tool(format!(
-                "cannot start {}: {error}",
-                launch.program.display()
-            ))
-        })?;
+        let mut access = launch.access.clone();
+        access.write.push(folder.path().to_owned());
+        let (confinement, observer) = Confinement::new(access, is_watched)?;
+        let group =
+            Group::spawn(&mut command, &control, FILE_BYTES, confinement).map_err(|error| {
+                Error::Tool(format!(
+                    "cannot start {}: {error}",
+                    launch.program.display()
+                ))
+            })?;
         Ok(Session {
             group: Some(group),
             requests,
@@ -165,7 +109,9 @@ impl Session {
             is_quick: false,
             keeps_errors: launch.folder.is_some(),
             processor_time: None,
-            _folder: folder,
+            observer,
+            links: launch.links.iter().map(|(name, _)| name.clone()).collect(),
+            folder,
         })
     }
 
@@ -173,8 +119,30 @@ impl Session {
         self.group.is_some()
     }
 
+    /// A file that the program has written in its scratch folder.
+    pub fn written_file(&self) -> Option<String> {
+        let mut entries = std::fs::read_dir(self.folder.path()).ok()?.flatten();
+        let file = entries.find(|entry| {
+            entry
+                .metadata()
+                .is_ok_and(|file| file.is_file() && file.len() > 0)
+        })?;
+        Some(file.file_name().to_string_lossy().into_owned())
+    }
+
+    /// Kills what is left, and gives what was seen of it.
+    pub fn end(self) -> Observer {
+        self.observer
+    }
+
     /// Hands a resident program its next case.
     pub fn request(&mut self, input: &[u8]) -> io::Result<()> {
+        let is_link = |name: &Path| {
+            self.links
+                .iter()
+                .any(|link| link.iter().any(|part| part == name))
+        };
+        self.folder.empty(is_link)?;
         let [stdin, stdout, stderr] = &mut self.streams;
         stdin.write_all_at(input, 0)?;
         stdin.set_len(input.len() as u64)?;
@@ -236,6 +204,8 @@ impl Session {
             elapsed,
             processor_time: self.processor_time.take(),
             redirected,
+            denial: None,
+            written_instead: None,
         })
     }
 

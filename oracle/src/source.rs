@@ -67,6 +67,10 @@ pub struct Source {
     pub(crate) companions: BTreeMap<PathBuf, Vec<u8>>,
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
+    /// The file that the problem takes a solution's output from, if it names one.
+    pub(crate) output_file: Option<PathBuf>,
+    /// If it is an edit of ours, the main file that its author wrote.
+    pub(crate) original: Option<Vec<u8>>,
     pub(crate) notes: Vec<String>,
     pub(crate) toolchains: Arc<Toolchains>,
     /// Whether it will run so little that optimising it would not pay.
@@ -94,6 +98,8 @@ impl Source {
             folder: None,
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
+            output_file: None,
+            original: None,
             runs_once: false,
             is_generated: false,
             forced_header: None,
@@ -174,11 +180,12 @@ impl Source {
         &self.shown
     }
 
-    /// The same program with another main file.
+    /// The same program with a main file that nobody wrote.
     #[doc(hidden)]
     pub fn with_text(&self, text: &str) -> Source {
         Source {
             code: text.into(),
+            original: Some(self.original.as_ref().unwrap_or(&self.code).clone()),
             ..self.clone()
         }
     }
@@ -232,6 +239,11 @@ impl Source {
         self.header_folders.push(folder);
     }
 
+    #[doc(hidden)]
+    pub fn take_output_from(&mut self, name: &str) {
+        self.output_file = Path::new(name).file_name().map(PathBuf::from);
+    }
+
     /// Writes the program into a folder, with this name for its main file.
     pub(crate) fn write_to(&self, folder: &Path, name: &str) -> Result<PathBuf, Error> {
         for (path, bytes) in &self.companions {
@@ -241,6 +253,24 @@ impl Source {
         }
         std::fs::write(folder.join(name), &self.code)?;
         Ok(folder.join(name))
+    }
+
+    /// An edit may read only the modules that the author asked for.
+    pub(crate) fn text_as_written(&self) -> std::borrow::Cow<'_, str> {
+        text::decode(self.original.as_ref().unwrap_or(&self.code)).0
+    }
+
+    /// Where the modules that it may read are looked for.
+    pub(crate) fn module_folders(&self) -> Vec<&Path> {
+        let Toolchains {
+            include, withheld, ..
+        } = &*self.toolchains;
+        let included = include.iter().filter(|folder| !withheld.contains(folder));
+        self.folder
+            .iter()
+            .chain(included)
+            .map(PathBuf::as_path)
+            .collect()
     }
 
     pub(crate) fn compiler(&self, usual: &[&str], install: &str) -> Result<PathBuf, Error> {
@@ -326,6 +356,9 @@ fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
     let (mut files, mut total) = (BTreeMap::new(), 0);
     for path in bounded::files_under(folder).map_err(|error| refusal(folder, error))? {
         if let Some(name) = path.strip_prefix(folder).ok().filter(|_| path.is_file()) {
+            if let Some(why) = crate::leads_astray(&path, folder) {
+                return Err(Error::Confined(why));
+            }
             let bytes = read_file(&path)?;
             total += bytes.len() as u64 + 4096;
             if total > MAX_SOURCE_BYTES {

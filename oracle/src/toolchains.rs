@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
-use crate::cache::find_tool;
+use crate::compiler::find_tool;
 use crate::{Error, Language};
 
 static CURRENT: LazyLock<RwLock<Arc<Toolchains>>> = LazyLock::new(RwLock::default);
@@ -15,6 +15,10 @@ pub struct Toolchains {
     pub python: Option<PathBuf>,
     /// Folders of C and C++ headers, and of Python and Ruby modules.
     pub include: Vec<PathBuf>,
+    /// Those of them that a stranger may have chosen in order to reach the user's modules.
+    pub withheld: Vec<PathBuf>,
+    /// What all programs may read for these choices to work.
+    pub readable: Vec<PathBuf>,
     pub changes: Vec<(Language, Change)>,
     /// By file extension, in lower case.
     pub recipes: BTreeMap<String, Recipe>,

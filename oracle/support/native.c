@@ -63,10 +63,19 @@ static void report(const char *path) {
     syscall(SYS_write, 2, line, snprintf(line, sizeof line, "\1redirected %.255s\n", path));
 }
 
+/* Each line of the variable is a path that the user has let the program open, and a slash. */
+static int is_allowed(const char *path) {
+    for (const char *line = getenv("BANRYE_ALLOWED"); line && *line; line = strchr(line, '\n') + 1) {
+        size_t length = strcspn(line, "\n") - 1;
+        if (strncmp(path, line, length) == 0 && (path[length] == '/' || !path[length])) return 1;
+    }
+    return 0;
+}
+
 /* A file of the author's: not the system's, and not one the program made in its folder. */
 static int is_local(const char *path) {
     static const char *const system_folders[] = {"/dev/", "/proc/", "/sys/", "/etc/", "/usr/"};
-    if (!path || getenv("BANRYE_PLAIN_FILES")) return 0;
+    if (!path || getenv("BANRYE_PLAIN_FILES") || is_allowed(path)) return 0;
     for (size_t i = 0; i < sizeof system_folders / sizeof *system_folders; i++)
         if (strncmp(path, system_folders[i], strlen(system_folders[i])) == 0) return 0;
     return path[0] == '/' || syscall(SYS_faccessat, AT_FDCWD, path, F_OK) != 0;

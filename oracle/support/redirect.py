@@ -2,34 +2,80 @@
 
 from __future__ import annotations
 
+import atexit
 import builtins
 import io
 import os
 import sys
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+
 _real_open = io.open
 # Modules that open a file on the program's behalf.
 _CALLERS = {"__main__", "pathlib", "pathlib._local", "codecs", "fileinput"}
+# What the user has let the program open.
+_ALLOWED = tuple(os.environ.get("BANRYE_ALLOWED", "").splitlines())
+# The files that this case has opened for writing.
+_written: set[str] = set()
 
 
-def _stream_for(path: str, mode: str) -> str | None:
-    if path.startswith(("/dev/", "/proc/", "/sys/")) or path.endswith(".py"):
-        return None
+def _is_input(path: str) -> bool:
+    made_by_the_program = not os.path.isabs(path) and os.path.exists(path)
+    return not made_by_the_program and not path.endswith(".py")
+
+
+def _becomes_standard_output(caller: FrameType) -> bool:
+    """Whether the call under way is that of `sys.stdout = open(...)`."""
+    import dis
+
+    later = (step for step in dis.get_instructions(caller.f_code) if step.offset > caller.f_lasti)
+    stores = (step.argval for step in later if step.opname.startswith("STORE_"))
+    return next(stores, None) == "stdout"
+
+
+def _report(path: str) -> None:
+    os.write(2, f"\x01redirected {path}\n".encode(errors="replace"))
+
+
+def _take_if_standard_output(path: str) -> None:
+    """A file is the program's own, unless the program has left it as sys.stdout."""
+    _written.discard(path)
+    stream = sys.stdout
+    if getattr(stream, "name", None) != path or os.path.islink(path):
+        return
+    if not stream.closed:
+        stream.flush()
+        os.dup2(1, stream.fileno())
+    _report(path)
+    with _real_open(path, "rb") as written, _real_open(1, "wb", closefd=False) as output:
+        output.write(written.read())
+
+
+def _stand_in(path: str, mode: str, caller: FrameType) -> str:
+    if path.startswith(("/dev/", "/proc/", "/sys/")):
+        return path
+    is_allowed = f"{path}/".startswith(_ALLOWED)
     if "r" in mode:
-        made_by_the_program = not os.path.isabs(path) and os.path.exists(path)
-        return None if made_by_the_program else "/dev/stdin"
-    return "/dev/stdout" if "out" in os.path.basename(path).lower() else None
+        if is_allowed or not _is_input(path):
+            return path
+        _report(path)
+        return "/dev/stdin"
+    if "/" in path and not is_allowed and _becomes_standard_output(caller):
+        path = os.path.basename(path)
+    if path not in _written:
+        _written.add(path)
+        atexit.register(_take_if_standard_output, path)
+    return path
 
 
 def _open(file: object, mode: str = "r", *rest: object, **options: object) -> object:
     # Python itself has no frame when it opens the source to print a traceback.
     caller = sys._getframe().f_back
-    name = caller.f_globals.get("__name__") if caller else None
-    if name in _CALLERS and isinstance(file, (str, os.PathLike)):
-        path = os.fsdecode(file)
-        if stream := _stream_for(path, mode):
-            os.write(2, f"\x01redirected {path}\n".encode(errors="replace"))
-            file = stream
+    is_own = caller and caller.f_globals.get("__name__") in _CALLERS
+    if caller and is_own and isinstance(file, (str, os.PathLike)):
+        file = _stand_in(os.fsdecode(file), mode, caller)
     return _real_open(file, mode, *rest, **options)  # type: ignore[call-overload]
 
 

@@ -21,6 +21,22 @@ const EXIT_CODES: &str = "Exit codes: 0 nothing found, 1 a finding, 2 a wrong ca
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
+    #[command(flatten)]
+    pub confinement: Confinement,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Confinement")]
+pub struct Confinement {
+    /// Let programs read and write this file or folder; may be repeated
+    #[arg(long, global = true, value_name = "PATH")]
+    pub allow: Vec<PathBuf>,
+    /// Let programs see this environment variable; may be repeated
+    #[arg(long, global = true, value_name = "NAME", value_parser = variable_name)]
+    pub env: Vec<String>,
+    /// Run programs with all your rights, variables and network
+    #[arg(long, global = true)]
+    pub no_sandbox: bool,
 }
 
 #[derive(Subcommand)]
@@ -376,7 +392,7 @@ pub struct Toolchains {
     include: Vec<PathBuf>,
     /// Flags and further languages [default: the nearest banrye.toml]
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub config: Option<PathBuf>,
 }
 
 impl Toolchains {
@@ -513,6 +529,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     seconds
         .map(Duration::from_secs_f64)
         .ok_or("expected a positive number of seconds, such as 2 or 0.5")
+}
+
+fn variable_name(text: &str) -> Result<String, &'static str> {
+    match text.is_empty() || text.contains('=') {
+        true => Err("expected only a name; set its value before the command, as in NAME=1 banrye"),
+        false => Ok(text.to_owned()),
+    }
 }
 
 fn tolerance(text: &str) -> Result<f64, &'static str> {

@@ -1,6 +1,7 @@
 //! From arguments to a command, and from its result to an exit code.
 
 mod args;
+mod safety;
 #[cfg(feature = "wheel")]
 mod wheel;
 
@@ -17,8 +18,9 @@ use crate::commands::{
 };
 use crate::error::{Error, Result};
 use crate::exec::ProgramSpec;
+use crate::host::jobs;
 use crate::host::terminal::{self, complain};
-use crate::host::{files, jobs};
+use crate::report::Written;
 use crate::setup::ProblemSpec;
 use crate::store::{self, Audit, Report};
 
@@ -36,13 +38,15 @@ fn run_with(arguments: &[OsString]) -> u8 {
     banrye_validator::serve_if_worker(arguments);
     banrye_oracle::adopt_orphans();
     let cli = Cli::parse_from(std::iter::once(&"banrye".into()).chain(arguments));
-    run(cli.command).unwrap_or_else(|error| complain(&error))
+    safety::prepare(&cli)
+        .and_then(|()| run(cli.command))
+        .unwrap_or_else(|error| complain(&error))
 }
 
 fn run(command: Command) -> Result<u8> {
-    command
-        .toolchains()
-        .map_or(Ok(()), |flags| flags.spec().apply())?;
+    command.toolchains().map_or(Ok(()), |flags| {
+        flags.spec().or_nearest().apply(&flags.spec())
+    })?;
     match command {
         Command::Diff(args) => {
             let problems = builtin::chosen(&args.problems)?;
@@ -209,7 +213,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         hint_time: (!args.no_hints)
             .then(|| args.hint_time.unwrap_or(crate::explain::hints::HINT_TIME)),
         guided: !args.blind,
-        toolchains: args.toolchains.spec(),
+        toolchains: args.toolchains.spec().or_nearest(),
         input: args.input,
         out: args.out.out,
     };
@@ -227,7 +231,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         || outcome.junit(),
     ));
     if let Some(path) = &args.html {
-        files::write_atomically(path, &outcome.page(setup.builtin()).html())?;
+        Written::Page.write(path, &outcome.page(setup.builtin()).html())?;
     }
     printed?;
     unsaved.map_or(
@@ -251,7 +255,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         sanitize: false,
         hint_time: None,
         guided: true,
-        toolchains: args.toolchains.spec(),
+        toolchains: args.toolchains.spec().or_nearest(),
         input: None,
         out: "counterexamples".into(),
     };
@@ -274,6 +278,9 @@ fn publish_audit(audit: &Audit, output: &Machine) -> Result<u8> {
         NOTHING_FOUND if audit.folders.is_empty() => Err(Error::Usage(
             "this shard is empty, so nothing was audited".into(),
         )),
+        NOTHING_FOUND if audit.folders.iter().any(|folder| folder.confined) => Err(
+            Error::Confined("the confinement kept some programs from being judged".into()),
+        ),
         NOTHING_FOUND if audit.broken() > 0 => {
             Err(Error::Usage("not every folder could be audited".into()))
         }
@@ -293,7 +300,7 @@ fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) 
 fn publish(report: &Report, output: &Output) -> Result<u8> {
     let printed = emit(&output.machine, report, || report.text(), || report.junit());
     if let Some(path) = &output.markdown {
-        files::write_atomically(path, &report.markdown())?;
+        Written::Markdown.write(path, &report.markdown())?;
     }
     printed?;
     match status(report.has_failures(), report.interrupted) {
@@ -319,7 +326,7 @@ fn emit(
         false => terminal::print(&text()),
     };
     if let Some(path) = &output.junit {
-        files::write_atomically(path, &junit())?;
+        Written::Junit.write(path, &junit())?;
     }
     printed
 }

@@ -16,6 +16,8 @@ use crate::report::check::Outcome;
 use crate::setup::{Expected, ProblemSpec, Setup, Submission, gist};
 use crate::store::{Audit, FORMAT, Failure, FolderAudit, SavedVerdict, SubmissionAudit, VERSION};
 
+const OVER_A_LIMIT: &str = "it runs into a limit on a legal input";
+
 pub struct Options {
     /// How each submission is checked. The program is filled in.
     pub check: check::Options,
@@ -43,8 +45,9 @@ pub fn run(folders: &[PathBuf], options: &Options) -> Audit {
             own.len()
         ));
         let share = |done: f64| (nth as f64 + done) / own.len() as f64;
-        audit.error = audit_folder(&mut audit, options, &share)
-            .err()
+        let error = audit_folder(&mut audit, options, &share).err();
+        audit.confined |= matches!(error, Some(Error::Confined(_)));
+        audit.error = error
             .filter(|_| !jobs::interrupted())
             .map(|error| error.to_string());
         audits.push(audit);
@@ -122,6 +125,7 @@ fn audit_folder(
         };
         match audit_submission(&setup, &given, submission, options, &mut row, &mut killers) {
             _ if jobs::interrupted() => return Err(Error::Interrupted),
+            Err(Error::Confined(why)) => (audit.confined, row.skipped) = (true, Some(why)),
             Err(error) => row.skipped = Some(gist(&error.to_string())),
             Ok(()) => {}
         }
@@ -135,26 +139,37 @@ fn audit_folder(
     {
         return Err(Error::Harness("no submission could be judged".into()));
     }
-    if options.adds_tests
-        && audit
-            .submissions
-            .iter()
-            .any(|row| row.expected == label(Expected::Accepted) && row.finding.is_some())
-    {
+    if options.adds_tests && !killers.is_empty() {
+        add_tests(&setup, &killers, audit)?;
+    }
+    Ok(())
+}
+
+fn add_tests(setup: &Setup, killers: &[Failure], audit: &mut FolderAudit) -> Result<()> {
+    let disputes_an_answer = |row: &SubmissionAudit| {
+        row.expected == label(Expected::Accepted)
+            && row
+                .finding
+                .as_ref()
+                .is_some_and(|finding| finding != OVER_A_LIMIT)
+    };
+    if audit.submissions.iter().any(disputes_an_answer) {
         audit.notes.push(
             "no test was added, because the accepted programs disagree on the answers".into(),
         );
-    } else if options.adds_tests {
-        for killer in killers {
-            audit.added.push(
-                setup
-                    .package
-                    .add_test(&killer.input, killer.answer())?
-                    .display()
-                    .to_string(),
-            );
-        }
+        return Ok(());
     }
+    let tests = Vec::from_iter(
+        killers
+            .iter()
+            .map(|killer| [killer.input.as_bytes(), killer.answer()]),
+    );
+    let added = setup.package.add_tests(&tests);
+    let added = added.map_err(|error| Error::Harness(format!("no test was added: {error}")))?;
+    audit.added = added
+        .iter()
+        .map(|path| path.display().to_string())
+        .collect();
     Ok(())
 }
 
@@ -311,6 +326,7 @@ fn finding(expected: Expected, row: &SubmissionAudit) -> Option<&'static str> {
         (Expected::Accepted | Expected::MayBeSlow, _, Some(Wa | Re)) => {
             Some("it disagrees with the trusted program")
         }
+        (Expected::Accepted, _, Some(Tle | Mle | Ole)) => Some(OVER_A_LIMIT),
         _ => None,
     }
 }

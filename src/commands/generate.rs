@@ -1,9 +1,12 @@
 //! `gen`: blind cases, printed or written with their answers.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use crate::engine::Problem;
 use crate::error::{Error, Result};
+use crate::host::changes::{Changes, is_free_for};
 use crate::host::{files, jobs, terminal};
 use crate::model::schedule;
 use crate::setup::{Inputs, ProblemSpec, Setup};
@@ -16,34 +19,48 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
     let mut setup = Setup::load(spec)?;
     setup.trust(None)?;
     let (problem, count) = (setup.problem(), indices.end - indices.start);
+    let stem = format!("{}-{seed}-", problem.model.name());
+    let path = |index: u64, extension: &str| folder.join(format!("{stem}{index:06}.{extension}"));
+    let index_of = |file: PathBuf| {
+        files::name_of(&file.with_extension(""))
+            .strip_prefix(&stem)?
+            .parse()
+            .ok()
+    };
+    let taken = BTreeSet::from_iter(files::entries(folder).into_iter().filter_map(index_of));
+    for &index in taken.range(indices.clone()) {
+        let Some((case, answer)) = test(problem, seed, index)? else {
+            continue;
+        };
+        // With no answer of ours, one that is there may stay only beside its own input.
+        let answer = answer.or((!path(index, "in").exists()).then(Vec::new));
+        for (extension, bytes) in answer
+            .map(|answer| ("out", answer))
+            .into_iter()
+            .chain([("in", case.into())])
+        {
+            if !is_free_for(&path(index, extension), &bytes) {
+                return Err(Error::Usage(format!(
+                    "{} is there with other contents, so nothing was written; choose another --out or --seed",
+                    path(index, extension).display()
+                )));
+            }
+        }
+    }
     let (mut unanswered, mut illegal) = (0, 0);
     for index in indices {
-        if jobs::interrupted() {
-            return Err(Error::Interrupted);
-        }
-        let case = schedule::case(problem.model, seed, index)?;
-        let path = |extension| {
-            folder.join(format!(
-                "{}-{seed}-{index:06}.{extension}",
-                problem.model.name()
-            ))
-        };
-        let answer = match problem.answer(&case, None) {
-            Err(Error::Unanswered) => None,
-            Err(error) if problem.excuses(&error) => {
-                illegal += 1;
-                continue;
-            }
-            answer => Some(answer?),
+        let Some((case, answer)) = test(problem, seed, index)? else {
+            illegal += 1;
+            continue;
         };
         unanswered += u64::from(answer.is_none());
-        let output = answer.as_ref().map(|answer| (path("out"), &answer[..]));
-        files::write_together(
-            &output
-                .into_iter()
-                .chain([(path("in"), case.as_bytes())])
-                .collect::<Vec<_>>(),
-        )?;
+        let mut changes = Changes::default();
+        if let Some(answer) = &answer {
+            changes = changes.complete(&path(index, "out"), answer)?;
+        }
+        changes
+            .complete(&path(index, "in"), case.as_bytes())?
+            .commit()?;
     }
     terminal::tell(&format!(
         "wrote {} to {}",
@@ -64,4 +81,17 @@ pub fn write(spec: ProblemSpec, seed: u64, indices: Range<u64>, folder: &Path) -
         terminal::tell(&format!("{unanswered} of them have no .out file: {why}"));
     }
     Ok(())
+}
+
+/// A case, with its answer if one can be had. `None` if the case turns out to be illegal.
+fn test(problem: Problem, seed: u64, index: u64) -> Result<Option<(String, Option<Vec<u8>>)>> {
+    if jobs::interrupted() {
+        return Err(Error::Interrupted);
+    }
+    let case = schedule::case(problem.model, seed, index)?;
+    Ok(match problem.answer(&case, None) {
+        Err(Error::Unanswered) => Some((case, None)),
+        Err(error) if problem.excuses(&error) => None,
+        answer => Some((case, Some(answer?))),
+    })
 }

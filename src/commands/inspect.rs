@@ -11,7 +11,7 @@ use crate::builtin::Builtin;
 use crate::builtin::posts::Python;
 use crate::error::{Error, Result};
 use crate::exec::{Limits, error_lines};
-use crate::host::files::{self, InputFile};
+use crate::host::files::InputFile;
 use crate::host::terminal::{self, complain};
 use crate::judge::Symptom;
 use crate::model::InputModel;
@@ -101,7 +101,7 @@ pub fn trace(
         mistaken: (!ids.is_empty()).then(|| mistaken.trace(&case)),
         ..Page::default()
     };
-    files::write_atomically(path, &page.html())?;
+    crate::report::Written::Page.write(path, &page.html())?;
     terminal::tell(&format!("wrote {}", path.display()));
     Ok(())
 }

@@ -79,7 +79,11 @@ impl<'a> Problem<'a> {
                 return answer_of(run, input);
             }
         }
-        answer_of(Executor::new(trusted).fresh(input)?, input)
+        let run = Executor::new(trusted).fresh(input)?;
+        if run.ending != Ending::TimedOut {
+            run.unless_denied("the trusted program")?;
+        }
+        answer_of(run, input)
     }
 }
 

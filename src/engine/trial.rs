@@ -138,7 +138,17 @@ impl<'a> Engine<'a> {
         let run = self
             .tested
             .fresh_allowing(input, least.unwrap_or_default())?;
-        self.judge(input, expected, run, Isolation::Fresh)
+        let trial = self.judge(input, expected, run, Isolation::Fresh)?;
+        if trial.failed() {
+            trial.run.unless_denied("the program")?;
+            // Its answers may be wrong for want of a file, though it has not complained.
+            if let Some(denial) = self.problem.trusted().and_then(Solution::missed_input) {
+                return Err(Error::Confined(
+                    denial.as_cause_of("the comparison with the trusted program"),
+                ));
+            }
+        }
+        Ok(trial)
     }
 
     /// What the solution prints, if it runs to its end.

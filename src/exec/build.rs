@@ -19,6 +19,8 @@ pub struct BuildRules {
     pub constants: Constants,
     /// Holds a folder of files for the submissions of each language.
     pub include: Option<PathBuf>,
+    /// The file that solutions write their output to, if the problem names one.
+    pub output_file: Option<String>,
     /// Headers that the problem's own tools would generate, by name.
     pub headers: Vec<(&'static str, String)>,
 }
@@ -48,6 +50,9 @@ impl BuildRules {
     /// A solution, with the files that the problem includes in every one.
     pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
         let mut source = self.tool(path)?;
+        if let Some(name) = &self.output_file {
+            source.take_output_from(name);
+        }
         let code = match source.language() {
             Language::Python => "python3",
             Language::C => "c",

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use banrye_oracle::{Change, Language, Recipe, Toolchains};
+use banrye_oracle::{Change, Language, Recipe, Toolchains, is_program_file};
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
@@ -39,18 +39,13 @@ struct Entry {
 }
 
 impl ToolchainSpec {
-    /// Without a config file, the nearest `banrye.toml` at or above the working folder is taken.
+    /// What the user has named.
     pub fn new(
         python: Option<String>,
         include: &[PathBuf],
         config: Option<PathBuf>,
     ) -> ToolchainSpec {
         let here = std::env::current_dir().unwrap_or_default();
-        let nearest = || {
-            here.ancestors()
-                .map(|folder| folder.join(FILE_NAME))
-                .find(|path| path.is_file())
-        };
         // Following its link would lead out of a virtual environment.
         let whole = |python: String| {
             if python.contains('/') {
@@ -65,8 +60,20 @@ impl ToolchainSpec {
                 .iter()
                 .map(|folder| files::absolute(folder))
                 .collect(),
-            config: config.or_else(nearest).map(|path| files::absolute(&path)),
+            config: config.map(|path| files::absolute(&path)),
         }
+    }
+
+    /// Without a config file, the nearest `banrye.toml` at or above the working folder is taken.
+    pub fn or_nearest(self) -> ToolchainSpec {
+        let here = std::env::current_dir().unwrap_or_default();
+        let mut above = here.ancestors().map(|folder| folder.join(FILE_NAME));
+        self.or(ToolchainSpec {
+            config: above
+                .find(|path| path.is_file())
+                .map(|path| files::absolute(&path)),
+            ..ToolchainSpec::default()
+        })
     }
 
     /// With `other`'s choices where this makes none.
@@ -82,21 +89,33 @@ impl ToolchainSpec {
         }
     }
 
-    /// Programs that are read from now on are built so.
-    pub fn apply(&self) -> Result<()> {
+    /// Programs that are read from now on are built so. Only what the user has `named` widens what they
+    /// may read: the rest came from a file, which may be a stranger's.
+    pub fn apply(&self, named: &ToolchainSpec) -> Result<()> {
         let mut toolchains = Toolchains {
             python: self.python.as_ref().map(PathBuf::from),
             include: self.include.iter().map(PathBuf::from).collect(),
+            readable: named.include.iter().map(PathBuf::from).collect(),
             ..Toolchains::default()
         };
+        let mut near = vec![std::env::current_dir().unwrap_or_default()];
         if let Some(path) = self.config.as_ref().map(Path::new) {
-            let file = InputFile::read(path)?;
-            add_config(
-                &files::decode(&file.bytes),
-                path.parent().unwrap_or(path),
-                &mut toolchains,
-            )
-            .map_err(|why| Error::Usage(format!("{}: {why}", file.name)))?;
+            let (file, folder) = (InputFile::read(path)?, path.parent().unwrap_or(path));
+            add_config(&files::decode(&file.bytes), folder, &mut toolchains)
+                .map_err(|why| Error::Usage(format!("{}: {why}", file.name)))?;
+            let mut paths = paths_in(&toolchains);
+            if named.config.is_some() {
+                paths.extend_from_slice(&toolchains.include[self.include.len()..]);
+            } else {
+                if !(toolchains.changes.is_empty() && toolchains.recipes.is_empty()) {
+                    require_confinement(&file.name, "name it with --config")?;
+                }
+                paths.retain(|path| {
+                    path.starts_with(folder) && path.is_file() && is_program_file(path)
+                });
+                near.push(folder.to_owned());
+            }
+            toolchains.readable.extend(paths);
         }
         if let Some(missing) = toolchains.include.iter().find(|folder| !folder.is_dir()) {
             return Err(Error::Usage(format!(
@@ -104,9 +123,44 @@ impl ToolchainSpec {
                 missing.display()
             )));
         }
+        let is_far = |folder: &&PathBuf| {
+            let real = PathBuf::from(files::absolute(folder));
+            !toolchains.readable.contains(folder) && !near.iter().any(|near| real.starts_with(near))
+        };
+        toolchains.withheld = toolchains.include.iter().filter(is_far).cloned().collect();
         toolchains.apply();
         Ok(())
     }
+}
+
+/// Where nothing can be confined, only what the user has named may run.
+pub fn require_confinement(file: &str, remedy: &str) -> Result<()> {
+    match banrye_oracle::why_unconfined() {
+        None => Ok(()),
+        Some(_) => Err(Error::Confined(format!(
+            "{file} names programs, which cannot be confined here; read it, and then {remedy}"
+        ))),
+    }
+}
+
+/// The real paths that the flags and the commands name.
+fn paths_in(toolchains: &Toolchains) -> Vec<PathBuf> {
+    let flags = toolchains
+        .changes
+        .iter()
+        .flat_map(|(_, change)| &change.flags);
+    let commands = toolchains
+        .recipes
+        .values()
+        .flat_map(|recipe| recipe.build.iter().chain(&recipe.run));
+    let parts = flags
+        .chain(commands)
+        .flat_map(|word| word.split(['=', ':', ',', '@']));
+    let paths = parts.map(|part| Path::new(part.trim_start_matches("-I").trim_start_matches("-L")));
+    paths
+        .filter(|path| path.is_absolute())
+        .filter_map(|path| path.canonicalize().ok())
+        .collect()
 }
 
 fn add_config(text: &str, folder: &Path, toolchains: &mut Toolchains) -> Result<(), String> {

@@ -62,7 +62,16 @@ impl<'a> Executor<'a> {
             time = time * 3 / 2 + Duration::from_millis(500);
         }
         let idle = &mut || self.idle_work.is_some_and(IdleWork::step);
-        let run = self.solution.program.run_while(input, time, idle)?;
+        let run = self.solution.program.run_watched(input, time, idle)?;
+        if let Some(denial) = &run.denial {
+            self.solution.was_denied(denial);
+        }
+        if let Some(file) = &run.written_instead {
+            let note = format!(
+                "the program printed nothing and wrote {file}, which the problem does not name as its output"
+            );
+            self.solution.note("written", note);
+        }
         Ok(self.measured(input, run, least))
     }
 

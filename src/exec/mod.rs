@@ -13,7 +13,7 @@ mod tool;
 mod tracer;
 
 pub use self::build::{BuildRules, testlib_folder};
-pub use self::config::ToolchainSpec;
+pub use self::config::{ToolchainSpec, require_confinement};
 pub use self::constants::Constants;
 pub use self::executor::{Executor, IdleWork, Isolation};
 pub use self::pool::Pool;
@@ -21,5 +21,5 @@ pub use self::solution::{Limits, Patience, Solution};
 pub use self::spec::ProgramSpec;
 pub use self::stderr::{error_lines, exception_name, sanitizer_lines};
 pub use self::syntax::{Syntax, number};
-pub use self::tool::{TOOL_TIME, Tool, unbuilt};
+pub use self::tool::{TOOL_TIME, Tool, scratch, unbuilt};
 pub use self::tracer::Tracer;

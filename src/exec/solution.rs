@@ -1,10 +1,10 @@
 //! A program that solves a problem, and what has been learnt of it. Shared by all jobs.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use banrye_oracle::Program;
+use banrye_oracle::{Denial, Program};
 
 use super::Isolation;
 use crate::host::jobs::lock;
@@ -67,6 +67,8 @@ pub struct Solution {
     slowest: [AtomicU64; 32],
     /// The shortest finished run, in microseconds, which is about what starting takes.
     quickest: AtomicU64,
+    /// The first file that it was not allowed to read.
+    missed_input: OnceLock<Denial>,
     notes: Mutex<Vec<(&'static str, String)>>,
 }
 
@@ -81,6 +83,7 @@ impl Solution {
             stalls: AtomicU64::new(0),
             slowest: Default::default(),
             quickest: AtomicU64::new(u64::MAX),
+            missed_input: OnceLock::new(),
             notes: Mutex::default(),
         }
     }
@@ -137,6 +140,17 @@ impl Solution {
     pub(super) fn finished_in(&self, size: usize, elapsed: Duration) {
         self.quickest.fetch_min(elapsed.as_micros() as u64, Relaxed);
         self.slowest[size_class(size)].fetch_max(elapsed.as_micros() as u64, Relaxed);
+    }
+
+    pub(super) fn was_denied(&self, denial: &Denial) {
+        if denial.is_of_input() {
+            self.missed_input.get_or_init(|| denial.clone());
+        }
+        self.note("denied", format!("the program was confined: {denial}"));
+    }
+
+    pub fn missed_input(&self) -> Option<&Denial> {
+        self.missed_input.get()
     }
 
     /// Keeps the first note on each topic.

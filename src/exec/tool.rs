@@ -5,21 +5,20 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use banrye_oracle::{Ending, Program, Run, Source};
-use tempfile::TempDir;
+use banrye_oracle::{Ending, Program, Run, Scratch, Source};
 
 use super::{BuildRules, Limits, ProgramSpec, error_lines};
 use crate::error::{Error, Result};
 use crate::host::files;
-use crate::host::terminal::quoted;
 
 /// For one run of a tool or of the trusted program.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
 
 pub struct Tool {
     pub program: Arc<Program>,
+    role: String,
     /// Where its own scripts built it.
-    _folder: Option<TempDir>,
+    _folder: Option<Scratch>,
 }
 
 impl Tool {
@@ -32,6 +31,7 @@ impl Tool {
                 Program::command(&line, Path::new(&folder), 2 * Limits::DEFAULT.memory_mb)?;
             return Ok(Tool {
                 program: program.into(),
+                role: role.into(),
                 _folder: None,
             });
         }
@@ -42,9 +42,10 @@ impl Tool {
             return Tool::of_source(role, &rules.tool(path)?);
         }
         let folder = private_copy(path, rules)?;
-        let program = by_scripts(folder.path()).map_err(|error| unbuilt(role, error))?;
+        let program = by_scripts(&folder).map_err(|error| unbuilt(role, error))?;
         Ok(Tool {
             program: program.into(),
+            role: role.into(),
             _folder: Some(folder),
         })
     }
@@ -54,16 +55,33 @@ impl Tool {
             .map_err(|error| unbuilt(role, error))?;
         Ok(Tool {
             program: program.into(),
+            role: role.into(),
             _folder: None,
         })
     }
 
     pub fn run(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Run> {
-        let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
-        Ok(self
-            .program
-            .run_tool_on_bytes(&arguments, input, TOOL_TIME)?)
+        self.run_lending(arguments, input, None)
     }
+
+    /// It may read and write in the folder.
+    pub fn run_lending(
+        &self,
+        arguments: &[impl AsRef<OsStr>],
+        input: &[u8],
+        folder: Option<&Scratch>,
+    ) -> Result<Run> {
+        let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
+        let run = self
+            .program
+            .run_tool(&arguments, input, folder, TOOL_TIME)?;
+        run.unless_denied(&format!("the {}", self.role))?;
+        Ok(run)
+    }
+}
+
+pub fn scratch() -> Result<Scratch> {
+    Scratch::new().map_err(|error| Error::writing(&std::env::temp_dir(), error))
 }
 
 pub fn unbuilt(role: &str, error: banrye_oracle::Error) -> Error {
@@ -80,39 +98,39 @@ pub fn unbuilt(role: &str, error: banrye_oracle::Error) -> Error {
     }
 }
 
-fn private_copy(folder: &Path, rules: &BuildRules) -> Result<TempDir> {
-    let copy = tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+fn private_copy(folder: &Path, rules: &BuildRules) -> Result<Scratch> {
+    let copy = scratch()?;
     for file in files::files_under(folder)? {
+        if let Some(why) = banrye_oracle::leads_astray(&file, folder) {
+            return Err(Error::Confined(why));
+        }
         let target = copy.path().join(file.strip_prefix(folder).unwrap_or(&file));
-        files::write_together(&[(
-            target.clone(),
-            &rules
-                .constants
-                .applied(&files::InputFile::read(&file)?.bytes, &file)?,
-        )])?;
+        let bytes = rules
+            .constants
+            .applied(&files::InputFile::read(&file)?.bytes, &file)?;
         // An archive may have lost the scripts' modes.
         let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        std::fs::set_permissions(&target, runnable)
+        std::fs::create_dir_all(target.parent().unwrap_or(copy.path()))
+            .and_then(|()| std::fs::write(&target, bytes))
+            .and_then(|()| std::fs::set_permissions(&target, runnable))
             .map_err(|error| Error::writing(&target, error))?;
     }
     Ok(copy)
 }
 
 /// A Kattis package may build a program with a `build` script, and start it with `run`.
-fn by_scripts(folder: &Path) -> Result<Program, banrye_oracle::Error> {
-    let memory = 4 * Limits::DEFAULT.memory_mb;
+fn by_scripts(copy: &Scratch) -> Result<Program, banrye_oracle::Error> {
+    let (folder, memory) = (copy.path(), 4 * Limits::DEFAULT.memory_mb);
     if folder.join("build").is_file() {
-        let line = format!(
-            "cd {}; exec sh -c '\"$PWD/build\"'",
-            quoted(&folder.display().to_string())
-        );
-        let run = Program::command(&line, folder, memory)?.run("", 10 * TOOL_TIME)?;
+        let script = Program::command(r#"cd "$1"; exec sh -c '"$PWD/build"'"#, folder, memory)?;
+        let run = script.run_tool(&[folder.as_ref()], b"", Some(copy), 10 * TOOL_TIME)?;
         if run.ending != Ending::Exited(0) || !folder.join("run").is_file() {
+            run.unless_denied("a build script")?;
             return Err(banrye_oracle::Error::Compile(format!(
                 "its build script made no `run` file\n{}",
                 error_lines(&run.stderr).join("\n")
             )));
         }
     }
-    Program::command("./run", folder, memory)
+    Ok(Program::script(&folder.join("run"), memory))
 }

@@ -4,7 +4,6 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::bounded;
-use tempfile::NamedTempFile;
 
 use super::invisible;
 use crate::error::{Error, Result};
@@ -66,55 +65,32 @@ pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     text
 }
 
-/// Writes every file in full before any takes its name, so that a kill or a full disk leaves the
-/// old contents or the new.
-pub fn write_together(files: &[(PathBuf, &[u8])]) -> Result<()> {
-    let written = files.iter().map(|(path, bytes)| {
-        write_hidden(path, bytes).map_err(|error| Error::writing(path, error))
-    });
-    for (file, (path, _)) in written.collect::<Result<Vec<_>>>()?.into_iter().zip(files) {
-        file.persist(path)
-            .map_err(|error| Error::writing(path, error.error))?;
-    }
-    Ok(())
+/// Whether it is a terminal, a pipe or an open descriptor, which can only be added to.
+pub fn is_stream(path: &Path) -> bool {
+    use std::os::unix::fs::FileTypeExt;
+    let kind = path.metadata().map(|file| file.file_type());
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    descriptors.iter().any(|own| path.starts_with(own))
+        || kind.is_ok_and(|kind| kind.is_char_device() || kind.is_fifo())
 }
 
-pub fn write_atomically(path: &Path, text: &str) -> Result<()> {
-    // Renaming over /dev/stdout or a pipe would replace it.
-    if path
-        .metadata()
-        .is_ok_and(|file| !file.is_file() && !file.is_dir())
-        || path.starts_with("/dev")
-    {
-        return std::fs::write(path, text).map_err(|error| Error::writing(path, error));
-    }
-    write_together(&[(path.to_owned(), text.as_bytes())])
-}
-
-/// Fails if the file is there already.
-pub fn write_new(path: &Path, bytes: &[u8]) -> Result<()> {
-    let written = write_hidden(path, bytes)
-        .and_then(|file| file.persist_noclobber(path).map_err(|error| error.error));
-    written
-        .map(drop)
+pub fn append(path: &Path, text: &str) -> Result<()> {
+    let stream = std::fs::File::options().append(true).open(path);
+    stream
+        .and_then(|mut stream| stream.write_all(text.as_bytes()))
         .map_err(|error| Error::writing(path, error))
 }
 
-fn write_hidden(path: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
-    use std::os::unix::fs::PermissionsExt;
-    let folder = path
-        .parent()
-        .filter(|folder| !folder.as_os_str().is_empty())
-        .unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder)?;
-    let ordinary = std::fs::Permissions::from_mode(0o666);
-    let mut file = tempfile::Builder::new()
-        .prefix(".new-")
-        .permissions(ordinary)
-        .tempfile_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    Ok(file)
+/// The path without links, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    let whole = std::path::absolute(path).unwrap_or_default();
+    let real = whole.ancestors().find_map(|part| {
+        let rest = whole.strip_prefix(part).ok()?;
+        Some(PathBuf::from_iter(
+            part.canonicalize().ok()?.iter().chain(rest),
+        ))
+    });
+    real.unwrap_or(whole)
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {

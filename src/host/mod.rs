@@ -1,5 +1,6 @@
 //! The machine that banrye runs on: its files, its terminal and its threads.
 
+pub mod changes;
 pub mod files;
 mod invisible;
 pub mod jobs;

@@ -7,7 +7,7 @@ use banrye_oracle::{Ending, Run};
 
 use super::{Judge, Objection};
 use crate::error::{Error, Result};
-use crate::exec::{Tool, error_lines};
+use crate::exec::{Tool, error_lines, scratch};
 use crate::host::terminal::clipped;
 
 pub struct Checker {
@@ -57,8 +57,7 @@ fn trimmed(output: &[u8]) -> Vec<u8> {
 
 impl Judge for Checker {
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
-        let folder =
-            tempfile::tempdir().map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+        let folder = scratch()?;
         let trimmed =
             matches!(self.convention, Convention::Trimmed).then(|| [expected, actual].map(trimmed));
         let [expected, actual] = trimmed.as_ref().map_or([expected, actual], |both| {
@@ -77,7 +76,7 @@ impl Judge for Checker {
                 .collect(),
         };
         for tool in &self.tools {
-            let run = tool.run(&arguments, actual)?;
+            let run = tool.run_lending(&arguments, actual, Some(&folder))?;
             let verdict = self.convention.verdict(&run);
             if verdict == Some(true) {
                 continue;

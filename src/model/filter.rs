@@ -49,9 +49,12 @@ impl Filter {
                 accepts,
                 pool,
             } => {
-                let run = match arguments.is_empty() {
-                    true => pool.run(case.to_owned(), TOOL_TIME)?,
-                    false => tool.run(arguments, case.as_bytes())?,
+                let quick = arguments
+                    .is_empty()
+                    .then(|| pool.run(case.to_owned(), TOOL_TIME));
+                let run = match quick.transpose()?.filter(|run| !run.speaks_of_denial()) {
+                    Some(run) => run,
+                    None => tool.run(arguments, case.as_bytes())?,
                 };
                 match run.ending {
                     Ending::Exited(status) if accepts.contains(&status) => Ok(None),

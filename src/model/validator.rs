@@ -5,16 +5,15 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use banrye_choices::{Case, Draw, Edit, Producer, Record};
-use banrye_oracle::{Ending, Language, Program, Source};
+use banrye_oracle::{Ending, Language, Program, Scratch, Source};
 use banrye_validator::{self as worker, Refusal, Reply, Settings};
-use tempfile::NamedTempFile;
 
 use super::reading::tidied;
 use super::schedule::Request;
 use super::sizes::{is_simplest, most_size, size_and_fill};
 use super::{InputError, InputModel, point_at};
 use crate::error::{Error, Result};
-use crate::exec::{BuildRules, Pool, Tool, error_lines, testlib_folder, unbuilt};
+use crate::exec::{BuildRules, Pool, Tool, error_lines, scratch, testlib_folder, unbuilt};
 
 const WORKER_TIME: Duration = Duration::from_secs(120);
 const WORKER_MEMORY_MB: u64 = 4096;
@@ -28,7 +27,7 @@ pub struct ValidatorModel {
     /// The source with its real header, if that is at hand, and the arguments.
     original: Option<(Source, Vec<String>)>,
     referee: OnceLock<Result<Tool, String>>,
-    _settings: NamedTempFile,
+    _settings: Scratch,
 }
 
 impl ValidatorModel {
@@ -66,14 +65,15 @@ impl ValidatorModel {
             arguments: arguments.to_vec(),
             samples,
         };
-        let file = NamedTempFile::new()
-            .and_then(|file| std::fs::write(&file, serde_json::to_vec(&settings)?).map(|()| file));
-        let file = file.map_err(|error| Error::writing(&std::env::temp_dir(), error))?;
+        let folder = scratch()?;
+        let file = folder.path().join("settings.json");
+        std::fs::write(&file, serde_json::to_vec(&settings).unwrap_or_default())
+            .map_err(|error| Error::writing(&file, error))?;
         let program = Program::hosted(
             &ours,
             worker::RUNTIME,
             worker::WORKER_ARGUMENT,
-            &[file.path().as_ref()],
+            &file,
             WORKER_MEMORY_MB,
         );
         Ok(ValidatorModel {
@@ -84,7 +84,7 @@ impl ValidatorModel {
             limit_names: OnceLock::new(),
             original: has_header.then_some((original, settings.arguments)),
             referee: OnceLock::new(),
-            _settings: file,
+            _settings: folder,
         })
     }
 

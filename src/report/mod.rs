@@ -9,3 +9,6 @@ pub mod page;
 pub mod strength;
 mod text;
 mod trace;
+mod written;
+
+pub use self::written::Written;

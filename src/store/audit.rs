@@ -24,6 +24,9 @@ pub struct FolderAudit {
     pub folder: String,
     /// Why it could not be audited.
     pub error: Option<String>,
+    /// Whether the confinement kept it, or one of its submissions, from being judged.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub confined: bool,
     pub submissions: Vec<SubmissionAudit>,
     /// Each names a test, and says why.
     pub illegal_tests: Vec<String>,

@@ -8,7 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{FORMAT, Failure, SavedVerdict, VERSION, read_versioned, to_json};
 use crate::error::{Error, Result};
-use crate::host::files::{absolute, write_together};
+use crate::host::changes::{Changes, is_free_for};
+use crate::host::files::absolute;
 use crate::host::terminal::quoted;
 
 /// The `.json` file.
@@ -236,23 +237,37 @@ pub fn save_with_input(
         failure.verdict(),
         xxh3_64(&identity) >> 16
     );
-    let path = folder.join(name.to_lowercase()).with_extension("in");
+    let has_record = |path: &Path| {
+        read_versioned::<Metadata>(path).is_ok_and(|saved| {
+            saved.program == metadata.program
+                && saved.found.rerun.is_some() == found.rerun.is_some()
+        })
+    };
     let json = to_json(&metadata);
     // The input comes last: a counterexample exists once its input does.
-    let files = [
-        ("json", json.as_bytes()),
-        ("out", failure.answer()),
-        ("in", input),
-    ];
-    let files = files.map(|(extension, bytes)| (path.with_extension(extension), bytes));
-    let is_whole =
-        |(path, bytes): &(PathBuf, &[u8])| std::fs::read(path).is_ok_and(|saved| saved == *bytes);
-    let has_record = read_versioned::<Metadata>(&files[0].0).is_ok_and(|saved| {
-        saved.program == metadata.program && saved.found.rerun.is_some() == found.rerun.is_some()
-    });
-    if !has_record || !files[1..].iter().all(is_whole) {
-        write_together(&files)?;
-    }
+    let files = |path: &Path| {
+        let record = ("json", json.as_bytes());
+        let record = (!has_record(&path.with_extension("json"))).then_some(record);
+        let files = record
+            .into_iter()
+            .chain([("out", failure.answer()), ("in", input)]);
+        Vec::from_iter(files.map(|(extension, bytes)| (path.with_extension(extension), bytes)))
+    };
+    // A file that differs may have been edited, so it is kept.
+    let suffixes = std::iter::once(String::new()).chain((2..).map(|nth| format!("-{nth}")));
+    let path = suffixes
+        .map(|suffix| folder.join(format!("{}{suffix}.in", name.to_lowercase())))
+        .find(|path| {
+            files(path)
+                .iter()
+                .all(|(path, bytes)| is_free_for(path, bytes))
+        })
+        .unwrap_or_default();
+    let add = |changes: Changes, (path, bytes): &(PathBuf, &[u8])| changes.complete(path, bytes);
+    files(&path)
+        .iter()
+        .try_fold(Changes::default(), add)?
+        .commit()?;
     failure.path = Some(path.display().to_string());
     failure.replay = Some(replay_command(&path, found.posts.as_deref()));
     Ok(())

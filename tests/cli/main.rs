@@ -3,11 +3,15 @@
 #[cfg(feature = "python")]
 mod audit;
 #[cfg(feature = "python")]
+mod builds;
+#[cfg(feature = "python")]
 mod check;
 #[cfg(feature = "python")]
 mod commands;
 #[cfg(feature = "python")]
 mod config;
+#[cfg(feature = "python")]
+mod confinement;
 #[cfg(feature = "python")]
 mod diagnosis;
 #[cfg(feature = "python")]
@@ -59,3 +63,5 @@ mod toolchains;
 mod trace;
 #[cfg(feature = "python")]
 mod validators;
+#[cfg(feature = "python")]
+mod writing;

@@ -91,13 +91,13 @@ fn is_as_good_as_our_own(scratch: &Scratch, python: &str) {
         );
         scratch.write("my.py", program).run(&command)
     };
-    let starts = scratch.path("starts");
+    let starts = scratch.write("starts", "").path("starts");
     let counted = format!(
         "import os\nwith os.fdopen(os.open({starts:?}, os.O_WRONLY | os.O_CREAT | os.O_APPEND), 'w') as log: print(os.getpid(), file=log)\n"
     );
     check(
         &(counted + "print(sum(map(int, open(0).read().split()[1:])))"),
-        "--cases 150 --small -j 1 --blind",
+        "--cases 150 --small -j 1 --blind --allow starts",
     )
     .exits(0);
     let runs = scratch.read("starts");

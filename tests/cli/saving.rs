@@ -20,19 +20,27 @@ fn a_counterexample_replays_after_its_project_has_moved() {
 }
 
 #[test]
-fn a_damaged_file_is_written_again_when_the_finding_recurs() {
+fn a_finding_that_recurs_mends_an_empty_file_and_keeps_an_edited_one() {
     let scratch = sums();
-    let path = scratch.run(CHECK).exits(1).json()["failure"]["path"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let find = || {
+        let report = scratch.run(CHECK).exits(1).json();
+        report["failure"]["path"].as_str().unwrap().to_owned()
+    };
+    let mut path = find();
     for extension in [".in", ".out", ".json"] {
-        scratch.write(&path.replace(".in", extension), "{ 9");
-        scratch.run(CHECK).exits(1);
+        scratch.write(&path.replace(".in", extension), "");
+        assert_eq!(find(), path);
         scratch
             .run("replay counterexamples --program right.py")
             .exits(0);
         assert_eq!(scratch.files_in("counterexamples/sum"), 3);
+    }
+    for extension in [".in", ".out", ".json"] {
+        let edited = path.replace(".in", extension);
+        scratch.write(&edited, "1\n7\n");
+        path = find();
+        assert_eq!(scratch.read(&edited), "1\n7\n");
+        scratch.run(&format!("replay {path}")).exits(1);
     }
 }
 

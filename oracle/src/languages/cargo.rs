@@ -1,13 +1,17 @@
 //! Rust through Cargo: a binary of the user's project, or one file that uses AtCoder's crates.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use super::cargo_project::Project;
 use super::pattern;
-use crate::cache::{compile, find_tool, shared_folder};
-use crate::session::{Launch, Limits};
-use crate::{Ending, Error, Source};
+use crate::cache::{Site, shared_folder};
+use crate::compiler::{compile, find_tool};
+use crate::confinement::{Access, cargo_home};
+use crate::launch::{Launch, Limits};
+use crate::{Ending, Error, Scratch, Source};
 
 /// AtCoder's crates and their versions, as of its language update of October 2025.
 const ATCODER_CRATES: &str = "ac-library-rs 0.2 alga 0.9 amplify 4 amplify_derive 4 amplify_num 0.5 argio 0.2 ascii 1 az 1 \
@@ -21,67 +25,158 @@ const ATCODER_CRATES: &str = "ac-library-rs 0.2 alga 0.9 amplify 4 amplify_deriv
     rpds 1 rustc-hash 2 smallvec 1 static_assertions 1 statrs 0.18 superslice 1 tap 1 text_io 0.1 \
     thiserror 2 varisat 0.2";
 
+/// What fetching needs in order to reach a registry. No build gets these.
+const NETWORK_SETTINGS: [&str; 10] = [
+    "CARGO_HTTP_",
+    "CARGO_NET_",
+    "CARGO_REGISTR",
+    "SSL_CERT_",
+    "GIT_SSL_CA",
+    "CURL_CA_BUNDLE",
+    "HTTP_PROXY",
+    "HTTPS_PROXY",
+    "ALL_PROXY",
+    "NO_PROXY",
+];
+/// Of Cargo's home, a build reads all but the credentials.
+const FOR_BUILDS: [&str; 7] = [
+    "registry",
+    "git",
+    "config.toml",
+    "config",
+    ".package-cache",
+    ".package-cache-mutate",
+    ".global-cache",
+];
+
 /// One binary of a package.
 pub(super) struct Target {
-    pub manifest: PathBuf,
+    /// Where Cargo finds the package.
+    folder: PathBuf,
     name: String,
+    access: Access,
+    /// Where the crates that it uses are compiled, if they can be kept.
+    kept: Option<PathBuf>,
+    /// `None` unless it is a project of the user's.
+    holder: Option<Holder>,
 }
 
-fn cargo() -> Result<Launch, Error> {
-    Ok(Launch::new(find_tool(
-        &["cargo"],
-        "Rust with Cargo (https://rustup.rs)",
-    )?))
+/// Holds the likeness of a project, for one build at a time. At a lasting path, Cargo finds its
+/// earlier work fresh.
+enum Holder {
+    Kept { folder: PathBuf, _lock: File },
+    Temporary(Scratch),
+}
+
+impl Holder {
+    fn of(kept: Option<&Path>) -> std::io::Result<Holder> {
+        let Some(folder) = kept else {
+            return Scratch::new().map(Holder::Temporary);
+        };
+        let lock = File::open(folder)?;
+        let _ = lock.lock();
+        Ok(Holder::Kept {
+            folder: folder.to_owned(),
+            _lock: lock,
+        })
+    }
+
+    fn mirror(&self) -> PathBuf {
+        let folder = match self {
+            Holder::Kept { folder, .. } => folder,
+            Holder::Temporary(scratch) => scratch.path(),
+        };
+        // Cargo looks for a workspace no further up than a folder of this name.
+        folder.join("mirror/target/package")
+    }
 }
 
 impl Target {
     /// The binary of a project whose main file this is, if it is one.
-    pub fn of(source: &Source) -> Option<Target> {
-        let file = source
+    pub fn of(source: &Source) -> Result<Option<Target>, Error> {
+        let name = Path::new(&source.shown).file_name().unwrap_or_default();
+        let folder = source
             .folder
-            .as_ref()?
-            .join(Path::new(&source.shown).file_name()?);
-        let folder = file
-            .ancestors()
-            .skip(1)
-            .take(4)
-            .find(|folder| folder.join("Cargo.toml").is_file())?;
-        let launch = cargo().ok()?.within(folder).args([
-            "metadata",
-            "--no-deps",
-            "--offline",
-            "--format-version",
-            "1",
-        ]);
-        let run = launch.run(b"", Limits::TOOL, &mut || false).ok()?;
-        let manifest = folder.join("Cargo.toml");
+            .as_ref()
+            .and_then(|folder| folder.canonicalize().ok());
+        let Some(file) = folder.map(|folder| folder.join(name)) else {
+            return Ok(None);
+        };
+        let mut above = file.ancestors().skip(1).take(4);
+        let Some(package) = above.find(|folder| folder.join("Cargo.toml").is_file()) else {
+            return Ok(None);
+        };
+        let Ok(cargo) = cargo() else {
+            return Ok(None);
+        };
+        let mut target = Target::in_mirror(package, source)?;
+        let launch = target
+            .offline(cargo)
+            .args(["metadata", "--no-deps", "--format-version", "1"]);
+        let (run, _) = launch.run_watched(b"", Limits::TOOL, &mut || false)?;
         if run.ending != Ending::Exited(0) {
             // The build will say what is wrong with the manifest.
-            return file.starts_with(folder.join("src")).then(|| Target {
-                manifest,
-                name: "main".into(),
-            });
+            return Ok(file.starts_with(package.join("src")).then_some(target));
         }
-        let (metadata, file): (Value, _) = (
-            serde_json::from_str(&run.stdout).ok()?,
-            file.canonicalize().ok()?,
-        );
-        let is_own = |target: &&Value| {
-            target["kind"][0] == "bin"
-                && target["src_path"]
-                    .as_str()
-                    .and_then(|path| Path::new(path).canonicalize().ok())
-                    .as_ref()
-                    == Some(&file)
+        let Some(name) = binary_of(&file, &run.stdout) else {
+            return Ok(None);
         };
-        let packages = metadata["packages"].as_array()?.iter();
-        let name = packages
-            .filter_map(|package| package["targets"].as_array())
-            .flatten()
-            .find(is_own)?["name"]
-            .as_str()?
-            .to_owned();
-        Some(Target { manifest, name })
+        target.name = name;
+        Ok(Some(target))
+    }
+
+    /// A project's build scripts are its own, so it shares no compiled crate with another.
+    fn in_mirror(package: &Path, source: &Source) -> Result<Target, Error> {
+        let project = Project::of(package);
+        let own = shared_folder("cargo", &format!("{:?} {:?}", project.root, source.flags()));
+        let holder = Holder::of(own.as_deref())?;
+        let top = holder.mirror();
+        if top.exists() {
+            std::fs::remove_dir_all(&top)?;
+        }
+        project.mirror(&top)?;
+        let mut access = project.access;
+        access.write.push(Project::likeness(&project.root, &top));
+        Ok(Target {
+            folder: Project::likeness(package, &top),
+            name: "main".into(),
+            access,
+            kept: own.map(|own| own.join("target")),
+            holder: Some(holder),
+        })
+    }
+
+    fn offline(&self, cargo: Launch) -> Launch {
+        let home = cargo_home().unwrap_or_default();
+        let launch = cargo.reading(FOR_BUILDS.map(|name| home.join(name)));
+        launch
+            .allowing(&self.access)
+            .within(&self.folder)
+            .arg("--offline")
+    }
+
+    /// From a folder of its own, where no setting of the project's can name a program to run.
+    fn fetch(&self, site: &Site) -> Result<String, Error> {
+        let home = cargo_home().unwrap_or_default();
+        std::fs::create_dir_all(&home)?;
+        let mut launch = cargo()?
+            .allowing(&self.access)
+            .writing(home)
+            .writing(site.folder);
+        for (name, value) in std::env::vars_os() {
+            let upper = name.to_string_lossy().to_uppercase();
+            if NETWORK_SETTINGS
+                .iter()
+                .any(|start| upper.starts_with(start))
+            {
+                let certificates = Some(PathBuf::from(&value)).filter(|path| path.is_absolute());
+                launch = launch.env(name, value).reading(certificates);
+            }
+        }
+        launch = launch.reading(std::env::home_dir().map(|home| home.join(".gitconfig")));
+        launch.access.network = true;
+        let launch = launch.args(["fetch", "--quiet", "--color=never", "--manifest-path"]);
+        compile(launch.arg(self.folder.join("Cargo.toml")))
     }
 
     /// Makes `folder` a package around `file`, if that names any of AtCoder's crates.
@@ -113,22 +208,28 @@ impl Target {
             folder.join("Cargo.toml"),
         );
         let package = format!(
-            "[package]\nname = \"main\"\nedition = \"{edition}\"\n[[bin]]\nname = \"main\"\npath = \"{file}\"\n"
+            "[package]\nname = \"main\"\nedition = \"{edition}\"\nbuild = false\n[[bin]]\nname = \"main\"\npath = \"{file}\"\n"
         );
         std::fs::write(
             &manifest,
             format!("{package}[workspace]\nresolver = \"3\"\n[dependencies]\n{dependencies}"),
         )?;
         Ok((!dependencies.is_empty()).then(|| Target {
-            manifest,
+            folder: folder.to_owned(),
             name: "main".into(),
+            access: Access::default(),
+            // Only these crates' own code runs in such a build, unless a flag names more.
+            kept: shared_folder("cargo", &format!("{:?}", source.flags())),
+            holder: None,
         }))
     }
 
-    /// Links it as `program` in `folder`. All programs share one folder for the crates that they use.
-    pub fn build(&self, folder: &Path, rustc_arguments: &[String]) -> Result<(), Error> {
-        let launch = cargo()?
-            .within(self.manifest.parent().unwrap_or(folder))
+    /// Links it as `program`. Its crates are fetched first, if it cannot be built without that.
+    pub fn build(&self, site: &Site, rustc_arguments: &[String]) -> Result<(), Error> {
+        let compiled = self.kept.clone().unwrap_or(site.folder.join("target"));
+        std::fs::create_dir_all(&compiled)?;
+        let launch = self
+            .offline(cargo()?)
             .args([
                 "rustc",
                 "--quiet",
@@ -138,21 +239,68 @@ impl Target {
                 &self.name,
                 "--target-dir",
             ])
-            .arg(shared_folder("cargo").unwrap_or(folder.join("target")))
+            .arg(&compiled)
+            .writing(&compiled)
             .arg("--")
             .args(rustc_arguments)
-            .arg(format!("--emit=link={}", folder.join("program").display()));
-        compile(launch).map(drop).map_err(|error| match error {
-            // Anything else is about the manifest, the registry or someone else's crate.
-            Error::Compile(said)
-                if !said.contains(&format!("(bin \"{}\")", self.name))
-                    && !pattern(r"--> [^/]").is_match(&said) =>
-            {
-                Error::Tool(format!(
-                    "Cargo could not build what the program depends on:\n{said}"
-                ))
+            .arg(format!(
+                "--emit=link={}",
+                site.folder.join("program").display()
+            ));
+        let attempt = || {
+            site.compile(launch.clone())
+                .map_err(|error| self.unless_its_own(error))
+        };
+        match attempt() {
+            Err(Error::Tool(_) | Error::Confined(_)) => {
+                self.fetch(site)
+                    .map_err(|error| self.unless_its_own(error))?;
+                attempt().map(drop)
             }
-            error => error,
-        })
+            built => built.map(drop),
+        }
     }
+
+    /// Any other complaint is about the manifest, the registry or someone else's crate.
+    fn unless_its_own(&self, error: Error) -> Error {
+        let Error::Compile(mut said) = error else {
+            return error;
+        };
+        if let Some(holder) = &self.holder {
+            said = said.replace(&*holder.mirror().to_string_lossy(), "");
+        }
+        match said.contains(&format!("(bin \"{}\")", self.name))
+            || pattern(r"--> [^/]").is_match(&said)
+        {
+            true => Error::Compile(said),
+            false => Error::Tool(format!(
+                "Cargo could not build what the program depends on:\n{said}"
+            )),
+        }
+    }
+}
+
+fn cargo() -> Result<Launch, Error> {
+    Ok(Launch::new(find_tool(
+        &["cargo"],
+        "Rust with Cargo (https://rustup.rs)",
+    )?))
+}
+
+/// The name of the binary that has this main file, by `cargo metadata`.
+fn binary_of(file: &Path, metadata: &str) -> Option<String> {
+    let (metadata, file): (Value, _) = (
+        serde_json::from_str(metadata).ok()?,
+        file.canonicalize().ok()?,
+    );
+    let is_own = |target: &&Value| {
+        let path = target["src_path"].as_str().map(Path::new);
+        target["kind"][0] == "bin"
+            && path.is_some_and(|path| path.canonicalize().is_ok_and(|real| real == file))
+    };
+    let packages = metadata["packages"].as_array()?.iter();
+    let mut targets = packages
+        .filter_map(|package| package["targets"].as_array())
+        .flatten();
+    Some(targets.find(is_own)?["name"].as_str()?.to_owned())
 }

@@ -1,13 +1,14 @@
 //! A command line of the user's own.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use regex_lite::Captures;
 
 use super::{Build, pattern};
-use crate::cache::find_tool;
-use crate::session::Launch;
-use crate::{Error, Language};
+use crate::compiler::find_tool;
+use crate::confinement::{Access, Permissions, installation};
+use crate::launch::Launch;
+use crate::{Error, Language, is_program_file, own_sources};
 
 const SHELL_SYNTAX: [char; 14] = [
     '|', '&', ';', '<', '>', '(', ')', '$', '`', '*', '?', '~', '\n', '=',
@@ -15,6 +16,10 @@ const SHELL_SYNTAX: [char; 14] = [
 
 pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     let refuse = |why| Error::NotAProgram(format!("the command `{line}` {why}"));
+    let is_typed = Permissions::current()
+        .commands
+        .iter()
+        .any(|typed| typed == line);
     let line = with_absolute_paths(line, folder);
     let words = shlex::split(&line).ok_or_else(|| refuse("has an unclosed quote"))?;
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("is empty"))?;
@@ -41,7 +46,9 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     } else {
         Launch::new(find_tool(&[program], "it, or correct the command")?).args(arguments)
     };
-    let mut once = once.env("PYTHONDONTWRITEBYTECODE", "1");
+    let mut once = once
+        .env("PYTHONDONTWRITEBYTECODE", "1")
+        .allowing(&access(&words, folder, is_typed));
     if std::env::var_os("CLASSPATH").is_none() {
         once = once.env("CLASSPATH", folder);
     }
@@ -57,6 +64,71 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
         once,
         ..Build::default()
     })
+}
+
+/// Through the shell, which also runs a script that names no interpreter.
+pub(crate) fn script(path: &Path) -> Build {
+    let once = Launch::new("/bin/sh")
+        .args(["-c", r#"exec "$0" "$@""#])
+        .arg(path);
+    Build {
+        once: once
+            .reading(path.parent())
+            .reading(installation(path))
+            .env("PYTHONDONTWRITEBYTECODE", "1"),
+        ..Build::default()
+    }
+}
+
+/// A word may hold several names, as in `--table=a`, `a:b`, `a|b` or a quoted command.
+fn names_in(words: &[String]) -> impl Iterator<Item = &str> {
+    let parts = words
+        .iter()
+        .flat_map(|word| word.split([' ', '=', ':', '|', '&', ';', '<', '>', '(', ')', '\'', '"']));
+    words
+        .iter()
+        .map(String::as_str)
+        .chain(parts)
+        .filter(|name| !name.is_empty())
+}
+
+pub(super) fn installations_named_in(words: &[String]) -> Vec<PathBuf> {
+    let tools = names_in(words).filter_map(|name| find_tool(&[name], "").ok());
+    tools.flat_map(|tool| installation(&tool)).collect()
+}
+
+/// A command that the user typed reads the files that it names. Any other may be a stranger's, and
+/// reads only the programs that it names in its own folder.
+fn access(words: &[String], folder: &Path, is_typed: bool) -> Access {
+    let mut access = Access {
+        read: installations_named_in(words),
+        ..Access::default()
+    };
+    let in_home = |name: &str| {
+        Some(std::env::home_dir()?.join(name.strip_prefix("~/").or(name.strip_prefix("$HOME/"))?))
+    };
+    let paths = names_in(words).map(|name| in_home(name).unwrap_or(name.into()));
+    // Java looks for its classes in the folder without being told.
+    let classes = words
+        .iter()
+        .any(|word| Path::new(word).ends_with("java"))
+        .then(|| folder.to_owned());
+    let (own_folder, program) = (folder.canonicalize(), Path::new(&words[0]).canonicalize());
+    for path in paths.chain(classes).filter(|path| path.is_absolute()) {
+        let Ok(real) = path.canonicalize() else {
+            continue;
+        };
+        let is_near = own_folder
+            .as_ref()
+            .is_ok_and(|folder| real.starts_with(folder))
+            || program.as_ref().is_ok_and(|program| *program == real);
+        if real.is_dir() && (is_typed || is_near) {
+            access.extend(&own_sources::programs_in(&real));
+        } else if is_typed || is_near && is_program_file(&real) {
+            access.extend(&own_sources::script_with_modules(&real));
+        }
+    }
+    access
 }
 
 /// The command runs in a private folder, so words that name the user's files are made absolute.

@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::{Build, pattern};
-use crate::cache::{cached, compile, find_tool, version_of};
-use crate::session::Launch;
+use crate::cache::cached;
+use crate::compiler::{find_tool, version_of};
+use crate::launch::Launch;
 use crate::{Error, Source};
 
 const NAME: &str = "banrye_source.cs";
@@ -22,6 +23,7 @@ const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 <UseAppHost>false</UseAppHost>
 <UseSharedCompilation>false</UseSharedCompilation>
 <EnableNETAnalyzers>false</EnableNETAnalyzers>
+<EnableSourceControlManagerQueries>false</EnableSourceControlManagerQueries>
 <NuGetAudit>false</NuGetAudit>
 <WarningLevel>0</WarningLevel>
 <DebugType>none</DebugType>
@@ -34,11 +36,16 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         &compiler,
         source,
         &[PROJECT, &version_of(&compiler)?],
-        |folder| {
+        |site| {
+            let folder = site.folder;
             source.write_to(folder, NAME)?;
-            let launch = Launch::new(&compiler).within(folder);
+            let launch = Launch::new(&compiler);
             let launch = if is_dotnet {
                 std::fs::write(folder.join("program.csproj"), PROJECT)?;
+                // Without this mark NuGet takes a lock in /tmp, whatever TMPDIR says.
+                let migrations = folder.join(".local/share/NuGet/Migrations");
+                std::fs::create_dir_all(&migrations)?;
+                std::fs::write(migrations.join("1"), "")?;
                 dotnet_build(launch, folder)
             } else {
                 let launch = launch.args([
@@ -53,8 +60,9 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
                     .args(["-r:System.Numerics", "-out:program.exe", NAME])
                     .args(source.other_units())
             };
-            compile(launch.args(source.flags())).map_err(|error| errors_only(error, source))?;
-            Ok(Vec::new())
+            site.compile(launch.args(source.flags()))
+                .map_err(|error| errors_only(error, source))?;
+            Ok(())
         },
     )?;
     let once = match is_dotnet {
@@ -72,7 +80,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         ran_out_of_memory: Some(|run| {
             pattern(r"\A\s*(?:Out of memory\.|Unhandled [Ee]xception[.:]\s*(?:System\.)?OutOfMemoryException)").is_match(&run.stderr)
         }),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }
@@ -93,14 +101,13 @@ fn dotnet_build(launch: Launch, folder: &Path) -> Launch {
             ".",
         ])
         .args(["-nodeReuse:false", "-clp:NoSummary"])
+        .env("DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK", "1")
         .env("DOTNET_CLI_TELEMETRY_OPTOUT", "1")
         .env("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1")
         .env("DOTNET_GENERATE_ASPNET_CERTIFICATE", "0")
         .env("DOTNET_NOLOGO", "1")
-        .env(
-            "DOTNET_CLI_HOME",
-            crate::cache::shared_folder("dotnet").unwrap_or(folder.into()),
-        )
+        .env("HOME", folder)
+        .env("XDG_DATA_HOME", folder.join(".local/share"))
 }
 
 /// Only an error of the compiler is the program's. Any other is the SDK's.

@@ -3,41 +3,35 @@
 use std::path::Path;
 
 use super::{Build, blame_source};
-use crate::cache::{cached, compile, said_by};
-use crate::session::Launch;
+use crate::cache::{cached, shared_folder};
+use crate::compiler::said_by;
+use crate::launch::Launch;
 use crate::{Ending, Error, Source};
 
 const NAME: &str = "banrye_source.go";
+
+/// Go would write its counters under the user's settings.
+fn without_settings(go: &Path) -> Launch {
+    Launch::new(go).env("XDG_CONFIG_HOME", "/dev/null")
+}
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let go = source.compiler(&["go"], "Go (`apt install golang-go`)")?;
     let files = cached(
         &go,
         source,
-        &[&said_by(Launch::new(&go).arg("version"))?],
-        |folder| {
-            source.write_to(folder, NAME)?;
-            let mut launch =
-                Launch::new(&go)
-                    .within(folder)
-                    .args(["build", "-trimpath", "-o", "program"]);
-            // Go refuses to build when it has nowhere to keep its own cache.
-            if ["GOCACHE", "XDG_CACHE_HOME", "HOME"]
-                .iter()
-                .all(|name| std::env::var_os(name).is_none())
-            {
-                launch = launch.env(
-                    "GOCACHE",
-                    crate::cache::shared_folder("go").unwrap_or(folder.join("cache")),
-                );
-            }
-            compile(
-                launch
-                    .args(source.flags())
-                    .arg(NAME)
-                    .args(source.other_units()),
-            )?;
-            Ok(Vec::new())
+        &[&said_by(without_settings(&go).arg("version"))?],
+        |site| {
+            source.write_to(site.folder, NAME)?;
+            // No code of a source runs while it is built, but a flag can name some.
+            let cache = shared_folder("go", &format!("{go:?} {:?}", source.flags()));
+            let cache = cache.unwrap_or(site.folder.join("cache"));
+            let launch = without_settings(&go)
+                .args(["build", "-trimpath", "-o", "program"])
+                .env("GOCACHE", &cache)
+                .writing(cache);
+            let launch = launch.args(source.flags()).arg(NAME);
+            site.compile(launch.args(source.other_units())).map(drop)
         },
     )
     .map_err(|error| blame_source(error, &Path::new(".").join(NAME), source))?;
@@ -48,7 +42,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
             run.ending == Ending::Exited(2)
                 && run.stderr.contains("fatal error: runtime: out of memory")
         }),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }

@@ -1,13 +1,13 @@
 //! Java: any package and class name, and one JVM for many cases.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
-use regex_lite::Captures;
-
+use super::java_files::with_standard_streams;
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, cached, compile, find_tool};
+use crate::cache::{Built, cached};
+use crate::compiler::find_tool;
+use crate::launch::Launch;
 use crate::repair::comment_or_literal;
-use crate::session::Launch;
 use crate::{Ending, Error, Language, Source};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
@@ -24,18 +24,20 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             source.shown
         )));
     };
-    let code = with_standard_streams(code, &mut links, &mut notes);
+    let code = with_standard_streams(code, source.output_file.as_deref(), &mut links, &mut notes);
     let file_name = format!("{}.java", public_class(&code).unwrap_or("Main".into()));
     source.code = code.into_bytes();
     let source = &source;
-    let files = cached(&compiler, source, &[SUPPORT], |folder| {
+    let files = cached(&compiler, source, &[SUPPORT], |site| {
+        let folder = site.folder;
         let file = source.write_to(folder, &file_name)?;
         let launch = compilation(&compiler, folder)?
             .args(source.flags())
             .arg(&file)
             .args(source.other_units().map(|unit| folder.join(unit)));
-        compile(launch).map_err(|error| blame_source(error, &file, source))?;
-        Ok(Vec::new())
+        site.compile(launch)
+            .map_err(|error| blame_source(error, &file, source))?;
+        Ok(())
     })?;
     let classes = files.path.join("classes");
     let mut entries = entries(&classes)?;
@@ -90,6 +92,7 @@ pub(super) fn jvm(memory_mb: u64) -> Result<Launch, Error> {
             "-XX:-UsePerfData",
             "-Xss256m",
             "-Dfile.encoding=UTF-8",
+            "-Djava.io.tmpdir=.",
         ])
         .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16))))
 }
@@ -111,7 +114,7 @@ pub(super) fn on_the_jvm(files: Built, file_name: &str, source: &Source) -> Buil
             let uncaught = r#"(?m)^Exception in thread "[^"]*" java\.lang\.OutOfMemoryError"#;
             matches!(run.ending, Ending::Exited(0 | 1)) && pattern(uncaught).is_match(&run.stderr)
         }),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     }
 }
@@ -126,46 +129,6 @@ fn public_class(code: &str) -> Option<String> {
         let before = &bare[..found.get(0)?.start()];
         (before.matches('{').count() == before.matches('}').count()).then(|| found[1].to_owned())
     })
-}
-
-/// Points each file that the program opens by name at a standard stream. A link in its private
-/// folder does that. Only a name that leads out of the folder has to be replaced in the code.
-fn with_standard_streams(
-    code: &str,
-    links: &mut Vec<(PathBuf, &'static str)>,
-    notes: &mut Vec<String>,
-) -> String {
-    let opener = r#"(new\s+(?:java\.io\.)?File(?:InputStream|Reader|OutputStream)?|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
-    let redirect = |found: &Captures| {
-        let (Some(call), Some(name)) = (
-            found.get(1),
-            found
-                .get(2)
-                .filter(|name| !name.as_str().starts_with("/dev/")),
-        ) else {
-            return found[0].to_owned();
-        };
-        let (call, name) = (call.as_str(), name.as_str());
-        let last_part = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let writes = call.ends_with("OutputStream") || last_part.contains("out");
-        let stream = if writes { "/dev/stdout" } else { "/dev/stdin" };
-        notes.push(format!(
-            "the program opens {name}, which a judge does not have; it got {} instead",
-            &stream[5..]
-        ));
-        let path = PathBuf::from(name.replace(r"\\", r"\"));
-        let stays_inside = path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !stays_inside || path.file_name().is_none() {
-            return format!("{call}(\"{stream}\"");
-        }
-        links.push((path, stream));
-        found[0].to_owned()
-    };
-    pattern(&format!("{opener}|{}", comment_or_literal(Language::Java)))
-        .replace_all(code, redirect)
-        .into_owned()
 }
 
 /// The compiled classes whose constant pool holds the name and type of a `main` method.

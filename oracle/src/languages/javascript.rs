@@ -1,8 +1,9 @@
 //! JavaScript on Node.js.
 
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, compile};
-use crate::session::Launch;
+use crate::cache::Built;
+use crate::compiler::compile;
+use crate::launch::Launch;
 use crate::{Ending, Error, Source};
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
@@ -18,8 +19,13 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
 
     std::fs::write(&redirect, include_str!("../../support/redirect.cjs"))?;
     std::fs::write(&resident, include_str!("../../support/resident.cjs"))?;
-    compile(Launch::new(&node).arg("--check").arg(&file))
-        .map_err(|error| blame_source(error, &file, source))?;
+    compile(
+        Launch::new(&node)
+            .arg("--check")
+            .arg(&file)
+            .reading([&files.path]),
+    )
+    .map_err(|error| blame_source(error, &file, source))?;
     let node = Launch::new(node)
         .arg(format!(
             "--max-old-space-size={}",
@@ -39,7 +45,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
                 && pattern(r"(?m)^FATAL ERROR: .*JavaScript heap out of memory")
                     .is_match(&run.stderr)
         }),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }

@@ -1,8 +1,9 @@
 //! Kotlin, which runs as Java does.
 
 use super::{Build, blame_source, java, pattern};
-use crate::cache::{cached, compile, find_tool, said_by};
-use crate::session::Launch;
+use crate::cache::cached;
+use crate::compiler::{find_tool, its_own};
+use crate::launch::Launch;
 use crate::{Error, Source};
 
 const NAME: &str = "Main.kt";
@@ -13,16 +14,18 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
         "Kotlin (`apt install kotlin`, or a newer one from kotlinlang.org)",
     )?;
     let javac = find_tool(&["javac"], java::INSTALL)?;
-    let files = cached(&compiler, source, &[java::SUPPORT], |folder| {
-        source.write_to(folder, NAME)?;
-        let launch = Launch::new(&compiler).within(folder).args([
+    let files = cached(&compiler, source, &[java::SUPPORT], |site| {
+        source.write_to(site.folder, NAME)?;
+        let launch = Launch::new(&compiler).args([
             "-J-XX:TieredStopAtLevel=1",
+            "-J-XX:-UsePerfData",
+            "-J-Djava.io.tmpdir=.",
             "-nowarn",
             "-include-runtime",
             "-d",
             "program.jar",
         ]);
-        compile(
+        site.compile(
             launch
                 .args(source.flags())
                 .arg(NAME)
@@ -34,8 +37,8 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             }
             error => blame_source(error, NAME.as_ref(), source),
         })?;
-        said_by(java::compilation(&javac, folder)?)?;
-        Ok(Vec::new())
+        let support = site.compile(java::compilation(&javac, site.folder)?);
+        support.map(drop).map_err(|error| its_own(error, &javac))
     })?;
     let text = source.text();
     let package = pattern(r"(?m)^\s*package\s+([\w.]+)").captures(&text);

@@ -2,10 +2,12 @@
 
 mod assembly;
 mod cargo;
+mod cargo_project;
 pub(crate) mod command;
 mod csharp;
 mod go;
 mod java;
+mod java_files;
 mod javascript;
 mod kotlin;
 pub(crate) mod native;
@@ -18,7 +20,7 @@ mod rust;
 use regex_lite::Regex;
 
 use crate::cache::Built;
-use crate::session::Launch;
+use crate::launch::Launch;
 use crate::{Error, Language, Run, Source, repair};
 
 /// The ways to start one program.
@@ -41,7 +43,19 @@ pub(crate) struct Build {
     pub notes: Vec<String>,
     /// Empty unless it is traced.
     pub blocks: crate::BlockLines,
-    pub _files: Option<Built>,
+    /// Each launch may read them.
+    pub files: Option<Built>,
+}
+
+impl Build {
+    pub fn launches(&mut self) -> impl Iterator<Item = &mut Launch> {
+        let others = [
+            &mut self.with_arguments,
+            &mut self.shared,
+            &mut self.forking,
+        ];
+        std::iter::once(&mut self.once).chain(others.into_iter().flatten())
+    }
 }
 
 pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
@@ -79,9 +93,20 @@ fn as_saved_or_repaired(
     source: &Source,
     build: &dyn Fn(&Source) -> Result<Build, Error>,
 ) -> Result<Build, Error> {
+    if let Some(why) = crate::why_unconfined().filter(|_| source.original.is_some()) {
+        return Err(Error::Confined(format!(
+            "{why}, so no edited program is run without --no-sandbox"
+        )));
+    }
     let noted = |source: &Source| {
         let mut build = build(source)?;
         build.notes.splice(0..0, source.notes.iter().cloned());
+        for launch in build.launches() {
+            launch.access.is_edited = source.original.is_some();
+            // It comes first, since the first link of a name is the one that is made.
+            let output = source.output_file.clone().map(|name| (name, "/dev/stdout"));
+            launch.links.splice(0..0, output);
+        }
         Ok(build)
     };
     match noted(source) {

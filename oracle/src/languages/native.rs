@@ -1,28 +1,18 @@
 //! C and C++: linked with `support/native.c`, which forks for each case.
 
-use std::ffi::OsStr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Build, assembly, blame_source, pattern, precompiled};
-use crate::cache::{Built, cached, compile, version_of};
-use crate::session::Launch;
-use crate::{Ending, Error, Language, Run, Source};
+use crate::cache::{Built, Site, cached};
+use crate::compiler::version_of;
+use crate::launch::Launch;
+use crate::{Ending, Error, Language, Run, Source, own_sources};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/native.c");
 const TRACE: &str = include_str!("../../support/trace.c");
 pub(super) const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
 pub(super) const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
-
-/// The variables by which a C compiler finds its headers, libraries and parts.
-const SEARCH_PATHS: [&str; 6] = [
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "COMPILER_PATH",
-    "GCC_EXEC_PREFIX",
-];
 
 /// The folder that is compiled into messages. It is fixed, so that one build serves any path.
 const PRIVATE_FOLDER: &str = "/banrye";
@@ -56,13 +46,16 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
         flags.extend(["-D_GLIBCXX_ASSERTIONS", "-static-libstdc++"]);
     }
     let mut build = compile_c_family(source, &flags)?;
-    for launch in std::iter::once(&mut build.once).chain(&mut build.forking) {
+    for launch in build.launches() {
         let address = "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:color=never:\
                        alloc_dealloc_mismatch=0:verify_asan_link_order=0";
-        launch.environment.push(("ASAN_OPTIONS", address.into()));
+        let options = [
+            ("ASAN_OPTIONS", address),
+            ("UBSAN_OPTIONS", "print_stacktrace=1"),
+        ];
         launch
             .environment
-            .push(("UBSAN_OPTIONS", "print_stacktrace=1".into()));
+            .extend(options.map(|(name, value)| (name.into(), value.into())));
     }
     build.runtime_mb = 2048;
     Ok(build)
@@ -93,12 +86,12 @@ pub(super) fn traced(source: &Source) -> Result<Build, Error> {
 }
 
 /// A shared library whose comparisons and exits go to `runtime`, loaded by this binary when it is
-/// started with `worker`, the library's path and `arguments`.
+/// started with `worker`, the library's path and that of its `settings`.
 pub(crate) fn hosted(
     source: &Source,
     runtime: &str,
     worker: &str,
-    arguments: &[&OsStr],
+    settings: &Path,
 ) -> Result<Build, Error> {
     let flags = [
         "-O0",
@@ -112,11 +105,12 @@ pub(crate) fn hosted(
     let (files, _) = link(source, &flags, Support::Runtime(runtime))?;
     let once = crate::own_command::worker(worker)
         .arg(files.path.join("program"))
-        .args(arguments);
+        .arg(settings)
+        .reading([settings]);
     Ok(Build {
         forking: Some(once.clone()),
         once,
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }
@@ -183,7 +177,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
         .args(added.iter().filter(|_| !is_plain))
         .args(flags)
         .args(added.iter().filter(|_| is_plain))
-        .args(["-w", "-H", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
+        .args(["-w", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
     let mut launch = plain.clone().args(["-iquote", ".", "-iquote", BELOW]);
     for folder in source.folder.iter().filter(|_| has_local_headers) {
         launch = launch.arg("-iquote").arg(folder);
@@ -198,40 +192,32 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
     {
         launch = launch.arg("-I").arg(folder);
     }
-    let toolchain = format!(
-        "{:?} {}",
-        SEARCH_PATHS.map(std::env::var_os),
-        version_of(&compiler)?
-    );
-    let recipe = format!("{:?} {toolchain} {support:?}", launch.arguments);
-    let files = cached(&compiler, source, &[SUPPORT, TRACE, &recipe], |folder| {
+    let recipe = format!("{:?} {support:?}", launch.arguments);
+    let files = cached(&compiler, source, &[SUPPORT, TRACE, &recipe], |site| {
+        let folder = site.folder;
         source.write_to(folder, name)?;
         std::fs::create_dir_all(folder.join(BELOW))?;
-        let bare = Launch::new(&compiler).within(folder);
-        let mut needed = Vec::new();
-        if let Some((headers, sources)) = precompiled::folder_for(
-            source,
-            &plain.arg(format!("-std={}", standards[0])),
-            &toolchain,
-        )? {
-            (launch, needed) = (launch.arg("-I").arg(headers), sources);
+        let bare = Launch::new(&compiler);
+        launch = launch.reading(own_sources::headers(source));
+        let plain = plain
+            .allowing(&launch.access)
+            .arg(format!("-std={}", standards[0]));
+        if let Some(headers) = precompiled::folder_for(source, &plain)? {
+            site.rests_on(&headers);
+            launch = launch.arg("-I").arg(&headers.path).reading([&headers.path]);
         }
         let attempt = |standard: &str| {
-            let launch = launch
-                .clone()
-                .within(folder)
-                .arg(format!("-std={standard}"))
-                .arg(format!(
-                    "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
-                    folder.display()
-                ));
-            let (units, said) = units(support, name, folder, &launch, bare.clone())?;
+            let launch = launch.clone().arg(format!("-std={standard}")).arg(format!(
+                "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
+                folder.display()
+            ));
+            let units = units(support, name, site, &launch, bare.clone())?;
             let launch = launch
                 .args(units)
                 .args(source.other_units().map(|unit| Path::new(".").join(unit)))
                 .args(&libraries)
                 .args(["-lm", "-pthread", "-o", "program"]);
-            Ok([headers(&(said + &compile(launch)?)), needed.clone()].concat())
+            site.compile(launch).map(drop)
         };
         match attempt(standards[0]) {
             Err(Error::Compile(said))
@@ -240,39 +226,39 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
                     && !said.contains("fatal error")
                     && !said.contains("\\U000000a0") =>
             {
-                let other = standards[1..]
-                    .iter()
-                    .find_map(|standard| attempt(standard).ok());
-                other.ok_or(Error::Compile(said))
+                let mut others = standards[1..].iter().map(|standard| attempt(standard));
+                let other = others.find(|other| !matches!(other, Err(Error::Compile(_))));
+                other.unwrap_or(Err(Error::Compile(said)))
             }
             first => first,
         }
     });
     let files = files.map_err(|error| match error {
-        Error::Compile(said) => blame_source(
-            Error::Compile(without_headers(&said)),
-            Path::new(name),
-            source,
-        ),
+        Error::Compile(_) => {
+            version_of(&compiler)
+                .err()
+                .unwrap_or(blame_source(error, Path::new(name), source))
+        }
         other => other,
     })?;
     Ok((files, name))
 }
 
-/// The files to link, and what the compiler has said so far.
+/// The files to link.
 fn units(
     support: Support,
     name: &'static str,
-    folder: &Path,
+    site: &Site,
     compiler: &Launch,
     bare: Launch,
-) -> Result<(Vec<&'static str>, String), Error> {
+) -> Result<Vec<&'static str>, Error> {
+    let folder = site.folder;
     std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
     Ok(match support {
-        Support::Resident => (vec![name, "banrye-support.c"], String::new()),
+        Support::Resident => vec![name, "banrye-support.c"],
         Support::Runtime(runtime) => {
             std::fs::write(folder.join("banrye-runtime.cpp"), runtime)?;
-            compile(bare.args([
+            site.compile(bare.args([
                 "-c",
                 "-O1",
                 "-w",
@@ -280,10 +266,10 @@ fn units(
                 "-fno-omit-frame-pointer",
                 "banrye-runtime.cpp",
             ]))?;
-            (vec![name, "banrye-runtime.o"], String::new())
+            vec![name, "banrye-runtime.o"]
         }
         Support::Trace => {
-            let said = compile(compiler.clone().args(["-S", name, "-o", "plain.s"]))?;
+            site.compile(compiler.clone().args(["-S", name, "-o", "plain.s"]))?;
             let traced = assembly::trace(
                 &String::from_utf8_lossy(&std::fs::read(folder.join("plain.s"))?),
                 name,
@@ -299,51 +285,21 @@ fn units(
                 format!("-DBANRYE_BLOCKS={}", traced.blocks.len()),
                 format!("-DBANRYE_COMPARISONS={}", traced.comparisons),
             ];
-            compile(
-                bare.args(sizes)
-                    .args(["-c", "-O1", "-w", "banrye-support.c", "traced.s"]),
-            )?;
+            site.compile(bare.args(sizes).args([
+                "-c",
+                "-O1",
+                "-w",
+                "banrye-support.c",
+                "traced.s",
+            ]))?;
             std::fs::remove_file(folder.join("traced.s"))?;
-            (
-                vec![
-                    "-fno-sanitize-coverage=trace-pc,trace-cmp",
-                    "traced.o",
-                    "banrye-support.o",
-                ],
-                said,
-            )
+            vec![
+                "-fno-sanitize-coverage=trace-pc,trace-cmp",
+                "traced.o",
+                "banrye-support.o",
+            ]
         }
     })
-}
-
-/// The header on a line that `-H` printed.
-fn header(line: &str) -> Option<&str> {
-    line.strip_prefix('.')?
-        .trim_start_matches('.')
-        .strip_prefix(' ')
-}
-
-/// The headers from outside the build's own folder.
-pub(super) fn headers(said: &str) -> Vec<PathBuf> {
-    let paths: std::collections::BTreeSet<&str> = said.lines().filter_map(header).collect();
-    paths
-        .into_iter()
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute())
-        .collect()
-}
-
-fn without_headers(said: &str) -> String {
-    let is_advice = |line: &str| {
-        line.starts_with("Multiple include guards")
-            || line.ends_with(".gch")
-            || line.starts_with(" banrye-")
-            || !line.contains(": ") && line.starts_with(['/', '.']) && !line.ends_with(':')
-    };
-    let lines = said
-        .lines()
-        .filter(|line| header(line).is_none() && !is_advice(line));
-    lines.flat_map(|line| [line, "\n"]).collect()
 }
 
 pub(super) fn launches(files: Built, name: &str, source: &Source) -> Build {
@@ -356,7 +312,7 @@ pub(super) fn launches(files: Built, name: &str, source: &Source) -> Build {
             .map(|name| (name, source.shown.clone()))
             .into(),
         ran_out_of_memory: Some(ran_out_of_memory),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     }
 }

@@ -1,20 +1,14 @@
 //! `bits/stdc++.h`, compiled once for each set of flags. Parsing it is most of a solution's build.
 
-use std::path::PathBuf;
-
-use crate::cache::{cached, compile};
-use crate::session::Launch;
-use crate::{Error, Language, Source, manifest};
+use crate::cache::{Built, cached};
+use crate::launch::Launch;
+use crate::{Error, Language, Source};
 
 /// Where the compiler finds the precompiled header unfit, or meets the name again, it reads this.
 const HEADER: &str = "#include_next <bits/stdc++.h>\n";
 
-/// A folder for `-I`, and the headers that went into it. `None` if the source would not gain by it.
-pub(super) fn folder_for(
-    source: &Source,
-    compiler: &Launch,
-    recipe: &str,
-) -> Result<Option<(PathBuf, Vec<PathBuf>)>, Error> {
+/// A folder for `-I`. `None` if the source would not gain by it.
+pub(super) fn folder_for(source: &Source, compiler: &Launch) -> Result<Option<Built>, Error> {
     // Only a first include can be precompiled.
     let comes_first = super::pattern(
         r#"\A(?:\s|//.*|/\*(?s:.*?)\*/|#\s*(?:define|pragma).*)*#\s*include\s*[<"]bits/stdc\+\+\.h"#,
@@ -26,16 +20,17 @@ pub(super) fn folder_for(
     {
         return Ok(None);
     }
-    let ingredients = [recipe, &format!("{:?}", compiler.arguments)];
+    let ingredients = [&*format!("{:?}", compiler.arguments)];
     let built = cached(
         &compiler.program,
         &Source::new(Language::Cpp, HEADER, ""),
         &ingredients,
-        |folder| {
+        |site| {
+            let folder = site.folder;
             std::fs::create_dir(folder.join("bits"))?;
             std::fs::write(folder.join("bits/stdc++.h"), HEADER)?;
             std::fs::write(folder.join("all.h"), "#include <bits/stdc++.h>\n")?;
-            let said = compile(compiler.clone().within(folder).args([
+            site.compile(compiler.clone().args([
                 "-c",
                 "-x",
                 "c++-header",
@@ -43,11 +38,11 @@ pub(super) fn folder_for(
                 "-o",
                 "bits/stdc++.h.gch",
             ]))?;
-            Ok(super::native::headers(&said))
+            Ok(())
         },
     );
     match built {
-        Ok(built) => Ok(Some((built.path.clone(), manifest::headers(&built.path)))),
+        Ok(built) => Ok(Some(built)),
         Err(Error::Interrupted) => Err(Error::Interrupted),
         // The source's own build will say what is wrong.
         Err(_) => Ok(None),

@@ -4,9 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, compile, find_tool};
-use crate::session::Launch;
-use crate::{Ending, Error, Run, Source, feedback, own_command};
+use crate::cache::Built;
+use crate::compiler::{compile, find_tool};
+use crate::confinement::Access;
+use crate::launch::Launch;
+use crate::{Ending, Error, Run, Source, feedback, own_command, own_sources};
 
 pub(crate) const REDIRECT: &str = include_str!("../../support/redirect.py");
 pub(crate) const RESIDENT: &str = include_str!("../../support/resident.py");
@@ -93,10 +95,15 @@ struct Starter<'a> {
     support: &'a Path,
     /// Where the program's own modules are, a line each.
     folders: OsString,
+    access: Access,
 }
 
 impl Starter<'_> {
     fn launch(&self, mode: Mode) -> Launch {
+        self.command(mode).allowing(&self.access)
+    }
+
+    fn command(&self, mode: Mode) -> Launch {
         let python = self.other.as_ref().or(own_command::installing_python());
         let server = match (python, mode) {
             (Some(python), Mode::Compile) => {
@@ -167,7 +174,11 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
             .chain(&source.toolchains.include)
             .map(|folder| folder.as_os_str()),
     );
+    let mut access =
+        own_sources::modules(&source.text_as_written(), &source.module_folders(), "py");
+    access.read.push(files.path.clone());
     let starter = Starter {
+        access,
         other: chosen(source)?,
         file: &file,
         support: &support,
@@ -185,7 +196,7 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
         once: starter.launch(Mode::Once),
         renamed: vec![(file.display().to_string(), source.shown.clone())],
         ran_out_of_memory: Some(ran_out_of_memory),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     };
     Ok(match &starter.other {
@@ -207,7 +218,8 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
                     "PYTHONPATH",
                     std::env::join_paths(folders).unwrap_or_default(),
                 )
-                .arg(&file),
+                .arg(&file)
+                .allowing(&starter.access),
             ..build
         },
         Some(other) if !said.ends_with("True\n") => {

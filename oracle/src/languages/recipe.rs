@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Build, blame_source};
-use crate::cache::{cached, compile, find_tool};
-use crate::session::Launch;
+use crate::cache::cached;
+use crate::compiler::find_tool;
+use crate::launch::Launch;
 use crate::{Error, Recipe, Source};
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
@@ -35,32 +36,29 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
             &[&words.next().unwrap_or_default()],
             &format!("it, or correct the commands for {name} in the config file"),
         )?;
-        Ok::<_, Error>(Launch::new(program).args(words))
+        let words = Vec::from_iter(words);
+        let tools = super::command::installations_named_in(&words);
+        Ok::<_, Error>(Launch::new(program).args(words).reading(tools))
     };
     let compiler = build
         .first()
         .and_then(|word| find_tool(&[word], "").ok())
         .unwrap_or_else(PathBuf::new);
-    let files = cached(
-        &compiler,
-        source,
-        &[&file, &format!("{build:?}")],
-        |folder| {
-            let path = source.write_to(folder, &file)?;
-            if !build.is_empty() {
-                compile(launch(build, folder)?.within(folder))
-                    .map_err(|error| blame_source(error, &path, source))?;
-            }
-            Ok(Vec::new())
-        },
-    )?;
+    let files = cached(&compiler, source, &[&file, &format!("{build:?}")], |site| {
+        let path = source.write_to(site.folder, &file)?;
+        if !build.is_empty() {
+            site.compile(launch(build, site.folder)?)
+                .map_err(|error| blame_source(error, &path, source))?;
+        }
+        Ok(())
+    })?;
     Ok(Build {
         once: launch(run, &files.path)?,
         renamed: vec![(
             files.path.join(&file).display().to_string(),
             source.shown.clone(),
         )],
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }

@@ -1,9 +1,10 @@
 //! Ruby, which forks for each case.
 
 use super::{Build, blame_source};
-use crate::cache::{Built, compile, said_by};
-use crate::session::Launch;
-use crate::{Ending, Error, Source};
+use crate::cache::Built;
+use crate::compiler::{compile, said_by};
+use crate::launch::Launch;
+use crate::{Ending, Error, Source, own_sources};
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let mut ruby =
@@ -14,6 +15,11 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         files.path.join("banrye_resident.rb"),
     );
     std::fs::write(&resident, include_str!("../../support/resident.rb"))?;
+    ruby = ruby.reading([&files.path]).allowing(&own_sources::modules(
+        &source.text(),
+        &source.module_folders(),
+        "rb",
+    ));
     compile(ruby.clone().arg("-c").arg(&file)).or_else(|error| {
         said_by(ruby.clone().arg("-v")).and(Err(blame_source(error, &file, source)))
     })?;
@@ -30,7 +36,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
                     .stderr
                     .contains("failed to allocate memory (NoMemoryError)")
         }),
-        _files: Some(files),
+        files: Some(files),
         ..Build::default()
     })
 }

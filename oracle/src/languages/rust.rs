@@ -5,8 +5,9 @@ use std::path::Path;
 use super::cargo::Target;
 use super::native::{C_COMPILER, SUPPORT, WRAP_OPENERS, launches};
 use super::{Build, blame_source, pattern};
-use crate::cache::{Built, cached, compile, find_tool, version_of};
-use crate::session::Launch;
+use crate::cache::{cached, uncached};
+use crate::compiler::{find_tool, version_of};
+use crate::launch::Launch;
 use crate::{Error, Source};
 
 const NAME: &str = "banrye_source.rs";
@@ -14,21 +15,21 @@ const NAME: &str = "banrye_source.rs";
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let compiler = source.compiler(&["rustc"], "Rust (https://rustup.rs)")?;
     find_tool(&["cc"], C_COMPILER)?;
-    if let Some(target) = Target::of(source) {
+    if let Some(target) = Target::of(source)? {
         // Cargo keeps track of what a project is built from.
-        let files = Built::temporary()?;
-        target.build(&files.path, &arguments(source, &files.path)?)?;
+        let files = uncached(|site| target.build(site, &arguments(source, site.folder)?))?;
         return Ok(launches(files, NAME, source));
     }
     let files = cached(
         &compiler,
         source,
         &[SUPPORT, &version_of(&compiler)?],
-        |folder| {
+        |site| {
+            let folder = site.folder;
             source.write_to(folder, NAME)?;
             let arguments = arguments(source, folder)?;
             let attempt = |edition| {
-                let alone = Launch::new(&compiler).within(folder).args([
+                let alone = Launch::new(&compiler).args([
                     "-O",
                     "--edition",
                     edition,
@@ -36,20 +37,22 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
                     "-o",
                     "program",
                 ]);
-                match compile(alone.args(&arguments)) {
+                match site.compile(alone.args(&arguments)) {
                     Err(Error::Compile(said)) if pattern(r"E0432|E0433|E0463").is_match(&said) => {
                         Target::around(source, folder, NAME, edition)?
                             .ok_or(Error::Compile(said))?
-                            .build(folder, &arguments)
+                            .build(site, &arguments)
                     }
                     built => built.map(drop),
                 }
             };
             attempt("2021").or_else(|first| match first {
-                Error::Compile(_) => attempt("2024").map_err(|_| first),
+                Error::Compile(_) => attempt("2024").map_err(|second| match second {
+                    Error::Compile(_) => first,
+                    other => other,
+                }),
                 _ => Err(first),
-            })?;
-            Ok(Vec::new())
+            })
         },
     )
     .map_err(|error| blame_source(error, Path::new(NAME), source))?;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::Result;
-use crate::host::files;
+use crate::host::changes::{Changes, is_free_for};
 use crate::model::InputModel;
 use crate::report::check::Draft;
 use crate::setup::Setup;
@@ -20,11 +20,11 @@ pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
                 .join(format!("draft-{:06x}.ctd", hash + nth))
         });
         // One that the user has corrected is never written over.
-        let is_ours = |path: &std::path::PathBuf| {
-            std::fs::read(path).map_or(true, |saved| saved == draft.text.as_bytes())
-        };
-        let path = names.find(is_ours).unwrap_or_default();
-        files::write_atomically(&path, &draft.text)?;
+        let text = draft.text.as_bytes();
+        let path = names
+            .find(|path| is_free_for(path, text))
+            .unwrap_or_default();
+        Changes::default().complete(&path, text)?.commit()?;
         setup.spec.problem = path.display().to_string();
     }
     Ok(banrye_draft::guesses_in(&draft.text).map(|guesses| Draft {

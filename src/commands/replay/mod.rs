@@ -13,7 +13,7 @@ use crate::builtin::posts::Python;
 use crate::builtin::{self, Builtin};
 use crate::engine::Engine;
 use crate::error::{Error, Result};
-use crate::exec::{Limits, ProgramSpec};
+use crate::exec::{Limits, ProgramSpec, require_confinement};
 use crate::host::files::{self, InputFile};
 use crate::host::jobs;
 use crate::judge::{Symptom, Verdict, same_tokens};
@@ -105,6 +105,14 @@ impl Replayer<'_> {
                 .try_for_each(|target| self.artifact(target, path, &file.bytes));
         }
         let metadata = Metadata::beside(path)?;
+        let names_programs = |metadata: &Metadata| {
+            let found = &metadata.found;
+            found.rerun.is_some() || found.posts.is_some() && self.options.posts.is_none()
+        };
+        if metadata.as_ref().is_some_and(names_programs) {
+            let record = path.with_extension("json").display().to_string();
+            require_confinement(&record, "give --no-sandbox")?;
+        }
         let its_program = metadata
             .as_ref()
             .and_then(|metadata| Some(metadata.found.rerun.as_ref()?.program.clone().into()));

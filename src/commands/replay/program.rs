@@ -36,11 +36,12 @@ impl Replayer<'_> {
             (None, None) => ProblemSpec::of(self.builtin_for(path, file, metadata)?.name()),
         };
         let saved_toolchains = rerun.map(|rerun| rerun.toolchains.clone().into());
-        self.options
-            .toolchains
+        let named = &self.options.toolchains;
+        let toolchains = named
             .clone()
-            .or(saved_toolchains.unwrap_or_default())
-            .apply()?;
+            .or_nearest()
+            .or(saved_toolchains.unwrap_or_default());
+        toolchains.apply(named)?;
         let crash_of_trusted = metadata.is_some_and(|metadata| metadata.program == store::TRUSTED);
         let saved = files::saved_answer(path)?.filter(|_| !crash_of_trusted);
 

@@ -75,7 +75,7 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
         let refutes = |sources: &mut (dyn Iterator<Item = engine::Source> + Send)| match search
             .run(Sweep::Main(&solution), sources)
         {
-            Err(Error::TrustedFails { .. }) => Ok(Some(Survival::Unfit)),
+            Err(Error::TrustedFails { .. } | Error::Confined(_)) => Ok(Some(Survival::Unfit)),
             found => found.map(|found| {
                 found.map(|found| Survival::FailsOn(found.trial.input, found.trial.expected))
             }),

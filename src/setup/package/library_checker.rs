@@ -1,12 +1,14 @@
 //! Library Checker's layout, which `info.toml` describes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use toml::{Table, Value};
 
+use super::additions::Places;
 use super::allowance::Allowance;
-use super::{Expected, Package, Submission, TestFile, Validator, WriteTest, read_text};
+use super::markup::{Markup, Piece};
+use super::{Expected, Package, Submission, TestFile, Validator, read_text};
 use crate::error::{Error, Result};
 use crate::host::files;
 use crate::judge::Verdict;
@@ -105,17 +107,33 @@ fn parameters(table: Option<&Table>) -> String {
 }
 
 /// The answers are never stored, since the model solution gives them.
-pub fn add_test(folder: &Path, name: &str, write: WriteTest) -> Result<PathBuf> {
-    let (info, input) = (
-        folder.join("info.toml"),
-        write(&[folder.join(format!("gen/{name}_00.in"))])?,
+pub(super) fn places(folder: &Path, names: &[String]) -> Result<Places> {
+    let path = folder.join("info.toml");
+    let markup = Markup::read(&path)?;
+    let outline = markup.outline();
+    let entry = |name| format!("\n[[tests]]\n    name = \"{name}.in\"\n    number = 1\n");
+    let entries = String::from(if outline.ends_with('\n') { "" } else { "\n" })
+        + &String::from_iter(names.iter().map(entry));
+    let entries = entries.replace(
+        '\n',
+        if outline.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        },
     );
-    files::write_atomically(
-        &info,
-        &format!(
-            "{}\n\n[[tests]]\n    name = \"{name}.in\"\n    number = 1\n",
-            read_text(&info)?.trim_end()
-        ),
-    )?;
-    Ok(input)
+    if (read_text(&path)? + &entries).parse::<Table>().is_err() {
+        return Err(Error::reading(
+            &path,
+            "its tests are not a list of [[tests]] that can be added to",
+        ));
+    }
+    let addition = (outline.len()..outline.len(), vec![Piece::Ascii(entries)]);
+    Ok(Places {
+        tests: names
+            .iter()
+            .map(|name| vec![folder.join(format!("gen/{name}_00.in"))])
+            .collect(),
+        list: Some((path, markup.edited(vec![addition]))),
+    })
 }

@@ -1,8 +1,10 @@
 //! What a problem's folder holds, whatever its layout.
 
+mod additions;
 mod allowance;
 mod kattis;
 mod library_checker;
+mod markup;
 mod polygon;
 mod testcase_ac;
 mod yaml;
@@ -182,41 +184,7 @@ impl Package {
                 Convention::Kattis,
             )
     }
-
-    /// Adds a test in the folder's own layout, and returns its input's path.
-    pub fn add_test(&self, input: &str, answer: &[u8]) -> Result<PathBuf> {
-        let (folder, name) = (
-            &self.rules.root,
-            format!(
-                "banrye_{:08x}",
-                xxhash_rust::xxh3::xxh3_64(input.as_bytes()) >> 32
-            ),
-        );
-        let write = |paths: &[PathBuf]| {
-            paths
-                .iter()
-                .zip([input.as_bytes(), answer])
-                .rev()
-                .try_for_each(|(path, bytes)| files::write_new(path, bytes))?;
-            Ok(paths[0].clone())
-        };
-        match self.layout {
-            Layout::Kattis => write(&["in", "ans"].map(|extension| {
-                kattis::last_group(self)
-                    .join(&name)
-                    .with_extension(extension)
-            })),
-            Layout::TestcaseAc => write(
-                &["in", "out"].map(|extension| folder.join(format!("testcase_{name}.{extension}"))),
-            ),
-            Layout::LibraryChecker => library_checker::add_test(folder, &name, &write),
-            Layout::Polygon => polygon::add_test(folder, &write),
-        }
-    }
 }
-
-/// Writes an input and, if there is a path for it, its answer.
-type WriteTest<'a> = &'a dyn Fn(&[PathBuf]) -> Result<PathBuf>;
 
 fn language(path: &Path) -> Option<Language> {
     Language::named(path.extension()?.to_str()?)

@@ -1,16 +1,17 @@
 //! Polygon's packages, which `problem.xml` describes.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use roxmltree::{Document, Node};
 
+use super::additions::Places;
 use super::allowance::Allowance;
-use super::{
-    Expected, Package, Submission, TestFile, Validator, WriteTest, read_text, unsupported,
-};
+use super::markup::{Markup, Piece};
+use super::{Expected, Package, Submission, TestFile, Validator, read_text, unsupported};
 use crate::error::{Error, Result};
-use crate::host::files;
+use crate::exec::BuildRules;
 use crate::judge::Verdict;
 
 fn named<'a, 'i>(parent: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
@@ -159,6 +160,13 @@ pub fn read(folder: &Path) -> Result<Package> {
         checkers: sources("checker").collect(),
         time_limit: number("time-limit").map(Duration::from_millis),
         memory_mb: number("memory-limit").map(|bytes| bytes.div_ceil(1 << 20)),
+        rules: BuildRules {
+            output_file: named(root, "judging")
+                .find_map(|judging| judging.attribute("output-file"))
+                .filter(|name| !["", "stdout"].contains(name))
+                .map(String::from),
+            ..BuildRules::default()
+        },
         ..Package::default()
     })
 }
@@ -179,37 +187,50 @@ fn expected(tag: &str) -> Option<Expected> {
 }
 
 /// A test counts only once `problem.xml` lists it.
-pub fn add_test(folder: &Path, write: WriteTest) -> Result<PathBuf> {
+pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
     let path = folder.join("problem.xml");
-    let xml = read_text(&path)?;
-    let document = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let markup = Markup::read(&path)?;
+    let outline = markup.outline();
+    let document = Document::parse(&outline).map_err(|error| Error::reading(&path, error))?;
     let testset = main_testset(&document, &path)?;
-    let last = named(testset, "test")
-        .last()
-        .ok_or_else(|| Error::reading(&path, "it lists no test to add one after"))?;
-    let number = named(testset, "test").count() + 1;
-    let input = write(&test_paths(folder, testset, number))?;
-    let group = last
-        .attribute_node("group")
-        .map(|group| format!(" {}", &xml[group.range()]));
-    let indentation = &xml[xml[..last.range().start].trim_end().len()..last.range().start];
-    let mut changes = vec![(
-        last.range().end..last.range().end,
-        format!(
-            "{indentation}<test{} method=\"manual\"/>",
-            group.unwrap_or_default()
-        ),
-    )];
-    changes.extend(
-        named(testset, "test-count")
-            .next()
-            .map(|count| (count.range(), format!("<test-count>{number}</test-count>"))),
+    let (listed, last) = (
+        named(testset, "test").count(),
+        named(testset, "test").last(),
     );
-    changes.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-    let mut new = xml.clone();
-    changes
-        .into_iter()
-        .for_each(|(range, text)| new.replace_range(range, &text));
-    files::write_atomically(&path, &new)?;
-    Ok(input)
+    let last = last.ok_or_else(|| Error::reading(&path, "it lists no test to add one after"))?;
+    let Range { start, end } = last.range();
+    let entry = |_| {
+        let indentation = Piece::Copy(outline[..start].trim_end().len()..start);
+        let group = last
+            .attribute_node("group")
+            .map(|group| Piece::Copy(group.range().start - 1..group.range().end));
+        [
+            Some(indentation),
+            Some(Piece::Ascii("<test".into())),
+            group,
+            Some(Piece::Ascii(" method=\"manual\"/>".into())),
+        ]
+    };
+    let mut edits = vec![(end..end, (0..count).flat_map(entry).flatten().collect())];
+    if let Some(number) = named(testset, "test-count")
+        .flat_map(|count| count.children())
+        .find(Node::is_text)
+    {
+        let text = &outline[number.range()];
+        let start = number.range().start + text.len() - text.trim_start().len();
+        edits.push((
+            start..start + text.trim().len(),
+            vec![Piece::Ascii((listed + count).to_string())],
+        ));
+    }
+    // The patterns of the paths may hold any text.
+    let xml = read_text(&path)?;
+    let decoded = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let testset = main_testset(&decoded, &path)?;
+    Ok(Places {
+        tests: (1..=count)
+            .map(|nth| test_paths(folder, testset, listed + nth).into())
+            .collect(),
+        list: Some((path, markup.edited(edits))),
+    })
 }

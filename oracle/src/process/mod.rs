@@ -1,18 +1,29 @@
-//! Starting, measuring and killing a process group.
+//! Starting, confining, measuring and killing a process group.
 #![allow(unsafe_code)]
 
+pub(crate) mod notifications;
+pub(crate) mod orphans;
+
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
+use std::sync::Once;
 use std::time::Duration;
 
+use rustix::fs::{OFlags, fcntl_setfl};
+use rustix::io::fcntl_dupfd_cloexec;
 use rustix::process::{
     Pid, Resource, Rlimit, Signal, WaitId, WaitIdOptions, getpid, getrlimit, kill_process_group,
     set_child_subreaper, set_parent_process_death_signal, setrlimit, waitid,
 };
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_no_new_privs,
+};
 
-use crate::{Ending, orphans};
+use self::notifications::Listener;
+use crate::Ending;
+use crate::confinement::Confinement;
 
 /// Where a resident program reads requests, writes replies and, if it is traced, writes feedback.
 /// The files in `support/` agree.
@@ -27,36 +38,56 @@ pub(crate) fn requests() -> io::Result<std::fs::File> {
 /// Judges let the stack grow as far as memory, so deep recursion alone must not fail here.
 pub(crate) const STACK_BYTES: u64 = 512 << 20;
 
+/// Neither 0 nor enough for a core file. Only this value also stops a handler that cores are piped to.
+const NO_CORE: u64 = 1;
+const F_SETSIG: i32 = 10;
+
 /// A child that leads its own process group. Dropping it kills the group.
 ///
-/// The kernel also kills the child when the thread that started it ends.
+/// The kernel also kills the child when the thread that started it ends, and the whole group when
+/// this process does.
 pub(crate) struct Group {
     leader: Pid,
     reaped: bool,
+    _lifeline: [OwnedFd; 2],
 }
 
 impl Group {
+    /// Every process starts here.
     pub fn spawn(
         command: &mut Command,
         control: &[BorrowedFd],
         file_bytes: u64,
+        confinement: Confinement,
     ) -> io::Result<Group> {
-        let control = Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd));
+        static MORE_DESCRIPTORS: Once = Once::new();
+        MORE_DESCRIPTORS.call_once(allow_more_descriptors);
+        // Above the numbers that they are to take, so that none is overwritten before its turn.
+        let control = control.iter().map(|own| fcntl_dupfd_cloexec(own, 200));
+        let control = control.collect::<Result<Vec<_>, _>>()?;
+        let lifeline = lifeline()?;
+        let (ends, controls) = (
+            lifeline.each_ref().map(AsRawFd::as_raw_fd),
+            Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd)),
+        );
         let prepare = move || {
-            for (&from, to) in control.iter().zip(CONTROL_DESCRIPTORS) {
-                // SAFETY: `from` is borrowed until `spawn` returns, and this process is about to
-                // exec, so nothing else relies on `to`. Clearing the flags covers `from == to`.
-                if unsafe { libc::dup2(from, to) < 0 || libc::fcntl(to, libc::F_SETFD, 0) < 0 } {
-                    return Err(io::Error::last_os_error());
-                }
+            for end in ends {
+                // SAFETY: `lifeline` holds it open until `spawn` returns.
+                checked(unsafe { libc::fcntl(end, libc::F_SETOWN, -getpid().as_raw_pid()) })?;
             }
             limit(Resource::Stack, STACK_BYTES)?;
-            limit(Resource::Fsize, file_bytes)?;
-            limit(Resource::Core, 0)?;
             for resource in [Resource::As, Resource::Data, Resource::Cpu] {
                 limit(resource, libc::RLIM_INFINITY)?;
             }
+            limit_for_good(Resource::Fsize, file_bytes)?;
+            limit_for_good(Resource::Core, NO_CORE)?;
             set_child_subreaper(Some(getpid()))?;
+            confine(&confinement)?;
+            for (&from, to) in controls.iter().zip(CONTROL_DESCRIPTORS) {
+                // SAFETY: `control` holds `from` open until `spawn` returns, and this process is
+                // about to exec, so nothing else relies on `to`.
+                checked(unsafe { libc::dup2(from, to) })?;
+            }
             Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
         };
         // SAFETY: `prepare` makes only async-signal-safe system calls and does not allocate.
@@ -64,6 +95,7 @@ impl Group {
         Ok(Group {
             leader: orphans::start(|| Ok(Pid::from_child(&command.process_group(0).spawn()?)))?,
             reaped: false,
+            _lifeline: lifeline,
         })
     }
 
@@ -138,8 +170,80 @@ pub(crate) fn idle(thread: Pid) {
     unsafe { libc::sched_setscheduler(thread.as_raw_pid(), libc::SCHED_IDLE, &std::mem::zeroed()) };
 }
 
+/// A pipe whose two ends only this process holds. When either closes, as it does however this
+/// process ends, the kernel sends SIGKILL to the owner of the other: see `F_SETSIG` in fcntl(2).
+fn lifeline() -> io::Result<[OwnedFd; 2]> {
+    let (reader, writer) = io::pipe()?;
+    let ends = [OwnedFd::from(reader), writer.into()];
+    for end in &ends {
+        // SAFETY: the descriptor is open, and the argument is a number.
+        checked(unsafe { libc::fcntl(end.as_raw_fd(), F_SETSIG, libc::SIGKILL) })?;
+        fcntl_setfl(end, OFlags::ASYNC)?;
+    }
+    Ok(ends)
+}
+
+/// Between fork and exec.
+fn confine(confinement: &Confinement) -> io::Result<()> {
+    if let Some(ruleset) = &confinement.ruleset {
+        // Root keeps only the right to ignore a file's mode, which Landlock overrules.
+        let kept = capabilities(None)?.permitted & CapabilitySet::DAC_OVERRIDE;
+        let sets = CapabilitySets {
+            effective: kept,
+            permitted: kept,
+            inheritable: CapabilitySet::empty(),
+        };
+        set_capabilities(None, sets)?;
+        set_no_new_privs(true)?;
+        // SAFETY: both calls take only numbers. The first marks whatever banrye has inherited, which
+        // Landlock would not cover, to be closed by exec.
+        unsafe {
+            checked(libc::syscall(
+                libc::SYS_close_range,
+                3,
+                u32::MAX,
+                libc::CLOSE_RANGE_CLOEXEC,
+            ))?;
+            checked(libc::syscall(
+                libc::SYS_landlock_restrict_self,
+                ruleset.as_raw_fd(),
+                0,
+            ))?;
+        }
+    }
+    match &confinement.filter {
+        Some((filter, supervisor)) => Listener::install(filter)?.send(supervisor.as_fd()),
+        None => Ok(()),
+    }
+}
+
+fn checked(result: impl Into<i64>) -> io::Result<()> {
+    match result.into() {
+        ..0 => Err(io::Error::last_os_error()),
+        _ => Ok(()),
+    }
+}
+
+/// Each resident program takes about ten, and each job has several.
+fn allow_more_descriptors() {
+    const WANTED: u64 = 8192;
+    if getrlimit(Resource::Nofile)
+        .current
+        .is_some_and(|current| current < WANTED)
+    {
+        let _ = limit(Resource::Nofile, WANTED);
+    }
+}
+
 fn limit(resource: Resource, wanted: u64) -> io::Result<()> {
     let maximum = getrlimit(resource).maximum;
     let current = Some(maximum.map_or(wanted, |maximum| maximum.min(wanted)));
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
+}
+
+/// One that the program cannot raise again.
+fn limit_for_good(resource: Resource, wanted: u64) -> io::Result<()> {
+    let most = getrlimit(resource).maximum.unwrap_or(wanted).min(wanted);
+    let (current, maximum) = (Some(most), Some(most));
     Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

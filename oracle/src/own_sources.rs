@@ -1,0 +1,228 @@
+//! Which of the user's files are a program's own sources.
+//!
+//! A program's folder also holds tests, answers and other people's work, so it gets only the sources
+//! that it names, and those that they name. A link counts as the file that it leads to.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::bounded::start_of;
+use crate::confinement::{Access, Permissions};
+use crate::{Language, Source};
+
+const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc"];
+/// Beside the languages that are built in, and whatever starts with `#!`.
+const PROGRAMS: [&str; 21] = [
+    "sh", "bash", "awk", "sed", "pl", "pm", "lua", "php", "tcl", "ts", "hs", "ml", "scm", "lisp",
+    "jl", "r", "jar", "class", "dll", "exe", "so",
+];
+/// A program that has more gets `--allow`.
+const MOST_FILES: usize = 2000;
+const MOST_SCANNED_BYTES: u64 = 4 << 20;
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions
+        .iter()
+        .any(|own| extension.eq_ignore_ascii_case(own))
+}
+
+/// Whether a real path is code, and so neither a test, an answer nor a key.
+pub fn is_program_file(real: &Path) -> bool {
+    let extension = real.extension().unwrap_or_default().to_string_lossy();
+    has_extension(real, &PROGRAMS)
+        || Language::named(&extension).is_some()
+        || has_extension(real, &HEADERS)
+        || ["\x7fELF", "#!", "!<arch>"]
+            .iter()
+            .any(|mark| start_of(real, 8).starts_with(mark))
+}
+
+/// Why a file in a program's folder may not be copied for it: it is a link to a file of the user's.
+pub fn leads_astray(file: &Path, folder: &Path) -> Option<String> {
+    let (real, permissions) = (file.canonicalize().ok()?, Permissions::current());
+    let mut open = permissions
+        .paths
+        .iter()
+        .cloned()
+        .chain(folder.canonicalize());
+    let is_harmless = permissions.is_lifted
+        || open.any(|folder| real.starts_with(folder))
+        || is_program_file(&real)
+        || has_extension(&real, &["ctd"]);
+    (!is_harmless).then(|| {
+        let (file, real) = (file.display(), real.display());
+        format!("{file} leads out of its program's folder; `--allow {real}` allows that")
+    })
+}
+
+/// The real files under a folder, without hidden ones, Cargo's builds and what links lead to.
+pub(crate) fn real_files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        let is_aside = entry.file_name().as_encoded_bytes().starts_with(b".")
+            || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+        entry.depth() == 0 || !is_aside
+    };
+    let entries = walkdir::WalkDir::new(folder)
+        .follow_root_links(false)
+        .into_iter();
+    let entries = entries
+        .filter_entry(is_shown)
+        .flatten()
+        .take(10 * MOST_FILES);
+    entries
+        .filter(|entry| entry.file_type().is_file())
+        .map(walkdir::DirEntry::into_path)
+}
+
+/// For a command that names a folder. Of the home folder, or one above it, only the classes count.
+pub(crate) fn programs_in(folder: &Path) -> Access {
+    let is_too_wide = std::env::home_dir().is_some_and(|home| home.starts_with(folder));
+    let is_wanted = |file: &PathBuf| match is_too_wide {
+        true => has_extension(file, &["class"]),
+        false => is_program_file(file),
+    };
+    Access {
+        read: real_files_under(folder)
+            .filter(is_wanted)
+            .take(MOST_FILES)
+            .collect(),
+        list: Vec::from_iter((!is_too_wide).then(|| folder.to_owned())),
+        ..Access::default()
+    }
+}
+
+/// For a command that names a file.
+pub(crate) fn script_with_modules(real: &Path) -> Access {
+    let extension = real.extension().unwrap_or_default().to_string_lossy();
+    let mut access = match is_program_file(real) && !extension.is_empty() {
+        true => modules(
+            &start_of(real, MOST_SCANNED_BYTES),
+            &Vec::from_iter(real.parent()),
+            &extension,
+        ),
+        false => Access::default(),
+    };
+    access.read.push(real.to_owned());
+    access
+}
+
+/// The modules and packages in `folders` that a script names on the lines where it imports.
+pub(crate) fn modules(text: &str, folders: &[&Path], extension: &str) -> Access {
+    let (mut access, mut seen) = (Access::default(), BTreeSet::new());
+    let mut pending = vec![text.to_owned()];
+    while let Some(text) = pending.pop().filter(|_| access.read.len() < MOST_FILES) {
+        let imports = text
+            .lines()
+            .filter(|line| line.contains("import") || line.contains("require"));
+        let words = imports.flat_map(|line| {
+            line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+        });
+        for word in words.filter(|word| !word.is_empty() && seen.insert(word.to_string())) {
+            for &folder in folders {
+                let named = folder.join(word);
+                let files =
+                    real_files_under(&named).chain(named.with_extension(extension).canonicalize());
+                for file in files.filter(|file| has_extension(file, &[extension, "so"])) {
+                    pending.push(start_of(&file, MOST_SCANNED_BYTES));
+                    access.read.push(file);
+                    // Python looks for a module by listing its folder.
+                    access
+                        .list
+                        .extend((extension == "py").then(|| folder.to_owned()));
+                }
+            }
+        }
+    }
+    access.list.sort();
+    access.list.dedup();
+    access
+}
+
+/// The headers that a C or C++ program includes, wherever they are, and the other sources that it
+/// includes from the folders that are searched for it.
+pub(crate) fn headers(source: &Source) -> BTreeSet<PathBuf> {
+    let from_flags = source
+        .flags()
+        .iter()
+        .map(|flag| Path::new(flag.trim_start_matches("-I")));
+    let folders = source
+        .folder
+        .iter()
+        .chain(&source.header_folders)
+        .chain(&source.toolchains.include);
+    let searched = Vec::from_iter(
+        folders
+            .map(PathBuf::as_path)
+            .chain(from_flags.filter(|path| path.is_absolute())),
+    );
+    let near = source
+        .module_folders()
+        .into_iter()
+        .chain(source.header_folders.iter().map(PathBuf::as_path));
+    let near = Vec::from_iter(near.filter_map(|folder| folder.canonicalize().ok()));
+    let is_source = |real: &PathBuf| match real.extension() {
+        // As `atcoder/all` and `bits/extc++` are.
+        None => {
+            let start = start_of(real, 4096);
+            ["#include", "#pragma", "#ifndef", "#define"]
+                .iter()
+                .any(|word| start.contains(word))
+        }
+        Some(_) if has_extension(real, &["c", "cc", "cpp", "cxx"]) => {
+            near.iter().any(|folder| real.starts_with(folder))
+        }
+        Some(_) => has_extension(real, &HEADERS),
+    };
+    let own = source
+        .companions
+        .values()
+        .map(|bytes| crate::text::decode(bytes).0);
+    let mut pending = Vec::from_iter(
+        own.chain([source.text_as_written()])
+            .map(|text| (text.into_owned(), None)),
+    );
+    let forced = source
+        .toolchains
+        .readable
+        .iter()
+        .filter(|path| has_extension(path, &HEADERS));
+    pending.extend(forced.map(|path| {
+        (
+            start_of(path, MOST_SCANNED_BYTES),
+            path.parent().map(Path::to_owned),
+        )
+    }));
+    let mut found = BTreeSet::new();
+    while let Some((text, beside)) = pending.pop().filter(|_| found.len() < MOST_FILES) {
+        let lines = directives(&text)
+            .filter(|line| line.starts_with("include") || line.starts_with("define"));
+        for name in lines.filter_map(|line| line.split(['"', '<', '>']).nth(1)) {
+            for path in searched
+                .iter()
+                .copied()
+                .chain(beside.as_deref())
+                .map(|folder| folder.join(name))
+            {
+                if let Ok(real) = path.canonicalize()
+                    && real.is_file()
+                    && !found.contains(&real)
+                    && is_source(&real)
+                {
+                    pending.push((
+                        start_of(&real, MOST_SCANNED_BYTES),
+                        path.parent().map(Path::to_owned),
+                    ));
+                    found.insert(real);
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Each line for the preprocessor, from its first word on.
+fn directives(text: &str) -> impl Iterator<Item = &str> {
+    let lines = text.split(['\n', '\r']);
+    lines.filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()))
+}
