@@ -37,7 +37,7 @@ fn environment(name: &str, packages: &[&str]) -> Result<PathBuf> {
     Ok(bin)
 }
 
-fn check(program: &Path, cases: u32) -> Result<Duration> {
+pub fn check(program: &Path, cases: u32, flags: &str) -> Result<Duration> {
     let mut command = banrye();
     command.args([
         "check",
@@ -55,6 +55,7 @@ fn check(program: &Path, cases: u32) -> Result<Duration> {
         .arg(cases.to_string())
         .arg("--out")
         .arg(scratch("found"))
+        .args(flags.split_whitespace())
         .arg(program);
     Ok(best_of(3, || output(&mut command).map(drop))? / cases)
 }
@@ -72,14 +73,14 @@ pub fn check_rows() {
     row("`check`, Python, against a process per case", 100.0, || {
         let mut plain = Command::new(environment("clean", &[])?.join("python"));
         Ok((
-            check(&python, 30_000)?,
+            check(&python, 30_000, "")?,
             process_per_case(plain.arg(&python), 50)?,
         ))
     });
     row(
         "`check`, Python, against `oj generate-input --hack`",
         600.0,
-        || Ok((check(&python, 30_000)?, oj_per_case(&python)?)),
+        || Ok((check(&python, 30_000, "")?, oj_per_case(&python)?)),
     );
     row("`check`, Java, against a JVM per case", 50.0, || {
         let source = project("benches/programs/Main.java");
@@ -90,7 +91,7 @@ pub fn check_rows() {
         )?;
         let mut plain = Command::new("java");
         Ok((
-            check(&source, 6000)?,
+            check(&source, 6000, "")?,
             process_per_case(plain.arg("-cp").arg(scratch("classes")).arg("Main"), 15)?,
         ))
     });
@@ -105,7 +106,7 @@ pub fn check_rows() {
                     .args([&scratch("dynamic"), &source]),
             )?;
             Ok((
-                check(&source, 5000)?,
+                check(&source, 5000, "")?,
                 process_per_case(&mut Command::new(scratch("dynamic")), 500)?,
             ))
         },

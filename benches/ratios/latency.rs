@@ -8,7 +8,7 @@ use crate::{Result, banrye, output};
 
 const SEEDS: u32 = 9;
 const FORMAT: &str = "input.ctd wrong.py --trusted trusted.py";
-const EXAMPLES: [(&str, &str); 7] = [
+pub const EXAMPLES: [(&str, &str); 7] = [
     ("discs", "discs wrong.py"),
     ("blocks", "blocks wrong.py"),
     ("array", FORMAT),
@@ -50,7 +50,7 @@ pub fn table() {
 }
 
 /// A folder with a source that no cache has seen.
-fn new_source() -> Result<tempfile::TempDir> {
+pub fn new_source() -> Result<tempfile::TempDir> {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let unseen = format!("{OVERFLOW}// {}\n", folder.path().display());
     for (name, text) in [
@@ -63,7 +63,7 @@ fn new_source() -> Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-fn report(folder: &Path, arguments: &str, seed: u32) -> Result<Duration> {
+pub fn report(folder: &Path, arguments: &str, seed: u32) -> Result<Duration> {
     let found = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let started = Instant::now();
     let ran = banrye()

@@ -1,9 +1,10 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve`, `fuzz`, `planted`, `latency` or `hard`.
+//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency` or `hard`.
 
 mod commands;
+mod confinement;
 mod faults;
 mod fuzzing;
 mod hard;
@@ -20,13 +21,14 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 9] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
         ("solve", commands::solve_rows),
         ("fuzz", fuzzing::rate_rows),
         ("planted", fuzzing::planted_table),
+        ("confinement", confinement::rows),
         ("latency", latency::table),
         ("hard", hard::table),
     ];
