@@ -13,8 +13,6 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
-        with:
-          fetch-depth: 0 # the public API is compared with an earlier commit
       - uses: mamba-org/setup-micromamba@v3
       - uses: actions/cache@v5
         with:

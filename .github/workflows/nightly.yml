@@ -64,8 +64,6 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v6
-        with:
-          fetch-depth: 0 # the public API is compared with an earlier commit
       - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run --without-shared --thorough
 

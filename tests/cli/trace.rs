@@ -66,15 +66,19 @@ fn in_browser(scratch: &Scratch, keys: &[&str]) -> String {
                 "--disable-quic",
                 "--dump-dom",
             ]);
-            // Chromium's sandbox refuses to start as root.
-            let owner =
-                std::os::unix::fs::MetadataExt::uid(&scratch.path("page.html").metadata().unwrap());
-            command.args((owner == 0).then_some("--no-sandbox"));
             command.arg(format!(
                 "--user-data-dir={}",
                 scratch.path("profile").display()
             ));
-            command.arg(scratch.path("pressed.html")).output().ok()
+            let output = command.arg(scratch.path("pressed.html")).output().ok()?;
+            // Its sandbox does not start as root, nor for anyone under Ubuntu 24.04's AppArmor rules.
+            let said = String::from_utf8_lossy(&output.stderr).to_lowercase();
+            match !output.status.success()
+                && (said.contains("sandbox") || said.contains("namespace"))
+            {
+                true => command.arg("--no-sandbox").output().ok(),
+                false => Some(output),
+            }
         });
     let dom = String::from_utf8(browser.expect("no Chromium on PATH").stdout).unwrap();
     dom[dom.find("<body>").unwrap()..dom.find("<script id=\"data\"").unwrap()].to_owned()
