@@ -45,8 +45,8 @@ pub(crate) fn compile_noting(
         run.unless_denied(&name.to_string())?;
     }
     match run.ending {
-        // A shell's own statuses mean that a wrapper could not start the real compiler.
-        Ending::Exited(..126) => Err(Error::Compile(said)),
+        // Between these, a shell says that it could not start the real compiler, or that a signal ended it.
+        Ending::Exited(..126 | 160..) => Err(Error::Compile(said)),
         ending => Err(Error::Tool(format!(
             "{name} could not finish ({ending:?}): {said}"
         ))),

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use crate::confinement::{Access, installation};
 use crate::launch::Launch;
 
 /// The interpreter, and the folder that holds the `banrye` package.
@@ -24,9 +25,8 @@ pub(crate) fn installing_python() -> Option<&'static PathBuf> {
 
 /// The binary is linked with its library.
 fn embedded_python() -> Vec<PathBuf> {
-    option_env!("BANRYE_PYTHON_EXECUTABLE").map_or(Vec::new(), |python| {
-        crate::confinement::installation(python.as_ref())
-    })
+    option_env!("BANRYE_PYTHON_EXECUTABLE")
+        .map_or(Vec::new(), |python| installation(python.as_ref()))
 }
 
 pub(crate) fn worker(argument: &str) -> Launch {
@@ -34,7 +34,11 @@ pub(crate) fn worker(argument: &str) -> Launch {
         Some([interpreter, packages]) => crate::languages::python::interpreter(interpreter)
             .args(["-c", IMPORT])
             .arg(packages)
-            .reading([packages.join("banrye")]),
+            .allowing(&Access {
+                read: vec![packages.join("banrye")],
+                list: vec![packages.clone()],
+                ..Access::default()
+            }),
         // This name leads to the running binary even after its file has been replaced.
         None => Launch::new("/proc/self/exe").reading(embedded_python()),
     }

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::bounded::start_of;
-use crate::confinement::{Access, Permissions};
+use crate::confinement::{Access, Permissions, holds_users_files};
 use crate::{Language, Source};
 
 const HEADERS: [&str; 9] = ["h", "hh", "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc"];
@@ -94,48 +94,117 @@ pub(crate) fn programs_in(folder: &Path) -> Access {
 
 /// For a command that names a file.
 pub(crate) fn script_with_modules(real: &Path) -> Access {
+    let mut access = Access::default();
+    let (text, folder) = (
+        start_of(real, MOST_SCANNED_BYTES),
+        real.parent().unwrap_or(real),
+    );
     let extension = real.extension().unwrap_or_default().to_string_lossy();
+    let is_shell = ["sh", "bash"].contains(&&*extension)
+        || text.starts_with("#!") && text.lines().next().is_some_and(|line| line.ends_with("sh"));
+    if is_shell {
+        // A wrapper names the programs that it starts.
+        let words = BTreeSet::from_iter(
+            text.split(|letter: char| !letter.is_alphanumeric() && !"._-".contains(letter)),
+        );
+        let files = words
+            .into_iter()
+            .take(MOST_FILES)
+            .filter_map(|word| folder.join(word).canonicalize().ok());
+        for file in files.filter(|file| file.is_file() && is_program_file(file)) {
+            access.extend(&with_modules(&file));
+        }
+    }
+    access.extend(&with_modules(real));
+    access
+}
+
+fn with_modules(real: &Path) -> Access {
+    let extension = real.extension().unwrap_or_default().to_string_lossy();
+    let is_node = Language::named(&extension) == Some(Language::JavaScript);
+    let kinds: &[&str] = if is_node {
+        &["js", "cjs", "mjs"]
+    } else {
+        &[&extension]
+    };
     let mut access = match is_program_file(real) && !extension.is_empty() {
         true => modules(
             &start_of(real, MOST_SCANNED_BYTES),
             &Vec::from_iter(real.parent()),
-            &extension,
+            kinds,
         ),
         false => Access::default(),
     };
+    // Node.js looks for these in every folder above a script.
+    let above = real.ancestors().skip(1).filter(|_| is_node);
+    let usual =
+        above.flat_map(|folder| ["package.json", "node_modules"].map(|name| folder.join(name)));
+    access
+        .read
+        .extend(usual.filter(|path| !path.is_symlink() && path.exists()));
     access.read.push(real.to_owned());
     access
 }
 
-/// The modules and packages in `folders` that a script names on the lines where it imports.
-pub(crate) fn modules(text: &str, folders: &[&Path], extension: &str) -> Access {
-    let (mut access, mut seen) = (Access::default(), BTreeSet::new());
-    let mut pending = vec![text.to_owned()];
-    while let Some(text) = pending.pop().filter(|_| access.read.len() < MOST_FILES) {
-        let imports = text
-            .lines()
-            .filter(|line| line.contains("import") || line.contains("require"));
-        let words = imports.flat_map(|line| {
-            line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter))
+/// The modules and packages, with these extensions, that a script names on the lines where it imports.
+/// They are looked for in `folders`, and beside the module that names them.
+pub(crate) fn modules(text: &str, folders: &[&Path], extensions: &[&str]) -> Access {
+    let (mut access, mut tried, mut found) = (Access::default(), BTreeSet::new(), BTreeSet::new());
+    let mut pending = vec![(text.to_owned(), None::<PathBuf>)];
+    let names_paths = extensions.contains(&"js");
+    while let Some((text, beside)) = pending.pop() {
+        let text = text.replace("\\\r\n", " ").replace("\\\n", " ");
+        let imports = text.lines().filter(|line| {
+            !line.trim_start().starts_with('#')
+                && (line.contains("import") || line.contains("require"))
         });
-        for word in words.filter(|word| !word.is_empty() && seen.insert(word.to_string())) {
-            for &folder in folders {
-                let named = folder.join(word);
-                let files =
-                    real_files_under(&named).chain(named.with_extension(extension).canonicalize());
-                for file in files.filter(|file| has_extension(file, &[extension, "so"])) {
-                    pending.push(start_of(&file, MOST_SCANNED_BYTES));
-                    access.read.push(file);
+        let names = imports.flat_map(|line| {
+            let words =
+                line.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter));
+            words.chain(
+                line.split(['"', '\''])
+                    .filter(|part| names_paths && part.starts_with('.') && part.contains('/')),
+            )
+        });
+        for name in names.filter(|name| !name.is_empty()) {
+            for folder in folders.iter().copied().chain(beside.as_deref()) {
+                let named = folder.join(name);
+                if found.len() >= MOST_FILES
+                    || tried.len() >= 50 * MOST_FILES
+                    || !tried.insert(named.clone())
+                {
+                    continue;
+                }
+                let package = named
+                    .canonicalize()
+                    .ok()
+                    .filter(|real| !holds_users_files(real) && !name.ends_with(['.', '/']));
+                let single = extensions
+                    .iter()
+                    .filter_map(|extension| named.with_extension(extension).canonicalize().ok());
+                let files = package
+                    .iter()
+                    .flat_map(|real| real_files_under(real))
+                    .chain(single);
+                for file in files
+                    .filter(|file| has_extension(file, extensions) || has_extension(file, &["so"]))
+                {
                     // Python looks for a module by listing its folder.
-                    access
-                        .list
-                        .extend((extension == "py").then(|| folder.to_owned()));
+                    let listed = [folder.to_owned()].into_iter().chain(package.clone());
+                    access.list.extend(listed.filter(|_| extensions == ["py"]));
+                    if found.insert(file.clone()) {
+                        pending.push((
+                            start_of(&file, MOST_SCANNED_BYTES),
+                            file.parent().map(Path::to_owned),
+                        ));
+                    }
                 }
             }
         }
     }
     access.list.sort();
     access.list.dedup();
+    access.read.extend(found);
     access
 }
 
@@ -224,5 +293,5 @@ pub(crate) fn headers(source: &Source) -> BTreeSet<PathBuf> {
 /// Each line for the preprocessor, from its first word on.
 fn directives(text: &str) -> impl Iterator<Item = &str> {
     let lines = text.split(['\n', '\r']);
-    lines.filter_map(|line| Some(line.trim_start().strip_prefix('#')?.trim_start()))
+    lines.filter_map(|line| Some(line.split_once('#')?.1.trim_start()))
 }

@@ -389,7 +389,7 @@ pub struct Toolchains {
     interpreter: Option<String>,
     /// A folder of C or C++ headers, or of Python or Ruby modules; may be repeated
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
-    include: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
     /// Flags and further languages [default: the nearest banrye.toml]
     #[arg(long, value_name = "FILE")]
     pub config: Option<PathBuf>,

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command, Machine, Output, With};
+use self::args::{Cli, Command, Confinement, Machine, Output, With};
 use crate::builtin::{self, space::Bound};
 use crate::commands::{
     audit, check, diff, draft, exhaust, generate, inspect, merge, replay, strength,
@@ -39,11 +39,11 @@ fn run_with(arguments: &[OsString]) -> u8 {
     banrye_oracle::adopt_orphans();
     let cli = Cli::parse_from(std::iter::once(&"banrye".into()).chain(arguments));
     safety::prepare(&cli)
-        .and_then(|()| run(cli.command))
+        .and_then(|()| run(cli.command, &cli.confinement))
         .unwrap_or_else(|error| complain(&error))
 }
 
-fn run(command: Command) -> Result<u8> {
+fn run(command: Command, confinement: &Confinement) -> Result<u8> {
     command.toolchains().map_or(Ok(()), |flags| {
         flags.spec().or_nearest().apply(&flags.spec())
     })?;
@@ -115,7 +115,7 @@ fn run(command: Command) -> Result<u8> {
             publish_audit(&merge::audits(&args.reports)?, &args.output.machine)
         }
         Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
-        Command::Check(args) => run_check(*args),
+        Command::Check(args) => run_check(*args, confinement),
         Command::Draft(args) => draft::print(&ProblemSpec {
             trusted: args.trusted,
             limits: args.statement.limits_file,
@@ -183,7 +183,8 @@ fn run_gen(args: args::Gen) -> Result<()> {
     generate::write(spec, seed, args.index..args.index + count, &args.out.out)
 }
 
-fn run_check(args: args::Check) -> Result<u8> {
+fn run_check(args: args::Check, confinement: &Confinement) -> Result<u8> {
+    let replay_flags = safety::replay_flags(&args, confinement);
     jobs::catch_interrupts()?;
     let spec = ProblemSpec {
         tests: args.tests,
@@ -215,6 +216,7 @@ fn run_check(args: args::Check) -> Result<u8> {
         guided: !args.blind,
         toolchains: args.toolchains.spec().or_nearest(),
         input: args.input,
+        replay_flags,
         out: args.out.out,
     };
     let mut shown = Ok(());
@@ -257,6 +259,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         guided: true,
         toolchains: args.toolchains.spec().or_nearest(),
         input: None,
+        replay_flags: String::new(),
         out: "counterexamples".into(),
     };
     publish_audit(

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use banrye_oracle::Permissions;
 
-use super::args::{Cli, Command, Confinement, Machine, Output, With};
+use super::args::{Check, Cli, Command, Confinement, Machine, Output, With};
 use crate::error::{Error, Result};
 use crate::host::{files, terminal};
 use crate::report::Written;
@@ -36,6 +36,31 @@ fn permissions(flags: &Confinement, command: &Command) -> Result<Permissions> {
         commands: programs(command).into_iter().cloned().collect(),
         is_lifted: flags.no_sandbox,
     })
+}
+
+/// What the user has allowed a check, to be given to `replay` as well.
+pub fn replay_flags(check: &Check, confinement: &Confinement) -> String {
+    let toolchains = &check.toolchains;
+    let paths = [
+        ("--allow", &confinement.allow[..]),
+        ("--include", &toolchains.include),
+        ("--config", toolchains.config.as_slice()),
+    ];
+    let paths = paths.into_iter().flat_map(|(flag, paths)| {
+        paths
+            .iter()
+            .map(move |path| (flag, path.display().to_string()))
+    });
+    let flags = paths
+        .chain(confinement.env.iter().map(|name| ("--env", name.clone())))
+        .chain(check.command.iter().map(|line| ("-c", line.clone())));
+    let lifted = if confinement.no_sandbox {
+        " --no-sandbox"
+    } else {
+        ""
+    };
+    String::from_iter(flags.map(|(flag, value)| format!(" {flag} {}", terminal::quoted(&value))))
+        + lifted
 }
 
 fn runs_programs(command: &Command) -> bool {

@@ -84,7 +84,7 @@ fn a_program_reads_and_changes_nothing_of_the_users() {
 #[test]
 fn a_program_has_its_scratch_folder_and_finds_it_empty() {
     let program = format!(
-        "import os, subprocess, tempfile\nassert not os.listdir('.')\nos.mkdir('a'); tempfile.mkstemp()\nopen('a/b', 'w').write('#!/bin/sh')\nos.chmod('a/b', 0o700); os.rename('a/b', 'c'); subprocess.run('./c', check=True)\nchild = subprocess.Popen(['sleep', '60']); child.kill(); assert child.wait() == -9\n{SUM}"
+        "import os, subprocess, tempfile\nassert not os.listdir('.')\nos.mkdir('a'); tempfile.mkstemp()\nopen('a/b', 'w').write('#!/bin/sh')\nos.chmod('a/b', 0o700); os.rename('a/b', 'a/c'); subprocess.run('a/c', check=True)\nchild = subprocess.Popen(['sleep', '60']); child.kill(); assert child.wait() == -9\n{SUM}"
     );
     let report = sums()
         .write("my.py", program)
@@ -304,6 +304,91 @@ fn a_program_reads_the_modules_that_it_imports_and_no_others() {
 }
 
 #[test]
+fn what_a_runtime_does_well_without_hides_no_verdict() {
+    let scratch = sums();
+    scratch
+        .write("helper.py", "")
+        .write("ok.py", format!("import helper\n{SUM}"));
+    let mut python = Command::new("python3");
+    assert!(
+        python
+            .args(["-m", "py_compile"])
+            .arg(scratch.path("helper.py"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    for (program, verdict) in [
+        ("import helper\n1 // 0", "RE"),
+        ("print(-1)", "WA"),
+        ("{}['TOKEN']", "RE"),
+    ] {
+        let ran = scratch.write("my.py", program).run_under(
+            &format!("{CHECK} my.py --json"),
+            "TOKEN",
+            "1",
+        );
+        let report = ran.exits(1).json();
+        assert_eq!(
+            (&report["verdict"], &report["notes"]),
+            (&verdict.into(), &serde_json::json!([]))
+        );
+    }
+}
+
+#[test]
+fn a_typed_command_gets_its_variables_and_what_its_scripts_start() {
+    let (scratch, elsewhere) = (sums(), Scratch::new());
+    let library = elsewhere.write("lib/far.py", "").path("lib");
+    symlink(&library, scratch.path("linked")).unwrap();
+    scratch
+        .write("by_path.py", format!("import far\n{SUM}"))
+        .write("by_link.py", format!("import os, \\\n  linked.far\n{SUM}"))
+        .script(
+            "run.sh",
+            "#!/bin/sh\nexec python3 \"$(dirname \"$0\")/right.py\"",
+        );
+    scratch
+        .run_under(
+            &format!("{CHECK} -c 'python3 by_path.py'"),
+            "PYTHONPATH",
+            &library,
+        )
+        .exits(0);
+    scratch.run(&format!("{CHECK} by_link.py")).exits(0);
+    scratch.run(&format!("{CHECK} -c ./run.sh")).exits(0);
+    let with_answer = |arguments: &str| scratch.run_under(arguments, "ANSWER", "-5");
+    let report = with_answer(&format!("{CHECK} -c 'echo $ANSWER' --json"))
+        .exits(1)
+        .json();
+    assert_eq!(report["failure"]["actual"], "-5\n");
+    with_answer("replay counterexamples")
+        .exits(3)
+        .complains("`--env ANSWER`");
+    with_answer(&report["failure"]["replay"].as_str().unwrap()["banrye ".len()..])
+        .exits(1)
+        .prints("-5");
+}
+
+#[test]
+#[ignore = "needs Node.js"]
+fn a_node_command_reads_its_modules_and_packages() {
+    let scratch = sums();
+    scratch
+        .write("package.json", "{}")
+        .write("node_modules/package/index.js", "")
+        .write("above.js", "require('package')")
+        .write(
+            "src/my.cjs",
+            "require('../above'); throw new RangeError('its own')",
+        );
+    scratch
+        .run(&format!("{CHECK} -c 'node src/my.cjs' --shrink-time 0.01"))
+        .exits(1)
+        .prints("its own");
+}
+
+#[test]
 fn an_edit_harms_no_file_even_one_that_the_program_may_write() {
     let (scratch, secret) = with_secret();
     let program = format!(
@@ -491,18 +576,23 @@ fn a_compiler_reads_only_headers_and_a_silent_crash_is_traced_to_its_refusal() {
 fn a_cargo_project_gets_its_crates_and_its_build_script_nothing_else() {
     let (scratch, secret) = with_secret();
     scratch
-        .write("p/Cargo.toml", "[package]\nname = 'p'\nedition = '2021'\n[workspace]\n[dependencies]\nitoa = '1'\nq.path = '../q'")
+        .write("w/p/Cargo.toml", "[package]\nname = 'p'\nedition = '2021'\n[dependencies]\nitoa = '1'\nq.path = '../../q'")
+        .write("w/Cargo.toml", "[workspace]\nmembers = ['p']")
         .write("q/Cargo.toml", "[package]\nname = 'q'\nedition = '2021'")
         .write("q/src/lib.rs", "pub const ANSWER: i32 = -7;")
-        .write("p/src/main.rs", "fn main() { println!(\"{}\", itoa::Buffer::new().format(q::ANSWER)); }")
-        .write("p/build.rs", format!("fn main() {{ assert!(std::fs::read({secret:?}).is_err() && std::fs::remove_file({secret:?}).is_err()); let _ = std::fs::write(\"src/main.rs\", \"\"); }}"));
+        .write("w/p/src/main.rs", "fn main() { println!(\"{}\", itoa::Buffer::new().format(q::ANSWER)); }")
+        .write("w/p/build.rs", format!("fn main() {{ assert!(std::fs::read({secret:?}).is_err() && std::fs::remove_file({secret:?}).is_err()); let _ = std::fs::write(\"src/main.rs\", \"\"); }}"));
     let check = || {
         scratch
-            .run(&format!("{CHECK} p --shrink-time 0.01"))
+            .run(&format!("{CHECK} w/p --shrink-time 0.01"))
             .exits(1)
     };
     check().prints("-7");
     scratch.write("q/src/lib.rs", "pub const ANSWER: i32 = -8;");
     check().prints("-8");
-    assert_eq!(scratch.files_in("p"), 3, "no Cargo.lock and no target");
+    assert_eq!(
+        (scratch.files_in("w"), scratch.files_in("w/p")),
+        (2, 3),
+        "no Cargo.lock and no target"
+    );
 }

@@ -50,6 +50,8 @@ enum Attempt {
     Variable(String),
     Network,
     OtherProcess,
+    /// Before Linux 5.19, Landlock lets no file move from one folder to another.
+    Move,
 }
 
 impl Denial {
@@ -82,6 +84,10 @@ impl fmt::Display for Denial {
                 (format!("see the variable {name}"), format!("--env {name}"))
             }
             Attempt::Network => ("use the network".into(), "--no-sandbox".into()),
+            Attempt::Move => (
+                "move a file to another folder".into(),
+                "--no-sandbox".into(),
+            ),
             Attempt::OtherProcess => ("reach another process".into(), "--no-sandbox".into()),
         };
         write!(f, "it was not allowed to {what}; `{flag}` allows that")
@@ -126,9 +132,17 @@ pub(super) fn explain(run: &Run, observer: &Observer) -> Option<Denial> {
     let attempt = ranked
         .min_by_key(|(rank, _)| *rank)
         .map(|(_, attempt)| attempt);
-    let variable = || missed_variable(&run.stderr).filter(|_| has_failed);
+    let by_its_words = || {
+        let moved = run
+            .stderr
+            .contains("cross-device link")
+            .then_some(Attempt::Move);
+        missed_variable(&run.stderr)
+            .map(Attempt::Variable)
+            .or(moved)
+    };
     Some(Denial {
-        attempt: variable().map(Attempt::Variable).or(attempt)?,
+        attempt: has_failed.then(by_its_words).flatten().or(attempt)?,
         has_shown: has_failed || has_complained,
     })
 }
@@ -136,7 +150,15 @@ pub(super) fn explain(run: &Run, observer: &Observer) -> Option<Denial> {
 fn refused(attempts: &Attempts, given: &Access) -> Vec<Attempt> {
     // Most are the system's by their very names, which spares resolving them.
     let is_plain = |path: &PathBuf| path.iter().all(|part| part != "..") && system::holds(path);
-    let reads = attempts.reads.keys().filter(|path| !is_plain(path));
+    // Python compiles a module anew if it may not read the compiled one.
+    let is_spare = |path: &PathBuf| {
+        path.parent()
+            .is_some_and(|folder| folder.ends_with("__pycache__"))
+    };
+    let reads = attempts
+        .reads
+        .keys()
+        .filter(|path| !is_plain(path) && !is_spare(path));
     let reads = reads.filter_map(|path| path.canonicalize().ok());
     let writes = attempts.writes.iter().filter_map(|path| {
         let new = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
@@ -171,6 +193,15 @@ fn hides_module(folder: &Path, stderr: &str) -> bool {
 
 /// One that the program's last words name, as in `KeyError: 'NAME'` or `sh: 1: NAME: parameter not set`.
 fn missed_variable(stderr: &str) -> Option<String> {
+    let signs = [
+        "environ",
+        "<frozen os>",
+        "getenv",
+        "ENV",
+        "not set",
+        "unbound variable",
+    ];
+    signs.iter().find(|sign| stderr.contains(**sign))?;
     let last_words = stderr.trim_end().lines().last()?;
     let mut names = environment::withheld_names().filter_map(|name| name.into_string().ok());
     names.find(|name| {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Permissions;
 
 /// They say where a toolchain's files are, so those may be read too.
-const FOLDERS: [&str; 18] = [
+const FOLDERS: [&str; 20] = [
     "CPATH",
     "C_INCLUDE_PATH",
     "CPLUS_INCLUDE_PATH",
@@ -21,7 +21,9 @@ const FOLDERS: [&str; 18] = [
     "GOROOT",
     "DOTNET_ROOT",
     "PYTHONHOME",
+    "PYTHONPATH",
     "PYENV_ROOT",
+    "RUBYLIB",
     "GEM_HOME",
     "GEM_PATH",
     "NODE_PATH",
@@ -43,7 +45,7 @@ pub(crate) fn inherited_variables() -> impl Iterator<Item = (OsString, OsString)
     std::env::vars_os().filter(|(name, _)| is_passed(name))
 }
 
-pub(super) fn withheld_names() -> impl Iterator<Item = OsString> {
+pub(crate) fn withheld_names() -> impl Iterator<Item = OsString> {
     let names = std::env::vars_os().map(|(name, _)| name);
     names.filter(|name| !is_passed(name))
 }

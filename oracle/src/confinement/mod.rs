@@ -22,7 +22,9 @@ use seccompiler::BpfProgramRef;
 pub(crate) use self::access::Access;
 pub use self::denial::Denial;
 pub(crate) use self::denial::speaks_of_denial;
-pub(crate) use self::environment::{inherited_variables, variables_that_steer_builds};
+pub(crate) use self::environment::{
+    inherited_variables, variables_that_steer_builds, withheld_names,
+};
 pub(crate) use self::installations::{cargo_home, holds_users_files, of_program as installation};
 pub(crate) use self::supervisor::Reads;
 use self::supervisor::Supervisor;

@@ -134,7 +134,7 @@ impl Target {
         if top.exists() {
             std::fs::remove_dir_all(&top)?;
         }
-        project.mirror(&top)?;
+        project.mirror(package, &top)?;
         let mut access = project.access;
         access.write.push(Project::likeness(&project.root, &top));
         Ok(Target {

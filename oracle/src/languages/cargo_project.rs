@@ -101,16 +101,16 @@ impl Project {
     }
 
     /// Cargo writes `Cargo.lock`, so it works under `top` in a likeness of the file system, where the
-    /// way down to the root is real folders, that file is a copy, and all else is a link.
-    pub fn mirror(&self, top: &Path) -> io::Result<()> {
-        for folder in self.root.ancestors() {
+    /// way down to the package is real folders, that file is a copy, and all else is a link.
+    pub fn mirror(&self, package: &Path, top: &Path) -> io::Result<()> {
+        for folder in package.ancestors() {
             let own = Project::likeness(folder, top);
             std::fs::create_dir_all(&own)?;
             for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
                 let (path, link) = (entry.path(), own.join(entry.file_name()));
                 if path == self.root.join("Cargo.lock") && entry.file_type()?.is_file() {
                     std::fs::write(link, std::fs::read(path)?)?;
-                } else if !self.root.starts_with(&path) {
+                } else if !package.starts_with(&path) {
                     std::os::unix::fs::symlink(path, link)?;
                 }
             }

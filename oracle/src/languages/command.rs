@@ -6,7 +6,7 @@ use regex_lite::Captures;
 
 use super::{Build, pattern};
 use crate::compiler::find_tool;
-use crate::confinement::{Access, Permissions, installation};
+use crate::confinement::{Access, Permissions, installation, withheld_names};
 use crate::launch::Launch;
 use crate::{Error, Language, is_program_file, own_sources};
 
@@ -49,6 +49,21 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     let mut once = once
         .env("PYTHONDONTWRITEBYTECODE", "1")
         .allowing(&access(&words, folder, is_typed));
+    for found in pattern(r"\$\{?(\w+)").captures_iter(&line) {
+        let name = &found[1];
+        // The shell sets these itself.
+        let is_withheld = !["PWD", "OLDPWD", "TMPDIR", "_"].contains(&name)
+            && withheld_names().any(|withheld| withheld == name);
+        match std::env::var_os(name).filter(|_| is_withheld) {
+            Some(value) if is_typed => once = once.env(name, value),
+            Some(_) => {
+                return Err(Error::Confined(format!(
+                    "the command `{line}` uses the variable {name}; `--env {name}` allows that"
+                )));
+            }
+            None => {}
+        }
+    }
     if std::env::var_os("CLASSPATH").is_none() {
         once = once.env("CLASSPATH", folder);
     }
@@ -126,6 +141,7 @@ fn access(words: &[String], folder: &Path, is_typed: bool) -> Access {
             access.extend(&own_sources::programs_in(&real));
         } else if is_typed || is_near && is_program_file(&real) {
             access.extend(&own_sources::script_with_modules(&real));
+            access.read.extend(installation(&real));
         }
     }
     access

@@ -175,7 +175,7 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
             .map(|folder| folder.as_os_str()),
     );
     let mut access =
-        own_sources::modules(&source.text_as_written(), &source.module_folders(), "py");
+        own_sources::modules(&source.text_as_written(), &source.module_folders(), &["py"]);
     access.read.push(files.path.clone());
     let starter = Starter {
         access,

@@ -18,7 +18,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     ruby = ruby.reading([&files.path]).allowing(&own_sources::modules(
         &source.text(),
         &source.module_folders(),
-        "rb",
+        &["rb"],
     ));
     compile(ruby.clone().arg("-c").arg(&file)).or_else(|error| {
         said_by(ruby.clone().arg("-v")).and(Err(blame_source(error, &file, source)))

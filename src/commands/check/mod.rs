@@ -41,7 +41,8 @@ pub struct Options {
     /// They are applied already, and only to be saved.
     pub toolchains: ToolchainSpec,
     pub input: Option<PathBuf>,
-
+    /// Those that `replay` needs again, since no record can widen the confinement.
+    pub replay_flags: String,
     pub out: PathBuf,
 }
 
@@ -98,6 +99,10 @@ fn run_loaded(
                 &found(setup, &options.program, options),
             )
             .err();
+            failure
+                .replay
+                .iter_mut()
+                .for_each(|command| *command += &options.replay_flags);
         }
     }
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
