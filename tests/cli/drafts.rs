@@ -30,8 +30,8 @@ fn draft(samples: &[&str], program: &str, limits: &str) -> Drafted {
         }
     }
     let ran = scratch.run(&arguments).exits(0);
-    scratch.write("input.ctd", &ran.stdout);
-    scratch.run("gen input.ctd --seed 1 --index 3").exits(0);
+    scratch.write("draft.ctd", &ran.stdout);
+    scratch.run("gen draft.ctd --seed 1 --index 3").exits(0);
     let drafted = Drafted {
         scratch,
         format: ran.stdout,
@@ -44,7 +44,7 @@ impl Drafted {
     #[track_caller]
     fn judges(self, inputs: &[&str], is_legal: bool) -> Self {
         for input in inputs {
-            let ran = self.scratch.run_with("validate input.ctd", *input);
+            let ran = self.scratch.run_with("validate draft.ctd", *input);
             assert_eq!(
                 ran.code == 0,
                 is_legal,
@@ -92,7 +92,7 @@ impl Drafted {
     fn without_guesses(self) -> Self {
         let kept = self.format.lines().filter(|line| !line.contains("# guess"));
         self.scratch
-            .write("input.ctd", Vec::from_iter(kept).join("\n"));
+            .write("draft.ctd", Vec::from_iter(kept).join("\n"));
         self
     }
 }
