@@ -30,24 +30,24 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// Whether a real path is code, and so neither a test, an answer nor a key.
 pub fn is_program_file(real: &Path) -> bool {
     let extension = real.extension().unwrap_or_default().to_string_lossy();
+    let is_by_its_start = || {
+        let start = start_of(real, 8);
+        ["\x7fELF", "#!", "!<arch>"]
+            .iter()
+            .any(|mark| start.starts_with(mark))
+    };
     has_extension(real, &PROGRAMS)
         || Language::named(&extension).is_some()
         || has_extension(real, &HEADERS)
-        || ["\x7fELF", "#!", "!<arch>"]
-            .iter()
-            .any(|mark| start_of(real, 8).starts_with(mark))
+        || is_by_its_start()
 }
 
 /// Why a file in a program's folder may not be copied for it: it is a link to a file of the user's.
 pub fn leads_astray(file: &Path, folder: &Path) -> Option<String> {
     let (real, permissions) = (file.canonicalize().ok()?, Permissions::current());
-    let mut open = permissions
-        .paths
-        .iter()
-        .cloned()
-        .chain(folder.canonicalize());
     let is_harmless = permissions.is_lifted
-        || open.any(|folder| real.starts_with(folder))
+        || permissions.allows(&real)
+        || folder.canonicalize().is_ok_and(|own| real.starts_with(own))
         || is_program_file(&real)
         || has_extension(&real, &["ctd"]);
     (!is_harmless).then(|| {

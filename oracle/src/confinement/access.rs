@@ -22,7 +22,6 @@ impl Access {
         self.read.extend_from_slice(&more.read);
         self.list.extend_from_slice(&more.list);
         self.write.extend_from_slice(&more.write);
-        self.is_edited |= more.is_edited;
     }
 
     /// The same with real paths, as the questions below need.

@@ -14,7 +14,7 @@ mod system;
 
 use std::io;
 use std::os::fd::OwnedFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use seccompiler::BpfProgramRef;
@@ -50,6 +50,11 @@ impl Permissions {
     /// They hold for the whole process. Call this before any program is built.
     pub fn apply(self) {
         PERMISSIONS.get_or_init(|| self);
+    }
+
+    /// Whether `--allow` names this path, or a folder above it.
+    pub(crate) fn allows(&self, path: &Path) -> bool {
+        self.paths.iter().any(|own| path.starts_with(own))
     }
 
     /// For the files in `support/`: each path with a slash at its end.

@@ -165,10 +165,7 @@ impl Supervisor {
             .iter()
             .any(|top| path.starts_with(top));
         let is_its_own = self.access.write.iter().any(|own| path.starts_with(own));
-        let is_allowed = super::Permissions::current()
-            .paths
-            .iter()
-            .any(|own| path.starts_with(own));
+        let is_allowed = super::Permissions::current().allows(&path);
         if is_volatile && !path.starts_with("/dev/shm") || is_its_own && !is_allowed {
             return None;
         }

@@ -113,7 +113,7 @@ impl Target {
         let launch = target
             .offline(cargo)
             .args(["metadata", "--no-deps", "--format-version", "1"]);
-        let (run, _) = launch.run_watched(b"", Limits::TOOL, &mut || false)?;
+        let run = launch.run(b"", Limits::TOOL, &mut || false)?;
         if run.ending != Ending::Exited(0) {
             // The build will say what is wrong with the manifest.
             return Ok(file.starts_with(package.join("src")).then_some(target));

@@ -27,10 +27,7 @@ pub(super) fn with_standard_streams(
     for found in openers.captures_iter(code) {
         let Some(name) = found.get(2) else { continue };
         let path = Path::new(name.as_str());
-        let is_allowed = Permissions::current()
-            .paths
-            .iter()
-            .any(|own| path.starts_with(own));
+        let is_allowed = Permissions::current().allows(path);
         let is_plain = is_allowed || path.starts_with("/dev") || Some(path) == output_file;
         let stream = stream_for(code, name).filter(|_| !is_plain);
         // What is written anywhere is not the input.
