@@ -1,6 +1,7 @@
 //! From arguments to a command, and from its result to an exit code.
 
 mod args;
+mod output;
 mod safety;
 #[cfg(feature = "wheel")]
 mod wheel;
@@ -11,7 +12,8 @@ use std::process::ExitCode;
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Cli, Command, Confinement, Machine, Output, With};
+use self::args::{Cli, Command, Confinement, With};
+use self::output::Publisher;
 use crate::builtin::{self, space::Bound};
 use crate::commands::{
     audit, check, diff, draft, exhaust, generate, inspect, merge, replay, strength,
@@ -19,10 +21,10 @@ use crate::commands::{
 use crate::error::{Error, Result};
 use crate::exec::ProgramSpec;
 use crate::host::jobs;
-use crate::host::terminal::{self, complain};
+use crate::host::terminal;
 use crate::report::Written;
 use crate::setup::ProblemSpec;
-use crate::store::{self, Audit, Report};
+use crate::store;
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -37,13 +39,17 @@ pub fn run_command_line() -> ExitCode {
 fn run_with(arguments: &[OsString]) -> u8 {
     banrye_validator::serve_if_worker(arguments);
     banrye_oracle::adopt_orphans();
-    let cli = Cli::parse_from(std::iter::once(&"banrye".into()).chain(arguments));
-    safety::prepare(&cli)
-        .and_then(|()| run(cli.command, &cli.confinement))
-        .unwrap_or_else(|error| complain(&error))
+    let mut publisher = Publisher::for_call(arguments);
+    let status = match Cli::try_parse_from(std::iter::once(&"banrye".into()).chain(arguments)) {
+        Ok(cli) => {
+            safety::prepare(&cli).and_then(|()| run(cli.command, &cli.confinement, &mut publisher))
+        }
+        Err(refusal) => return publisher.refuse(&refusal),
+    };
+    publisher.finish(status)
 }
 
-fn run(command: Command, confinement: &Confinement) -> Result<u8> {
+fn run(command: Command, confinement: &Confinement, publisher: &mut Publisher) -> Result<u8> {
     command.toolchains().map_or(Ok(()), |flags| {
         flags.spec().or_nearest().apply(&flags.spec())
     })?;
@@ -62,7 +68,7 @@ fn run(command: Command, confinement: &Confinement) -> Result<u8> {
                 out: args.out.out,
             };
             let (report, error) = diff::run(&problems, &options)?;
-            publish_before_error(&report, error, &args.output)
+            publisher.report_before_error(&report, error, &args.output)
         }
         Command::Replay(args) => {
             jobs::catch_interrupts()?;
@@ -77,7 +83,7 @@ fn run(command: Command, confinement: &Confinement) -> Result<u8> {
                 tle: args.limits.tle,
                 mle: args.limits.mle,
             };
-            publish(&replay::run(&args.paths, &options)?, &args.output)
+            publisher.report(&replay::run(&args.paths, &options)?, &args.output)
         }
         Command::Exhaust(args) => {
             let problems = builtin::chosen(&args.problems)?;
@@ -95,7 +101,7 @@ fn run(command: Command, confinement: &Confinement) -> Result<u8> {
                 out: args.out.out,
             };
             let (report, error) = exhaust::run(&problems, &options)?;
-            publish_before_error(&report, error, &args.output)
+            publisher.report_before_error(&report, error, &args.output)
         }
         Command::Strength(args) => {
             let problems = builtin::chosen(&args.problems)?;
@@ -107,15 +113,15 @@ fn run(command: Command, confinement: &Confinement) -> Result<u8> {
                 jobs: args.jobs.count(),
             };
             let report = strength::run(&problems, &options)?;
-            emit(&args.output, &report, || report.text(), || report.junit())?;
+            publisher.emit(&args.output, &report, || report.text(), || report.junit())?;
             Ok(status(report.missed() > 0, false))
         }
-        Command::Audit(args) => run_audit(args),
+        Command::Audit(args) => run_audit(args, publisher),
         Command::Merge(args) if store::command_of(&args.reports[0])? == "audit" => {
-            publish_audit(&merge::audits(&args.reports)?, &args.output.machine)
+            publisher.audit(&merge::audits(&args.reports)?, &args.output.machine)
         }
-        Command::Merge(args) => publish(&merge::run(&args.reports)?, &args.output),
-        Command::Check(args) => run_check(*args, confinement),
+        Command::Merge(args) => publisher.report(&merge::run(&args.reports)?, &args.output),
+        Command::Check(args) => run_check(*args, confinement, publisher),
         Command::Draft(args) => draft::print(&ProblemSpec {
             trusted: args.trusted,
             limits: args.statement.limits_file,
@@ -183,7 +189,11 @@ fn run_gen(args: args::Gen) -> Result<()> {
     generate::write(spec, seed, args.index..args.index + count, &args.out.out)
 }
 
-fn run_check(args: args::Check, confinement: &Confinement) -> Result<u8> {
+fn run_check(
+    args: args::Check,
+    confinement: &Confinement,
+    publisher: &mut Publisher,
+) -> Result<u8> {
     let replay_flags = safety::replay_flags(&args, confinement);
     jobs::catch_interrupts()?;
     let spec = ProblemSpec {
@@ -226,7 +236,7 @@ fn run_check(args: args::Check, confinement: &Confinement) -> Result<u8> {
         }
     };
     let (setup, outcome, unsaved) = check::run(&spec, &options, &mut show)?;
-    let printed = shown.and(emit(
+    let printed = shown.and(publisher.emit(
         &args.output,
         &outcome,
         || outcome.hints_text(),
@@ -242,7 +252,7 @@ fn run_check(args: args::Check, confinement: &Confinement) -> Result<u8> {
     )
 }
 
-fn run_audit(args: args::Audit) -> Result<u8> {
+fn run_audit(args: args::Audit, publisher: &mut Publisher) -> Result<u8> {
     jobs::catch_interrupts()?;
     let check = check::Options {
         program: ProgramSpec::File(String::new()),
@@ -262,7 +272,7 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         replay_flags: String::new(),
         out: "counterexamples".into(),
     };
-    publish_audit(
+    publisher.audit(
         &audit::run(
             &args.folders,
             &audit::Options {
@@ -273,65 +283,6 @@ fn run_audit(args: args::Audit) -> Result<u8> {
         ),
         &args.output,
     )
-}
-
-fn publish_audit(audit: &Audit, output: &Machine) -> Result<u8> {
-    emit(output, audit, || audit.text(), || audit.junit())?;
-    match status(audit.findings() > 0, audit.interrupted) {
-        NOTHING_FOUND if audit.folders.is_empty() => Err(Error::Usage(
-            "this shard is empty, so nothing was audited".into(),
-        )),
-        NOTHING_FOUND if audit.folders.iter().any(|folder| folder.confined) => Err(
-            Error::Confined("the confinement kept some programs from being judged".into()),
-        ),
-        NOTHING_FOUND if audit.broken() > 0 => {
-            Err(Error::Usage("not every folder could be audited".into()))
-        }
-        status => Ok(status),
-    }
-}
-
-/// A finding that could not be saved is still shown.
-fn publish_before_error(report: &Report, error: Option<Error>, output: &Output) -> Result<u8> {
-    match error {
-        Some(error) if !report.has_failures() => Err(error),
-        Some(error) => publish(report, output).and(Err(error)),
-        None => publish(report, output),
-    }
-}
-
-fn publish(report: &Report, output: &Output) -> Result<u8> {
-    let printed = emit(&output.machine, report, || report.text(), || report.junit());
-    if let Some(path) = &output.markdown {
-        Written::Markdown.write(path, &report.markdown())?;
-    }
-    printed?;
-    match status(report.has_failures(), report.interrupted) {
-        NOTHING_FOUND if report.is_empty() => Err(Error::Usage(match report.shard {
-            Some(_) => {
-                "this shard is empty, so nothing was compared; use fewer shards or more cases"
-                    .into()
-            }
-            None => "nothing was compared".into(),
-        })),
-        status => Ok(status),
-    }
-}
-
-fn emit(
-    output: &Machine,
-    report: &impl serde::Serialize,
-    text: impl Fn() -> String,
-    junit: impl Fn() -> String,
-) -> Result<()> {
-    let printed = match output.json {
-        true => terminal::print_raw(&store::to_json(report)),
-        false => terminal::print(&text()),
-    };
-    if let Some(path) = &output.junit {
-        Written::Junit.write(path, &junit())?;
-    }
-    printed
 }
 
 fn status(found: bool, interrupted: bool) -> u8 {

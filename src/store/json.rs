@@ -15,7 +15,10 @@ pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> 
         .map_err(|error| Error::reading(path, error))?;
     match value["format"].as_u64() {
         Some(format) if format == u64::from(FORMAT) => {
-            serde_json::from_value(value).map_err(|error| Error::reading(path, error))
+            T::deserialize(&value).map_err(|error| match value["error"].as_str() {
+                Some(why) => Error::reading(path, format!("its run ended with an error: {why}")),
+                None => Error::reading(path, error),
+            })
         }
         Some(format) => Err(Error::reading(
             path,
