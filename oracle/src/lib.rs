@@ -53,6 +53,7 @@ pub use run::{Ending, Run, interrupt_flag};
 pub use run::{unless_cancelled, until};
 pub use runner::Runner;
 pub use scratch::Scratch;
+pub use session::OUTPUT_BYTES;
 pub use source::{Language, Source};
 #[doc(hidden)]
 pub use toolchains::{Change, Recipe, Toolchains};

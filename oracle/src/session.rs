@@ -22,7 +22,8 @@ use crate::process::{Group, peak_bytes_of};
 use crate::run::must_stop;
 use crate::{Ending, Error, Feedback, Run, Scratch, eager};
 
-const OUTPUT_BYTES: u64 = 32 << 20;
+/// The most that a program may print.
+pub const OUTPUT_BYTES: u64 = 32 << 20;
 /// Larger than the output limit, since compilers run here too.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 const EXCERPT_BYTES: u64 = 32 << 10;

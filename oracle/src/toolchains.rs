@@ -46,6 +46,14 @@ impl Toolchains {
         *CURRENT.write().unwrap_or_else(PoisonError::into_inner) = self.into();
     }
 
+    /// Whether the chosen Python is PyPy, as far as its name tells.
+    pub fn runs_pypy() -> bool {
+        let python = Toolchains::current().python.clone().unwrap_or_default();
+        let real = python.canonicalize().unwrap_or(python);
+        real.file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"pypy"))
+    }
+
     pub(crate) fn current() -> Arc<Toolchains> {
         CURRENT
             .read()

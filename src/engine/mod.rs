@@ -20,4 +20,4 @@ pub use self::search::{Search, SearchOptions, Source, Sweep};
 pub use self::stage::Stage;
 pub use self::statistics::Statistics;
 pub use self::trial::{Engine, Trial};
-pub use self::vet::Test;
+pub use self::vet::{Test, Vetting};

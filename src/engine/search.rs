@@ -257,6 +257,10 @@ impl<'a> Search<'a> {
         let size = Size::of(&next.input);
         let mut statistics = lock(&self.statistics);
         statistics.compared(trial, size, next.source);
+        if statistics.remark.is_none() && !trial.failed() {
+            let judge = self.problem.judge;
+            statistics.remark = judge.remark(&trial.expected, trial.run.output());
+        }
         let mut history = lock(&self.history);
         if !matches!(next.source, Source::Given(_))
             && history.bytes + next.input.len() < MOST_HISTORY_BYTES

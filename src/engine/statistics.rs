@@ -31,6 +31,8 @@ pub struct Statistics {
     pub is_used_up: bool,
     /// Why the model had no case for a request, the first time.
     pub no_case: Option<String>,
+    /// The judge's first remark on an output that it accepted.
+    pub remark: Option<String>,
     pub limits: usize,
     unmet_limits: Vec<String>,
     /// The shapes that have yet to run at the largest size.

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::exec::Executor;
 use crate::host::jobs::Budget;
 use crate::host::terminal::{clipped, escaped};
-use crate::judge::{Verdict, is_blank, same_tokens};
+use crate::judge::{Verdict, is_blank, same_tokens, starts_with_tokens};
 use crate::model::schedule;
 
 /// How many inputs a checker may pass every probe on.
@@ -18,6 +18,17 @@ const SILENT_INPUTS: usize = 200;
 pub struct Test {
     pub name: String,
     pub input: String,
+    /// Where its package has it, which may be in several groups.
+    pub places: Vec<String>,
+}
+
+/// What came of holding the trusted program to the tests.
+#[derive(Default)]
+pub struct Vetting {
+    /// How many were left when it became too slow.
+    pub unvetted: usize,
+    /// A test whose answer is of another kind than an output.
+    pub unlike_an_output: Option<String>,
 }
 
 fn shown(output: &[u8]) -> String {
@@ -25,9 +36,8 @@ fn shown(output: &[u8]) -> String {
 }
 
 impl Problem<'_> {
-    /// Holds the source of answers to the tests that have their own, smallest first. Returns how
-    /// many were left when it became too slow.
-    pub fn vet_answers(&self, tests: &[Test], budget: Budget) -> Result<usize> {
+    /// Holds the source of answers to the tests that have their own, smallest first.
+    pub fn vet_answers(&self, tests: &[Test], budget: Budget) -> Result<Vetting> {
         let mut tests: Vec<&Test> = tests
             .iter()
             .filter(|test| self.source.is_some() && self.knows(&test.input))
@@ -38,26 +48,56 @@ impl Problem<'_> {
             ..*self
         };
         let mut resident = self.trusted().map(Executor::new);
-        for (done, Test { name, input }) in tests.iter().enumerate() {
+        let (mut vetting, mut probed) = (Vetting::default(), 0);
+        for (done, Test { name, input, .. }) in tests.iter().enumerate() {
+            vetting.unvetted = tests.len() - done;
             let expected = self.answer(input, None)?;
-            let answer = match unaided.answer(input, resident.as_mut()) {
-                Err(Error::Unanswered) => return Ok(tests.len() - done),
-                answer => answer?,
+            let mut output = match unaided.answer(input, resident.as_mut()) {
+                Err(Error::Unanswered) => break,
+                output => output?,
             };
-            if self.judge.objection(input, &expected, &answer)?.is_some() {
-                let answer = unaided.answer(input, None)?;
-                if let Some(objection) = self.judge.objection(input, &expected, &answer)? {
+            let objection =
+                |output: &[u8]| self.judge.objection_to_trusted(input, &expected, output);
+            if objection(&output)?.is_some() {
+                output = unaided.answer(input, None)?;
+                if let Some(objection) = objection(&output)? {
                     return Err(Error::Harness(format!(
                         "the trusted program fails {name}: it prints `{}`, and the answer there is `{}`\n{}",
-                        shown(&answer), shown(&expected), objection.reason
+                        shown(&output), shown(&expected), objection.reason
                     ).trim_end().into()));
                 }
             }
+            let is_in_doubt = !self.judge.answers_are_outputs()
+                && vetting.unlike_an_output.is_none()
+                && !same_tokens(&expected, &output);
+            probed += usize::from(is_in_doubt);
+            if is_in_doubt
+                && probed <= PROBED_INPUTS
+                && !self.stands_in(input, &output, &expected)?
+            {
+                vetting.unlike_an_output = Some(name.clone());
+            }
+            vetting.unvetted -= 1;
             if budget.is_out_of_time() {
-                return Ok(tests.len() - done - 1);
+                break;
             }
         }
-        Ok(0)
+        Ok(vetting)
+    }
+
+    /// Whether an output would serve the checker as this answer does. The answer must be an output
+    /// too, or the start of this one, as a best value without its proof is.
+    fn stands_in(&self, input: &str, output: &[u8], answer: &[u8]) -> Result<bool> {
+        let both = match starts_with_tokens(output, answer) {
+            true => output,
+            false => answer,
+        };
+        match self.judge.objection(input, both, both) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            judged => Ok(judged.is_ok_and(|objection| {
+                objection.is_none_or(|objection| objection.is_to_the_score())
+            })),
+        }
     }
 
     /// Some inputs with their answers: the tests, and then the first generated cases.
@@ -169,9 +209,14 @@ impl Problem<'_> {
         }
         match self.judge.objection(input, expected, expected) {
             Ok(None) => Ok(None),
+            Err(Error::Interrupted) => Err(Error::Interrupted),
             Ok(Some(objection)) if same_tokens(expected, run.output()) => Err(Error::Harness(format!(
                 "the checker refuses the trusted program's own answer, so one of the two is wrong\n{}\non this input:\n{}",
                 objection.reason, clipped(input, 20).join("\n")
+            ))),
+            _ if !self.judge.answers_are_outputs() => Err(Error::Harness(format!(
+                "the output validator refuses the trusted program's output when that is also its answer file, so only tests with their own answers can be judged, and not this input:\n{}",
+                clipped(input, 20).join("\n")
             ))),
             _ => Ok(Some("the checker does not accept the trusted program's own answer either, so look into both before you rely on this".into())),
         }

@@ -1,6 +1,7 @@
 //! What a problem's folder adds to the programs that are built for it.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use banrye_oracle::{Language, Source};
 
@@ -17,55 +18,66 @@ pub struct BuildRules {
     /// Where a tool that is a command was given.
     pub working_folder: PathBuf,
     pub constants: Constants,
+    /// Whether the constants leave submissions alone.
+    pub has_plain_submissions: bool,
     /// Holds a folder of files for the submissions of each language.
     pub include: Option<PathBuf>,
     /// The file that solutions write their output to, if the problem names one.
     pub output_file: Option<String>,
     /// Headers that the problem's own tools would generate, by name.
     pub headers: Vec<(&'static str, String)>,
+    /// Where the headers are that all of the problem set shares.
+    pub header_folder: Option<PathBuf>,
+    /// What the problem's tools may need, if that is stated.
+    pub tool_time: Option<Duration>,
+    pub tool_memory_mb: Option<u64>,
 }
 
 impl BuildRules {
     /// A checker, validator or generator.
     pub fn tool(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
+        self.source(path, &self.constants)
+    }
+
+    fn source(&self, path: &Path, constants: &Constants) -> Result<Source, banrye_oracle::Error> {
         let mut source = Source::read(path)?;
         let is_own = !self.root.as_os_str().is_empty()
             && Path::new(&files::absolute(path)).starts_with(files::absolute(&self.root));
         if is_own {
-            source.rewrite(|text| self.constants.applied(text, path))?;
+            source.rewrite(|text| constants.applied(text, path))?;
         }
         for (name, text) in &self.headers {
             source.add_file(name, text.clone().into_bytes());
         }
-        if ["testlib.h", "random.h", "fastio.h"]
-            .iter()
-            .any(|header| source.text().contains(header))
-            && let Some(folder) = testlib_folder(path)
-        {
-            source.add_header_folder(folder);
+        // A package's program may reach a shared header through one of its own.
+        let has_headers = matches!(source.language(), Language::C | Language::Cpp)
+            && (is_own
+                || ["testlib.h", "random.h", "fastio.h"]
+                    .iter()
+                    .any(|header| source.text().contains(header)));
+        if has_headers {
+            for folder in self
+                .header_folder
+                .iter()
+                .cloned()
+                .chain(testlib_folder(path))
+            {
+                source.add_header_folder(folder);
+            }
         }
         Ok(source)
     }
 
     /// A solution, with the files that the problem includes in every one.
     pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
-        let mut source = self.tool(path)?;
+        let mut source = match self.has_plain_submissions {
+            true => self.source(path, &Constants::default())?,
+            false => self.tool(path)?,
+        };
         if let Some(name) = &self.output_file {
             source.take_output_from(name);
         }
-        let code = match source.language() {
-            Language::Python => "python3",
-            Language::C => "c",
-            Language::Cpp => "cpp",
-            Language::Java => "java",
-            Language::Rust => "rust",
-            Language::JavaScript => "javascript",
-            Language::Go => "go",
-            Language::Kotlin => "kotlin",
-            Language::CSharp => "csharp",
-            Language::Ruby => "ruby",
-            _ => "default",
-        };
+        let code = kattis_code(source.language()).unwrap_or("default");
         let mut folders = self
             .include
             .iter()
@@ -75,6 +87,23 @@ impl BuildRules {
         }
         Ok(source)
     }
+}
+
+/// What Kattis' packages call a language.
+pub fn kattis_code(language: Language) -> Option<&'static str> {
+    Some(match language {
+        Language::Python => "python3",
+        Language::C => "c",
+        Language::Cpp => "cpp",
+        Language::Java => "java",
+        Language::Rust => "rust",
+        Language::JavaScript => "javascript",
+        Language::Go => "go",
+        Language::Kotlin => "kotlin",
+        Language::CSharp => "csharp",
+        Language::Ruby => "ruby",
+        _ => return None,
+    })
 }
 
 /// The folder of the `testlib.h` that is nearest to a program.

@@ -12,7 +12,7 @@ mod syntax;
 mod tool;
 mod tracer;
 
-pub use self::build::{BuildRules, testlib_folder};
+pub use self::build::{BuildRules, kattis_code, testlib_folder};
 pub use self::config::{ToolchainSpec, require_confinement};
 pub use self::constants::Constants;
 pub use self::executor::{Executor, IdleWork, Isolation};

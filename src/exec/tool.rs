@@ -13,49 +13,47 @@ use crate::host::files;
 
 /// For one run of a tool or of the trusted program.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
+const TOOL_MEMORY_MB: u64 = 2 * Limits::DEFAULT.memory_mb;
 
 pub struct Tool {
     pub program: Arc<Program>,
     role: String,
+    time: Duration,
     /// Where its own scripts built it.
     _folder: Option<Scratch>,
 }
 
 impl Tool {
     pub fn build(role: &str, path: &Path, rules: &BuildRules) -> Result<Tool> {
-        let folder = Path::new(".").join(&rules.working_folder);
-        if let ProgramSpec::Command { line, folder } =
-            ProgramSpec::named(&path.to_string_lossy(), &folder)
-        {
-            let program =
-                Program::command(&line, Path::new(&folder), 2 * Limits::DEFAULT.memory_mb)?;
-            return Ok(Tool {
-                program: program.into(),
-                role: role.into(),
-                _folder: None,
-            });
-        }
-        if !["build", "run"]
+        let working_folder = Path::new(".").join(&rules.working_folder);
+        let memory_mb = rules.tool_memory_mb.unwrap_or(0).max(TOOL_MEMORY_MB);
+        let has_scripts = ["build", "run"]
             .iter()
-            .any(|script| path.join(script).is_file())
-        {
-            return Tool::of_source(role, &rules.tool(path)?);
-        }
-        let folder = private_copy(path, rules)?;
-        let program = by_scripts(&folder).map_err(|error| unbuilt(role, error))?;
+            .any(|script| path.join(script).is_file());
+        let mut copy = None;
+        let program = match ProgramSpec::named(&path.to_string_lossy(), &working_folder) {
+            ProgramSpec::Command { line, folder } => {
+                Program::command(&line, Path::new(&folder), memory_mb)
+            }
+            _ if has_scripts => by_scripts(copy.insert(private_copy(path, rules)?), 2 * memory_mb),
+            _ => Program::compile(&rules.tool(path)?, memory_mb),
+        };
         Ok(Tool {
-            program: program.into(),
-            role: role.into(),
-            _folder: Some(folder),
+            time: rules.tool_time.unwrap_or_default().max(TOOL_TIME),
+            _folder: copy,
+            ..Tool::of_program(role, program)?
         })
     }
 
     pub fn of_source(role: &str, source: &Source) -> Result<Tool> {
-        let program = Program::compile(source, 2 * Limits::DEFAULT.memory_mb)
-            .map_err(|error| unbuilt(role, error))?;
+        Tool::of_program(role, Program::compile(source, TOOL_MEMORY_MB))
+    }
+
+    fn of_program(role: &str, program: Result<Program, banrye_oracle::Error>) -> Result<Tool> {
         Ok(Tool {
-            program: program.into(),
+            program: program.map_err(|error| unbuilt(role, error))?.into(),
             role: role.into(),
+            time: TOOL_TIME,
             _folder: None,
         })
     }
@@ -74,7 +72,7 @@ impl Tool {
         let arguments: Vec<&OsStr> = arguments.iter().map(AsRef::as_ref).collect();
         let run = self
             .program
-            .run_tool(&arguments, input, folder, TOOL_TIME)?;
+            .run_tool(&arguments, input, folder, self.time)?;
         run.unless_denied(&format!("the {}", self.role))?;
         Ok(run)
     }
@@ -119,8 +117,8 @@ fn private_copy(folder: &Path, rules: &BuildRules) -> Result<Scratch> {
 }
 
 /// A Kattis package may build a program with a `build` script, and start it with `run`.
-fn by_scripts(copy: &Scratch) -> Result<Program, banrye_oracle::Error> {
-    let (folder, memory) = (copy.path(), 4 * Limits::DEFAULT.memory_mb);
+fn by_scripts(copy: &Scratch, memory: u64) -> Result<Program, banrye_oracle::Error> {
+    let folder = copy.path();
     if folder.join("build").is_file() {
         let script = Program::command(r#"cd "$1"; exec sh -c '"$PWD/build"'"#, folder, memory)?;
         let run = script.run_tool(&[folder.as_ref()], b"", Some(copy), 10 * TOOL_TIME)?;

@@ -1,7 +1,10 @@
 //! Judges: is this run right for this input?
 
 mod checker;
+mod convention;
+mod layout;
 mod sanitizer;
+mod score;
 mod tokens;
 mod tolerance;
 mod verdict;
@@ -10,9 +13,11 @@ use std::collections::HashMap;
 
 use banrye_oracle::{Ending, Run};
 
-pub use self::checker::{Checker, Convention};
+pub use self::checker::Checker;
+pub use self::convention::Convention;
 pub use self::sanitizer::Sanitizer;
-pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens};
+pub use self::score::Scoring;
+pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens, starts_with_tokens};
 pub use self::tolerance::Tolerance;
 pub use self::verdict::{Symptom, Verdict};
 use crate::error::Result;
@@ -34,13 +39,45 @@ pub struct Objection {
     pub only: Option<&'static str>,
 }
 
+impl Objection {
+    /// Whether the output is right, and only earns less than another.
+    pub fn is_to_the_score(&self) -> bool {
+        self.only == Some(Symptom::LOWER_SCORE)
+    }
+}
+
 pub trait Judge: Sync {
     /// `None` if an output is as good as the expected one.
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>>;
 
+    /// Judges the trusted program's output. No score is too low for it, and others must earn as much.
+    fn objection_to_trusted(
+        &self,
+        input: &str,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Objection>> {
+        self.objection(input, expected, output)
+    }
+
+    /// What the user should hear, although this output was accepted.
+    fn remark(&self, _expected: &[u8], _actual: &[u8]) -> Option<String> {
+        None
+    }
+
+    /// All that a Kattis output validator writes to `judgemessage.txt`.
+    fn message(&self, _input: &str, _expected: &[u8], _actual: &[u8]) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
     /// Whether a program decides, which may be wrong and may ignore the expected answer.
     fn is_checker(&self) -> bool {
         false
+    }
+
+    /// False if an answer may be anything that guides the checker.
+    fn answers_are_outputs(&self) -> bool {
+        true
     }
 
     fn rule(&self, input: &str, expected: &[u8], run: &Run) -> Result<Ruling> {
@@ -68,16 +105,40 @@ pub struct PerTest {
     pub own: HashMap<String, Box<dyn Judge>>,
 }
 
+impl PerTest {
+    fn of(&self, input: &str) -> &dyn Judge {
+        &**self.own.get(input).unwrap_or(&self.usual)
+    }
+}
+
 impl Judge for PerTest {
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
-        self.own
-            .get(input)
-            .unwrap_or(&self.usual)
-            .objection(input, expected, actual)
+        self.of(input).objection(input, expected, actual)
+    }
+
+    fn objection_to_trusted(
+        &self,
+        input: &str,
+        expected: &[u8],
+        output: &[u8],
+    ) -> Result<Option<Objection>> {
+        self.of(input).objection_to_trusted(input, expected, output)
+    }
+
+    fn remark(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
+        self.usual.remark(expected, actual)
+    }
+
+    fn message(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Vec<u8>> {
+        self.of(input).message(input, expected, actual)
     }
 
     fn is_checker(&self) -> bool {
         self.usual.is_checker()
+    }
+
+    fn answers_are_outputs(&self) -> bool {
+        self.usual.answers_are_outputs()
     }
 }
 

@@ -4,7 +4,7 @@ use banrye_oracle::invisible;
 use bstr::ByteSlice;
 
 use super::tolerance::number;
-use super::{Judge, Objection, Tolerance};
+use super::{Judge, Objection, Tolerance, layout};
 use crate::error::Result;
 
 #[derive(Clone, Copy)]
@@ -15,16 +15,19 @@ pub struct Tokens {
 }
 
 /// What white space means.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Spacing {
     /// It must be the same, byte for byte.
     Exact,
+    /// It must be the same, but that a line may end in spaces or be broken at a space.
+    AsOnTestcaseAc,
+    #[default]
     Separates,
     Nothing,
 }
 
 /// The six characters of C's `isspace`.
-fn is_space(byte: &u8) -> bool {
+pub(super) fn is_space(byte: &u8) -> bool {
     byte.is_ascii_whitespace() || *byte == 0x0b
 }
 
@@ -32,13 +35,18 @@ pub fn is_blank(text: &[u8]) -> bool {
     text.iter().all(is_space)
 }
 
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(is_space).filter(|word| !word.is_empty())
 }
 
 pub fn same_tokens(expected: impl AsRef<[u8]>, actual: impl AsRef<[u8]>) -> bool {
     let (expected, actual) = (expected.as_ref(), actual.as_ref());
     expected == actual || words(expected).eq(words(actual))
+}
+
+pub fn starts_with_tokens(text: &[u8], start: &[u8]) -> bool {
+    let mut rest = words(text);
+    words(start).all(|word| rest.next() == Some(word))
 }
 
 impl Tokens {
@@ -74,7 +82,11 @@ impl Tokens {
                 return Some(offset);
             }
         }
-        given.next().map(|(offset, _)| offset)
+        let misplaced = || {
+            (self.spacing == Spacing::AsOnTestcaseAc)
+                .then(|| layout::refused_on_testcase_ac(expected, actual))?
+        };
+        given.next().map(|(offset, _)| offset).or_else(misplaced)
     }
 
     /// The one respect in which a refused output is wrong, and the flag that allows it.
@@ -156,6 +168,11 @@ impl Judge for Tokens {
             reason: lines.join("\n"),
             only: near_miss.map(|(respect, _)| respect),
         }))
+    }
+
+    fn remark(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
+        (self.spacing != Spacing::Nothing && expected != actual)
+            .then(|| layout::remark(expected, actual))?
     }
 }
 

@@ -51,6 +51,8 @@ pub struct Symptom {
 impl Symptom {
     /// The cause of a wrong answer that is the right one among other lines.
     pub const EXTRA_LINES: &str = "extra lines";
+    /// The cause of a wrong answer that the checker accepts, with less than a right one earns.
+    pub const LOWER_SCORE: &str = "lower score";
 
     pub fn plain(verdict: Verdict) -> Symptom {
         Symptom {

@@ -85,7 +85,7 @@ impl InputModel for Combined {
 
     fn read(&self, text: &str) -> Result<String, InputError> {
         self.main()
-            .map_or_else(|| Ok(text.to_owned()), |main| main.read(text))
+            .map_or_else(|| Ok(text.replace("\r\n", "\n")), |main| main.read(text))
     }
 
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {

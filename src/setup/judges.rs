@@ -7,74 +7,100 @@ use super::ProblemSpec;
 use super::package::Package;
 use crate::error::{Error, Result};
 use crate::exec::Tool;
-use crate::host::files::InputFile;
-use crate::judge::{Checker, Convention, Judge, PerTest, Spacing, Tokens, Tolerance};
+use crate::judge::{Checker, Convention, Judge, PerTest, Scoring, Spacing, Tokens, Tolerance};
 use crate::model::InputModel;
 
-pub fn build(
-    spec: &ProblemSpec,
-    package: &Package,
-    model: &dyn InputModel,
-    notes: &mut Vec<String>,
-) -> Result<PerTest> {
-    let paths = spec
-        .checker
-        .as_ref()
-        .map_or(package.checkers.clone(), |path| {
-            vec![Path::new(path).to_owned()]
-        });
-    let tools = paths
-        .iter()
-        .map(|path| Tool::build("checker", path, &package.rules).map(Arc::new));
-    let tools: Vec<_> = tools.collect::<Result<_>>()?;
-    if !tools.is_empty() && (spec.tolerance.is_some() || spec.ignore_case || spec.ignore_spacing) {
-        notes.push("the checker judges, so the flags for comparing tokens have no effect".into());
-    }
-    if package.needs_checker && tools.is_empty() && spec.tolerance.is_none() {
-        return Err(Error::Usage(format!(
-            "{} has several right answers and no checker; name one with --checker, or give --tolerance",
-            spec.problem
-        )));
-    }
-    let mut judge = |arguments| -> Result<Box<dyn Judge>> {
-        let convention = spec
+/// The checkers, built. There are none if tokens are compared.
+pub struct Judges(Vec<Arc<Tool>>);
+
+impl Judges {
+    pub fn build(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> Result<Judges> {
+        let paths = spec
             .checker
             .as_ref()
-            .map_or(package.convention(arguments), |_| Convention::Testlib);
-        Ok(match tools.is_empty() {
-            true => Box::new(tokens(spec, &convention, notes)?),
-            false => Box::new(Checker {
-                tools: tools.clone(),
-                convention,
-            }),
-        })
-    };
-    let mut per_test = PerTest {
-        usual: judge(None)?,
-        own: Default::default(),
-    };
-    for test in package
-        .tests
-        .iter()
-        .filter(|test| test.output_arguments.is_some())
-    {
-        // A test that cannot be read is reported when the tests are.
-        if let Ok(input) = InputFile::read(&test.input).and_then(|file| file.case(model)) {
-            per_test
-                .own
-                .insert(input, judge(test.output_arguments.as_ref())?);
+            .map_or(package.checkers.clone(), |path| {
+                vec![Path::new(path).to_owned()]
+            });
+        let tools = paths
+            .iter()
+            .map(|path| Tool::build("checker", path, &package.rules).map(Arc::new));
+        let tools: Vec<_> = tools.collect::<Result<_>>()?;
+        if !tools.is_empty()
+            && (spec.tolerance.is_some() || spec.ignore_case || spec.ignore_spacing)
+        {
+            notes.push(
+                "the checker judges, so the flags for comparing tokens have no effect".into(),
+            );
+        }
+        match &package.comparison.needs_checker {
+            Some(why) if tools.is_empty() && spec.tolerance.is_none() => {
+                Err(Error::Usage(format!(
+                    "{} {why}; name a checker with --checker, or give --tolerance",
+                    spec.problem
+                )))
+            }
+            _ => Ok(Judges(tools)),
         }
     }
-    Ok(per_test)
+
+    /// `arguments` are those of a Kattis output validator, if they are not the package's.
+    pub fn with(
+        &self,
+        arguments: Option<&Vec<String>>,
+        spec: &ProblemSpec,
+        package: &Package,
+        notes: &mut Vec<String>,
+    ) -> Result<Box<dyn Judge>> {
+        let comparison = &package.comparison;
+        let (convention, scoring) = match arguments {
+            _ if spec.checker.is_some() => (Convention::Testlib, Scoring::default()),
+            Some(own) => (Convention::Kattis(own.clone()), comparison.scoring),
+            None => (comparison.convention.clone(), comparison.scoring),
+        };
+        let usual = match convention {
+            _ if !self.0.is_empty() => {
+                return Ok(Box::new(Checker::new(self.0.clone(), convention, scoring)));
+            }
+            Convention::Testlib | Convention::Trimmed => Tokens {
+                spacing: comparison.spacing,
+                tolerance: comparison.tolerance,
+                ignore_case: false,
+            },
+            Convention::Kattis(arguments) => default_validator(&arguments)
+                .map_err(|why| Error::Usage(format!("{}: {why}", spec.problem)))?,
+        };
+        Ok(Box::new(loosened(usual, spec, notes)))
+    }
+
+    pub fn per_test(
+        &self,
+        spec: &ProblemSpec,
+        package: &Package,
+        model: &dyn InputModel,
+        notes: &mut Vec<String>,
+    ) -> Result<PerTest> {
+        let mut per_test = PerTest {
+            usual: self.with(None, spec, package, notes)?,
+            own: Default::default(),
+        };
+        for test in package
+            .tests
+            .iter()
+            .filter(|test| test.output_arguments.is_some())
+        {
+            // A test that cannot be read is reported when the tests are.
+            if let Ok(input) = test.read().and_then(|file| test.case(&file, model)) {
+                let judge = self.with(test.output_arguments.as_ref(), spec, package, notes)?;
+                per_test.own.insert(input, judge);
+            }
+        }
+        Ok(per_test)
+    }
 }
 
-fn tokens(spec: &ProblemSpec, convention: &Convention, notes: &mut Vec<String>) -> Result<Tokens> {
+/// The package's comparison, as the user's flags change it.
+fn loosened(usual: Tokens, spec: &ProblemSpec, notes: &mut Vec<String>) -> Tokens {
     let mut note = |note: String| notes.extend((!notes.contains(&note)).then_some(note));
-    let usual = match convention {
-        Convention::Testlib | Convention::Trimmed => Tokens::EXACT,
-        Convention::Kattis(arguments) => default_validator(arguments, &mut note)
-            .map_err(|why| Error::Usage(format!("{}: {why}", spec.problem)))?,
-    };
     let tolerance = spec.tolerance.map(Tolerance::of).or(usual.tolerance);
     if let Some(widest) = tolerance
         .map(|tolerance| tolerance.absolute.max(tolerance.relative))
@@ -84,7 +110,7 @@ fn tokens(spec: &ProblemSpec, convention: &Convention, notes: &mut Vec<String>) 
             "warning: a tolerance of {widest} accepts numbers that are far off; for six digits, write 1e-6"
         ));
     }
-    Ok(Tokens {
+    Tokens {
         tolerance,
         ignore_case: usual.ignore_case || spec.ignore_case,
         spacing: if spec.ignore_spacing {
@@ -92,11 +118,11 @@ fn tokens(spec: &ProblemSpec, convention: &Convention, notes: &mut Vec<String>) 
         } else {
             usual.spacing
         },
-    })
+    }
 }
 
 /// Kattis' default output validator.
-fn default_validator(arguments: &[String], note: &mut dyn FnMut(String)) -> Result<Tokens, String> {
+fn default_validator(arguments: &[String]) -> Result<Tokens, String> {
     let mut tokens = Tokens {
         ignore_case: true,
         ..Tokens::EXACT
@@ -112,9 +138,11 @@ fn default_validator(arguments: &[String], note: &mut dyn FnMut(String)) -> Resu
                 match other {
                     "case_sensitive" => tokens.ignore_case = false,
                     "space_change_sensitive" => tokens.spacing = Spacing::Exact,
-                    _ => note(format!(
-                        "the default output validator has no argument `{other}`"
-                    )),
+                    _ => {
+                        return Err(format!(
+                            "the default output validator has no argument `{other}`"
+                        ));
+                    }
                 }
                 continue;
             }

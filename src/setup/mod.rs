@@ -3,6 +3,7 @@
 mod ahead;
 mod drafting;
 mod judges;
+mod limits;
 mod models;
 mod package;
 mod samples;
@@ -12,11 +13,12 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use banrye_oracle::Language;
-
 pub use self::ahead::Ahead;
+use self::judges::Judges;
 pub use self::models::{DraftSource, Inputs, gist, tests_under};
-pub use self::package::{Expected, Layout, Package, Submission, TestFile};
+pub use self::package::{
+    Expectation, Package, Rule, Submission, TestFile, ValidatorTest, Verdicts,
+};
 pub use self::spec::ProblemSpec;
 use crate::builtin::Builtin;
 use crate::engine::{AnswerSource, Problem};
@@ -24,7 +26,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Limits, ProgramSpec, Solution, TOOL_TIME, unbuilt};
 use crate::host::files;
 use crate::host::terminal::counted;
-use crate::judge::{PerTest, Tokens};
+use crate::judge::{Judge, PerTest, Tokens};
 use crate::model::Combined;
 
 /// All the parts of a problem, loaded and compiled.
@@ -36,6 +38,9 @@ pub struct Setup {
     pub trusted: Option<(ProgramSpec, Solution)>,
     /// The programs to trust next, should this one fail.
     pub spares: VecDeque<PathBuf>,
+    /// Whether the tests alone decide, though there are programs to trust.
+    pub has_special_answers: bool,
+    judges: Judges,
     judge: PerTest,
     pub notes: Vec<String>,
     pub draft: Option<DraftSource>,
@@ -51,7 +56,8 @@ impl Setup {
             mut notes,
             draft,
         } = Inputs::load(&spec)?;
-        let judge = judges::build(&spec, &package, &model, &mut notes)?;
+        let judges = Judges::build(&spec, &package, &mut notes)?;
+        let judge = judges.per_test(&spec, &package, &model, &mut notes)?;
         Ok(Setup {
             spec,
             model,
@@ -59,6 +65,8 @@ impl Setup {
             package,
             trusted: None,
             spares: VecDeque::new(),
+            has_special_answers: false,
+            judges,
             judge,
             notes,
             draft,
@@ -95,12 +103,12 @@ impl Setup {
             let spec = self.spec.program(&path.to_string_lossy());
             let limits = Limits::new(
                 Some(TOOL_TIME),
-                self.package.memory_mb.max(Some(Limits::DEFAULT.memory_mb)),
+                self.package
+                    .limits
+                    .memory_mb
+                    .max(Some(Limits::DEFAULT.memory_mb)),
             );
             match spec.prepare(limits, &self.package.rules) {
-                Ok(_) if is_python_2(&path) && !self.spares.is_empty() => {
-                    why = Some(Error::Harness("it is Python 2".into()))
-                }
                 Ok(solution) => {
                     self.trusted = Some((spec, solution));
                     return Ok(());
@@ -120,25 +128,14 @@ impl Setup {
         time: Option<Duration>,
         memory_mb: Option<u64>,
     ) -> Limits {
-        let package = &self.package;
-        // Baekjoon gives slower languages a multiple of the limit and some more, in seconds and megabytes.
-        let (seconds, megabytes) = match program.language() {
-            _ if package.layout != Layout::TestcaseAc => ((1, 0), (1, 0)),
-            Some(Language::C | Language::Cpp | Language::Rust) => ((1, 0), (1, 0)),
-            Some(Language::Java | Language::Kotlin | Language::CSharp) => ((2, 1), (2, 16)),
-            _ => ((3, 2), (2, 32)),
-        };
-        let own_time = package
-            .time_limit
-            .map(|time| time * seconds.0 + Duration::from_secs(seconds.1));
-        let own_memory = package
-            .memory_mb
-            .map(|most| most * megabytes.0 + megabytes.1);
-        Limits {
-            is_judges_time: time.is_none() && package.time_limit.is_some(),
-            output_mb: package.output_mb,
-            ..Limits::new(time.or(own_time), memory_mb.or(own_memory))
-        }
+        self.package.limits.of(program, time, memory_mb)
+    }
+
+    /// The judge of one test, which may have arguments of its own.
+    pub fn judge_of(&self, test: &TestFile) -> Result<Box<dyn Judge>> {
+        let arguments = test.output_arguments.as_ref();
+        self.judges
+            .with(arguments, &self.spec, &self.package, &mut Vec::new())
     }
 
     /// What was found in a folder and is used, in one line.
@@ -166,12 +163,7 @@ impl Setup {
                 .filter(|count| count.0 > 0)
                 .map(|(count, noun)| counted(count, noun)),
         );
-        parts.extend(
-            package
-                .time_limit
-                .map(|time| format!("{} s", time.as_secs_f64())),
-        );
-        parts.extend(package.memory_mb.map(|most| format!("{most} MB")));
+        parts.extend(package.limits.described());
         let trusted = self
             .trusted
             .as_ref()
@@ -207,17 +199,6 @@ impl Setup {
 fn code_of(path: &Path) -> Option<Vec<u8>> {
     let file = path.is_file().then(|| files::InputFile::read(path))?;
     Some(file.ok()?.bytes)
-}
-
-/// Such a program may compile as Python 3, and divide differently.
-fn is_python_2(path: &Path) -> bool {
-    let code = code_of(path).unwrap_or_default();
-    let text = files::decode(&code);
-    text.starts_with("#!")
-        && text
-            .lines()
-            .next()
-            .is_some_and(|line| line.contains("python2"))
 }
 
 /// A built-in problem with its own reference.

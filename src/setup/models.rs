@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::package::{Layout, Package, TestFile, Validator};
+use super::package::{Package, TestFile, Validator};
 use super::{ProblemSpec, drafting, samples};
 use crate::builtin::{self, Builtin};
 use crate::error::{Error, Result};
@@ -47,6 +47,11 @@ impl Inputs {
             (inputs.builtin, inputs.model.main) = (Some(problem), Some(Main::Builtin(problem)));
         } else if path.is_dir() {
             inputs.package = Package::read(path)?;
+            // A package's own tests are a verdict by themselves, so they are drafted from only on request.
+            let has_own_tests = !inputs.package.tests.is_empty();
+            if !inputs.package.is_formal || !has_own_tests && inputs.package.lacks_a_model() {
+                samples::add_folder(&mut inputs.package, spec.tested.as_deref())?;
+            }
             tests.extend(
                 inputs
                     .package
@@ -55,7 +60,10 @@ impl Inputs {
                     .filter(|test| test.command.is_none())
                     .map(|test| test.input.clone()),
             );
-            if inputs.lacks_a_model(spec)? {
+            if inputs.package.lacks_a_model()
+                && !inputs.package.tests.is_empty()
+                && (!has_own_tests || spec.limits.is_some() || spec.wants_a_draft)
+            {
                 inputs.open_samples(spec)?;
             } else {
                 inputs.open_package(&tests)?;
@@ -94,12 +102,13 @@ impl Inputs {
                 });
             }
         } else if samples::is_sample(path) {
-            inputs.package.tests = samples::under(path, None)?;
+            inputs.package = samples::of_file(path)?;
             inputs.open_samples(spec)?;
         } else {
             inputs.open_generator(spec)?;
         }
         inputs.package.rules.working_folder = spec.folder().into();
+        inputs.notes.append(&mut inputs.package.notes);
         if spec.limits.is_some() && inputs.draft.as_ref().is_none_or(|draft| draft.is_saved) {
             return Err(Error::Usage(format!(
                 "--limits is for drafting from samples, and {} already says what is legal",
@@ -131,23 +140,6 @@ impl Inputs {
             .generators
             .push(Generator::new(spec.problem.clone().into(), &rules));
         self.model.generators[0].tool().map(drop)
-    }
-
-    /// Whether the folder has samples and nothing to make inputs with. A package's own tests are drafted
-    /// from only on request, because they are a verdict by themselves.
-    fn lacks_a_model(&mut self, spec: &ProblemSpec) -> Result<bool> {
-        let package = &mut self.package;
-        if !package.validators.is_empty() || !package.generators.is_empty() {
-            return Ok(false);
-        }
-        let is_package = !package.tests.is_empty()
-            && (package.layout != Layout::Kattis || package.rules.root.join("data").is_dir());
-        if !is_package {
-            package.tests = samples::under(&package.rules.root, spec.tested.as_deref())?;
-            package.output_arguments = None;
-        }
-        Ok(!package.tests.is_empty()
-            && (!is_package || spec.limits.is_some() || spec.wants_a_draft))
     }
 
     fn open_samples(&mut self, spec: &ProblemSpec) -> Result<()> {
@@ -220,9 +212,9 @@ impl Inputs {
             (combined.main, combined.filters) = (None, Vec::new());
         }
         if package.tests.is_empty() && combined.main.is_none() && combined.generators.is_empty() {
-            let why = notes
-                .pop()
-                .unwrap_or("it has no format, validator or generator".into());
+            let why = notes.pop().or(package.notes.pop()).unwrap_or(
+                "it has no format, C++ validator or generator to make inputs with".into(),
+            );
             return Err(Error::Usage(format!(
                 "{} has no tests, and {why}",
                 package.rules.root.display()

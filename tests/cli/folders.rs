@@ -153,3 +153,140 @@ fn testcase_acs_checkers_see_no_white_space_at_the_end_of_a_line() {
         .run("check all/boj/77 wrong.py --seed 1 --shrink-time 0.1")
         .exits(1);
 }
+
+#[test]
+fn testcase_ac_minds_spaces_and_reads_its_names_and_metadata_as_it_does() {
+    let scratch = folder(&[
+        ("correct_kim.outlaw.py", "print(input(), 0)"),
+        ("testcase_1.txt", "1\n"),
+        ("metadata.yaml", "isSpecialJudge: off"),
+    ]);
+    let check = |printed: &str| {
+        scratch
+            .write("my.py", format!("print({printed:?})"))
+            .run("check all/boj/77 my.py")
+    };
+    check("1\n0 ").exits(0).prints("2 s, 256 MB");
+    check("1  0").exits(1).prints("only spacing differs");
+    for (metadata, why) in [
+        ("isSpecialJudge: Yes", "several right answers"),
+        ("isSpecialJudge: 1", "true or false"),
+        ("timelimitMs: 1000", "`timelimitMs`"),
+    ] {
+        scratch.write("all/boj/77/metadata.yaml", metadata);
+        check("1 0").exits(2).complains(why);
+    }
+}
+
+#[test]
+fn only_baekjoons_problems_allow_slower_languages_more() {
+    let scratch = sums();
+    scratch.write("my.py", "room = b'x' * (80 << 20)\nprint(1)");
+    for (folder, link, code) in [
+        ("boj/1", "", 0),
+        ("koi/1", "", 1),
+        ("copy", "https://www.acmicpc.net/problem/1", 0),
+    ] {
+        scratch
+            .write(
+                &format!("{folder}/metadata.yaml"),
+                format!("memoryLimitMb: 64\nexternalLink: '{link}'"),
+            )
+            .write(&format!("{folder}/1.in"), "1\n")
+            .write(&format!("{folder}/1.out"), "1\n")
+            .run(&format!("check {folder} my.py"))
+            .exits(code);
+    }
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn library_checkers_headers_are_reached_through_others() {
+    let scratch = folder(&[
+        (
+            "info.toml",
+            "[[tests]]\nname = 'large.cpp'\nnumber = 1\n[params]\nMOST = 7",
+        ),
+        (
+            "gen/own.h",
+            "#include \"../params.h\"\n#include \"twice.h\"",
+        ),
+        (
+            "gen/large.cpp",
+            "#include <cstdio>\n#include \"own.h\"\nint main() { printf(\"1\\n%lld\\n\", TWICE(MOST)); }",
+        ),
+    ]);
+    scratch
+        .write("all/common/twice.h", "#define TWICE(x) (2 * x)")
+        .write("zero.py", "print(0)")
+        .run("check all/boj/77 zero.py --trusted ok.py")
+        .exits(1)
+        .prints("expected  14");
+    for (info, why) in [
+        ("timelimit = '2 s'", "timelimit must be"),
+        ("interactor = 'i.cpp'", "`interactor`"),
+    ] {
+        scratch
+            .write("all/boj/77/info.toml", info)
+            .run("check all/boj/77 zero.py")
+            .exits(2)
+            .complains(why);
+    }
+}
+
+#[test]
+fn polygons_testsets_all_count_whatever_their_line_ends() {
+    let xml = |more: &str| {
+        format!(
+            "<problem><judging><testset name='pretests'><input-path-pattern>pre/%d</input-path-pattern><answer-path-pattern>pre/%d.a</answer-path-pattern><tests><test/></tests></testset>\
+         <testset name='tests'><tests><test group='easy'/><test group='hard'/></tests></testset></judging>\
+         <validator><source path='val.py'/></validator>\
+         <solution tag='main'><source path='main.py'/></solution>{more}</problem>"
+        )
+    };
+    let tagged = "<solution tag='rejected'><source path='short.py'/><extra-tags><extra-tag group='hard' tag='accepted'/></extra-tags></solution>";
+    let scratch = folder(&[
+        ("problem.xml", &xml(tagged)),
+        (
+            "val.py",
+            "import sys\nsys.exit(b'\\r' in sys.stdin.buffer.read() or (sys.argv[2] == 'pretests') != (len(sys.argv) == 3))",
+        ),
+        ("main.py", "import sys\nprint(len(sys.stdin.buffer.read()))"),
+        ("short.py", "print(2)"),
+        ("pre/1", "123\r\n"),
+        ("pre/1.a", "4\r\n"),
+        ("tests/01", "1\r\n"),
+        ("tests/01.a", "2\r\n"),
+        ("tests/02", "12\r\n"),
+        ("tests/02.a", "3\r\n"),
+    ]);
+    scratch
+        .write("my.py", "print(min(len(input()) + 1, 3))")
+        .run("check all/boj/77 my.py --cases 0")
+        .exits(1)
+        .prints("pre/1 shows it");
+    let audit = scratch.run("audit all/boj/77 --cases 1 --json").exits(1);
+    assert_eq!(
+        audit.findings(),
+        ["short.py: it fails in a way that is not permitted"]
+    );
+    assert_eq!(
+        audit.json()["folders"][0]["illegal_tests"],
+        serde_json::json!([])
+    );
+    for (more, why) in [
+        (
+            "<file><assets><asset name='solution'/></assets></file>",
+            "grader",
+        ),
+        ("<scorer/>", "scorer"),
+        ("<tag value='run-twice'/>", "multi-pass"),
+        ("<solution tag='good'/>", "`good`"),
+    ] {
+        scratch
+            .write("all/boj/77/problem.xml", xml(more))
+            .run("check all/boj/77 my.py")
+            .exits(2)
+            .complains(why);
+    }
+}

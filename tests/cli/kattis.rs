@@ -214,18 +214,90 @@ fn what_is_not_supported_is_refused_by_name() {
         ("validation: custom interactive", "interactive"),
         ("validation: custom multipass", "multi-pass"),
         ("type: scoring submit-answer", "submit-answer"),
+        ("problem_format_version: 2031-01", "2031-01"),
+        ("Limits: {memory: 64}", "`Limits`"),
+        ("limits: {timelimit: 1}", "`timelimit`"),
+        ("limits: {memory: [64]}", "memory is"),
+        ("limits: 64", "`key: value`"),
+        ("validator_flags: float_tolerence 1e-6", "`float_tolerence`"),
     ] {
         check(&package(&[("problem.yaml", settings)]), ECHO)
             .exits(2)
             .complains(name);
     }
-    check(
-        &package(&[
+    for (settings, name) in [
+        ("args: [x]", "`args`"),
+        ("static_validation_score: 5", "static validator"),
+        ("grading: custom", "custom grader"),
+        ("output_validator_arg: [x]", "`output_validator_arg`"),
+    ] {
+        let files = [
             ("data/secret/1.in", "1\n"),
-            ("data/secret/1.yaml", "args: [x]"),
-        ]),
-        ECHO,
-    )
-    .exits(2)
-    .complains("`args`");
+            ("data/secret/test_group.yaml", settings),
+        ];
+        check(&package(&files), ECHO).exits(2).complains(name);
+    }
+}
+
+#[test]
+fn where_an_answer_is_no_output_the_tests_alone_decide() {
+    // The answer is twice the number, which an output could never stand for.
+    let validator = "import sys\nsys.exit(42 if sys.stdin.read().split() == [str(int(open(sys.argv[2]).read()) // 2)] else 43)";
+    let scratch = package(&[("output_validator/v.py", validator)]);
+    check(&scratch, "print('', input(), 0)")
+        .exits(3)
+        .complains("its answer file");
+    scratch
+        .write("p/data/secret/1.in", "5\n")
+        .write("p/data/secret/1.ans", "10\n");
+    check(&scratch, ECHO)
+        .exits(0)
+        .prints("is not an output")
+        .prints("in 1 case");
+    check(&scratch, "print(4)").exits(1).prints("1.in shows it");
+}
+
+#[test]
+fn an_answer_that_starts_an_output_still_allows_a_search() {
+    let validator = "import sys\nsys.exit(42 if sys.stdin.read().split() == open(sys.argv[2]).read().split()[:1] + ['proof'] else 43)";
+    let scratch = package(&[
+        ("output_validator/v.py", validator),
+        ("submissions/accepted/m.py", "print(input(), 'proof')"),
+        ("data/secret/1.in", "5\n"),
+        ("data/secret/1.ans", "5\n"),
+    ]);
+    check(&scratch, "print(5, 'proof')")
+        .exits(1)
+        .prints("no test shows it");
+}
+
+#[test]
+fn a_program_that_the_judge_would_not_take_is_a_compile_error() {
+    let long = format!("{ECHO} #{}", "x".repeat(1024));
+    for (settings, program, why) in [
+        ("languages: [cpp, java]", ECHO, "allows only cpp, java"),
+        ("limits: {code: 1}", &long, "allows 1 KiB of code"),
+    ] {
+        check(&package(&[("problem.yaml", settings)]), program)
+            .exits(1)
+            .prints("CE: ")
+            .prints(why);
+    }
+}
+
+#[test]
+fn samples_may_be_ignored_and_the_time_limit_may_lie_beside() {
+    let scratch = package(&[
+        ("problem.yaml", "languages: python3numpy"),
+        ("domjudge-problem.ini", "probid='A'\r\ntimelimit='2.5'\r\n"),
+        ("input_validators/v.py~", "no program"),
+        ("data/testdata.yaml", "grader_flags: ignore_sample"),
+        ("data/sample/1.in", "5\n"),
+        ("data/sample/1.ans", "only an illustration\n"),
+    ]);
+    check(&scratch, ECHO)
+        .exits(0)
+        .prints("2.5 s, 2048 MB")
+        .prints("left out 1 sample")
+        .prints("generated");
 }

@@ -21,6 +21,8 @@ mod drafts;
 #[cfg(feature = "python")]
 mod evidence;
 #[cfg(feature = "python")]
+mod expectations;
+#[cfg(feature = "python")]
 mod external;
 #[cfg(feature = "python")]
 mod filters;
@@ -51,6 +53,8 @@ mod released;
 mod samples;
 #[cfg(feature = "python")]
 mod saving;
+#[cfg(feature = "python")]
+mod scores;
 #[cfg(feature = "python")]
 mod shared;
 #[cfg(feature = "python")]

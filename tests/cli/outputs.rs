@@ -61,3 +61,50 @@ fn the_flag_that_a_report_names_allows_the_output() {
         .exits(1)
         .prints("output line 41 differs");
 }
+
+#[test]
+fn a_picture_with_the_right_tokens_in_other_places_gets_a_note() {
+    let (right, leaning) = (r"' *\n**'", r"'*\n**'");
+    compare(right, leaning, "").1.exits(0).prints("`·*`");
+    for (given, flags) in [(r"' * \n**\n'", ""), (leaning, "--ignore-spacing")] {
+        assert!(
+            !compare(right, given, flags)
+                .1
+                .exits(0)
+                .stdout
+                .contains("layout")
+        );
+    }
+}
+
+#[test]
+fn with_json_an_error_is_one_document_too() {
+    let scratch = crate::support::sums();
+    scratch.write("crash.py", "1 / 0");
+    for (arguments, code, word) in [
+        ("check 없음.ctd right.py", 2, "없음.ctd"),
+        (
+            "check sum.ctd right.py --trusted crash.py",
+            3,
+            "ZeroDivisionError",
+        ),
+        ("check sum.ctd right.py --seed x", 2, "--seed"),
+        ("audit .", 2, "not every folder"),
+        ("merge 2.json", 2, "its run ended with an error"),
+    ] {
+        let ran = scratch
+            .run(&format!("{arguments} --json"))
+            .exits(code)
+            .complains(word);
+        let document = ran.json();
+        assert!(
+            document["error"].as_str().unwrap().contains(word),
+            "{document}"
+        );
+        assert_eq!(document["command"], arguments.split(' ').next().unwrap());
+        assert!(document["exit"] == code && document["verdict"].is_null());
+        if document["command"] == "check" {
+            scratch.write("2.json", ran.stdout);
+        }
+    }
+}

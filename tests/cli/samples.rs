@@ -5,6 +5,7 @@ use crate::support::{SHORT_SUM, SUM, Scratch, sums, values};
 const LIMITS: &str = "1 <= N <= 50\n0 <= A_i <= 100\n";
 const SAMPLE: &str = "3\n5 1 5\n";
 const TASK: &str = r#"{"name": "A", "tests": [{"input": "3\n5 1 5\n", "output": "11\n"}]}"#;
+const SUITE: &str = "type: Batch\ntimelimit: 2s 500ms\nmatch: Lines\ncases:\n  - in: |\n      3\n      5 1 5\n    out: |\n      11\n";
 
 fn contest() -> Scratch {
     let scratch = sums();
@@ -76,7 +77,16 @@ fn each_tool_s_samples_bring_their_answers() {
         ][..],
         &[("p/input1.txt", SAMPLE), ("p/OUTPUT1.txt", "11\n")],
         &[("p/.cph/.zero.py_0a1b.prob", TASK)],
-        &[("p/task.json", TASK)],
+        &[
+            ("p/.cph/zero.py_0a1b.prob", TASK),
+            ("p/.cph/wrong.py_2c.prob", TASK),
+        ],
+        &[
+            ("p/task.json", TASK),
+            ("p/input.txt", "scratch"),
+            ("p/output.txt", "0"),
+        ],
+        &[("p/testcases/a.yml", SUITE)],
     ] {
         let scratch = contest();
         for (name, text) in files {
@@ -149,5 +159,86 @@ fn samples_and_limits_that_cannot_be_used_are_refused_with_the_cause() {
             .run(&format!("draft {arguments}"))
             .exits(2)
             .complains(cause);
+    }
+}
+
+#[test]
+fn no_sample_is_hidden_by_another_file() {
+    for other in ["input.txt", "in1.txt", "generator.py"] {
+        let scratch = contest();
+        let text = if other.ends_with("py") {
+            "import sys\nprint(1)\nprint(sys.argv[1])"
+        } else {
+            "1\n5\n"
+        };
+        scratch
+            .write(&format!("p/{other}"), text)
+            .write("p/test/sample-1.in", "4\n1 1 1 1\n")
+            .write("p/test/sample-1.out", "4\n")
+            .run("check p wrong.py --trusted ok.py --cases 0")
+            .exits(1)
+            .prints("sample-1.in shows it");
+    }
+}
+
+#[test]
+fn a_tasks_limits_hold_and_replay_keeps_them() {
+    let scratch = contest();
+    let task = |more: &str| {
+        TASK.replacen(
+            '{',
+            &format!("{{\"memoryLimit\": 40, \"timeLimit\": 9000, {more}"),
+            1,
+        )
+    };
+    scratch.write("hungry.py", format!("room = b'x' * (60 << 20)\n{SUM}"));
+    let check = |more| {
+        scratch
+            .write("task.json", task(more))
+            .run("check task.json hungry.py")
+    };
+    check(r#""url": "https://www.acmicpc.net/problem/1","#)
+        .exits(0)
+        .prints("9 s, 40 MB");
+    check(r#""local": true,"#).exits(0);
+    check(r#""customCheckerPath": "judge.py","#)
+        .exits(2)
+        .complains("judge.py");
+    check("").exits(1).prints("MLE: ");
+    scratch.run("replay counterexamples").exits(1);
+}
+
+#[test]
+fn a_suite_of_cargo_compete_brings_its_tolerance_and_its_further_files() {
+    let scratch = contest();
+    let float = SUITE.replace("Lines", "{Float: {absolute_error: 1e-3}}");
+    let check = |suite: &str| scratch.write("a.yml", suite).run("check a.yml near.py");
+    scratch.write("near.py", "print(11.0001)");
+    check(SUITE).exits(1);
+    check(&float).exits(0).prints("2.5 s");
+    scratch
+        .write("a/in/x.txt", "1\n2\n")
+        .write("a/out/x.txt", "2\n");
+    check(&format!(
+        "{float}extend: [{{type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt}}]"
+    ))
+    .exits(1)
+    .prints("in/x.txt shows it");
+    for (suite, why) in [
+        (
+            format!("{SUITE}extend: [{{type: SystemTestCases}}]"),
+            "SystemTestCases",
+        ),
+        (
+            format!("{SUITE}    timelimit: 9s"),
+            "`timelimit` of their own",
+        ),
+        (
+            SUITE.replace("Lines", "{Checker: {cmd: x, shell: Bash}}"),
+            "shell script",
+        ),
+        (SUITE.replace("Batch", "Interactive"), "interactive"),
+    ] {
+        check(&suite).exits(2).complains(why);
     }
 }

@@ -150,6 +150,20 @@ impl Ran {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap()
     }
+
+    /// Those of an audit's first folder, each after its submission's name.
+    pub fn findings(&self) -> Vec<String> {
+        let rows = self.json()["folders"][0]["submissions"].take();
+        let finding = |row: &Value| {
+            let name = row["program"].as_str()?.trim_start_matches("submissions/");
+            Some(format!("{name}: {}", row["finding"].as_str()?))
+        };
+        rows.as_array()
+            .unwrap()
+            .iter()
+            .filter_map(finding)
+            .collect()
+    }
 }
 
 /// The program with one piece of its text replaced.

@@ -26,6 +26,9 @@ pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
             .unwrap_or_default();
         Changes::default().complete(&path, text)?.commit()?;
         setup.spec.problem = path.display().to_string();
+        let own = setup.package.comparison.tolerance;
+        setup.spec.tolerance =
+            (setup.spec.tolerance).or(own.map(|own| own.absolute.max(own.relative)));
     }
     Ok(banrye_draft::guesses_in(&draft.text).map(|guesses| Draft {
         path: setup.spec.problem.clone(),

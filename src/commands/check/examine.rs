@@ -129,6 +129,7 @@ impl Examination<'_> {
                 self.require_evidence(&statistics)?;
                 self.describe_coverage(&statistics);
                 self.describe_feedback(builds)?;
+                self.outcome.notes.extend(statistics.remark.clone());
                 self.qualify_acceptance();
             }
         }
@@ -171,6 +172,8 @@ impl Examination<'_> {
             self.note("with no format or validator, a failing test cannot be shrunk");
         } else if self.problem.model.producer().is_none() {
             self.note("a generator gives no format to shrink by, so this is the shortest failure seen; --validator would let it be shrunk");
+        } else if self.setup.has_special_answers {
+            self.note("with no answer to a smaller input, a failing test cannot be shrunk");
         } else if self.problem.source.is_none() {
             self.note("without --trusted, a failing test cannot be shrunk");
         } else if finding.cut_short {
@@ -240,7 +243,7 @@ impl Examination<'_> {
     fn qualify_acceptance(&mut self) {
         if self.options.input.is_some() {
             self.note("only the given input was tried; without --input, check searches");
-        } else if self.problem.source.is_none() {
+        } else if self.problem.source.is_none() && !self.setup.has_special_answers {
             self.note("only the given tests were run; with --trusted, check searches further");
         }
         let slowest = self.solution.slowest_up_to(usize::MAX);

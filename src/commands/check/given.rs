@@ -1,6 +1,6 @@
 //! The cases that come from files, which `check` runs before it generates any.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::Options;
@@ -19,6 +19,8 @@ pub struct Given {
     pub inputs: Vec<String>,
     pub tests: Vec<Test>,
     pub known: KnownAnswers,
+    /// Whether some of the package's tests cannot be run.
+    pub is_incomplete: bool,
 }
 
 impl Given {
@@ -47,22 +49,15 @@ impl Given {
             return Ok(given);
         }
         let mut skipped = Vec::new();
-        for (test, input) in setup.package.tests.iter().zip(package_inputs(setup)) {
-            match input.and_then(|file| {
-                given.add(
-                    test,
-                    if test.validators.is_some() {
-                        file.text().into_owned()
-                    } else {
-                        file.case(model)?
-                    },
-                    answers_anything,
-                )
-            }) {
+        let tests = setup.package.tests.iter().zip(package_inputs(setup));
+        for (test, file) in tests.filter(|(test, _)| !test.is_ignored) {
+            let case = file.and_then(|file| test.case(&file, model));
+            match case.and_then(|case| given.add(test, case, answers_anything)) {
                 Err(Error::Usage(why) | Error::Harness(why)) => skipped.push(why),
                 added => added?,
             }
         }
+        given.is_incomplete = setup.package.lacks_tests || !skipped.is_empty();
         if let Some(first) = skipped.first() {
             notes.push(format!(
                 "skipped {} of the package: {}",
@@ -88,16 +83,41 @@ impl Given {
             let name = model.name();
             return Err(Error::Usage(skipped.pop().unwrap_or(format!("{name} is not built in, so check needs a source of right answers: --trusted PROGRAM"))));
         }
-        let mut seen = HashSet::new();
-        let mut is_new = |input: &str| seen.insert(xxhash_rust::xxh3::xxh3_128(input.as_bytes()));
-        given.tests.retain(|test| is_new(&test.input));
-        given.inputs.retain(|input| is_new(input));
+        given.merge_repeats();
         Ok(given)
+    }
+
+    fn merge_repeats(&mut self) {
+        let hash = |input: &str| xxhash_rust::xxh3::xxh3_128(input.as_bytes());
+        let mut seen = HashMap::new();
+        for test in std::mem::take(&mut self.tests) {
+            let first = *seen.entry(hash(&test.input)).or_insert(self.tests.len());
+            match self.tests.get_mut(first) {
+                Some(first) => first.places.extend(test.places),
+                None => self.tests.push(test),
+            }
+        }
+        self.inputs
+            .retain(|input| seen.insert(hash(input), 0).is_none());
+    }
+
+    /// For when nothing is left to answer the others.
+    pub fn keep_only_answered(&mut self) {
+        let count = self.tests.len();
+        self.tests
+            .retain(|test| self.known.contains_key(&test.input));
+        self.inputs.clear();
+        self.is_incomplete |= self.tests.len() < count;
     }
 
     fn add(&mut self, file: &TestFile, input: String, answers_anything: bool) -> Result<()> {
         let name = file.input.display().to_string();
         match file.read_answer()? {
+            Some(answer) if answer.len() as u64 > banrye_oracle::OUTPUT_BYTES => {
+                return Err(Error::Usage(format!(
+                    "the answer to {name} passes the limit of 32 MiB on an output"
+                )));
+            }
             Some(answer) => drop(self.known.insert(input.clone(), answer)),
             None if answers_anything => {}
             None => {
@@ -106,7 +126,12 @@ impl Given {
                 )));
             }
         }
-        self.tests.push(Test { name, input });
+        let places = vec![file.place.clone()];
+        self.tests.push(Test {
+            name,
+            input,
+            places,
+        });
         Ok(())
     }
 

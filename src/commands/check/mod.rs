@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use self::examine::Examination;
 pub use self::given::{Given, package_inputs};
-use crate::engine::Problem;
+use crate::engine::{Problem, Vetting};
 use crate::error::{Error, Result};
 use crate::exec::{ProgramSpec, Solution, ToolchainSpec};
 use crate::host::jobs::{self, Budget};
@@ -160,10 +160,12 @@ pub fn compile(
     options: &Options,
     outcome: &mut Outcome,
 ) -> Result<Option<Solution>> {
-    match options.program.prepare(
-        setup.limits(&options.program, options.tle, options.mle),
-        &setup.package.rules,
-    ) {
+    let limits = setup.limits(&options.program, options.tle, options.mle);
+    let solution = match setup.package.limits.refusal(&options.program) {
+        Some(why) => Err(banrye_oracle::Error::Compile(why)),
+        None => options.program.prepare(limits, &setup.package.rules),
+    };
+    match solution {
         Err(banrye_oracle::Error::Compile(said)) => {
             outcome.failure = Some(Failure::of_compiler(&outcome.program, &said));
             Ok(None)
@@ -224,32 +226,48 @@ pub fn examine(
 }
 
 /// Settles on a trusted program that passes the given tests. Returns how many it had no time for.
-pub fn vet(setup: &mut Setup, given: &Given, seed: u64, budget: Budget) -> Result<usize> {
-    loop {
+pub fn vet(setup: &mut Setup, given: &mut Given, seed: u64, budget: Budget) -> Result<usize> {
+    let Vetting {
+        unvetted,
+        unlike_an_output,
+    } = loop {
         let problem = Problem {
             known: Some(&given.known),
             ..setup.problem()
         };
-        let vetted = problem.vet_answers(&given.tests, budget);
+        let vetting = problem.vet_answers(&given.tests, budget);
         if setup.spares.is_empty() {
-            return vetted;
+            break vetting?;
         }
-        match vetted.and_then(|unvetted| problem.vet_start(seed, budget).map(|()| unvetted)) {
+        match vetting.and_then(|vetting| problem.vet_start(seed, budget).map(|()| vetting)) {
             Err(why @ (Error::Harness(_) | Error::TrustedFails { .. })) => {
                 setup.trust_next(Some(why))?
             }
-            vetted => return vetted,
+            vetting => break vetting?,
         }
+    };
+    if let Some(test) = unlike_an_output {
+        setup.notes.push(format!(
+            "only the tests were run: the answer to {test} is not an output, so no program can write the answer to a new input"
+        ));
+        (setup.trusted, setup.has_special_answers) = (None, true);
+        given.keep_only_answered();
     }
+    Ok(unvetted)
 }
 
 fn found(setup: &Setup, program: &ProgramSpec, options: &Options) -> Found {
+    let limits = setup.limits(program, options.tle, options.mle);
     let rerun = Rerun {
         program: program.anchored().into(),
         setup: setup.spec.anchored().into(),
         toolchains: options.toolchains.clone().into(),
-        tle: options.tle.map(|time| time.as_secs_f64()),
-        mle: Some(setup.limits(program, options.tle, options.mle).memory_mb),
+        // A saved draft does not hold the limits of the samples that it came from.
+        tle: (options
+            .tle
+            .or(limits.time.filter(|_| setup.draft.is_some())))
+        .map(|time| time.as_secs_f64()),
+        mle: Some(limits.memory_mb),
     };
     Found {
         rerun: Some(rerun),

@@ -2,22 +2,26 @@
 
 mod additions;
 mod allowance;
+mod expectation;
 mod kattis;
 mod library_checker;
 mod markup;
 mod polygon;
+mod test_file;
 mod testcase_ac;
-mod yaml;
+pub(super) mod yaml;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use banrye_oracle::Language;
 
+pub use self::expectation::{Expectation, Rule, Verdicts};
+pub use self::test_file::{TestFile, ValidatorTest};
+use super::limits::JudgeLimits;
 use crate::error::{Error, Result};
 use crate::exec::BuildRules;
 use crate::host::files;
-use crate::judge::{Convention, Verdict};
+use crate::judge::{Convention, Scoring, Spacing, Tolerance};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Layout {
@@ -31,20 +35,35 @@ pub enum Layout {
 #[derive(Default)]
 pub struct Package {
     pub layout: Layout,
+    /// False for a contestant's folder, which only has some of a layout's names.
+    pub is_formal: bool,
     pub validators: Vec<Validator>,
     /// Those that take a seed.
     pub generators: Vec<PathBuf>,
     pub tests: Vec<TestFile>,
+    /// Whether the judge will have tests that are not here.
+    pub lacks_tests: bool,
+    pub validator_tests: Vec<ValidatorTest>,
     pub submissions: Vec<Submission>,
     pub checkers: Vec<PathBuf>,
-    /// Whether there are several right answers, checker or not.
-    pub needs_checker: bool,
-    /// How outputs are judged, if by Kattis' rules: the arguments of the output validator.
-    pub output_arguments: Option<Vec<String>>,
-    pub time_limit: Option<Duration>,
-    pub memory_mb: Option<u64>,
-    pub output_mb: Option<u64>,
+    pub comparison: Comparison,
+    pub limits: JudgeLimits,
     pub rules: BuildRules,
+    /// A rule on its submissions that `audit` cannot hold them to.
+    pub unauditable: Option<String>,
+    pub notes: Vec<String>,
+}
+
+/// How outputs are judged.
+#[derive(Default)]
+pub struct Comparison {
+    pub convention: Convention,
+    pub scoring: Scoring,
+    /// Without a checker, and unless Kattis' arguments decide.
+    pub spacing: Spacing,
+    pub tolerance: Option<Tolerance>,
+    /// Why tokens cannot be compared, if they cannot.
+    pub needs_checker: Option<String>,
 }
 
 #[derive(Clone)]
@@ -65,62 +84,44 @@ impl Validator {
     }
 }
 
-#[derive(Clone, Default)]
-pub struct TestFile {
-    /// Its file, or its name if it has none.
-    pub input: PathBuf,
-    /// The generator that prints it, with its arguments.
-    pub command: Option<(PathBuf, Vec<String>)>,
-    pub answer: Option<PathBuf>,
-    /// Its input and its answer, if they have no files of their own.
-    pub contents: Option<(String, Option<String>)>,
-    /// Those of the output validator, if they are not the package's.
-    pub output_arguments: Option<Vec<String>>,
-    /// Its own validators, if they are not the package's.
-    pub validators: Option<Vec<Validator>>,
-}
-
-impl TestFile {
-    pub fn read(&self) -> Result<files::InputFile> {
-        match &self.contents {
-            Some((input, _)) => Ok(files::InputFile {
-                name: self.input.display().to_string(),
-                bytes: input.clone().into(),
-            }),
-            None => files::InputFile::read(&self.input),
-        }
-    }
-
-    pub fn read_answer(&self) -> Result<Option<Vec<u8>>> {
-        match &self.contents {
-            Some((_, answer)) => Ok(answer.clone().map(Vec::from)),
-            None => self.answer.as_deref().map(files::read_answer).transpose(),
-        }
-    }
-
-    pub fn at(input: PathBuf) -> TestFile {
-        TestFile {
-            answer: files::beside(&input, ["ans", "out"]),
-            input,
-            ..TestFile::default()
-        }
-    }
-}
-
 pub struct Submission {
     pub path: PathBuf,
-    pub expected: Expected,
+    pub expected: Expectation,
+    /// Whether the setter vouches for its answers.
+    pub is_right: bool,
+    /// Why it cannot be run as its judge would run it.
+    pub unrunnable: Option<String>,
 }
 
-/// What the setter says of a submission.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expected {
-    Accepted,
-    /// It must fail, and in this way if that is known.
-    Fails(Option<Verdict>),
-    /// It gives no wrong answer, but may run into a limit.
-    MayBeSlow,
-    Anything,
+impl Submission {
+    fn new(path: PathBuf, expected: Expectation) -> Submission {
+        Submission {
+            is_right: expected.permitted() == Verdicts::AC,
+            unrunnable: is_python_2(&path).then(|| PYTHON_2.into()),
+            path,
+            expected,
+        }
+    }
+
+    /// The judge runs it on PyPy, which may be many times faster than the Python here.
+    fn on_pypy(mut self) -> Submission {
+        self.expected.permit(Verdicts::TLE);
+        self
+    }
+}
+
+/// Such a program may compile as Python 3, and divide differently.
+const PYTHON_2: &str = "it is Python 2";
+
+fn is_python_2(path: &Path) -> bool {
+    let file = (language(path) == Some(Language::Python)).then(|| files::InputFile::read(path));
+    file.is_some_and(|file| {
+        file.is_ok_and(|file| {
+            let text = files::decode(&file.bytes);
+            let first = text.lines().next().unwrap_or_default();
+            first.starts_with("#!") && first.contains("python2")
+        })
+    })
 }
 
 impl Layout {
@@ -135,13 +136,10 @@ impl Layout {
 
     fn of(folder: &Path) -> Layout {
         let has = |name: &str| folder.join(name).exists();
-        let is_kattis = ["problem.yaml", "input_validators", "submissions", "data"]
-            .iter()
-            .any(|name| has(name));
         match () {
             () if has("problem.xml") && !has("problem.yaml") => Layout::Polygon,
             () if has("info.toml") => Layout::LibraryChecker,
-            () if !is_kattis && testcase_ac::is_one(folder) => Layout::TestcaseAc,
+            () if !kattis::is_one(folder) && testcase_ac::is_one(folder) => Layout::TestcaseAc,
             () => Layout::Kattis,
         }
     }
@@ -160,29 +158,20 @@ impl Package {
         Ok(package)
     }
 
+    /// Whether it has nothing that says what a legal input is.
+    pub fn lacks_a_model(&self) -> bool {
+        self.validators.is_empty() && self.generators.is_empty()
+    }
+
     /// The programs that are right. The fastest language comes first, since it lets cases grow largest.
     pub fn accepted(&self) -> Vec<PathBuf> {
         let accepted = self
             .submissions
             .iter()
-            .filter(|submission| submission.expected == Expected::Accepted);
+            .filter(|submission| submission.is_right && submission.unrunnable.is_none());
         let mut paths: Vec<PathBuf> = accepted.map(|submission| submission.path.clone()).collect();
         paths.sort_by_key(|path| !matches!(language(path), Some(Language::C | Language::Cpp)));
         paths
-    }
-
-    pub fn convention(&self, own_arguments: Option<&Vec<String>>) -> Convention {
-        own_arguments
-            .or(self.output_arguments.as_ref())
-            .cloned()
-            .map_or(
-                if self.layout == Layout::TestcaseAc {
-                    Convention::Trimmed
-                } else {
-                    Convention::Testlib
-                },
-                Convention::Kattis,
-            )
     }
 }
 
@@ -190,10 +179,10 @@ fn language(path: &Path) -> Option<Language> {
     Language::named(path.extension()?.to_str()?)
 }
 
-fn unsupported(path: &Path, why: &str) -> Error {
+pub(super) fn unsupported(path: &Path, why: &str) -> Error {
     Error::Usage(format!("{}: {why}, which is not supported", path.display()))
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    Ok(files::decode(&files::InputFile::read(path)?.bytes).into_owned())
+    Ok(files::InputFile::read(path)?.text().into_owned())
 }

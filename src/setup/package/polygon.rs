@@ -8,11 +8,16 @@ use roxmltree::{Document, Node};
 
 use super::additions::Places;
 use super::allowance::Allowance;
+use super::expectation::Glob;
 use super::markup::{Markup, Piece};
-use super::{Expected, Package, Submission, TestFile, Validator, read_text, unsupported};
+use super::{
+    Comparison, Expectation, PYTHON_2, Package, Rule, Submission, TestFile, Validator, Verdicts,
+    read_text, unsupported, yaml,
+};
 use crate::error::{Error, Result};
 use crate::exec::BuildRules;
-use crate::judge::Verdict;
+use crate::judge::Scoring;
+use crate::setup::limits::JudgeLimits;
 
 fn named<'a, 'i>(parent: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
     parent
@@ -24,9 +29,18 @@ fn text<'a>(parent: Node<'a, '_>, tag: &'static str) -> Option<&'a str> {
     Some(named(parent, tag).next()?.text()?.trim())
 }
 
+/// A checker and a validator have testsets too, which test them.
+fn testsets<'a, 'i>(document: &'a Document<'i>) -> impl Iterator<Item = Node<'a, 'i>> {
+    let judging = named(document.root(), "judging").take(1);
+    judging.flat_map(|judging| {
+        judging
+            .children()
+            .filter(|child| child.has_tag_name("testset"))
+    })
+}
+
 fn main_testset<'a, 'i>(document: &'a Document<'i>, path: &Path) -> Result<Node<'a, 'i>> {
-    let testsets = named(document.root(), "judging").flat_map(|judging| named(judging, "testset"));
-    testsets
+    testsets(document)
         .min_by_key(|testset| testset.attribute("name") != Some("tests"))
         .ok_or_else(|| Error::reading(path, "it has no <testset>"))
 }
@@ -67,102 +81,67 @@ pub fn read(folder: &Path) -> Result<Package> {
     let xml = read_text(&path)?;
     check_size(&xml, &path)?;
     let document = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
-    let (root, testset) = (document.root(), main_testset(&document, &path)?);
-    if named(root, "interactor").next().is_some() {
-        return Err(unsupported(folder, "its type is interactive"));
+    let (root, main) = (document.root(), main_testset(&document, &path)?);
+    let sources = |tag| Vec::from_iter(named(root, tag).filter_map(|node| source(node, folder)));
+    let checkers = sources("checker");
+    if let Some(why) = unsupported_rule(root, &checkers) {
+        return Err(unsupported(folder, why));
     }
-    if named(root, "judging").any(|judging| {
-        judging
-            .attribute("run-count")
-            .is_some_and(|count| count != "1")
-    }) {
-        return Err(unsupported(folder, "its type is multi-pass"));
-    }
-    let source = |node: Node| {
-        Some(
-            folder.join(
-                node.children()
-                    .find(|child| child.has_tag_name("source"))?
-                    .attribute("path")?,
-            ),
-        )
+    let reader = TestReader {
+        folder,
+        validators: sources("validator"),
+        executables: sources("executable"),
+        // Generated cases are held to the last group, which has the widest limits where groups differ.
+        usual: (
+            name_of(main),
+            named(main, "test")
+                .last()
+                .and_then(|test| test.attribute("group")),
+        ),
+        allowance: Allowance::of(&path),
     };
-    let sources = |tag| named(root, tag).filter_map(source);
-    let [checks, executables] = ["validator", "executable"].map(|tag| Vec::from_iter(sources(tag)));
-    let allowance = Allowance::of(&path);
-    let validators = |group: Option<&str>| -> Vec<Validator> {
-        let arguments = ["--testset", "tests"]
-            .into_iter()
-            .chain(group.into_iter().flat_map(|group| ["--group", group]));
-        checks
-            .iter()
-            .cloned()
-            .map(|path| Validator {
-                arguments: arguments.clone().map(String::from).collect(),
-                ..Validator::at(path)
-            })
-            .collect()
-    };
-    let last_group = named(testset, "test")
-        .last()
-        .and_then(|test| test.attribute("group"));
-    let test = |(number, test): (usize, Node)| {
-        let [input, answer] = test_paths(folder, testset, number);
-        let mut words = test
-            .attribute("cmd")
-            .filter(|_| !input.is_file())
-            .and_then(shlex::split)
-            .unwrap_or_default()
-            .into_iter();
-        let generator = words.next().and_then(|name| {
-            executables
-                .iter()
-                .find(|path| path.file_stem() == Some(name.as_ref()))
-                .cloned()
-        });
-        TestFile {
-            // One call that writes several files cannot be asked for one of them.
-            command: generator
-                .filter(|_| !test.has_attribute("from-file"))
-                .map(|generator| (generator, words.collect())),
-            answer: Some(answer).filter(|answer| answer.is_file()),
-            validators: (test.attribute("group") != last_group)
-                .then(|| validators(test.attribute("group"))),
-            input,
-            ..TestFile::default()
+    let (time, memory) = limits(main, &path)?;
+    let mut tests = reader.tests(main, &path)?;
+    for other in testsets(&document).filter(|other| *other != main) {
+        let own = reader.tests(other, &path)?;
+        if !own.is_empty() && limits(other, &path)? != (time, memory) {
+            let why = format!("its testset `{}` has limits of its own", name_of(other));
+            return Err(unsupported(folder, &why));
         }
-    };
-    let number = |tag| {
-        text(testset, tag)?
-            .parse::<u64>()
-            .ok()
-            .filter(|&limit| limit > 0)
-    };
+        tests.extend(own);
+    }
+    let judging = |name| named(root, "judging").find_map(|judging| judging.attribute(name));
+    let points = named(main, "test").filter_map(|test| yaml::positive(test.attribute("points")?));
+    let mut solutions = Vec::from_iter(named(root, "solution"));
+    solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
+    let submissions = solutions
+        .into_iter()
+        .map(|solution| submission(solution, folder, &path));
     Ok(Package {
-        validators: validators(last_group),
-        tests: (1..)
-            .zip(named(testset, "test"))
-            .map(|numbered| allowance.admit(test(numbered)))
+        is_formal: true,
+        validators: reader.validators_of(reader.usual),
+        tests,
+        submissions: submissions
+            .filter_map(Result::transpose)
             .collect::<Result<_>>()?,
-        submissions: {
-            let mut solutions: Vec<Node> = named(root, "solution").collect();
-            solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
-            solutions
-                .into_iter()
-                .filter_map(|solution| {
-                    Some(Submission {
-                        path: source(solution)?,
-                        expected: expected(solution.attribute("tag")?)?,
-                    })
-                })
-                .collect()
+        checkers,
+        comparison: Comparison {
+            scoring: Scoring {
+                full: match judging("treat-points-from-checker-as-percent") {
+                    Some(truth) if truth.eq_ignore_ascii_case("true") => Some(100.0),
+                    _ => points.reduce(f64::max),
+                },
+                ..Scoring::default()
+            },
+            ..Comparison::default()
         },
-        checkers: sources("checker").collect(),
-        time_limit: number("time-limit").map(Duration::from_millis),
-        memory_mb: number("memory-limit").map(|bytes| bytes.div_ceil(1 << 20)),
+        limits: JudgeLimits {
+            time: time.map(Duration::from_millis),
+            memory_mb: memory.map(|bytes| bytes.div_ceil(1 << 20)),
+            ..JudgeLimits::default()
+        },
         rules: BuildRules {
-            output_file: named(root, "judging")
-                .find_map(|judging| judging.attribute("output-file"))
+            output_file: judging("output-file")
                 .filter(|name| !["", "stdout"].contains(name))
                 .map(String::from),
             ..BuildRules::default()
@@ -171,19 +150,177 @@ pub fn read(folder: &Path) -> Result<Package> {
     })
 }
 
-fn expected(tag: &str) -> Option<Expected> {
-    Some(match tag {
-        "do-not-run" => return None,
-        "main" | "accepted" => Expected::Accepted,
-        "wrong-answer" | "presentation-error" => Expected::Fails(Some(Verdict::Wa)),
-        "time-limit-exceeded" | "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Expected::Fails(Some(Verdict::Tle))
+fn name_of<'a>(testset: Node<'a, '_>) -> &'a str {
+    testset.attribute("name").unwrap_or("tests")
+}
+
+fn source_of<'a, 'i>(program: Node<'a, 'i>) -> Option<Node<'a, 'i>> {
+    program
+        .children()
+        .find(|child| child.has_tag_name("source"))
+}
+
+fn source(program: Node, folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(source_of(program)?.attribute("path")?))
+}
+
+fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {
+    let has = |tag| named(root, tag).next().is_some();
+    let values = |tag, name| named(root, tag).filter_map(move |node| node.attribute(name));
+    let asks_for_its_group = |checker: &PathBuf| {
+        read_text(checker)
+            .is_ok_and(|text| text.contains("checker.group(") || text.contains("checker.testset("))
+    };
+    Some(match () {
+        () if has("interactor") => "its type is interactive",
+        () if values("judging", "run-count").any(|count| count != "1")
+            || values("tag", "value").any(|tag| tag == "run-twice") =>
+        {
+            "its type is multi-pass"
         }
-        "memory-limit-exceeded" => Expected::Fails(Some(Verdict::Mle)),
-        "rejected" | "failed" => Expected::Fails(None),
-        "time-limit-exceeded-or-accepted" => Expected::MayBeSlow,
-        _ => Expected::Anything,
+        () if values("asset", "name").any(|name| name == "solution") => {
+            "it builds solutions with a grader or other resources"
+        }
+        () if has("scorer") || has("arbiter") || has("strategy") => {
+            "it has a scorer, an arbiter or a strategy"
+        }
+        () if checkers.iter().any(asks_for_its_group) => {
+            "its checker asks for a test's group or testset"
+        }
+        () => return None,
     })
+}
+
+/// `None` if it is not there.
+fn number(testset: Node, tag: &'static str, path: &Path) -> Result<Option<u64>> {
+    let parse = |text: &str| {
+        text.parse().map_err(|_| {
+            Error::reading(
+                path,
+                format!("<{tag}> is `{text}`, and must be a whole number"),
+            )
+        })
+    };
+    text(testset, tag).map(parse).transpose()
+}
+
+/// In milliseconds and in bytes.
+fn limits(testset: Node, path: &Path) -> Result<(Option<u64>, Option<u64>)> {
+    let limit = |tag| number(testset, tag, path).map(|limit| limit.filter(|&limit| limit > 0));
+    Ok((limit("time-limit")?, limit("memory-limit")?))
+}
+
+/// A testset's name, and that of a group in it.
+type Group<'a> = (&'a str, Option<&'a str>);
+
+struct TestReader<'a> {
+    folder: &'a Path,
+    validators: Vec<PathBuf>,
+    executables: Vec<PathBuf>,
+    usual: Group<'a>,
+    allowance: Allowance,
+}
+
+impl TestReader<'_> {
+    fn validators_of(&self, (testset, group): Group) -> Vec<Validator> {
+        let of_group = group.into_iter().flat_map(|group| ["--group", group]);
+        let arguments = ["--testset", testset].into_iter().chain(of_group);
+        let validator = |path: &PathBuf| Validator {
+            arguments: arguments.clone().map(String::from).collect(),
+            ..Validator::at(path.clone())
+        };
+        self.validators.iter().map(validator).collect()
+    }
+
+    fn tests(&self, testset: Node, path: &Path) -> Result<Vec<TestFile>> {
+        let mut listed = named(testset, "test");
+        // The oldest packages give only the count.
+        let count = number(testset, "test-count", path)?.unwrap_or(0) as usize;
+        let numbers = 1..=count.max(named(testset, "test").count());
+        numbers
+            .map(|number| {
+                self.allowance
+                    .admit(self.test(testset, number, listed.next()))
+            })
+            .collect()
+    }
+
+    fn test(&self, testset: Node, number: usize, entry: Option<Node>) -> TestFile {
+        let attribute = |name| entry?.attribute(name);
+        let [input, answer] = test_paths(self.folder, testset, number);
+        let group = (name_of(testset), attribute("group"));
+        // One call that writes several files cannot be asked for one of them.
+        let line =
+            attribute("cmd").filter(|_| !input.is_file() && attribute("from-file").is_none());
+        let command = line.and_then(shlex::split).and_then(|words| {
+            let (name, arguments) = words.split_first()?;
+            let is_named = |path: &&PathBuf| {
+                [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
+            };
+            Some((
+                self.executables.iter().find(is_named)?.clone(),
+                arguments.to_vec(),
+            ))
+        });
+        TestFile {
+            place: format!("{}/group {}/{number}", group.0, group.1.unwrap_or_default()),
+            command,
+            answer: Some(answer).filter(|answer| answer.is_file()),
+            validators: (group != self.usual).then(|| self.validators_of(group)),
+            may_be_for_windows: true,
+            input,
+            ..TestFile::default()
+        }
+    }
+}
+
+/// `None` if it is not to be run.
+fn submission(solution: Node, folder: &Path, path: &Path) -> Result<Option<Submission>> {
+    let Some((program, own)) = source(solution, folder).zip(rule(solution, path)?) else {
+        return Ok(None);
+    };
+    let mut rules = vec![own];
+    for extra in named(solution, "extra-tag") {
+        let name = |key| extra.attribute(key).map_or("*".into(), globset::escape);
+        let tests = Glob::new(&format!("{}/group {}", name("testset"), name("group")));
+        let tests = Some(tests.map_err(|why| Error::reading(path, why))?);
+        rules.extend(rule(extra, path)?.map(|rule| Rule { tests, ..rule }));
+    }
+    let mut submission = Submission::new(program, Expectation(rules));
+    let kind = source_of(solution)
+        .and_then(|source| source.attribute("type"))
+        .unwrap_or_default();
+    if ["python.2", "python.pypy2"].contains(&kind) {
+        submission.unrunnable = Some(PYTHON_2.into());
+    }
+    Ok(Some(if kind.contains("pypy") {
+        submission.on_pypy()
+    } else {
+        submission
+    }))
+}
+
+/// What a solution's tag demands.
+fn rule(tagged: Node, path: &Path) -> Result<Option<Rule>> {
+    let (permitted, required) = match tagged.attribute("tag").unwrap_or_default() {
+        "do-not-run" => return Ok(None),
+        "main" | "accepted" => (Verdicts::AC, Verdicts::ANY),
+        "time-limit-exceeded-or-accepted" => (Verdicts::AC | Verdicts::TLE, Verdicts::ANY),
+        "wrong-answer" | "presentation-error" => (Verdicts::ANY, Verdicts::WA | Verdicts::PARTIAL),
+        "time-limit-exceeded" => (Verdicts::ANY, Verdicts::TLE),
+        "memory-limit-exceeded" => (Verdicts::ANY, Verdicts::MLE),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            (Verdicts::ANY, Verdicts::TLE | Verdicts::MLE)
+        }
+        "rejected" | "failed" => (Verdicts::ANY, Verdicts::NOT_AC),
+        tag => {
+            return Err(unsupported(
+                path,
+                &format!("a solution has the tag `{tag}`"),
+            ));
+        }
+    };
+    Ok(Some(Rule::new(permitted, required)))
 }
 
 /// A test counts only once `problem.xml` lists it.

@@ -1,11 +1,25 @@
 //! testcase.ac's layout: one flat folder, in which each file's name says what it is.
 
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Expected, Package, Submission, TestFile, Validator, yaml};
+use banrye_oracle::Language;
+
+use super::yaml::{self, Settings};
+use super::{
+    Comparison, Expectation, Package, Submission, TestFile, Validator, Verdicts, language,
+};
 use crate::error::Result;
 use crate::host::files::{self, name_of};
+use crate::judge::{Convention, Spacing};
+use crate::setup::limits::{JudgeLimits, is_on_baekjoon};
+
+const KEYS: &str =
+    "title externalLink authors timeLimitMs memoryLimitMb isSpecialJudge outputOnly codes";
+const USUAL_MILLISECONDS: f64 = 2000.0;
+const USUAL_MEMORY_MB: u64 = 256;
+const LEAST_NATIVE_MEMORY_MB: u64 = 64;
 
 pub fn is_one(folder: &Path) -> bool {
     let is_sign = |name: String| {
@@ -21,64 +35,121 @@ pub fn is_one(folder: &Path) -> bool {
 
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("metadata.yaml");
-    let metadata = yaml::read(&path, &Default::default())?;
-    let limit = |name| yaml::limit(&metadata[name], name, &path);
+    let table = yaml::read(&path, &Default::default())?;
+    let metadata = Settings::of(&table, &path, KEYS)?;
+    let is_in_boj = std::path::absolute(folder).is_ok_and(|whole| {
+        [whole, files::real_path(folder)]
+            .iter()
+            .any(|path| files::folder_name(path) == "boj")
+    });
     let mut package = Package {
-        time_limit: limit("timeLimitMs")?
-            .map(|milliseconds| Duration::from_secs_f64(milliseconds / 1000.0)),
-        memory_mb: limit("memoryLimitMb")?.map(|megabytes| megabytes.ceil() as u64),
-        needs_checker: metadata["isSpecialJudge"].as_bool() == Some(true),
+        is_formal: path.exists() || is_in_boj,
+        comparison: Comparison {
+            convention: Convention::Trimmed,
+            needs_checker: metadata
+                .is_set("isSpecialJudge")?
+                .then(|| "has several right answers and no checker".into()),
+            ..Comparison::default()
+        },
         ..Package::default()
     };
-    if metadata["outputOnly"].as_bool() == Some(true) {
-        package.tests.push(TestFile {
+    if package.is_formal {
+        let milliseconds = metadata.limit("timeLimitMs")?.unwrap_or(USUAL_MILLISECONDS);
+        package.comparison.spacing = Spacing::AsOnTestcaseAc;
+        package.limits = JudgeLimits {
+            time: Some(Duration::from_secs_f64(milliseconds / 1000.0)),
+            memory_mb: metadata
+                .megabytes("memoryLimitMb")?
+                .or(Some(USUAL_MEMORY_MB)),
+            least_native_memory_mb: LEAST_NATIVE_MEMORY_MB,
+            // The link still tells once the folder has been copied elsewhere.
+            has_baekjoons_allowances: is_in_boj || is_on_baekjoon(&table["externalLink"]),
+            ..JudgeLimits::default()
+        };
+    }
+    add_files(&mut package, folder, &yaml::texts(&table["codes"]));
+    if metadata.is_set("outputOnly")? {
+        (package.validators, package.generators) = Default::default();
+        package.tests = vec![TestFile {
             input: "/dev/null".into(),
             ..TestFile::default()
-        });
+        }];
     }
-    for path in files::entries(folder) {
+    Ok(package)
+}
+
+fn add_files(package: &mut Package, folder: &Path, codes: &BTreeMap<String, String>) {
+    let paths = files::entries(folder);
+    let answer_of = |path: &PathBuf| {
+        let name = name_of(path);
+        let names = match name.starts_with("singlegen") {
+            true => vec![name + ".out"],
+            false => [".out", ".ans"]
+                .map(|other| name.replacen(".in", other, 1))
+                .into(),
+        };
+        let mut answers = names.into_iter().map(|name| folder.join(name));
+        answers.find(|answer| answer != path && answer.is_file())
+    };
+    let answers = HashSet::<PathBuf>::from_iter(paths.iter().filter_map(answer_of));
+    for path in paths {
         let name = name_of(&path);
-        let beside =
-            |name: String| Some(folder.join(name)).filter(|answer: &PathBuf| answer.is_file());
-        if name.contains(".out") || name.ends_with(".ans") {
+        let has = |extensions: &[&str]| {
+            extensions
+                .iter()
+                .any(|own| files::has_extension(&path, own))
+        };
+        let is_input = has(&["in"]);
+        if answers.contains(&path) || has(&["out", "ans", "h", "hpp"]) {
             continue;
-        } else if name.starts_with("correct") {
-            package.submissions.push(Submission {
-                path,
-                expected: Expected::Accepted,
-            });
-        } else if name.starts_with("rejected") {
-            package.submissions.push(Submission {
-                path,
-                expected: Expected::Fails(None),
-            });
-        } else if name.starts_with("generator") {
+        } else if name.starts_with("correct") && !is_input {
+            let expected = Expectation::only(Verdicts::AC);
+            package
+                .submissions
+                .push(submission(path, expected, codes.get(&name)));
+        } else if name.starts_with("rejected") && !is_input {
+            let expected = Expectation::some(Verdicts::NOT_AC);
+            package
+                .submissions
+                .push(submission(path, expected, codes.get(&name)));
+        } else if name.starts_with("generator") && !is_input {
             package.generators.push(path);
-        } else if name.starts_with("validator.") || name.ends_with(".ctd") {
+        } else if name.starts_with("validator.") || has(&["ctd"]) {
             package.validators.push(Validator::at(path));
         } else if name.starts_with("checker.") {
             package.checkers.push(path);
-        } else if name.starts_with("singlegen") {
+        } else if name.starts_with("singlegen") && !is_input {
             package.tests.push(TestFile {
                 command: Some((path.clone(), Vec::new())),
-                answer: beside(name + ".out"),
+                answer: answer_of(&path),
                 input: path,
                 ..TestFile::default()
             });
-        } else if name.ends_with(".in") || name.contains(".in.") {
-            let answer =
-                beside(name.replacen(".in", ".out", 1)).or(beside(name.replacen(".in", ".ans", 1)));
+        } else if (is_input || name.contains(".in.") || name.starts_with("testcase"))
+            && !path.is_dir()
+        {
             package.tests.push(TestFile {
-                answer,
-                input: path,
-                ..TestFile::default()
-            });
-        } else if name.starts_with("testcase") {
-            package.tests.push(TestFile {
+                answer: answer_of(&path),
                 input: path,
                 ..TestFile::default()
             });
         }
     }
-    Ok(package)
+}
+
+/// `code` is the language that `metadata.yaml` gives it, such as `cpp14`.
+fn submission(path: PathBuf, expected: Expectation, code: Option<&String>) -> Submission {
+    let mut submission = Submission::new(path, expected);
+    let Some(code) = code else {
+        return submission;
+    };
+    let family = code.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    if Language::named(family.trim_start_matches("node")) != language(&submission.path) {
+        submission.unrunnable = Some(format!("its language is {code}"));
+    }
+    if family == "pypy" {
+        submission.on_pypy()
+    } else {
+        submission
+    }
 }

@@ -7,6 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_saphyr::{NonFiniteFloatPolicy, Spanned};
 
+use super::unsupported;
 use crate::error::{Error, Result};
 use crate::exec::Constants;
 use crate::host::files::InputFile;
@@ -171,22 +172,72 @@ pub fn words(value: &Value) -> Vec<String> {
     }
 }
 
-/// A limit, which must be a positive number if it is there.
-pub fn limit(value: &Value, name: &str, path: &Path) -> Result<Option<f64>> {
-    let parse = |text: String| {
-        let number = text
-            .trim()
-            .parse()
-            .ok()
-            .filter(|number| (1e-6..1e9).contains(number));
-        number.ok_or_else(|| {
-            Error::reading(
+/// A table of settings. Its errors name the file.
+#[derive(Clone, Copy)]
+pub struct Settings<'a> {
+    pub table: &'a Value,
+    pub path: &'a Path,
+}
+
+impl<'a> Settings<'a> {
+    /// Refuses any other key, since it may be a rule that would be passed over.
+    pub fn of(table: &'a Value, path: &'a Path, known: &str) -> Result<Settings<'a>> {
+        let mut keys = table.as_object().into_iter().flat_map(|table| table.keys());
+        match keys.find(|key| !known.split_whitespace().any(|known| known == *key)) {
+            Some(key) => Err(unsupported(path, &format!("it has the key `{key}`"))),
+            None if table.is_object() || table.is_null() => Ok(Settings { table, path }),
+            None => Err(Error::reading(
                 path,
-                format!("{name} is `{text}`, and must be a positive number"),
+                format!("{table} stands where `key: value` lines should"),
+            )),
+        }
+    }
+
+    pub fn section(self, name: &str, known: &str) -> Result<Settings<'a>> {
+        Settings::of(&self.table[name], self.path, known)
+    }
+
+    /// `None` if it is not there.
+    pub fn parsed<T>(
+        self,
+        name: &str,
+        wanted: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        let value = &self.table[name];
+        let text = text(value).unwrap_or_else(|| value.to_string());
+        let wrong = || {
+            Error::reading(
+                self.path,
+                format!("{name} is `{text}`, and must be {wanted}"),
             )
-        })
-    };
-    text(value).map(parse).transpose()
+        };
+        let parsed = (!value.is_null()).then(|| parse(text.trim()).ok_or_else(wrong));
+        parsed.transpose()
+    }
+
+    pub fn limit(self, name: &str) -> Result<Option<f64>> {
+        self.parsed(name, "a positive number", positive)
+    }
+
+    pub fn megabytes(self, name: &str) -> Result<Option<u64>> {
+        Ok(self.limit(name)?.map(|megabytes| megabytes.ceil() as u64))
+    }
+
+    /// YAML 1.1's words count too, as they do for the judges' own parsers.
+    pub fn is_set(self, name: &str) -> Result<bool> {
+        let truth = self.parsed(name, "true or false", |word| match &*word.to_lowercase() {
+            "true" | "yes" | "y" | "on" => Some(true),
+            "false" | "no" | "n" | "off" => Some(false),
+            _ => None,
+        });
+        Ok(truth? == Some(true))
+    }
+}
+
+pub fn positive(text: &str) -> Option<f64> {
+    let number = text.parse().ok()?;
+    (1e-6..1e10).contains(&number).then_some(number)
 }
 
 #[cfg(test)]
