@@ -183,7 +183,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Draft {
-    /// A sample input, or a folder of them as online-judge-tools, cph or Competitive Companion save it
+    /// A sample input, or what online-judge-tools, cph, Competitive Companion or cargo-compete save
     #[arg(value_hint = ValueHint::AnyPath)]
     pub samples: String,
     /// A right program, whose way of reading is followed
