@@ -22,6 +22,7 @@ mod shrink;
 mod shrinker;
 mod size;
 pub mod style;
+pub mod wide;
 
 pub use draw::{Draw, scatter};
 pub use edit::{Cut, Edit};

@@ -30,7 +30,7 @@ impl FormatError {
 pub struct InputError {
     /// The line in the input, from 1.
     pub line: usize,
-    /// The column in the input, in bytes from 1.
+    /// The column in the input, in characters from 1.
     pub column: usize,
     /// The line of the command that failed, from 1.
     pub format_line: usize,

@@ -183,7 +183,18 @@ fn counted(record: &Record, choice: usize) -> Vec<Extent> {
         .collect()
 }
 
-fn lower(record: &Record, cut: Cut, mend: Mend) -> Option<Edit> {
+fn lower(record: &Record, mut cut: Cut, mend: Mend) -> Option<Edit> {
+    // Lengths are in bytes, and part of a character leaves no text.
+    let governed = record.dependents.get(&cut.governor);
+    let mut texts = std::iter::once(&cut.governor)
+        .chain(governed.and_then(|dependents| dependents.strings.first()))
+        .map(|&choice| record.text(choice));
+    if let Some(text) = texts.find(|text| text.len() == cut.length) {
+        cut.range = crate::wide::whole_characters(text, cut.range);
+    }
+    if cut.range.is_empty() {
+        return None;
+    }
     let lowered = match &record.choices[cut.governor].value {
         Value::Text(text) => [&text[..cut.range.start], &text[cut.range.end..]].concat()[..].into(),
         _ => Value::Int(Int::from(cut.length - cut.range.len())),

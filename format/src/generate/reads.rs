@@ -22,6 +22,8 @@ pub fn effort_to_make(value: &Value) -> u64 {
     4 * value.effort() + 20 * value.effort().min(16)
 }
 
+const NO_WHOLE_CHARACTERS: &str = "found no match of whole characters: a class and its count are of bytes, so one Korean syllable is [가-힣]{3}";
+
 impl<'a> Generator<'a, '_> {
     #[inline]
     pub(super) fn read(&mut self, command: &'a Command, read: &'a Read) -> Result<(), Setback> {
@@ -132,7 +134,7 @@ impl<'a> Generator<'a, '_> {
             pattern.root.longest.min(limits::OUTPUT_BYTES).into(),
         );
         let length_rule = self.rules(command).iter().find(|rule| rule.is_on_length);
-        let mut blocker = None;
+        let (mut blocker, mut why) = (None, "found no string that matches and may stand here");
         for round in 0..ROUNDS {
             let interval = self.narrowed(command, whole.clone(), true, None, round);
             if interval.is_empty() {
@@ -153,6 +155,11 @@ impl<'a> Generator<'a, '_> {
                 text = Sampler::new(self.draw, style, progress).sample(&pattern.root, length);
             }
             self.machine.fuel.burn(40 + 2 * text.len() as u64)?;
+            let is_cut_short = !pattern.wide.is_empty() && text.len() < pattern.root.shortest;
+            if is_cut_short || !pattern.can_mean(&text, &[]) {
+                why = NO_WHOLE_CHARACTERS;
+                continue;
+            }
             let value = Value::from(&text[..]);
             blocker = self.broken_rule(command, &value, round);
             if blocker.is_none() && (text.is_empty() || self.promise.allows(text.first().copied()))
@@ -161,13 +168,7 @@ impl<'a> Generator<'a, '_> {
                 return Ok(value);
             }
         }
-        Err(self
-            .no_value(
-                command,
-                blocker,
-                "found no string that matches and may stand here",
-            )
-            .into())
+        Err(self.no_value(command, blocker, why).into())
     }
 
     /// A string that a rule names outright, through `INARRAY` or `==`.

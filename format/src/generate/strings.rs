@@ -1,6 +1,6 @@
 //! Writes a string that matches a pattern, as near to a given length as the pattern allows.
 
-use banrye_choices::Draw;
+use banrye_choices::{Draw, wide};
 
 use crate::number::Int;
 use crate::pattern::{Class, Node, Part, Pattern};
@@ -61,6 +61,20 @@ impl<'s, 'd> Sampler<'s, 'd> {
                 self.node(nearest[choice], length);
             }
             Part::Repeat { inner, min, max } => {
+                if let Part::Class(class) = &inner.part
+                    && !class.wide.is_empty()
+                {
+                    let length = length.unwrap_or_else(|| self.draw.int(*min, (*max).min(32)));
+                    let is_mixed = class.preferred.is_ascii();
+                    let run = wide::Run {
+                        named: &class.wide,
+                        holds: &|byte| class.contains[usize::from(byte)],
+                        narrow: if is_mixed { &class.preferred } else { &[] },
+                        least: *min,
+                        most: *max,
+                    };
+                    return run.write(self.draw, length, &mut self.text);
+                }
                 let Some(length) = length else {
                     let count = self.draw.int(*min, (*max).min(32));
                     return (0..count).for_each(|_| self.node(inner, None));

@@ -116,7 +116,7 @@ impl fmt::Display for Value {
         let text = match self {
             Value::Int(value) => value.to_string(),
             Value::Float(value) => decimal::describe(value),
-            Value::Text(text) => format!("\"{}\"", text.escape_ascii()),
+            Value::Text(text) => format!("\"{}\"", banrye_choices::wide::legible(text)),
         };
         formatter.write_str(&abridge(&text))
     }

@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use banrye_choices::wide::{self, Stretch};
 use regex_syntax::ParserBuilder;
 use regex_syntax::hir::{self, Hir, HirKind, Look};
 
 use super::{Class, Node, Part, Pattern};
 use crate::limits;
+
+const WIDE: &str = "wide";
+const NO_UNICODE: &str = "bad regular expression: classes hold bytes, not Unicode";
 
 impl Pattern {
     pub fn compile(source: &[u8]) -> Result<Pattern, String> {
@@ -16,6 +20,7 @@ impl Pattern {
                 "the regular expression passes the limit of {limit} bytes"
             ));
         }
+        let (translated, wide_classes) = translate(source)?;
         let tree = ParserBuilder::new()
             .unicode(false)
             .utf8(false)
@@ -23,11 +28,12 @@ impl Pattern {
             // The parser counts a group, its repetition, its alternatives and their sequence apart.
             .nest_limit(4 * limits::NESTING as u32 + 4)
             .build()
-            .parse(&translate(source))
+            .parse(&translated)
             .map_err(|error| explain(&error))?;
         let mut builder = Builder {
             alphabet: BTreeSet::new(),
             has_open_repeat: false,
+            wide_classes,
         };
         let root = builder.node(&tree)?;
         if root.shortest > limits::OUTPUT_BYTES {
@@ -42,6 +48,11 @@ impl Pattern {
             root,
             alphabet: builder.alphabet.into_iter().collect(),
             is_word,
+            wide: wide::named_in(if builder.wide_classes.is_empty() {
+                &[]
+            } else {
+                source
+            }),
         })
     }
 }
@@ -64,9 +75,12 @@ fn explain(error: &regex_syntax::Error) -> String {
 }
 
 /// Escapes what is an ordinary character in POSIX syntax but special to the library.
-fn translate(source: &[u8]) -> String {
-    let mut out = String::new();
-    let mut first_member = None;
+///
+/// A class that names characters outside ASCII goes into a group that is named for its place in
+/// the list of them, since the library keeps only its bytes.
+fn translate(source: &[u8]) -> Result<(String, Vec<Vec<Stretch>>), String> {
+    let (mut out, mut wide_classes) = (String::new(), Vec::new());
+    let (mut first_member, mut class_start) = (None, 0);
     let mut at = 0;
     while at < source.len() {
         let in_class = first_member.is_some();
@@ -93,12 +107,33 @@ fn translate(source: &[u8]) -> String {
             }
             [b'[', ref rest @ ..] if !in_class => {
                 first_member = Some(at + 1 + usize::from(rest.starts_with(b"^")));
+                class_start = out.len();
                 verbatim(1)
             }
             [byte @ (b']' | b'-'), ..] if first_member == Some(at) => (hex(byte), 1),
             [b']', ..] => {
-                first_member = None;
-                verbatim(1)
+                let first = first_member
+                    .take()
+                    .filter(|first| source[first - 1] == b'[');
+                let named = wide::named_in(first.map_or(&[], |first| &source[first..at]));
+                if named.is_empty() {
+                    verbatim(1)
+                } else {
+                    out.insert_str(class_start, &format!("(?P<{WIDE}{}>", wide_classes.len()));
+                    wide_classes.push(named);
+                    ("])".to_owned(), 1)
+                }
+            }
+            [0x80..0xc0, b'?' | b'*' | b'+' | b'{', ..] if !in_class => {
+                let last = wide::whole_characters(source, at..at).start;
+                match str::from_utf8(&source[last..=at]) {
+                    Ok(character) => {
+                        return Err(format!(
+                            "a count after {character} would repeat only its last byte; write ({character})"
+                        ));
+                    }
+                    Err(_) => (hex(source[at]), 1),
+                }
             }
             [b'-', b'-', ..] if in_class => (format!("-{}", hex(b'-')), 2),
             [byte @ (b'[' | b'&' | b'~' | 0x80..), ..] => (hex(byte), 1),
@@ -107,12 +142,13 @@ fn translate(source: &[u8]) -> String {
         out += &text;
         at += length;
     }
-    out
+    Ok((out, wide_classes))
 }
 
 struct Builder {
     alphabet: BTreeSet<u8>,
     has_open_repeat: bool,
+    wide_classes: Vec<Vec<Stretch>>,
 }
 
 impl Builder {
@@ -123,13 +159,29 @@ impl Builder {
                 self.alphabet.extend(text.iter());
                 (Part::Literal(text.clone()), text.len(), text.len())
             }
+            // The library makes such a class of a choice between single characters.
+            HirKind::Class(hir::Class::Unicode(class)) if !class.is_ascii() => {
+                return self.characters(class);
+            }
             HirKind::Class(class) => (Part::Class(Box::new(self.class(class)?)), 1, 1),
             HirKind::Look(Look::Start) => (Part::Start, 0, 0),
             HirKind::Look(Look::End) => (Part::End, 0, 0),
             HirKind::Look(_) => {
                 return Err("bad regular expression: the only anchors are ^ and $".to_owned());
             }
-            HirKind::Capture(group) => return self.node(&group.sub),
+            HirKind::Capture(group) => {
+                let mut node = self.node(&group.sub)?;
+                let place = |name: &str| name.strip_prefix(WIDE)?.parse::<usize>().ok();
+                let named = group.name.as_deref().and_then(place);
+                if let Part::Class(class) = &mut node.part
+                    && let Some(named) = named.and_then(|place| self.wide_classes.get(place))
+                {
+                    class.wide = named.clone();
+                    let bytes = (0x80..=0xff).filter(|&byte| class.contains[usize::from(byte)]);
+                    self.alphabet.extend(bytes);
+                }
+                return Ok(node);
+            }
             HirKind::Repetition(repeat) => {
                 let inner = Box::new(self.node(&repeat.sub)?);
                 let min = repeat.min as usize;
@@ -173,12 +225,27 @@ impl Builder {
         trees.iter().map(|tree| self.node(tree)).collect()
     }
 
+    fn characters(&mut self, class: &hir::ClassUnicode) -> Result<Node, String> {
+        let all = class.iter().flat_map(|range| range.start()..=range.end());
+        let literal = |character: char| Hir::literal(character.to_string().into_bytes());
+        let literals = Vec::from_iter(all.take(limits::REGEX_BYTES).map(literal));
+        if literals.len() == limits::REGEX_BYTES {
+            return Err(NO_UNICODE.to_owned());
+        }
+        let parts = self.nodes(&literals)?;
+        Ok(Node {
+            shortest: parts.first().map_or(0, |part| part.shortest),
+            longest: parts.last().map_or(0, |part| part.longest),
+            part: Part::Choice(parts),
+        })
+    }
+
     fn class(&mut self, class: &hir::Class) -> Result<Class, String> {
         let bytes = match class {
             hir::Class::Bytes(bytes) => Some(bytes.clone()),
             hir::Class::Unicode(characters) => characters.to_byte_class(),
         };
-        let bytes = bytes.ok_or("bad regular expression: classes hold bytes, not Unicode")?;
+        let bytes = bytes.ok_or(NO_UNICODE)?;
         let members: Vec<u8> = bytes
             .iter()
             .flat_map(|range| range.start()..=range.end())
@@ -200,6 +267,7 @@ impl Builder {
         Ok(Class {
             contains,
             preferred,
+            wide: Vec::new(),
         })
     }
 }

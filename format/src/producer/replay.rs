@@ -277,7 +277,9 @@ impl Player<'_> {
         };
         let wanted = self.edit.value(self.record, choice).as_text()?.len();
         let length = lengths.snap(&wanted.into(), &self.machine).to_length();
-        self.edit.shortened(self.record, choice, length)
+        let old = self.record.choices[choice].value.as_text()?;
+        let text = self.edit.shortened(self.record, choice, length)?;
+        pattern.can_mean(&text, old).then_some(text)
     }
 }
 

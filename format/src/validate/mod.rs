@@ -87,6 +87,7 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
                 .iter()
                 .rev()
                 .take_while(|&&byte| byte != b'\n')
+                .filter(|&&byte| byte & 0xc0 != 0x80)
                 .count(),
             format_line: self.spot.line,
             format_column: self.spot.column,

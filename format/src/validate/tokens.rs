@@ -145,6 +145,6 @@ fn describe(text: &[u8]) -> String {
         b"\n" => "a newline".to_owned(),
         b"\t" => "a tab".to_owned(),
         b"\r" => "a carriage return".to_owned(),
-        _ => format!("\"{}\"", abridge(&text.escape_ascii().to_string())),
+        _ => format!("\"{}\"", abridge(&banrye_choices::wide::legible(text))),
     }
 }
