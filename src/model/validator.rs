@@ -53,7 +53,7 @@ impl ValidatorModel {
                 .iter()
                 .any(|own| own.is_file());
         let mut ours = original.clone();
-        for (name, text) in worker::HEADERS {
+        for (name, text) in worker::headers_for(&source) {
             ours.add_file(name, text.into());
         }
         // However the source spells the path of testlib.h, ours comes first and shuts the other out.

@@ -31,6 +31,8 @@ mod folders;
 #[cfg(feature = "python")]
 mod guided;
 #[cfg(feature = "python")]
+mod headers;
+#[cfg(feature = "python")]
 mod hints;
 mod input;
 #[cfg(feature = "python")]

@@ -138,7 +138,11 @@ pub fn spelled(
                 .for_each(|byte| *byte = solid);
         }
     }
-    if pattern.matches(&text) { text } else { plain }
+    if pattern.is_written_as(&text) {
+        text
+    } else {
+        plain
+    }
 }
 
 impl<'a> Drafter<'a> {
@@ -258,7 +262,13 @@ impl<'a> Drafter<'a> {
                 .value
                 .measure()
                 .saturating_add(self.draw.pick(&[0, 0, 0, 1, -1])),
-            _ => styled(style, &mut self.draw, read, self.progress),
+            _ => {
+                // On a fine grid, round numbers would hardly ever come up.
+                let dropped = style.habit(23, 2) * style.habit(24, usize::from(read.decimals) + 1);
+                let step = 10i64.pow(dropped as u32);
+                let value = styled(style, &mut self.draw, read, self.progress);
+                value - value % step
+            }
         }
     }
 
@@ -306,7 +316,7 @@ impl<'a> Drafter<'a> {
             };
             let related = pattern.resized(&earlier[start..], length);
             if !earlier.is_empty()
-                && pattern.matches(&related)
+                && pattern.is_written_as(&related)
                 && laws
                     .alphabet
                     .as_ref()

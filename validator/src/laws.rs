@@ -66,7 +66,7 @@ pub struct SiteLaws {
     pub leads_sentinel: bool,
     /// The characters that pass the checks, if not all of its pattern's do.
     pub alphabet: Option<Rc<[u8]>>,
-    /// Those that the validator matches its text with after reading it.
+    /// Those that its text is drafted from, mostly because the validator matches it with them.
     pub patterns: Vec<Rc<Pattern>>,
     /// Values that it has had in legal inputs.
     pub pool: Vec<Value>,

@@ -11,14 +11,17 @@
 
 mod draft;
 mod guide;
+mod headers;
 mod laws;
 mod library;
+mod limits;
 mod literals;
 mod machine;
 mod outline;
 mod pattern;
 mod protocol;
 mod reader;
+mod real;
 mod record;
 mod repair;
 mod search;
@@ -27,33 +30,7 @@ mod trace;
 mod worker;
 mod writer;
 
+pub use headers::{RUNTIME, headers_for, interface_of};
 pub use pattern::Pattern;
 pub use protocol::{Fill, Refusal, Reply, Request, Settings};
 pub use worker::{WORKER_ARGUMENT, serve_if_worker};
-
-/// The headers that a validator is compiled against, by name.
-pub const HEADERS: [(&str, &str); 6] = [
-    ("testlib.h", include_str!("../support/testlib.h")),
-    ("validation.h", include_str!("../support/validation.h")),
-    ("validator.h", include_str!("../support/validator.h")),
-    ("assert.h", include_str!("../support/assert.h")),
-    ("banrye_input.h", include_str!("../support/banrye_input.h")),
-    ("banrye_call.h", include_str!("../support/banrye_call.h")),
-];
-
-/// What is linked with it, and must not be instrumented.
-pub const RUNTIME: &str = include_str!("../support/runtime.cpp");
-
-/// The header whose interface for input validators a C++ source uses, if any.
-pub fn interface_of(source: &str) -> Option<&'static str> {
-    let code = literals::without_comments(source);
-    let signs = [
-        ("testlib.h", "registerValidation"),
-        ("validation.h", "InputValidator"),
-        ("validator.h", "run"),
-    ];
-    signs
-        .into_iter()
-        .find(|(header, sign)| code.contains(header) && code.contains(sign))
-        .map(|(header, _)| header)
-}

@@ -4,6 +4,8 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::Path;
 
+use crate::real::{Spelling, Wanted};
+
 #[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[repr(C)]
 pub enum Kind {
@@ -20,6 +22,8 @@ pub enum Kind {
     End,
     Failure,
     Match,
+    /// Any blanks before a token.
+    Gap,
 }
 
 #[repr(C)]
@@ -28,8 +32,8 @@ pub struct Call {
     pub line: c_int,
     pub lo: i64,
     pub hi: i64,
-    pub real_lo: f64,
-    pub real_hi: f64,
+    real_lo: f64,
+    real_hi: f64,
     text: *const u8,
     length: usize,
     name: *const c_char,
@@ -37,6 +41,7 @@ pub struct Call {
     pub operands: [[i64; 2]; 4],
     pub number: i64,
     pub real: f64,
+    spelling: Spelling,
 }
 
 impl Call {
@@ -46,6 +51,17 @@ impl Call {
             0 => &[],
             // SAFETY: the header passes a string that it holds for the whole call.
             length => unsafe { std::slice::from_raw_parts(self.text, length) },
+        }
+    }
+
+    pub fn wanted_real(&self) -> Wanted {
+        Wanted {
+            lo: self.real_lo,
+            hi: self.real_hi,
+            spelling: self.spelling,
+            // A negative count leaves nothing legal.
+            least_decimals: usize::try_from(self.lo).unwrap_or(usize::MAX),
+            most_decimals: usize::try_from(self.hi).ok(),
         }
     }
 

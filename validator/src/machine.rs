@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use crate::library::{Call, Ending, Kind, Library, Run};
 use crate::pattern::{MALFORMED, Pattern};
 use crate::reader::Reader;
-use crate::trace::{Read, Site, Trace, Value, real_range};
+use crate::real::{Grid, Wanted};
+use crate::trace::{Read, Site, Trace, Value};
 use crate::writer::{Source, Writer};
 
 /// Work is counted in comparisons of the validator, each a few nanoseconds.
@@ -22,6 +23,8 @@ pub struct SiteInfo {
     pub place: u64,
     pub line: usize,
     pub name: String,
+    /// The latest real that was asked for here.
+    pub real: Option<(Wanted, Grid)>,
     pattern: Option<(Vec<u8>, Option<Rc<Pattern>>)>,
 }
 
@@ -67,6 +70,7 @@ impl Sites {
                 place: call.place,
                 line: call.line as usize,
                 name: call.name(),
+                real: None,
                 pattern: None,
             });
             self.all.len() - 1
@@ -78,6 +82,7 @@ impl Sites {
             value: Value::Int(0),
             lo: call.lo,
             hi: call.hi,
+            decimals: 0,
             pattern: None,
         };
         let (source, blanks): (&[u8], &[u8]) = match call.kind {
@@ -85,7 +90,10 @@ impl Sites {
             Kind::Line => (call.text(), b"\r\n"),
             Kind::Character => (b"[^]?", b"\r"),
             Kind::Real => {
-                (_, read.lo, read.hi) = real_range(call);
+                let (wanted, known) = (call.wanted_real(), &mut self.all[site].real);
+                known.take_if(|(known, _)| *known != wanted);
+                let (_, grid) = known.get_or_insert_with(|| (wanted, wanted.grid()));
+                (read.decimals, read.lo, read.hi) = (grid.decimals as u8, grid.lo, grid.hi);
                 return Some(read);
             }
             Kind::AtEnd | Kind::At => {

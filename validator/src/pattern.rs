@@ -1,6 +1,7 @@
 //! testlib's patterns. Matching is greedy and never goes back, spaces are ignored unless escaped,
 //! and a group stands only at the end.
 
+use banrye_choices::wide::{self, Stretch};
 use banrye_choices::{Draw, Strings};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,8 @@ struct Item {
     members: [u128; 2],
     /// The members that are worth writing, ascending.
     alphabet: Vec<u8>,
+    /// The characters outside ASCII that its class names.
+    wide: Vec<Stretch>,
     least: usize,
     most: usize,
 }
@@ -22,6 +25,8 @@ struct Item {
 pub struct Pattern {
     alternatives: Vec<Vec<Item>>,
     pub alphabet: Vec<u8>,
+    /// If a class names characters outside ASCII, all that the pattern names.
+    wide: Vec<Stretch>,
     pub shortest: usize,
     pub longest: usize,
 }
@@ -49,6 +54,7 @@ impl Pattern {
         }
         (symbols.len() <= MOST_PARTS).then_some(())?;
         let mut alternatives = alternatives(&symbols, 0)?;
+        let (mut alphabet, mut has_wide_class) = (Vec::new(), false);
         for item in alternatives.iter_mut().flatten() {
             let allowed: Vec<u8> = (0..=u8::MAX)
                 .filter(|&byte| item.has(byte) && !blanks.contains(&byte))
@@ -58,15 +64,14 @@ impl Pattern {
                 .copied()
                 .filter(|byte| (b' '..=b'~').contains(byte) || *byte == b'\n')
                 .collect();
-            if item.alphabet.is_empty() {
+            if !item.wide.is_empty() {
+                alphabet.extend(allowed.iter().filter(|byte| !byte.is_ascii()));
+                has_wide_class = true;
+            } else if item.alphabet.is_empty() {
                 item.alphabet = allowed;
             }
+            alphabet.extend(&item.alphabet);
         }
-        let mut alphabet: Vec<u8> = alternatives
-            .iter()
-            .flatten()
-            .flat_map(|item| item.alphabet.clone())
-            .collect();
         alphabet.sort_unstable();
         alphabet.dedup();
         let shortest = alternatives
@@ -82,6 +87,7 @@ impl Pattern {
         Some(Pattern {
             alternatives,
             alphabet,
+            wide: named(if has_wide_class { &symbols } else { &[] }),
             shortest,
             longest,
         })
@@ -99,6 +105,13 @@ impl Pattern {
             };
             items.iter().try_fold(0, consume) == Some(text.len())
         })
+    }
+
+    /// Whether a text matches, and has only whole characters that the pattern can have meant.
+    pub fn is_written_as(&self, text: &[u8]) -> bool {
+        let strangers = wide::strangers(text, &self.wide);
+        strangers.is_some_and(|mut strangers| self.wide.is_empty() || strangers.next().is_none())
+            && self.matches(text)
     }
 
     /// Whether it lists words, so that a length is no choice of its own.
@@ -136,12 +149,23 @@ impl Pattern {
         let mut room_later = most - least;
         for item in items {
             room_later -= item.most - item.least;
-            if item.alphabet.is_empty() {
+            if item.alphabet.is_empty() && item.wide.is_empty() {
                 continue;
             }
             let most = spare.min(item.most - item.least);
             let extra = draw.int(spare.saturating_sub(room_later).min(most), most);
             spare -= extra;
+            if !item.wide.is_empty() {
+                let run = wide::Run {
+                    named: &item.wide,
+                    holds: &|byte| item.has(byte),
+                    narrow: &item.alphabet,
+                    least: item.least,
+                    most: item.most,
+                };
+                run.write(draw, item.least + extra, &mut text);
+                continue;
+            }
             for _ in 0..item.least + extra {
                 text.push(spell(draw, &item.alphabet, text.len()));
             }
@@ -153,7 +177,11 @@ impl Pattern {
     pub fn resized(&self, text: &[u8], length: usize) -> Vec<u8> {
         match text {
             [] => self.plainest(length),
-            _ => text.iter().copied().cycle().take(length).collect(),
+            _ => {
+                let mut longer: Vec<u8> = text.iter().copied().cycle().take(length + 1).collect();
+                longer.truncate(wide::whole_characters(&longer, 0..length).end);
+                longer
+            }
         }
     }
 }
@@ -181,6 +209,12 @@ impl Strings for Pattern {
     }
 }
 
+fn named(symbols: &[Symbol]) -> Vec<Stretch> {
+    // An escaped hyphen makes no range.
+    let bytes = symbols.iter().filter(|&&symbol| symbol != (b'-', true));
+    wide::named_in(&Vec::from_iter(bytes.map(|symbol| symbol.0)))
+}
+
 fn lengths(items: &[Item]) -> (usize, usize) {
     items.iter().fold((0, 0), |(least, most), item| {
         (least + item.least, most + item.most)
@@ -190,18 +224,21 @@ fn lengths(items: &[Item]) -> (usize, usize) {
 fn alternatives(mut symbols: &[Symbol], depth: usize) -> Option<Vec<Vec<Item>>> {
     let mut items = Vec::new();
     while !symbols.is_empty() && depth < 64 {
-        let (mut open, mut bars, mut first_close) = (0usize, Vec::new(), None);
+        let (mut open, mut bars, mut first_close) = (0isize, Vec::new(), None);
         for (at, symbol) in symbols.iter().enumerate() {
             match symbol {
                 (b'(', false) => open += 1,
                 (b')', false) => {
-                    open = open.saturating_sub(1);
+                    open -= 1;
                     first_close = first_close.or((open == 0).then_some(at));
                 }
+                _ if open < 0 => return None,
                 (b'|', false) if open == 0 => bars.push(at),
                 _ => {}
             }
         }
+        // So a group that does not stand at the end is malformed, once its `(` has gone as a letter.
+        (open == 0).then_some(())?;
         let parts: Vec<&[Symbol]> = if !bars.is_empty() {
             let starts = std::iter::once(0).chain(bars.iter().map(|bar| bar + 1));
             starts
@@ -244,16 +281,22 @@ fn enclosed<'a>(symbols: &mut &'a [Symbol], close: u8) -> Option<&'a [Symbol]> {
 fn item(symbols: &mut &[Symbol]) -> Option<Item> {
     let mut members = [0u128; 2];
     let mut add = |byte: u8| members[usize::from(byte / 128)] |= 1 << (byte % 128);
-    let mut is_negated = false;
+    let (mut is_negated, mut wide) = (false, Vec::new());
     if symbols[0] == (b'[', false) {
         let mut inside = enclosed(symbols, b']')?;
         if let [(b'^', false), rest @ ..] = inside {
             (is_negated, inside) = (true, rest);
+        } else {
+            wide = named(inside);
         }
         loop {
             inside = match inside {
                 [(from, _), (b'-', false), (to, _), rest @ ..] => {
-                    ((*from..=*to).for_each(&mut add), rest).1
+                    // testlib's bytes are signed.
+                    let (from, to) = (*from as i8, *to as i8);
+                    (from <= to).then_some(())?;
+                    (from..=to).for_each(|byte| add(byte as u8));
+                    rest
                 }
                 [(only, _), rest @ ..] => (add(*only), rest).1,
                 [] => break,
@@ -275,13 +318,8 @@ fn item(symbols: &mut &[Symbol]) -> Option<Item> {
                     .map(|count| count.min(UNBOUNDED))
             });
             let least = counts.next()??;
-            (
-                least,
-                counts
-                    .next()
-                    .unwrap_or(Some(least))
-                    .filter(|&most| most >= least)?,
-            )
+            let most = counts.next().unwrap_or(Some(least))?;
+            (least <= most && counts.next().is_none()).then_some((least, most))?
         }
         Some(&(mark @ (b'?' | b'*' | b'+'), false)) => {
             symbols.split_off_first();
@@ -295,6 +333,7 @@ fn item(symbols: &mut &[Symbol]) -> Option<Item> {
     Some(Item {
         members: members.map(|word| if is_negated { !word } else { word }),
         alphabet: Vec::new(),
+        wide,
         least,
         most,
     })
@@ -327,6 +366,40 @@ mod tests {
                 "{source}"
             );
         }
+    }
+
+    #[test]
+    fn what_testlib_calls_illegal_is_malformed() {
+        for source in ["(ab)+", "(a|b)c", "[(]", "a)", "[z-a]", "[a-é]", "a{1,2,3}"] {
+            assert!(Pattern::parse(source.as_bytes(), b"").is_none(), "{source}");
+        }
+        assert!(Pattern::parse(b"[()]+", b"").unwrap().matches(b")("));
+    }
+
+    #[test]
+    fn a_class_is_written_with_the_whole_characters_that_it_names() {
+        for (source, named) in [
+            ("[가나다]{1,30}", "가나다"),
+            ("[aé😀]{4,30}", "aé😀"),
+            ("[α-γ]+", "αβγ"),
+            ("가위|보", "가보위"),
+        ] {
+            let pattern = Pattern::parse(source.as_bytes(), b"").unwrap();
+            let mut seen = std::collections::BTreeSet::new();
+            for seed in 0..200 {
+                let mut draw = Draw::seeded("wide", seed, 0);
+                let length = draw.int(4, 30);
+                let text = pattern.sample(&mut draw, length, &mut |draw, all, _| draw.pick(all));
+                assert!(pattern.is_written_as(&text), "{source}");
+                seen.extend(String::from_utf8(text).unwrap().chars());
+            }
+            assert_eq!(String::from_iter(seen), named);
+        }
+        let (pattern, mixed) = (
+            Pattern::parse("[가나]+".as_bytes(), b"").unwrap(),
+            "ꂘ".as_bytes(),
+        );
+        assert!(pattern.matches(mixed) && !pattern.is_written_as(mixed));
     }
 
     #[test]

@@ -1,8 +1,11 @@
-//! Answers the validator's calls from a text, as strictly as testlib does.
+//! Answers the validator's calls from a text, as strictly as its real header does.
+
+use banrye_choices::wide::{legible, whole_characters};
 
 use crate::library::{Call, Ending, Kind};
 use crate::machine::Sites;
-use crate::trace::{Read, Trace, Value, real_range};
+use crate::real::units;
+use crate::trace::{Read, Trace, Value};
 
 pub struct Reader<'a> {
     text: &'a [u8],
@@ -24,15 +27,11 @@ fn shown(text: &[u8]) -> String {
         [] => "the end of the input".into(),
         [b'\n', ..] => "the end of the line".into(),
         [b' ', ..] => "a space".into(),
-        _ => format!(
-            "`{}`",
-            text.iter()
-                .take(30)
-                .take_while(|byte| **byte != b'\n')
-                .copied()
-                .collect::<Vec<_>>()
-                .escape_ascii()
-        ),
+        _ => {
+            let line = text.iter().take(30).take_while(|byte| **byte != b'\n');
+            let whole = whole_characters(text, 0..line.count());
+            format!("`{}`", legible(&text[whole]))
+        }
     }
 }
 
@@ -73,10 +72,13 @@ impl<'a> Reader<'a> {
         self.trace.fail_call(call, || match call.kind {
             Kind::Failure => wanted,
             Kind::Line => format!("expected {wanted}, found {}", shown(&self.text[start..])),
-            _ => format!(
-                "expected {wanted}, found {}",
-                shown(&self.text[start..self.at.max(start + 1).min(self.text.len())])
-            ),
+            _ => {
+                let rest = &self.text[start..];
+                let first = String::from_utf8_lossy(&rest[..rest.len().min(4)]);
+                let first = first.chars().next().map_or(0, char::len_utf8);
+                let length = (self.at - start).max(first).min(rest.len());
+                format!("expected {wanted}, found {}", shown(&rest[..length]))
+            }
         });
         false
     }
@@ -99,7 +101,7 @@ impl<'a> Reader<'a> {
             Kind::Literal if call.lo == 0 => {}
             Kind::Literal if rest.first() == Some(&(call.lo as u8)) => drop(self.advance(1)),
             Kind::Literal => return Err(shown(&[call.lo as u8])),
-            Kind::Blanks => drop(
+            Kind::Blanks | Kind::Gap => drop(
                 self.advance(
                     rest.iter()
                         .take_while(|byte| {
@@ -163,24 +165,10 @@ impl<'a> Reader<'a> {
                     number.ok_or_else(|| format!("an integer from {} to {}", call.lo, call.hi))?;
             }
             Kind::Real => {
-                let number = real(token, call)
-                    .filter(|number| (call.real_lo..=call.real_hi).contains(number));
-                let decimals = || {
-                    if call.lo >= 0 {
-                        format!(" with {} to {} decimals", call.lo, call.hi)
-                    } else {
-                        Default::default()
-                    }
-                };
-                call.real = number.ok_or_else(|| {
-                    format!(
-                        "a number from {} to {}{}",
-                        call.real_lo,
-                        call.real_hi,
-                        decimals()
-                    )
-                })?;
-                call.number = (call.real * 10f64.powi(real_range(call).0)).round() as i64;
+                let (wanted, text) = (call.wanted_real(), String::from_utf8_lossy(token));
+                call.real = wanted.read(&text).ok_or_else(|| wanted.described())?;
+                call.number = units(&text, call.real, read.decimals.into());
+                call.give(token);
             }
             Kind::Character => {
                 call.number = token.first().map_or(-1, |&byte| byte.into());
@@ -193,7 +181,7 @@ impl<'a> Reader<'a> {
                     .is_some_and(|pattern| !pattern.matches(token))
                     || token.is_empty() && call.kind == Kind::Token
                 {
-                    return Err(format!("text that matches {}", call.text().escape_ascii()));
+                    return Err(format!("text that matches {}", legible(call.text())));
                 }
                 if call.kind == Kind::Line
                     && self.advance(usize::from(self.at < self.text.len())) != b"\n"
@@ -216,23 +204,4 @@ fn integer(token: &[u8]) -> Option<i64> {
         .filter(|_| is_plain)?
         .parse()
         .ok()
-}
-
-fn real(token: &[u8], call: &Call) -> Option<f64> {
-    let text = std::str::from_utf8(token)
-        .ok()
-        .filter(|text| text.bytes().all(|byte| b"0123456789+-.eE".contains(&byte)))?;
-    let number: f64 = text.parse().ok()?;
-    let unsigned = text.strip_prefix('-').unwrap_or(text);
-    let (whole, decimals) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_strict = [whole, decimals]
-        .concat()
-        .bytes()
-        .all(|byte| byte.is_ascii_digit())
-        && !whole.is_empty()
-        && !text.ends_with('.')
-        && (whole == "0" || !whole.starts_with('0'))
-        && (number != 0.0 || unsigned == text)
-        && (call.lo..=call.hi).contains(&(decimals.len() as i64));
-    (call.lo < 0 || is_strict).then_some(number)
 }

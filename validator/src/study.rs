@@ -11,6 +11,7 @@ use crate::library::{Ending, Kind};
 use crate::literals::Literals;
 use crate::machine::Machine;
 use crate::outline::Outline;
+use crate::pattern::Pattern;
 use crate::protocol::{Fill, Settings};
 use crate::search::{Knowledge, Search};
 use crate::trace::{Read, Site, Trace, Value};
@@ -55,6 +56,7 @@ pub fn study(machine: &mut Machine, settings: &Settings) -> Result<Knowledge, (u
     study.induce();
     study.find_roles();
     study.find_alphabets();
+    study.find_wide_characters();
     study.practise();
     study.induce();
     study.find_roles();
@@ -376,6 +378,30 @@ impl Study<'_> {
                 && 2 * words.len() >= laws.pool.len();
             laws.alphabet = (!alphabet.is_empty() && alphabet.len() < pattern.alphabet.len())
                 .then(|| alphabet.into());
+        }
+    }
+
+    /// A pattern such as `[^]*` names no character outside ASCII, but legal inputs may show some.
+    fn find_wide_characters(&mut self) {
+        for (site, places) in self.occurrences(1) {
+            let read = &self.knowledge.legal[places[0].0].reads[places[0].1];
+            let Some(own) = read.pattern.clone().filter(|own| own.alphabet.is_ascii()) else {
+                continue;
+            };
+            let laws = self.knowledge.laws.of_mut(site);
+            let texts = laws.pool.iter().map(|value| str::from_utf8(value.text()));
+            let seen = texts.flatten().flat_map(str::chars);
+            let seen = BTreeSet::from_iter(seen.filter(|character| !character.is_ascii()));
+            if !seen.is_empty() {
+                let narrow = laws.alphabet.as_deref().unwrap_or(&own.alphabet).iter();
+                let narrow = narrow.filter(|byte| byte.is_ascii());
+                let class: String = narrow
+                    .flat_map(|&byte| ['\\', byte.into()])
+                    .chain(seen.into_iter().take(MOST_POOLED))
+                    .collect();
+                let pattern = Pattern::parse(format!("[{class}]+").as_bytes(), b"");
+                laws.patterns.extend(pattern.map(Into::into));
+            }
         }
     }
 

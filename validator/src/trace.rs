@@ -53,6 +53,8 @@ pub struct Read {
     /// The range of the value's measure.
     pub lo: i64,
     pub hi: i64,
+    /// The place of a real's unit.
+    pub decimals: u8,
     pub pattern: Option<Rc<Pattern>>,
 }
 
@@ -179,27 +181,4 @@ impl Trace {
     pub fn of_site(&self, site: Site) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.reads.len()).filter(move |&at| self.reads[at].site == site)
     }
-}
-
-/// How many decimals a real is chosen with, and its range in units of the last one.
-pub fn real_range(call: &Call) -> (i32, i64, i64) {
-    let (lo, hi) = (call.real_lo.max(-1e12), call.real_hi.min(1e12));
-    let (least, most) = if call.lo < 0 {
-        (0, 9)
-    } else {
-        (call.lo as i32, call.hi as i32)
-    };
-    let fine_enough = (3.0 - (hi - lo).max(1e-9).log10().floor()).max(2.0) as i32;
-    let fitting = (15.0 - lo.abs().max(hi.abs()).max(1.0).log10().ceil()) as i32;
-    let decimals = fine_enough.max(least).min(most).min(fitting).max(0);
-    let scale = 10f64.powi(decimals);
-    let inward = |end: f64, step: f64| {
-        let units = (end * scale).round();
-        (if (units / scale - end) * step < 0.0 {
-            units + step
-        } else {
-            units
-        }) as i64
-    };
-    (decimals, inward(lo, 1.0), inward(hi, -1.0))
 }

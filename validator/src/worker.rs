@@ -9,13 +9,13 @@ use banrye_choices::Record;
 
 use crate::draft::Plan;
 use crate::library::Library;
+use crate::limits::{self, Limit};
 use crate::machine::Machine;
-use crate::pattern::UNBOUNDED;
 use crate::protocol::{Fill, Refusal, Reply, Request, Settings};
 use crate::record::{Script, edited};
 use crate::search::{Knowledge, Search};
 use crate::study::study;
-use crate::trace::{Site, Trace};
+use crate::trace::Trace;
 
 /// The first argument of a worker. The library and the settings' file follow.
 pub const WORKER_ARGUMENT: &str = "--validator-worker";
@@ -73,8 +73,7 @@ struct Worker {
 
 struct Studied {
     knowledge: Knowledge,
-    /// Each limit's name, and the sites that have it, with whether it is their upper one.
-    limits: Vec<(String, Vec<Site>, bool)>,
+    limits: Vec<Limit>,
 }
 
 fn refusal((line, message): (usize, String), offset: usize) -> Refusal {
@@ -104,7 +103,7 @@ impl Worker {
             let knowledge = study(machine, &self.settings);
             machine.is_being_studied = false;
             knowledge.map(|knowledge| Studied {
-                limits: limits(machine, &knowledge),
+                limits: limits::known(machine, &knowledge),
                 knowledge,
             })
         });
@@ -114,24 +113,12 @@ impl Worker {
         let found = match request {
             Request::Validate | Request::LimitNames => {
                 return Ok(Reply::LimitNames(
-                    limits.iter().map(|limit| limit.0.clone()).collect(),
+                    limits.iter().map(|limit| limit.name.clone()).collect(),
                 ));
             }
             Request::Limits => {
                 let trace = legal(machine, text)?;
-                let mut met = vec![[false; 2]; machine.sites.all.len()];
-                for read in &trace.reads {
-                    met[read.site][0] |= read.value.measure() == read.lo;
-                    met[read.site][1] |= read.value.measure() == read.hi;
-                }
-                return Ok(Reply::Limits(
-                    limits
-                        .iter()
-                        .map(|(_, sites, is_upper)| {
-                            sites.iter().any(|&site| met[site][usize::from(*is_upper)])
-                        })
-                        .collect(),
-                ));
+                return Ok(Reply::Limits(limits::met(limits, machine, &trace)));
             }
             Request::Record => {
                 return Ok(Reply::Record(Script::of(
@@ -184,46 +171,4 @@ impl Worker {
         text.map(Reply::Text)
             .ok_or_else(|| refusal((1, "no legal input was found".into()), 0))
     }
-}
-
-/// Both ends of each range and each length that the study has met.
-fn limits(machine: &Machine, knowledge: &Knowledge) -> Vec<(String, Vec<Site>, bool)> {
-    let mut limits: Vec<(String, Vec<Site>, bool)> = Vec::new();
-    let mut is_listed = vec![false; machine.sites.all.len()];
-    for read in knowledge.legal.iter().flat_map(|trace| &trace.reads) {
-        let laws = knowledge.laws.of(read.site);
-        let words: &[&str] = match &read.pattern {
-            _ if read.lo == read.hi || std::mem::replace(&mut is_listed[read.site], true) => {
-                continue;
-            }
-            None if read.is_number() => &["least", "greatest"],
-            Some(pattern)
-                if !pattern.is_words()
-                    && laws.length.is_none()
-                    && !laws.keeps_to_pool
-                    && pattern.longest < UNBOUNDED
-                    && pattern.longest > 1 =>
-            {
-                &["shortest", "longest"]
-            }
-            _ => continue,
-        };
-        let info = &machine.sites.all[read.site];
-        // A name that is built for each element, such as `a[7]`, stands for all of them.
-        let name = info.name.trim_end_matches(|c: char| {
-            c.is_ascii_digit() && info.name.contains(['_', '[']) || "[]_".contains(c)
-        });
-        for (word, is_upper) in words.iter().zip([false, true]) {
-            let name = format!(
-                "the {word} {} (line {})",
-                if name.is_empty() { "value" } else { name },
-                info.line
-            );
-            match limits.iter_mut().find(|limit| limit.0 == name) {
-                Some(limit) => limit.1.push(read.site),
-                None => limits.push((name, vec![read.site], is_upper)),
-            }
-        }
-    }
-    limits
 }

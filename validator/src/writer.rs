@@ -5,7 +5,8 @@ use std::io::Write;
 use crate::library::{Call, Kind};
 use crate::machine::Sites;
 use crate::pattern::MALFORMED;
-use crate::trace::{Read, Trace, Value, real_range};
+use crate::real::spelled;
+use crate::trace::{Read, Trace, Value};
 
 /// What a worker can hand back.
 const MOST_BYTES: usize = 30 << 20;
@@ -52,17 +53,9 @@ impl<'a> Writer<'a> {
             Kind::End => {}
             Kind::Literal if call.lo == 0 => {}
             Kind::Literal => self.put(call.lo as u8),
-            Kind::Blanks
-                if call.lo == 0
-                    && self
-                        .trace
-                        .text
-                        .last()
-                        .is_some_and(|byte| !byte.is_ascii_whitespace()) =>
-            {
-                self.put(b'\n')
-            }
-            Kind::Blanks => {}
+            Kind::Blanks if call.lo == 0 && self.is_in_word() => self.put(b'\n'),
+            Kind::Gap if self.is_in_word() => self.put(b' '),
+            Kind::Blanks | Kind::Gap => {}
             Kind::Unread => {
                 self.character.1 = true;
                 if self.character.0.is_some() {
@@ -90,6 +83,11 @@ impl<'a> Writer<'a> {
             || self.calls > 8 * self.most + 1000
             || self.trace.text.len() > MOST_BYTES;
         !self.trace.is_oversize
+    }
+
+    fn is_in_word(&self) -> bool {
+        let last = self.trace.text.last();
+        last.is_some_and(|byte| !byte.is_ascii_whitespace())
     }
 
     fn put(&mut self, byte: u8) {
@@ -123,14 +121,12 @@ impl<'a> Writer<'a> {
         {
             self.put(b' ');
         }
+        let start = self.trace.text.len();
         match call.kind {
             Kind::Integer => drop(write!(self.trace.text, "{}", call.number)),
             Kind::Real => {
-                let text = decimal(
-                    call.number,
-                    real_range(call).0 as usize,
-                    call.lo.clamp(0, 1000) as usize,
-                );
+                let least = call.wanted_real().least_decimals;
+                let text = spelled(call.number, read.decimals.into(), least);
                 call.real = text.parse().unwrap_or_default();
                 self.trace.text.extend(text.bytes());
             }
@@ -150,33 +146,27 @@ impl<'a> Writer<'a> {
         let is_broken = call.kind == Kind::Token && text.iter().any(u8::is_ascii_whitespace)
             || call.kind == Kind::Line && text.contains(&b'\n');
         let is_mismatch = is_broken
-            || read
-                .pattern
-                .as_ref()
-                .is_some_and(|pattern| !pattern.matches(text));
+            || read.pattern.as_ref().is_some_and(|pattern| {
+                call.kind != Kind::Character && !pattern.is_written_as(text)
+            });
         if read.lo > read.hi {
             self.trace.fail(call.place, call.line, [range; 4], || {
                 format!("no number is from {} to {}", range[0], range[1])
             });
         }
-        call.give(text);
+        call.give(match call.kind {
+            Kind::Real => &self.trace.text[start..],
+            _ => text,
+        });
         self.trace.push(read);
         if is_mismatch {
             self.trace.fail_call(call, || {
-                "no text was found that matches this pattern".into()
+                let hint = match call.text().is_ascii() {
+                    true => "",
+                    false => "; its classes and counts are of bytes, not of characters",
+                };
+                format!("no text was found that matches this pattern{hint}")
             });
         }
     }
-}
-
-/// So many units of the last of `decimals` places, written with at least `least` of them.
-fn decimal(units: i64, decimals: usize, least: usize) -> String {
-    let digits = format!("{:01$}", units.unsigned_abs(), decimals + 1);
-    let (whole, fraction) = digits.split_at(digits.len() - decimals);
-    let fraction = format!("{:0<least$}", fraction.trim_end_matches('0'));
-    format!(
-        "{}{whole}{}{fraction}",
-        if units < 0 { "-" } else { "" },
-        if fraction.is_empty() { "" } else { "." }
-    )
 }

@@ -3,7 +3,12 @@
 
 namespace banrye {
 
-enum Kind { INTEGER, REAL, TOKEN, LINE, CHARACTER, UNREAD, LITERAL, AT_END, AT, BLANKS, END, FAILURE, MATCH };
+enum Kind { INTEGER, REAL, TOKEN, LINE, CHARACTER, UNREAD, LITERAL, AT_END, AT, BLANKS, END, FAILURE, MATCH, GAP };
+// How a real may be written. `validator/src/real.rs` has the rules.
+enum Spelling { LOOSE, NO_PLUS, UNPADDED, PLAIN, TRIMMED, SCIENTIFIC };
+const int ANY_DECIMALS = -1;
+// As a line, that of the latest call.
+const int LATEST = 0;
 
 struct Call {
     Kind kind;
@@ -20,6 +25,7 @@ struct Call {
     long long operands[4][2];
     long long number;
     double real;
+    Spelling spelling;
 };
 
 // Does not return if the run is over.
@@ -27,6 +33,8 @@ void ask(Call &call);
 void fail(int line, const char *format, ...);
 // Forgets the comparisons so far, which were about something else.
 void passed();
+// Why a validator that ends with this status has not accepted its input after all, or null.
+extern const char *(*objection)(int status);
 
 // As a default argument, the line of the call.
 struct Line {

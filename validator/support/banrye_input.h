@@ -38,11 +38,12 @@ inline long long integer(long long lo, long long hi, const char *name, Line here
     return call.number;
 }
 
-// With negative counts of decimals, any spelling will do.
-inline double real(double lo, double hi, int least, int most, const char *name, Line here) {
+// Afterwards the call holds the number and its text.
+inline Call real(double lo, double hi, Spelling spelling, int least, int most, const char *name, Line here) {
     Call call = {REAL, here.number, least, most, lo, hi, nullptr, 0, name};
+    call.spelling = spelling;
     ask(call);
-    return call.real;
+    return call;
 }
 
 inline std::string text(Kind kind, const std::string &pattern, const char *name, Line here) {
@@ -53,6 +54,12 @@ inline std::string text(Kind kind, const std::string &pattern, const char *name,
     return read;
 }
 
+// The next character, which stays unread.
+inline char ahead(Line here) {
+    char next = simple(CHARACTER, here);
+    return simple(UNREAD, here), next;
+}
+
 inline bool matches(const std::string &pattern, const std::string &text, Line here) {
     std::string both = pattern + text;
     Call call = {MATCH, here.number, (long long)pattern.size(), 0, 0, 0, both.data(), both.size()};
@@ -61,6 +68,9 @@ inline bool matches(const std::string &pattern, const std::string &text, Line he
 }
 
 inline void check(bool holds, const char *message, Line here) { holds ? passed() : fail(here.number, "%s", message); }
+
+// For the judges that take only status 42 as a yes.
+inline const char *unless_42(int status) { return status ? nullptr : "the validator exits with status 0, and only 42 accepts"; }
 
 // A pattern that matches just these characters, one after the other or as a set.
 inline std::string escaped(const std::string &characters) {

@@ -136,7 +136,15 @@ void reset() {
 
 [[noreturn]] void end_with(int status) { leave(status == 0 || status == 42 ? ACCEPTED : REFUSED); }
 
+[[noreturn]] void wind_up(int status) {
+    const char *why = banrye::objection ? banrye::objection(status) : nullptr;
+    if (why) banrye::fail(banrye::LATEST, "%s", why);
+    end_with(why ? 1 : status);
+}
+
 }  // namespace
+
+const char *(*banrye::objection)(int);
 
 void banrye::ask(Call &call) {
     if (!lasting || !lasting->run) _exit(70);
@@ -151,6 +159,7 @@ void banrye::ask(Call &call) {
     for (unsigned back = 0; back < 4 && back < comparisons; back++)
         memcpy(call.operands[back], operands[(comparisons - 1 - back) % 4], sizeof operands[0]);
     Run *run = lasting->run;
+    if (call.line == LATEST) call.line = run->line;
     run->line = call.line, fuel--;
     if (call.kind != LITERAL) comparisons = 0;
     lasting->in_validator = 0;
@@ -209,7 +218,7 @@ int banrye_run(Run *run, int count, char **arguments) {
     if (!ending) {
         lasting->in_validator = 1;
         try {
-            end_with(validator_main(count, arguments));
+            wind_up(validator_main(count, arguments));
         } catch (...) {
         }
         leave(CRASHED);
@@ -222,7 +231,7 @@ int banrye_run(Run *run, int count, char **arguments) {
 // Only the validator's own calls come here.
 #define LOCAL __attribute__((visibility("hidden")))
 LOCAL int __cxa_atexit(void (*)(void *), void *, void *) noexcept { return 0; }
-LOCAL void __wrap_exit(int status) { end_with(status); }
+LOCAL void __wrap_exit(int status) { wind_up(status); }
 LOCAL void __wrap__Exit(int status) { end_with(status); }
 
 void __sanitizer_cov_trace_cmp1(signed char a, signed char b) { compared(a, b); }

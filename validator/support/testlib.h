@@ -2,6 +2,9 @@
 #ifndef _TESTLIB_H_
 #define _TESTLIB_H_
 #include "banrye_input.h"
+#include "banrye_testlib_options.h"
+#include "banrye_testlib_random.h"
+#include "banrye_testlib_text.h"
 
 #define LF ((char)10)
 #define CR ((char)13)
@@ -15,6 +18,9 @@
 #endif
 
 enum TResult { _ok, _wa, _pe, _fail, _dirt, _points, _unexpected_eof = 8, _partially = 16 };
+#define _pc(code) TResult(_partially + (code))
+
+static bool banrye_may_end;
 
 class pattern {
     std::string source;
@@ -41,23 +47,25 @@ struct BanryePattern {
 
 #define BANRYE_NAMED BanryeName name = BanryeName(), BANRYE_HERE
 #define BANRYE_NAMES BanryeName name = BanryeName(), int = 1, BANRYE_HERE
-#define BANRYE_EACH(separator, read) { return banrye::several(count, separator, here, [&] { return read; }); }
+#define BANRYE_EACH(separator, read) { return banrye::several(count, strict ? separator : 0, here, [&] { return read; }); }
 
 #define BANRYE_NUMBERS(Type, one, many, least, most, read)                                           \
-    Type one(Type lo, Type hi, BANRYE_NAMED) { return read; }                                        \
+    Type one(Type lo, Type hi, BANRYE_NAMED) { return gap(here), read; }                             \
     Type one(BANRYE_HERE) { return one(least, most, "", here); }                                     \
-    std::vector<Type> many(int count, Type lo, Type hi, BANRYE_NAMES) BANRYE_EACH(' ', (Type)(read)) \
+    std::vector<Type> many(int count, Type lo, Type hi, BANRYE_NAMES) BANRYE_EACH(' ', (gap(here), (Type)(read))) \
     std::vector<Type> many(int count, int = 1, BANRYE_HERE) BANRYE_EACH(' ', one(here))
+
+#define BANRYE_LOOSE banrye::real(lo, hi, banrye::LOOSE, 0, banrye::ANY_DECIMALS, name.text, here).real
 
 #define BANRYE_STRICT(one, many)                                                                     \
     double one(double lo, double hi, int least, int most, BANRYE_NAMED) {                            \
-        return banrye::real(lo, hi, least, most, name.text, here);                                   \
+        return gap(here), banrye::real(lo, hi, banrye::PLAIN, least, most, name.text, here).real;    \
     }                                                                                                \
     std::vector<double> many(int count, double lo, double hi, int least, int most, BANRYE_NAMES)     \
         BANRYE_EACH(' ', one(lo, hi, least, most, name, here))
 
-#define BANRYE_TEXTS(one, many, into, kind, separator)                                                   \
-    std::string one(const BanryePattern &form, BANRYE_NAMED) { return banrye::text(kind, form.text, name.text, here); } \
+#define BANRYE_TEXTS(one, many, into, kind, before, separator)                                           \
+    std::string one(const BanryePattern &form, BANRYE_NAMED) { return before, banrye::text(kind, form.text, name.text, here); } \
     std::string one(BANRYE_HERE) { return one("[^]*", "", here); }                                       \
     void into(std::string &result, const BanryePattern &form, BANRYE_NAMED) { result = one(form, name, here); } \
     void into(std::string &result, BANRYE_HERE) { result = one(here); }                                  \
@@ -73,31 +81,28 @@ struct InStream {
     BANRYE_NUMBERS(int, readInteger, readIntegers, INT_MIN, INT_MAX, banrye::integer(lo, hi, name.text, here))
     BANRYE_NUMBERS(long long, readLong, readLongs, LLONG_MIN, LLONG_MAX, banrye::integer(lo, hi, name.text, here))
     BANRYE_NUMBERS(unsigned long long, readUnsignedLong, readUnsignedLongs, 0ULL, ULLONG_MAX, wide(lo, hi, name, here))
-    BANRYE_NUMBERS(double, readReal, readReals, -1e300, 1e300, banrye::real(lo, hi, -1, -1, name.text, here))
-    BANRYE_NUMBERS(double, readDouble, readDoubles, -1e300, 1e300, banrye::real(lo, hi, -1, -1, name.text, here))
+    BANRYE_NUMBERS(double, readReal, readReals, -HUGE_VAL, HUGE_VAL, BANRYE_LOOSE)
+    BANRYE_NUMBERS(double, readDouble, readDoubles, -HUGE_VAL, HUGE_VAL, BANRYE_LOOSE)
     BANRYE_STRICT(readStrictReal, readStrictReals)
     BANRYE_STRICT(readStrictDouble, readStrictDoubles)
-    BANRYE_TEXTS(readToken, readTokens, readTokenTo, banrye::TOKEN, ' ')
-    BANRYE_TEXTS(readWord, readWords, readWordTo, banrye::TOKEN, ' ')
-    BANRYE_TEXTS(readLine, readLines, readLineTo, banrye::LINE, 0)
-    BANRYE_TEXTS(readString, readStrings, readStringTo, banrye::LINE, 0)
+    BANRYE_TEXTS(readToken, readTokens, readTokenTo, banrye::TOKEN, gap(here), ' ')
+    BANRYE_TEXTS(readWord, readWords, readWordTo, banrye::TOKEN, gap(here), ' ')
+    BANRYE_TEXTS(readLine, readLines, readLineTo, banrye::LINE, void(), 0)
+    BANRYE_TEXTS(readString, readStrings, readStringTo, banrye::LINE, void(), 0)
 
-    unsigned long long readLong(unsigned long long lo, unsigned long long hi, BANRYE_NAMED) { return wide(lo, hi, name, here); }
+    unsigned long long readLong(unsigned long long lo, unsigned long long hi, BANRYE_NAMED) { return gap(here), wide(lo, hi, name, here); }
     std::vector<unsigned long long> readLongs(int count, unsigned long long lo, unsigned long long hi, BANRYE_NAMES)
-        BANRYE_EACH(' ', wide(lo, hi, name, here))
+        BANRYE_EACH(' ', readLong(lo, hi, name, here))
 
     char readChar(char wanted, BANRYE_HERE) { return banrye::simple(banrye::LITERAL, here, wanted), wanted; }
     char readSpace(BANRYE_HERE) { return readChar(' ', here); }
     void readEoln(BANRYE_HERE) { readChar('\n', here); }
-    void readEof(BANRYE_HERE) { banrye::simple(banrye::END, here); }
+    void readEof(BANRYE_HERE) { banrye::simple(banrye::END, here), banrye_may_end = true; }
     char readChar(BANRYE_HERE) { return banrye::simple(banrye::CHARACTER, here); }
     char nextChar(BANRYE_HERE) { return readChar(here); }
     void skipChar(BANRYE_HERE) { readChar(here); }
     void unreadChar(char, BANRYE_HERE) { banrye::simple(banrye::UNREAD, here); }
-    char curChar(BANRYE_HERE) {
-        char next = readChar(here);
-        return unreadChar(next, here), next;
-    }
+    char curChar(BANRYE_HERE) { return banrye::ahead(here); }
     void skipBlanks(BANRYE_HERE) { banrye::simple(banrye::BLANKS, here); }
     bool eof(BANRYE_HERE) { return banrye::simple(banrye::AT_END, here); }
     bool seekEof(BANRYE_HERE) { return skipBlanks(here), eof(here); }
@@ -112,14 +117,19 @@ struct InStream {
     void banrye_ensure(int line, bool holds, const char *format, Arguments... arguments) {
         holds ? banrye::passed() : banrye::fail(line, format, arguments...);
     }
+    // In a validator every result is a failure, even `_ok`.
     template <class... Arguments>
-    void banrye_quit(int line, TResult result, const char *format, Arguments... arguments) {
-        result == _ok ? exit(0) : banrye::fail(line, format, arguments...);
+    void banrye_quit(int line, TResult, const char *format, Arguments... arguments) {
+        banrye::fail(line, format, arguments...);
     }
     void quit(TResult result, const std::string &message, BANRYE_HERE) { banrye_quit(here.number, result, "%s", message.c_str()); }
     void quits(TResult result, const std::string &message, BANRYE_HERE) { quit(result, message, here); }
 
 private:
+    void gap(banrye::Line here) {
+        if (!strict) banrye::simple(banrye::GAP, here);
+    }
+
     // A number beyond 63 bits is chosen as a string of digits.
     unsigned long long wide(unsigned long long lo, unsigned long long hi, BanryeName name, banrye::Line here) {
         if (hi <= LLONG_MAX) return banrye::integer(lo, hi, name.text, here);
@@ -133,22 +143,49 @@ private:
 static InStream inf;
 
 static struct Validator {
-    std::string _testset, _group;
-    std::string testset() const { return _testset; }
-    std::string group() const { return _group; }
+    bool has_arguments = false;
+    const char *named_testset = nullptr, *named_group = "";
+    int test_case = -1;
+    // Each between line feeds.
+    std::string features;
+
+    std::string testset(BANRYE_HERE) const { return argument(named_testset ? named_testset : "tests", here); }
+    std::string group(BANRYE_HERE) const { return argument(named_group, here); }
+    int testCase() const { return test_case; }
+
+private:
+    const char *argument(const char *value, banrye::Line here) const {
+        return banrye::check(has_arguments, "registerValidation was not given argc and argv", here), value;
+    }
 } validator;
 
-inline void registerValidation() {}
+inline void registerValidation() {
+    banrye::objection = [](int status) {
+        if (status && status != 42) return (const char *)nullptr;
+        return banrye_may_end ? banrye_options.objection() : "the validator ends without readEof";
+    };
+}
 inline void registerValidation(int count, char **arguments) {
+    registerValidation();
+    validator.has_arguments = true;
     for (int at = 1; at + 1 < count; at++) {
-        if (!strcmp(arguments[at], "--testset")) validator._testset = arguments[at + 1];
-        if (!strcmp(arguments[at], "--group")) validator._group = arguments[at + 1];
+        if (!strcmp(arguments[at], "--testset")) validator.named_testset = arguments[++at];
+        else if (!strcmp(arguments[at], "--group")) validator.named_group = arguments[++at];
+        else if (!strcmp(arguments[at], "--testCase")) validator.test_case = atoi(arguments[++at]);
     }
 }
+inline void disableFinalizeGuard() { banrye_may_end = true, suppressEnsureNoUnusedOpts(); }
+inline std::string getTestset() { return validator.named_testset ? validator.named_testset : ""; }
+inline std::string getGroup() { return validator.named_group; }
 inline void setTestCase(int) {}
 inline void unsetTestCase() {}
-inline void addFeature(const std::string &) {}
-inline void feature(const std::string &) {}
+inline bool banrye_has_feature(const std::string &name) { return validator.features.find('\n' + name + '\n') != name.npos; }
+inline void addFeature(const std::string &name, BANRYE_HERE) {
+    banrye::check(!banrye_has_feature(name), "this feature is added twice", here);
+    validator.features += '\n' + name + '\n';
+}
+inline void feature(const std::string &name, BANRYE_HERE) { banrye::check(banrye_has_feature(name), "this feature was never added", here); }
+inline void halt(int status) { exit(status); }
 inline void setName(const char *, ...) {}
 
 template <class... Arguments>
@@ -160,6 +197,11 @@ void banrye_quit(int line, TResult result, const char *format, Arguments... argu
     inf.banrye_quit(line, result, format, arguments...);
 }
 inline void quit(TResult result, const std::string &message, BANRYE_HERE) { inf.quit(result, message, here); }
+template <class T, class... Arguments>
+void expectedButFound(TResult, T expected, T found, const char *about = "", Arguments... arguments) {
+    std::string start = *about ? ::format(about, arguments...) + ": " : "";
+    banrye::fail(banrye::LATEST, "%swanted %s, and got %s", start.c_str(), vtos(expected).c_str(), vtos(found).c_str());
+}
 inline void __testlib_fail(const std::string &message, BANRYE_HERE) { inf.quit(_fail, message, here); }
 
 #define ensuref(holds, ...) banrye_ensure(__LINE__, bool(holds), __VA_ARGS__)
@@ -168,43 +210,29 @@ inline void __testlib_fail(const std::string &message, BANRYE_HERE) { inf.quit(_
 #define quitf(...) banrye_quit(__LINE__, __VA_ARGS__)
 #define quitif(fails, result, ...) banrye_ensure(__LINE__, !(fails), __VA_ARGS__)
 
-template <class... Arguments>
-std::string format(const char *form, Arguments... arguments) {
-    std::string text(snprintf(nullptr, 0, form, arguments...), 0);
-    snprintf(&text[0], text.size() + 1, form, arguments...);
-    return banrye::passed(), text;
+// Each tests its text with a pattern, so that the text is drafted from that pattern.
+inline long long stringToLongLong(InStream &, const std::string &text, BANRYE_HERE) {
+    long long value = strtoll(text.c_str(), nullptr, 10);
+    bool is_plain = banrye::matches("0|-?[1-9][0-9]{0,18}", text, here);
+    return banrye::check(is_plain && std::to_string(value) == text, "the text is no integer of 64 bits", here), value;
 }
-template <class... Arguments>
-std::string format(const std::string &form, Arguments... arguments) { return ::format(form.c_str(), arguments...); }
-
-template <class T>
-std::string vtos(const T &value) {
-    std::ostringstream text;
-    return text << value, text.str();
+inline unsigned long long stringToUnsignedLongLong(InStream &, const std::string &text, BANRYE_HERE) {
+    unsigned long long value = strtoull(text.c_str(), nullptr, 10);
+    bool is_plain = banrye::matches("0|[1-9][0-9]{0,19}", text, here);
+    return banrye::check(is_plain && std::to_string(value) == text, "the text is no unsigned integer of 64 bits", here), value;
 }
-template <class T>
-std::string toString(const T &value) { return vtos(value); }
-inline bool isBlanks(char character) { return character && strchr(" \t\r\n", character); }
-inline bool isEoln(char character) { return character == LF || character == CR; }
-inline std::string compress(const std::string &text) { return text.substr(0, 64); }
-inline std::string englishEnding(int number) {
-    return number % 100 / 10 == 1 ? "th" : number % 10 == 1 ? "st" : number % 10 == 2 ? "nd" : number % 10 == 3 ? "rd" : "th";
+inline double stringToDouble(InStream &, const std::string &text, BANRYE_HERE) {
+    char *end;
+    double value = strtod(text.c_str(), &end);
+    bool is_decimal = banrye::matches("-?(0|[1-9][0-9]*)", text, here) || text.find_first_not_of("0123456789+-.eE") == text.npos;
+    return banrye::check(is_decimal && !text.empty() && !*end, "the text is no number", here), value;
 }
-inline std::string trim(const std::string &text) {
-    size_t first = text.find_first_not_of(" \t\r\n");
-    return first == text.npos ? "" : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
-}
-inline std::string upperCase(std::string text) { return std::transform(text.begin(), text.end(), text.begin(), ::toupper), text; }
-inline std::string lowerCase(std::string text) { return std::transform(text.begin(), text.end(), text.begin(), ::tolower), text; }
-inline std::vector<std::string> split(const std::string &text, const std::string &separators) {
-    std::vector<std::string> parts(!text.empty());
-    for (char character : text) separators.find(character) == text.npos ? parts.back().push_back(character) : parts.push_back("");
-    return parts;
-}
-inline std::vector<std::string> split(const std::string &text, char separator) { return split(text, std::string(1, separator)); }
-template <class Separators>
-std::vector<std::string> tokenize(const std::string &text, Separators separators) {
-    std::vector<std::string> parts = split(text, separators);
-    return parts.erase(std::remove(parts.begin(), parts.end(), ""), parts.end()), parts;
+inline double stringToStrictDouble(InStream &, const std::string &text, int least, int most, BANRYE_HERE) {
+    std::string decimals = ::format(".[0-9]{%d,%d}", least ? least : 1, most), wholes = "0|[1-9][0-9]*";
+    std::string fractions = "0" + decimals + "|[1-9][0-9]*" + decimals;
+    bool is_plain = banrye::matches("-?(" + (!most ? wholes : least ? fractions : wholes + "|" + fractions) + ")", text, here);
+    double value = strtod(text.c_str(), nullptr);
+    bool is_held = text.size() <= 1000 && !banrye_is_huge(value) && (value || text[0] != '-');
+    return banrye::check(is_plain && is_held, "the text is no plain number with the wanted decimals", here), value;
 }
 #endif
