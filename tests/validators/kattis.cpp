@@ -14,10 +14,8 @@ void run() {
     if (what == "arg") Int(1, Arg("most", 9));
     if (what == "row") return void(SpacedFloats(2, 0, 100, 1));
     if (what == "line") return void(Line());
-#ifndef ONLY_TODAYS
     if (what == "older") Float(-100, 100);
     if (what == "olderLax") Float(-100, 100, false);
-#endif
     Endl();
     if (what == "exit") exit(0);
 }

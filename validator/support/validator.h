@@ -83,7 +83,9 @@ inline char Char(BANRYE_HERE) {
 inline void Endl(BANRYE_HERE) { Char('\n', here); }
 inline void Space(BANRYE_HERE) { Char(' ', here); }
 inline void Eof(BANRYE_HERE) { Char(char(-1), here); }
-inline string Word(BANRYE_HERE) { return banrye::text(banrye::TOKEN, BANRYE_ASCII "+", "", here); }
+// A template gives way to the Word that a validator for the older header has written for itself.
+template <int = 0>
+string Word(BANRYE_HERE) { return banrye::text(banrye::TOKEN, BANRYE_ASCII "+", "", here); }
 inline string Line(BANRYE_HERE) { return banrye::text(banrye::LINE, BANRYE_ASCII "*", "", here); }
 inline IntType Int(long long lo, long long hi, BANRYE_HERE) {
     // The real header gives up a little short of 64 bits.
