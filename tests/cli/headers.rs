@@ -183,3 +183,20 @@ fn a_checker_without_the_real_testlib_gives_no_verdict() {
         .exits(3)
         .complains("the checker needs testlib.h");
 }
+
+#[test]
+#[ignore = "needs g++"]
+fn a_line_with_no_pattern_is_empty_only_if_a_sample_has_it_so() {
+    let scratch = Scratch::new();
+    scratch
+        .write(
+            "v.cpp",
+            validator("for (char c : inf.readLine()) ensure(islower(c));"),
+        )
+        .write("ok.py", "print(len(input()))")
+        .write("word.py", "print(len(input().split()[0]))")
+        .write("sample1.in", "echo\n");
+    let check = "check v.cpp word.py --trusted ok.py --seed 1 --cases 60";
+    scratch.run(check).exits(0);
+    scratch.write("sample2.in", "\n").run(check).exits(1);
+}

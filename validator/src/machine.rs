@@ -26,6 +26,8 @@ pub struct SiteInfo {
     /// The latest real that was asked for here.
     pub real: Option<(Wanted, Grid)>,
     pattern: Option<(Vec<u8>, Option<Rc<Pattern>>)>,
+    /// Whether no empty text is to be written here, though the validator may take one.
+    pub is_filled: bool,
 }
 
 /// The places where the validator reads, in the order in which they were first met.
@@ -72,6 +74,7 @@ impl Sites {
                 name: call.name(),
                 real: None,
                 pattern: None,
+                is_filled: false,
             });
             self.all.len() - 1
         });
@@ -111,7 +114,10 @@ impl Sites {
         }
         let pattern = known.as_ref()?.1.clone()?;
         Some(Read {
-            lo: pattern.shortest as i64,
+            lo: pattern
+                .shortest
+                .max(self.all[site].is_filled.into())
+                .min(pattern.longest) as i64,
             hi: pattern.longest as i64,
             value: Vec::new().into(),
             pattern: Some(pattern),

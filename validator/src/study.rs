@@ -51,6 +51,7 @@ pub fn study(machine: &mut Machine, settings: &Settings) -> Result<Knowledge, (u
         let (trace, _) = study.machine.read(sample.as_bytes());
         study.keep(trace);
     }
+    study.find_filled_lines();
     study.first_cases()?;
     study.find_sentinels();
     study.induce();
@@ -102,6 +103,24 @@ impl Study<'_> {
             }
         }
         legal.push(trace);
+    }
+
+    /// A validator that takes any line seldom thinks of an empty one, which the statement rules out.
+    fn find_filled_lines(&mut self) {
+        let takes_any_line = |read: &&Read| {
+            let is_any =
+                |pattern: &Pattern| pattern.alphabet.len() > 90 && pattern.longest > 1 << 23;
+            read.kind == Kind::Line && read.pattern.as_deref().is_some_and(is_any)
+        };
+        let reads = self.knowledge.legal.iter().flat_map(|sample| &sample.reads);
+        let (empty, filled): (Vec<&Read>, _) = reads
+            .filter(takes_any_line)
+            .partition(|read| read.value.text().is_empty());
+        for (reads, is_filled) in [(filled, true), (empty, false)] {
+            for read in reads {
+                self.machine.sites.all[read.site].is_filled = is_filled;
+            }
+        }
     }
 
     fn first_cases(&mut self) -> Result<(), (usize, String)> {
