@@ -147,7 +147,7 @@ fn post_program(problem: &Problem) -> Result<String> {
             .ok_or("no post")?,
     )?;
     Ok(
-        banrye_oracle::post::cut(&banrye_oracle::text::decode(&post).0)
+        banrye_oracle::post::cut(&banrye_oracle::text::decode(&post).text)
             .ok_or("no program")?
             .code,
     )

@@ -68,5 +68,5 @@ pub(crate) fn start_of(path: &Path, bytes: u64) -> String {
     if let Some(Ok(file)) = path.is_file().then(|| File::open(path)) {
         let _ = file.take(bytes).read_to_end(&mut start);
     }
-    crate::text::decode(&start).0.into_owned()
+    crate::text::decode(&start).text.into_owned()
 }

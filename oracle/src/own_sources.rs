@@ -27,6 +27,10 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .any(|own| extension.eq_ignore_ascii_case(own))
 }
 
+pub(crate) fn is_header(path: &Path) -> bool {
+    has_extension(path, &HEADERS)
+}
+
 /// Whether a real path is code, and so neither a test, an answer nor a key.
 pub fn is_program_file(real: &Path) -> bool {
     let extension = real.extension().unwrap_or_default().to_string_lossy();
@@ -38,7 +42,7 @@ pub fn is_program_file(real: &Path) -> bool {
     };
     has_extension(real, &PROGRAMS)
         || Language::named(&extension).is_some()
-        || has_extension(real, &HEADERS)
+        || is_header(real)
         || is_by_its_start()
 }
 
@@ -241,12 +245,12 @@ pub(crate) fn headers(source: &Source) -> BTreeSet<PathBuf> {
         Some(_) if has_extension(real, &["c", "cc", "cpp", "cxx"]) => {
             near.iter().any(|folder| real.starts_with(folder))
         }
-        Some(_) => has_extension(real, &HEADERS),
+        Some(_) => is_header(real),
     };
     let own = source
         .companions
         .values()
-        .map(|bytes| crate::text::decode(bytes).0);
+        .map(|bytes| crate::text::decode(bytes).text);
     let mut pending = Vec::from_iter(
         own.chain([source.text_as_written()])
             .map(|text| (text.into_owned(), None)),

@@ -91,6 +91,14 @@ impl Program {
         &self.build.notes
     }
 
+    /// A file as the program's author sees it, if their editor does not save Unicode.
+    #[doc(hidden)]
+    pub fn as_its_author_reads(&self, bytes: &[u8]) -> Option<String> {
+        let encoding = self.build.saved_in?;
+        let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
+        Some(text.into_owned())
+    }
+
     /// Runs one case in a new process.
     pub fn run(&self, input: &str, time: Duration) -> Result<Run, Error> {
         self.run_while(input, time, &mut || false)

@@ -59,7 +59,8 @@ pub(crate) fn comment_or_literal(language: Language) -> String {
 pub(crate) fn repaired(source: &Source) -> Option<Source> {
     let mut source = source.clone();
     let saved = (source.code.clone(), source.companions.len());
-    let mut code = as_utf8(&mut source)
+    let mut code = str::from_utf8(&source.code)
+        .ok()?
         .replace("\r\n", "\n")
         .replace('\r', "\n");
 
@@ -100,30 +101,6 @@ pub(crate) fn repaired(source: &Source) -> Option<Source> {
     }
     source.code = code.into_bytes();
     (saved != (source.code.clone(), source.companions.len())).then_some(source)
-}
-
-fn as_utf8(source: &mut Source) -> String {
-    if let Ok(text) = std::str::from_utf8(&source.code) {
-        let unmarked = text.strip_prefix('\u{feff}');
-        if unmarked.is_some() && source.language == Language::Java {
-            source
-                .notes
-                .push("the file starts with a byte-order mark, which javac refuses".into());
-        }
-        return unmarked.unwrap_or(text).to_owned();
-    }
-    // Korean editors save CP949. The library follows a byte-order mark instead, if there is one.
-    let (text, encoding, _) = encoding_rs::EUC_KR.decode(&source.code);
-    let name = if encoding == encoding_rs::EUC_KR {
-        "CP949"
-    } else {
-        encoding.name()
-    };
-    source.notes.push(format!(
-        "the file is not UTF-8, so a judge may refuse it; it was read as {name}"
-    ));
-    let declaration = pattern(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
-    declaration.replace(&text, "${1}utf-8").into_owned()
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use banrye_oracle::{Language, Program, Source};
 use super::{BUILTIN, Builtin};
 use crate::error::{Error, Result};
 use crate::exec::{Limits, Solution};
+use crate::host::looks;
 
 /// Anything larger in the folder is not a saved post.
 const MAX_POST_BYTES: u64 = 4 << 20;
@@ -80,11 +81,13 @@ pub fn find(problem: &dyn Builtin, folder: &Path) -> Result<(PathBuf, Cut)> {
     let mut found: Option<(PathBuf, Cut)> = None;
     for path in paths {
         let bytes = std::fs::read(&path).map_err(|error| Error::reading(&path, error))?;
-        let text = banrye_oracle::text::decode(&bytes).0;
-        let cut = post::cut(&text).filter(|cut| cut.language == Language::Python);
-        if subject_of(&text, cut.as_ref()) != Some(name) {
+        let decoded = banrye_oracle::text::decode(&bytes);
+        let text = &decoded.text;
+        let cut = post::cut(text).filter(|cut| cut.language == Language::Python);
+        if subject_of(text, cut.as_ref()) != Some(name) {
             continue;
         }
+        looks::note_doubt(&path.to_string_lossy(), &decoded);
         match (cut, &found) {
             (None, _) => without_program = Some(path),
             (Some(cut), Some((first, other))) if cut.code != other.code => {

@@ -8,6 +8,7 @@ use banrye_oracle::{Ending, Run};
 
 use crate::error::{Error, Result};
 use crate::exec::{Executor, Solution, error_lines};
+use crate::host::looks;
 use crate::judge::{Judge, Reference, Symptom};
 use crate::model::InputModel;
 
@@ -20,7 +21,7 @@ pub enum AnswerSource<'a> {
 /// A trusted program may build its tables before it reads anything.
 const FIRST_ANSWER_TIME: Duration = Duration::from_secs(10);
 
-/// Answers that came in files, by input.
+/// Answers that came in files, as they were saved, by input.
 pub type KnownAnswers = HashMap<String, Vec<u8>>;
 
 #[derive(Clone, Copy)]
@@ -49,10 +50,32 @@ impl<'a> Problem<'a> {
         self.known.is_some_and(|known| known.contains_key(input))
     }
 
+    /// What to hold an output to. An answer file is `expected` as it looks, but its bytes may be
+    /// meant as they are, or in the encoding that the program was saved in.
+    pub(super) fn answer_for(
+        &self,
+        input: &str,
+        expected: Vec<u8>,
+        author: Option<&Solution>,
+        output: &[u8],
+    ) -> Vec<u8> {
+        let saved = self.known.and_then(|known| known.get(input));
+        let Some(saved) = saved.filter(|saved| !saved.is_ascii()) else {
+            return expected;
+        };
+        let alike = author.and_then(|author| author.program.as_its_author_reads(saved));
+        let mut others = std::iter::once(saved.clone()).chain(alike.map(Vec::from));
+        let accepts =
+            |answer: &Vec<u8>| matches!(self.judge.objection(input, answer, output), Ok(None));
+        others
+            .find(|other| *other != expected && accepts(other))
+            .unwrap_or(expected)
+    }
+
     /// A `resident` executor of the trusted program is quick, but not to be relied on for a verdict.
     pub fn answer(&self, input: &str, resident: Option<&mut Executor>) -> Result<Vec<u8>> {
         if let Some(answer) = self.known.and_then(|known| known.get(input)) {
-            return Ok(answer.clone());
+            return Ok(looks::plain(None, answer).as_bytes().to_vec());
         }
         let trusted = match self.source.ok_or(Error::Unanswered)? {
             AnswerSource::Trusted(trusted) => trusted,

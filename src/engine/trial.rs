@@ -164,6 +164,10 @@ impl<'a> Engine<'a> {
         run: Run,
         isolation: Isolation,
     ) -> Result<Trial> {
+        let author = Some(self.tested.solution);
+        let expected = self
+            .problem
+            .answer_for(input, expected, author, run.output());
         Ok(Trial {
             ruling: self.problem.judge.rule(input, &expected, &run)?,
             input: input.to_owned(),

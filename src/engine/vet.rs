@@ -56,8 +56,10 @@ impl Problem<'_> {
                 Err(Error::Unanswered) => break,
                 output => output?,
             };
-            let objection =
-                |output: &[u8]| self.judge.objection_to_trusted(input, &expected, output);
+            let objection = |output: &[u8]| {
+                let expected = self.answer_for(input, expected.clone(), self.trusted(), output);
+                self.judge.objection_to_trusted(input, &expected, output)
+            };
             if objection(&output)?.is_some() {
                 output = unaided.answer(input, None)?;
                 if let Some(objection) = objection(&output)? {

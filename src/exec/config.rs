@@ -101,7 +101,7 @@ impl ToolchainSpec {
         let mut near = vec![std::env::current_dir().unwrap_or_default()];
         if let Some(path) = self.config.as_ref().map(Path::new) {
             let (file, folder) = (InputFile::read(path)?, path.parent().unwrap_or(path));
-            add_config(&files::decode(&file.bytes), folder, &mut toolchains)
+            add_config(&file.whole_text(), folder, &mut toolchains)
                 .map_err(|why| Error::Usage(format!("{}: {why}", file.name)))?;
             let mut paths = paths_in(&toolchains);
             if named.config.is_some() {

@@ -9,7 +9,7 @@ use banrye_oracle::{Ending, Program, Run, Scratch, Source};
 
 use super::{BuildRules, Limits, ProgramSpec, error_lines};
 use crate::error::{Error, Result};
-use crate::host::files;
+use crate::host::{files, looks};
 
 /// For one run of a tool or of the trusted program.
 pub const TOOL_TIME: Duration = Duration::from_secs(30);
@@ -36,7 +36,7 @@ impl Tool {
                 Program::command(&line, Path::new(&folder), memory_mb)
             }
             _ if has_scripts => by_scripts(copy.insert(private_copy(path, rules)?), 2 * memory_mb),
-            _ => Program::compile(&rules.tool(path)?, memory_mb),
+            _ => compile(&rules.tool(path)?, memory_mb),
         };
         Ok(Tool {
             time: rules.tool_time.unwrap_or_default().max(TOOL_TIME),
@@ -46,7 +46,7 @@ impl Tool {
     }
 
     pub fn of_source(role: &str, source: &Source) -> Result<Tool> {
-        Tool::of_program(role, Program::compile(source, TOOL_MEMORY_MB))
+        Tool::of_program(role, compile(source, TOOL_MEMORY_MB))
     }
 
     fn of_program(role: &str, program: Result<Program, banrye_oracle::Error>) -> Result<Tool> {
@@ -76,6 +76,11 @@ impl Tool {
         run.unless_denied(&format!("the {}", self.role))?;
         Ok(run)
     }
+}
+
+fn compile(source: &Source, memory_mb: u64) -> Result<Program, banrye_oracle::Error> {
+    source.doubts().iter().cloned().for_each(looks::note);
+    Program::compile(source, memory_mb)
 }
 
 pub fn scratch() -> Result<Scratch> {

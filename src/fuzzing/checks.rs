@@ -119,7 +119,7 @@ pub fn python(_: &dyn Builtin, _: &str) -> Result<(), String> {
 
 pub fn cutter(bytes: &[u8]) -> Result<(), String> {
     without_panic(|| {
-        let text = banrye_oracle::text::decode(bytes).0;
+        let text = banrye_oracle::text::decode(bytes).text;
         let Some(cut) = post::cut(&text) else {
             return Ok(());
         };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use banrye_oracle::bounded;
 
-use super::invisible;
+use super::looks;
 use crate::error::{Error, Result};
 
 const MAX_BYTES: u64 = 64 << 20;
@@ -48,21 +48,19 @@ impl InputFile {
 
     /// Its text as an editor shows it.
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
-        let text = decode(&self.bytes);
-        let visible = invisible::ignored(&self.name, text.as_bytes());
-        visible.map_or(text, |bytes| {
-            String::from_utf8_lossy(&bytes).into_owned().into()
-        })
+        looks::visible(Some(&self.name), &self.bytes)
+    }
+
+    /// Its text with every character, for markup whose values must stay as they are.
+    pub fn whole_text(&self) -> std::borrow::Cow<'_, str> {
+        looks::decoded(Some(&self.name), &self.bytes)
     }
 }
 
-/// The text of an input, without a byte-order mark or the Ctrl-Z that ends some DOS files.
+/// Says nothing of a guess, so a user's file is read with [`InputFile::text`] or
+/// [`InputFile::whole_text`] instead.
 pub fn decode(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    let mut text = banrye_oracle::text::decode(bytes).0;
-    if text.ends_with('\u{1a}') {
-        text.to_mut().pop();
-    }
-    text
+    looks::decoded(None, bytes)
 }
 
 /// Whether it is a terminal, a pipe or an open descriptor, which can only be added to.
@@ -125,16 +123,16 @@ pub fn beside(input: &Path, extensions: [&str; 2]) -> Option<PathBuf> {
         .find(|path| path.is_file())
 }
 
-/// An answer byte for byte, unless a byte-order mark names its encoding or a character is invisible.
+/// An answer byte for byte, unless a byte-order mark names its encoding. An output may be held to
+/// that or to [`looks::plain`] of it, since only the program can show which is meant.
 pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
     let InputFile { name, bytes } = InputFile::read(path)?;
-    let bytes = match bytes[..] {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0xef, 0xbb, 0xbf, ..] => {
-            decode(&bytes).as_bytes().to_vec()
-        }
-        _ => bytes,
-    };
-    Ok(invisible::ignored(&name, &bytes).unwrap_or(bytes))
+    // For its notes, which need the name.
+    looks::plain(Some(&name), &bytes);
+    Ok(match banrye_oracle::text::decode(&bytes).mark_bytes {
+        0 => bytes,
+        _ => decode(&bytes).as_bytes().to_vec(),
+    })
 }
 
 /// The `.out` or `.ans` file beside an input.

@@ -2,8 +2,8 @@
 
 pub mod changes;
 pub mod files;
-mod invisible;
 pub mod jobs;
+pub mod looks;
 pub mod panics;
 pub mod shard;
 pub mod terminal;

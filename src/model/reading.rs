@@ -2,12 +2,13 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use banrye_oracle::invisible;
+use banrye_oracle::text::UTF_8;
 use bstr::ByteSlice;
 
 use super::InputModel;
 use crate::error::{Error, Result};
 use crate::host::files::{InputFile, decode};
-use crate::host::terminal;
+use crate::host::{looks, terminal};
 
 /// The first thing wrong with an input. Lines and columns count from 1.
 #[derive(Clone, Debug)]
@@ -26,13 +27,7 @@ impl InputFile {
     ) -> Result<T> {
         let text = self.text();
         parse(&text).map_err(|error| {
-            let is_undecoded = text.contains(['\0', '\u{fffd}']);
-            let encoding = is_undecoded.then(|| {
-                "the file is not UTF-8, and has no byte-order mark; save it as UTF-8".to_owned()
-            });
-            let hint = encoding
-                .or_else(|| model.hint(&text))
-                .map(|hint| format!("\n{hint}"));
+            let hint = model.hint(&text).map(|hint| format!("\n{hint}"));
             Error::Usage(point_at(&self.name, &text, &error) + &hint.unwrap_or_default())
         })
     }
@@ -71,19 +66,18 @@ impl InputFile {
             .take_while(|(a, b)| a == *b)
             .count();
         let before = String::from_utf8_lossy(&self.bytes[..same]);
-        let found = match (
-            &self.bytes[same..],
-            banrye_oracle::text::decode(&self.bytes).1,
-        ) {
-            (_, Some("UTF-16")) => "UTF-16 text",
-            ([0xef, 0xbb, 0xbf, ..], _) => "a byte-order mark",
-            ([], _) => "no line feed at the end",
-            ([b'\r', ..], _) => "a carriage return",
-            ([b'\n', ..], _) => "a blank line",
-            ([b'\t', ..], _) => "a tab",
-            ([b' ', ..], _) => "an extra space",
-            ([b'+' | b'-' | b'0'..=b'9', ..], _) => "a needless sign or zero",
-            (rest, _) if rest.chars().next().is_some_and(invisible::is_invisible) => {
+        let decoded = banrye_oracle::text::decode(&self.bytes);
+        let encoded = format!("{} text", decoded.encoding_name());
+        let found = match &self.bytes[same..] {
+            _ if decoded.encoding != UTF_8 => &encoded,
+            _ if decoded.mark_bytes > 0 => "a byte-order mark",
+            [] => "no line feed at the end",
+            [b'\r', ..] => "a carriage return",
+            [b'\n', ..] => "a blank line",
+            [b'\t', ..] => "a tab",
+            [b' ', ..] => "an extra space",
+            [b'+' | b'-' | b'0'..=b'9', ..] => "a needless sign or zero",
+            rest if rest.chars().next().is_some_and(invisible::is_invisible) => {
                 "an invisible character"
             }
             _ => "a character that is not a plain space",
@@ -131,11 +125,12 @@ pub fn tidied(
     let mut choices_of_lines = vec![&all[..], &all[first..], &filled];
     choices_of_lines.dedup_by_key(|lines| lines.len());
     let as_is = |line: &&str| format!("{line}\n");
+    let spaced = |line: &&str| looks::with_plain_spaces(line) + "\n";
     let squeezed = |line: &&str| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n";
     // An editor drops the empty row that an empty list ends the input with.
     for last_row in ["", "\n"] {
         for lines in &choices_of_lines {
-            for spelt in [as_is, squeezed] {
+            for spelt in [as_is, spaced, squeezed] {
                 let tidy = String::from_iter(lines.iter().map(spelt)) + last_row;
                 if tidy != text && validate(&tidy).is_ok() {
                     return Ok(tidy);

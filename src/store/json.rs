@@ -6,13 +6,13 @@ use serde::Serialize;
 
 use super::FORMAT;
 use crate::error::{Error, Result};
-use crate::host::files::{self, InputFile};
+use crate::host::files::InputFile;
 
 /// Reads one of our JSON files, and refuses a format from the future before it can be misread.
 pub fn read_versioned<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     let file = InputFile::read(path)?;
-    let value: serde_json::Value = serde_json::from_str(&files::decode(&file.bytes))
-        .map_err(|error| Error::reading(path, error))?;
+    let value: serde_json::Value =
+        serde_json::from_str(&file.whole_text()).map_err(|error| Error::reading(path, error))?;
     match value["format"].as_u64() {
         Some(format) if format == u64::from(FORMAT) => {
             T::deserialize(&value).map_err(|error| match value["error"].as_str() {

@@ -17,14 +17,12 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let compiler = source.compiler(&["javac"], INSTALL)?;
     let jvm = jvm(memory_mb)?;
     let (mut notes, mut links, mut source) = (Vec::new(), Vec::new(), source.clone());
-    // javac 17 only warns of these bytes, and changes the strings that hold them.
-    let Ok(code) = std::str::from_utf8(&source.code) else {
-        return Err(Error::Compile(format!(
-            "{}: the file is not UTF-8",
-            source.shown
-        )));
-    };
-    let code = with_standard_streams(code, source.output_file.as_deref(), &mut links, &mut notes);
+    let code = with_standard_streams(
+        &source.text(),
+        source.output_file.as_deref(),
+        &mut links,
+        &mut notes,
+    );
     let file_name = format!("{}.java", public_class(&code).unwrap_or("Main".into()));
     source.code = code.into_bytes();
     let source = &source;

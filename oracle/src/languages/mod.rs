@@ -41,6 +41,8 @@ pub(crate) struct Build {
     /// Whether the runtime's own report of what ended a run names a failed allocation.
     pub ran_out_of_memory: Option<fn(&Run) -> bool>,
     pub notes: Vec<String>,
+    /// The encoding that was guessed for its source.
+    pub saved_in: Option<&'static crate::text::Encoding>,
     /// Empty unless it is traced.
     pub blocks: crate::BlockLines,
     /// Each launch may read them.
@@ -101,6 +103,7 @@ fn as_saved_or_repaired(
     let noted = |source: &Source| {
         let mut build = build(source)?;
         build.notes.splice(0..0, source.notes.iter().cloned());
+        build.saved_in = source.saved_in;
         for launch in build.launches() {
             launch.access.is_edited = source.original.is_some();
             // It comes first, since the first link of a name is the one that is made.

@@ -155,14 +155,6 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
         source.write_to(&files.path, "banrye_main.py")?,
         files.path.join(".support"),
     );
-    let declares_encoding = pattern(r"\A(?:.*\n)?[ \t]*#.*?coding[:=]").is_match(&source.text());
-    // `python3 FILE` refuses this even in a comment, where `compile` does not.
-    if std::str::from_utf8(&source.code).is_err() && !declares_encoding {
-        return Err(Error::Compile(format!(
-            "{}: SyntaxError: the file is not UTF-8, and declares no encoding",
-            source.shown
-        )));
-    }
     std::fs::create_dir_all(&support)?;
     for (name, code) in SUPPORT {
         std::fs::write(support.join(name), code)?;

@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::exec::{Limits, ProgramSpec, require_confinement};
 use crate::host::files::{self, InputFile};
 use crate::host::jobs;
+use crate::host::looks;
 use crate::judge::{Symptom, Verdict, same_tokens};
 use crate::setup::{Setup, builtin_problem};
 use crate::store::{self, Digest, Failure, Metadata, ProblemReport, Report};
@@ -209,8 +210,8 @@ impl Replayer<'_> {
             Ok(answer) => {
                 report.digest += Digest::of(case, &answer);
                 failures.extend(broken_law(problem, case));
-                if let Some(saved) =
-                    files::saved_answer(path)?.filter(|saved| !same_tokens(saved, &answer))
+                if let Some(saved) = files::saved_answer(path)?
+                    .filter(|saved| !same_tokens(&*looks::plain(None, saved), &answer))
                 {
                     failures.push(Failure {
                         expected: crate::host::terminal::escaped(&saved),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use banrye_oracle::text::{self, UTF_16BE, UTF_16LE};
+
 use crate::error::Result;
 use crate::host::files::InputFile;
 
@@ -23,12 +25,13 @@ pub enum Piece {
 impl Markup {
     pub fn read(path: &std::path::Path) -> Result<Markup> {
         let bytes = InputFile::read(path)?.bytes;
-        let (start, unit) = match bytes[..] {
-            [0xff, 0xfe, ..] => (2, (2, 0)),
-            [0xfe, 0xff, ..] => (2, (2, 1)),
-            [0xef, 0xbb, 0xbf, ..] => (3, (1, 0)),
-            _ => (0, (1, 0)),
+        let decoded = text::decode(&bytes);
+        let unit = match decoded.encoding {
+            encoding if encoding == UTF_16LE => (2, 0),
+            encoding if encoding == UTF_16BE => (2, 1),
+            _ => (1, 0),
         };
+        let start = decoded.mark_bytes;
         Ok(Markup { bytes, start, unit })
     }
 

@@ -184,5 +184,5 @@ pub(super) fn unsupported(path: &Path, why: &str) -> Error {
 }
 
 fn read_text(path: &Path) -> Result<String> {
-    Ok(files::InputFile::read(path)?.text().into_owned())
+    Ok(files::InputFile::read(path)?.whole_text().into_owned())
 }

@@ -24,7 +24,7 @@ pub fn is_one(path: &Path) -> bool {
 }
 
 fn parsed(path: &Path) -> Result<Value> {
-    serde_json::from_str(&InputFile::read(path)?.text())
+    serde_json::from_str(&InputFile::read(path)?.whole_text())
         .map_err(|error| Error::reading(path, error))
 }
 

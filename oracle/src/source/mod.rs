@@ -1,0 +1,169 @@
+//! A program's files.
+
+mod encoding;
+mod language;
+mod reading;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use self::language::Language;
+use self::language::language_of;
+use crate::{Error, Toolchains, text};
+
+/// A program's text, on the same line numbers as in the user's file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub(crate) language: Language,
+    pub(crate) code: Vec<u8>,
+    /// What messages call the file.
+    pub(crate) shown: String,
+    /// Where its local headers and modules are.
+    pub(crate) folder: Option<PathBuf>,
+    /// Other files of the program, by their path from the main one.
+    pub(crate) companions: BTreeMap<PathBuf, Vec<u8>>,
+    /// Further folders of C and C++ headers.
+    pub(crate) header_folders: Vec<PathBuf>,
+    /// The file that the problem takes a solution's output from, if it names one.
+    pub(crate) output_file: Option<PathBuf>,
+    /// If it is an edit of ours, the main file that its author wrote.
+    pub(crate) original: Option<Vec<u8>>,
+    pub(crate) notes: Vec<String>,
+    /// What its author's editor was guessed to save in, if that is not Unicode.
+    pub(crate) saved_in: Option<&'static text::Encoding>,
+    doubts: Vec<String>,
+    pub(crate) toolchains: Arc<Toolchains>,
+    /// Whether it will run so little that optimising it would not pay.
+    #[doc(hidden)]
+    pub runs_once: bool,
+    /// Whether we wrote it, so that an error calls for no other standard and no repair.
+    #[doc(hidden)]
+    pub is_generated: bool,
+    /// A C or C++ header that comes before its first line.
+    #[doc(hidden)]
+    pub forced_header: Option<&'static str>,
+}
+
+impl Source {
+    /// A program that is not in a file of its own.
+    pub fn new(language: Language, code: &str, shown: &str) -> Source {
+        Source::of_bytes(language, code.into(), shown)
+    }
+
+    fn of_bytes(language: Language, code: Vec<u8>, shown: &str) -> Source {
+        Source {
+            language,
+            code,
+            shown: shown.to_owned(),
+            folder: None,
+            companions: BTreeMap::new(),
+            header_folders: Vec::new(),
+            output_file: None,
+            original: None,
+            runs_once: false,
+            is_generated: false,
+            forced_header: None,
+            notes: Vec::new(),
+            saved_in: None,
+            doubts: Vec::new(),
+            toolchains: Toolchains::current(),
+        }
+    }
+
+    /// The language it will be run as.
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    /// The main file, for looking at.
+    #[doc(hidden)]
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        text::decode(&self.code).text
+    }
+
+    /// What messages call the main file.
+    #[doc(hidden)]
+    pub fn name(&self) -> &str {
+        &self.shown
+    }
+
+    /// The same program with a main file that nobody wrote.
+    #[doc(hidden)]
+    pub fn with_text(&self, text: &str) -> Source {
+        Source {
+            code: text.into(),
+            original: Some(self.original.as_ref().unwrap_or(&self.code).clone()),
+            ..self.clone()
+        }
+    }
+
+    /// Rewrites each file of the program.
+    #[doc(hidden)]
+    pub fn rewrite(&mut self, new: impl Fn(&[u8]) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
+        for file in std::iter::once(&mut self.code).chain(self.companions.values_mut()) {
+            *file = new(file)?;
+        }
+        Ok(())
+    }
+
+    #[doc(hidden)]
+    pub fn add_file(&mut self, name: &str, contents: Vec<u8>) {
+        self.companions.insert(name.into(), contents);
+    }
+
+    #[doc(hidden)]
+    pub fn add_header_folder(&mut self, folder: PathBuf) {
+        self.header_folders.push(folder);
+    }
+
+    #[doc(hidden)]
+    pub fn take_output_from(&mut self, name: &str) {
+        self.output_file = Path::new(name).file_name().map(PathBuf::from);
+    }
+
+    /// Writes the program into a folder, with this name for its main file.
+    pub(crate) fn write_to(&self, folder: &Path, name: &str) -> Result<PathBuf, Error> {
+        for (path, bytes) in &self.companions {
+            let path = folder.join(path);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::fs::write(path, bytes)?;
+        }
+        std::fs::write(folder.join(name), &self.code)?;
+        Ok(folder.join(name))
+    }
+
+    /// An edit may read only the modules that the author asked for.
+    pub(crate) fn text_as_written(&self) -> std::borrow::Cow<'_, str> {
+        text::decode(self.original.as_ref().unwrap_or(&self.code)).text
+    }
+
+    /// Where the modules that it may read are looked for.
+    pub(crate) fn module_folders(&self) -> Vec<&Path> {
+        let Toolchains {
+            include, withheld, ..
+        } = &*self.toolchains;
+        let included = include.iter().filter(|folder| !withheld.contains(folder));
+        self.folder
+            .iter()
+            .chain(included)
+            .map(PathBuf::as_path)
+            .collect()
+    }
+
+    pub(crate) fn compiler(&self, usual: &[&str], install: &str) -> Result<PathBuf, Error> {
+        self.toolchains.compiler(self.language, usual, install)
+    }
+
+    /// Those that the user has added for its language.
+    pub(crate) fn flags(&self) -> &[String] {
+        self.toolchains.flags(self.language)
+    }
+
+    /// The companions that a compiler must be given too.
+    pub(crate) fn other_units(&self) -> impl Iterator<Item = &PathBuf> {
+        self.companions
+            .keys()
+            .filter(|path| language_of(path) == Some(self.language))
+    }
+}
