@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::confinement::{Access, Reads, installation};
 use crate::session::{Idle, Session};
-use crate::{Error, Run, scratch};
+use crate::{Error, NamedFiles, Run, scratch};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Launch {
@@ -17,6 +17,8 @@ pub(crate) struct Launch {
     pub unset: Vec<OsString>,
     /// Names in its scratch folder, and the standard streams that they lead to.
     pub links: Vec<(PathBuf, &'static str)>,
+    /// A solution may use files for its streams. Files open as they are named for any other process.
+    pub files: Option<NamedFiles>,
     /// Where it runs, if not in its scratch folder.
     pub folder: Option<PathBuf>,
     /// A folder of ours that it may write in, and that we read or write afterwards.
@@ -108,9 +110,6 @@ impl Launch {
     ) -> Result<(Run, Option<Reads>), Error> {
         let mut session = Session::start(self, input, true)?;
         let mut run = session.watch(limits, idle)?;
-        if run.output().is_empty() {
-            run.written_instead = session.written_file();
-        }
         let observer = session.end();
         run.denial = observer.denial(&run);
         self.lent.as_deref().map(scratch::disarm).transpose()?;

@@ -21,6 +21,7 @@ mod languages;
 mod launch;
 mod manifest;
 mod own_command;
+mod own_files;
 mod own_sources;
 pub mod post;
 mod process;
@@ -45,10 +46,11 @@ pub use error::Error;
 pub use feedback::{BlockLines, Comparison, Feedback};
 #[doc(hidden)]
 pub use own_command::runs_inside_python;
+pub use own_files::NamedFiles;
 pub use own_sources::{is_program_file, leads_astray};
 pub use process::orphans::adopt_orphans;
 pub use program::Program;
-pub use run::{Ending, Run, interrupt_flag};
+pub use run::{Ending, OutputFile, Run, interrupt_flag};
 #[doc(hidden)]
 pub use run::{unless_cancelled, until};
 pub use runner::Runner;

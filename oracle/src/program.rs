@@ -1,20 +1,23 @@
 //! A program that is ready to run.
 
+use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crate::languages::{self, Build};
+use crate::languages::{self, Build, python};
 use crate::launch::{Launch, Limits};
 use crate::session::Idle;
-use crate::{Ending, Error, Permissions, Run, Scratch, Source, host_limits};
+use crate::{Ending, Error, NamedFiles, Permissions, Run, Scratch, Source, host_limits};
 
 /// A compiled program or a command, with its memory limit.
 pub struct Program {
     build: Build,
     memory_bytes: u64,
     isolated: AtomicBool,
+    /// Whether Python converts integers of any length for it.
+    has_long_integers: AtomicBool,
 }
 
 impl Program {
@@ -67,6 +70,18 @@ impl Program {
         ))
     }
 
+    /// The same for a solution, of a problem that may name its files.
+    pub fn solving_command(
+        line: &str,
+        folder: &Path,
+        files: &NamedFiles,
+        memory_mb: u64,
+    ) -> Result<Program, Error> {
+        let mut build = languages::command::build(line, folder)?;
+        build.solve_with(files);
+        Ok(Program::new(build, memory_mb))
+    }
+
     /// A script that may read all of the folder that it is in.
     pub fn script(path: &Path, memory_mb: u64) -> Program {
         Program::new(languages::command::script(path), memory_mb)
@@ -83,6 +98,15 @@ impl Program {
                 .saturating_mul(1 << 20),
             build,
             isolated: AtomicBool::new(false),
+            has_long_integers: AtomicBool::new(false),
+        }
+    }
+
+    /// Frees a program that only supplies answers from rules that are there for submissions.
+    pub fn trust(&mut self) {
+        *self.has_long_integers.get_mut() = true;
+        for files in self.build.launches().flat_map(|launch| &mut launch.files) {
+            files.is_lenient = true;
         }
     }
 
@@ -106,16 +130,49 @@ impl Program {
 
     /// Like [`Program::run`], calling `idle` as [`crate::Runner::run_while`] does.
     pub fn run_while(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
-        let run = self
-            .build
-            .once
-            .run(input.as_bytes(), self.limits(time), idle)?;
-        self.unless_the_host_is_to_blame(run)
+        self.past_the_digit_limit(|| {
+            let launch = self.as_of_now(&self.build.once);
+            self.unless_the_host_is_to_blame(launch.run(
+                input.as_bytes(),
+                self.limits(time),
+                idle,
+            )?)
+        })
     }
 
     /// The same for a run that a verdict may rest on, which then has its [`crate::Denial`].
     pub fn run_watched(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
-        self.watched(&self.build.once, input.as_bytes(), time, idle)
+        self.past_the_digit_limit(|| {
+            self.watched(
+                &self.as_of_now(&self.build.once),
+                input.as_bytes(),
+                time,
+                idle,
+            )
+        })
+    }
+
+    /// Some judges lift Python's limit, so meeting it is worth a note and not a verdict.
+    pub(crate) fn past_the_digit_limit(
+        &self,
+        mut attempt: impl FnMut() -> Result<Run, Error>,
+    ) -> Result<Run, Error> {
+        let run = attempt()?;
+        if !python::met_the_digit_limit(&run) {
+            return Ok(run);
+        }
+        self.has_long_integers.store(true, Ordering::Relaxed);
+        let mut run = attempt()?;
+        // A program may set a limit of its own.
+        run.has_long_integers = !python::met_the_digit_limit(&run);
+        Ok(run)
+    }
+
+    pub(crate) fn as_of_now<'a>(&self, launch: &'a Launch) -> Cow<'a, Launch> {
+        match self.has_long_integers.load(Ordering::Relaxed) {
+            true => Cow::Owned(python::with_long_integers(launch.clone())),
+            false => Cow::Borrowed(launch),
+        }
     }
 
     fn watched(
@@ -146,7 +203,8 @@ impl Program {
             .as_ref()
             .filter(|_| !arguments.is_empty());
         let launch = passing.unwrap_or(&self.build.once).clone().args(arguments);
-        let mut launch = launch.env("BANRYE_PLAIN_FILES", "1");
+        let mut launch = python::with_long_integers(launch).env("BANRYE_PLAIN_FILES", "1");
+        launch.files = None;
         if let Some(folder) = lent {
             launch = launch.lending(folder.path());
         }

@@ -20,6 +20,17 @@ pub enum Ending {
     Flooded,
 }
 
+/// A file, by its name, that bears on what a run's output is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum OutputFile {
+    /// It is the output, though the problem does not name it.
+    Taken(String),
+    /// It is not, though the program printed nothing.
+    Overlooked(String),
+    /// The problem names it, and the program did not write it.
+    Missing(String),
+}
+
 /// One run of a program on one input.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -34,8 +45,10 @@ pub struct Run {
     pub elapsed: Duration,
     /// A local file that the program opened in place of a standard stream.
     pub redirected: Option<String>,
-    /// A file that it wrote while it printed nothing. Only a watched run knows.
-    pub written_instead: Option<String>,
+    /// What a judge might see otherwise about the file that it wrote, or did not.
+    pub output_file: Option<OutputFile>,
+    /// Whether it was run again, because Python's limit on the digits of an integer had stopped it.
+    pub has_long_integers: bool,
     /// What the confinement refused it. Only a watched run knows.
     pub denial: Option<crate::Denial>,
     /// Known if the process ended with the run.
@@ -60,6 +73,15 @@ impl Run {
     /// Whether its output words a refusal, so that a watched run would be worth its cost.
     pub fn speaks_of_denial(&self) -> bool {
         crate::confinement::speaks_of_denial(self)
+    }
+
+    /// For a case whose answer is empty. A program that reads standard input and prints nothing has
+    /// then given that answer, whatever it has written down.
+    #[doc(hidden)]
+    pub fn prefer_silence(&mut self) {
+        if matches!(self.output_file, Some(OutputFile::Taken(_))) && self.redirected.is_none() {
+            (self.stdout, self.raw_stdout, self.output_file) = Default::default();
+        }
     }
 
     /// Its output byte for byte.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use crate::languages::python;
 use crate::launch::{Launch, Limits};
-use crate::session::Session;
+use crate::session::{Idle, Session};
 use crate::{Error, Program, Run};
 
 /// The quick way to run a [`Program`] again and again, on one thread.
@@ -39,6 +40,11 @@ impl<'a> Runner<'a> {
         time: Duration,
         idle: &mut dyn FnMut() -> bool,
     ) -> Result<Run, Error> {
+        let program = self.program;
+        program.past_the_digit_limit(|| self.attempt(input, time, idle))
+    }
+
+    fn attempt(&mut self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
         let Some(launch) = self.program.resident_launch() else {
             return self.program.run_while(input, time, idle);
         };
@@ -49,7 +55,7 @@ impl<'a> Runner<'a> {
         let mut session = match kept {
             Some(session) => session,
             None => {
-                let mut session = Session::start(launch, b"", false)?;
+                let mut session = Session::start(&self.program.as_of_now(launch), b"", false)?;
                 session.watch(Limits::TOOL, &mut || false)?;
                 if !session.is_alive() {
                     // Whatever stops it from starting will show in an ordinary run.
@@ -60,7 +66,8 @@ impl<'a> Runner<'a> {
             }
         };
         let run = session.watch(self.program.limits(time), idle)?;
-        self.resident = Some((launch, session));
+        // The limit is lifted only as a process starts.
+        self.resident = (!python::met_the_digit_limit(&run)).then_some((launch, session));
         Ok(self.program.in_users_terms(run))
     }
 }

@@ -54,9 +54,18 @@ impl Scratch {
         &self.path
     }
 
+    pub(crate) fn as_file(&self) -> &File {
+        &self.folder
+    }
+
+    /// Whether no entry has come or gone since it was emptied.
+    pub(crate) fn is_unused(&self) -> io::Result<bool> {
+        Ok(self.folder.metadata()?.mtime() == 0)
+    }
+
     /// Removes all but these entries. An unused folder costs one system call.
     pub(crate) fn empty(&self, is_kept: impl Fn(&Path) -> bool) -> io::Result<()> {
-        if self.folder.metadata()?.mtime() == 0 {
+        if self.is_unused()? {
             return Ok(());
         }
         for entry in std::fs::read_dir(&self.path)? {

@@ -18,9 +18,10 @@ use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 
 use crate::confinement::{Confinement, Observer, Permissions, inherited_variables};
 use crate::launch::{Launch, Limits};
+use crate::own_files::{self, Output};
 use crate::process::{Group, peak_bytes_of};
 use crate::run::must_stop;
-use crate::{Ending, Error, Feedback, Run, Scratch, eager};
+use crate::{Ending, Error, Feedback, NamedFiles, OutputFile, Run, Scratch, eager};
 
 /// The most that a program may print.
 pub const OUTPUT_BYTES: u64 = 32 << 20;
@@ -50,14 +51,18 @@ pub(crate) struct Session {
     keeps_errors: bool,
     processor_time: Option<Duration>,
     observer: Observer,
-    links: Vec<PathBuf>,
+    links: Vec<(PathBuf, &'static str)>,
+    files: Option<NamedFiles>,
     folder: Scratch,
 }
 
 impl Session {
     pub fn start(launch: &Launch, input: &[u8], is_watched: bool) -> Result<Session, Error> {
         let folder = Scratch::new()?;
-        for (name, stream) in &launch.links {
+        let named_input = launch.files.as_ref().and_then(NamedFiles::input);
+        let named_input = named_input.map(|name| (name.into(), "/dev/stdin"));
+        let links = Vec::from_iter(named_input.into_iter().chain(launch.links.clone()));
+        for (name, stream) in &links {
             let link = folder.path().join(name);
             // A name may come twice, or be a folder of another. The program then finds what is there.
             let _ = link.parent().map(std::fs::create_dir_all);
@@ -71,6 +76,8 @@ impl Session {
         }
         let (their_requests, requests) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
+        let mut allowed = Permissions::current().as_lines();
+        allowed.extend(launch.files.as_ref().map(NamedFiles::as_lines));
         let mut command = Command::new(&launch.program);
         command.env_clear().envs(inherited_variables());
         for name in &launch.unset {
@@ -81,7 +88,7 @@ impl Session {
             .env("LC_ALL", "C.UTF-8")
             .env("TMPDIR", folder.path())
             .env("XDG_CACHE_HOME", folder.path())
-            .env("BANRYE_ALLOWED", Permissions::current().as_lines())
+            .env("BANRYE_ALLOWED", allowed)
             .envs(launch.environment.iter().cloned())
             .current_dir(launch.folder.as_deref().unwrap_or(folder.path()))
             .stdin(streams[0].try_clone()?)
@@ -92,7 +99,8 @@ impl Session {
         control.extend(feedback.as_ref().map(AsFd::as_fd));
         let mut access = launch.access.clone();
         access.write.push(folder.path().to_owned());
-        let (confinement, observer) = Confinement::new(access, is_watched)?;
+        let (confinement, observer) =
+            Confinement::new(access, is_watched, launch.files.as_ref().map(|_| &folder))?;
         let group =
             Group::spawn(&mut command, &control, FILE_BYTES, confinement).map_err(|error| {
                 Error::Tool(format!(
@@ -111,24 +119,14 @@ impl Session {
             keeps_errors: launch.folder.is_some(),
             processor_time: None,
             observer,
-            links: launch.links.iter().map(|(name, _)| name.clone()).collect(),
+            links,
+            files: launch.files.clone(),
             folder,
         })
     }
 
     pub fn is_alive(&self) -> bool {
         self.group.is_some()
-    }
-
-    /// A file that the program has written in its scratch folder.
-    pub fn written_file(&self) -> Option<String> {
-        let mut entries = std::fs::read_dir(self.folder.path()).ok()?.flatten();
-        let file = entries.find(|entry| {
-            entry
-                .metadata()
-                .is_ok_and(|file| file.is_file() && file.len() > 0)
-        })?;
-        Some(file.file_name().to_string_lossy().into_owned())
     }
 
     /// Kills what is left, and gives what was seen of it.
@@ -141,7 +139,7 @@ impl Session {
         let is_link = |name: &Path| {
             self.links
                 .iter()
-                .any(|link| link.iter().any(|part| part == name))
+                .any(|(link, _)| link.iter().any(|part| part == name))
         };
         self.folder.empty(is_link)?;
         let [stdin, stdout, stderr] = &mut self.streams;
@@ -173,14 +171,6 @@ impl Session {
             self.group = None;
         }
         let whole = !matches!(ending, Ending::Flooded | Ending::TimedOut);
-        let (stdout, raw_stdout) =
-            match String::from_utf8(read(&self.streams[1], lengths[0], whole)?) {
-                Ok(text) => (text, None),
-                Err(error) => (
-                    String::from_utf8_lossy(error.as_bytes()).into_owned(),
-                    Some(error.into_bytes()),
-                ),
-            };
         let stderr = read(&self.streams[2], lengths[1], self.keeps_errors)?;
         let mut stderr = String::from_utf8_lossy(&stderr).into_owned();
         let mut redirected = None;
@@ -191,6 +181,33 @@ impl Session {
             let line: String = stderr.drain(start..end).collect();
             redirected.get_or_insert(line[REDIRECT_MARK.len()..].trim_end().to_owned());
         }
+        let redirected = self.observer.take_input_file().or(redirected);
+        let printed = read(&self.streams[1], lengths[0], whole)?;
+        let (file, output_file) = match self.output(redirected.as_deref(), &printed)? {
+            Output::Printed => (None, None),
+            Output::Named(file) => (Some(file), None),
+            Output::Chosen(name, file) => (Some(file), Some(OutputFile::Taken(name))),
+            Output::Overlooked(name) => (None, Some(OutputFile::Overlooked(name))),
+            Output::Missing(name) => (None, Some(OutputFile::Missing(name))),
+        };
+        let output = match (file, &output_file) {
+            (Some(file), _) => {
+                let length = file.metadata()?.len();
+                if length > OUTPUT_BYTES {
+                    ending = Ending::Flooded;
+                }
+                read(&file, length, whole && length <= OUTPUT_BYTES)?
+            }
+            (None, Some(OutputFile::Missing(_))) => Vec::new(),
+            (None, _) => printed,
+        };
+        let (stdout, raw_stdout) = match String::from_utf8(output) {
+            Ok(text) => (text, None),
+            Err(error) => (
+                String::from_utf8_lossy(error.as_bytes()).into_owned(),
+                Some(error.into_bytes()),
+            ),
+        };
         let mut feedback = None;
         if let Some(file) = &self.feedback {
             feedback = Feedback::decode(&read(file, file.metadata()?.len(), true)?);
@@ -206,8 +223,20 @@ impl Session {
             processor_time: self.processor_time.take(),
             redirected,
             denial: None,
-            written_instead: None,
+            output_file,
+            has_long_integers: false,
         })
+    }
+
+    fn output(&self, opened: Option<&str>, printed: &[u8]) -> io::Result<Output> {
+        let Some(named) = &self.files else {
+            return Ok(Output::Printed);
+        };
+        let linked = self.links.iter().filter(|(_, to)| *to == "/dev/stdin");
+        let linked = linked.map(|(name, _)| name.as_path());
+        let inputs = Vec::from_iter(linked.chain(opened.map(Path::new)));
+        let has_printed = !printed.trim_ascii_start().is_empty();
+        own_files::output_of(&self.folder, named, &inputs, has_printed)
     }
 
     fn wait(&mut self, started: Instant, limits: Limits, idle: Idle) -> Result<Ending, Error> {

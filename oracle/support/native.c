@@ -63,7 +63,7 @@ static void report(const char *path) {
     syscall(SYS_write, 2, line, snprintf(line, sizeof line, "\1redirected %.255s\n", path));
 }
 
-/* Each line of the variable is a path that the user has let the program open, and a slash. */
+/* Each line of the variable is a path that opens as it is named, and a slash. */
 static int is_allowed(const char *path) {
     for (const char *line = getenv("BANRYE_ALLOWED"); line && *line; line = strchr(line, '\n') + 1) {
         size_t length = strcspn(line, "\n") - 1;

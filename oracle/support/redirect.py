@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 _real_open = io.open
 # Modules that open a file on the program's behalf.
 _CALLERS = {"__main__", "pathlib", "pathlib._local", "codecs", "fileinput"}
-# What the user has let the program open.
+# What the user has let the program open, and the file that the problem takes the output from.
 _ALLOWED = tuple(os.environ.get("BANRYE_ALLOWED", "").splitlines())
 # The files that this case has opened for writing.
 _written: set[str] = set()
@@ -64,7 +64,8 @@ def _stand_in(path: str, mode: str, caller: FrameType) -> str:
         return "/dev/stdin"
     if "/" in path and not is_allowed and _becomes_standard_output(caller):
         path = os.path.basename(path)
-    if path not in _written:
+    is_named_by_the_problem = is_allowed and not os.path.isabs(path)
+    if path not in _written and not is_named_by_the_problem:
         _written.add(path)
         atexit.register(_take_if_standard_output, path)
     return path

@@ -6,7 +6,7 @@ use banrye_oracle::{Ending, Run};
 use super::Problem;
 use crate::error::{Error, Result};
 use crate::exec::{Executor, IdleWork, Isolation, Patience, Solution};
-use crate::judge::{Ruling, Symptom, Verdict};
+use crate::judge::{Ruling, Symptom, Verdict, is_blank};
 
 /// One run on one case, judged.
 #[derive(Clone)]
@@ -161,15 +161,23 @@ impl<'a> Engine<'a> {
         &self,
         input: &str,
         expected: Vec<u8>,
-        run: Run,
+        mut run: Run,
         isolation: Isolation,
     ) -> Result<Trial> {
+        if is_blank(&expected) && !self.problem.judge.is_checker() {
+            run.prefer_silence();
+        }
         let author = Some(self.tested.solution);
         let expected = self
             .problem
             .answer_for(input, expected, author, run.output());
+        let ruling = self.problem.judge.rule(input, &expected, &run)?;
+        // A case that was cut short, or whose answer is empty, shows nothing of where the output goes.
+        if run.ending == Ending::Exited(0) && !is_blank(&expected) {
+            self.tested.note_output_file(&run);
+        }
         Ok(Trial {
-            ruling: self.problem.judge.rule(input, &expected, &run)?,
+            ruling,
             input: input.to_owned(),
             expected,
             run,

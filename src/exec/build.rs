@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use banrye_oracle::{Language, Source};
+use banrye_oracle::{Language, NamedFiles, Source};
 
 use super::Constants;
 use crate::host::files;
@@ -22,6 +22,8 @@ pub struct BuildRules {
     pub has_plain_submissions: bool,
     /// Holds a folder of files for the submissions of each language.
     pub include: Option<PathBuf>,
+    /// The file that solutions read their input from, if the problem names one.
+    pub input_file: Option<String>,
     /// The file that solutions write their output to, if the problem names one.
     pub output_file: Option<String>,
     /// Headers that the problem's own tools would generate, by name.
@@ -68,15 +70,17 @@ impl BuildRules {
         Ok(source)
     }
 
+    pub fn named_files(&self) -> NamedFiles {
+        NamedFiles::new(self.input_file.as_deref(), self.output_file.as_deref())
+    }
+
     /// A solution, with the files that the problem includes in every one.
     pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
         let mut source = match self.has_plain_submissions {
             true => self.source(path, &Constants::default())?,
             false => self.tool(path)?,
         };
-        if let Some(name) = &self.output_file {
-            source.take_output_from(name);
-        }
+        source.files = self.named_files();
         let code = kattis_code(source.language()).unwrap_or("default");
         let mut folders = self
             .include

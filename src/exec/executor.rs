@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use banrye_choices::size_of;
-use banrye_oracle::{Ending, Run, Runner};
+use banrye_oracle::{Ending, OutputFile, Run, Runner};
 
 use super::Solution;
 use crate::error::Result;
@@ -66,13 +66,33 @@ impl<'a> Executor<'a> {
         if let Some(denial) = &run.denial {
             self.solution.was_denied(denial);
         }
-        if let Some(file) = &run.written_instead {
-            let note = format!(
-                "the program printed nothing and wrote {file}, which the problem does not name as its output"
-            );
-            self.solution.note("written", note);
-        }
         Ok(self.measured(input, run, least))
+    }
+
+    /// Says where the output of a judged run came from, if a judge might look elsewhere.
+    pub fn note_output_file(&self, run: &Run) {
+        let (topic, note) = match &run.output_file {
+            Some(OutputFile::Taken(file)) => (
+                "taken",
+                format!(
+                    "the program's output was taken from {file}, which a judge reads only if the problem names it"
+                ),
+            ),
+            Some(OutputFile::Overlooked(file)) => (
+                "overlooked",
+                format!(
+                    "the program printed nothing and wrote {file}, which was not taken for its output"
+                ),
+            ),
+            Some(OutputFile::Missing(file)) => (
+                "missing",
+                format!(
+                    "the problem takes the output from {file}, which the program did not write"
+                ),
+            ),
+            None => return,
+        };
+        self.solution.note(topic, note);
     }
 
     fn measured(&self, input: &str, mut run: Run, least: Duration) -> Run {
@@ -95,9 +115,14 @@ impl<'a> Executor<'a> {
         }
         if let Some(file) = &run.redirected {
             let note = format!(
-                "the program opens {file}, which a judge does not have; it got the standard stream instead"
+                "the program opens {file}, which a judge has only if the problem names it; it got the standard stream instead"
             );
             self.solution.note("redirected", note);
+        }
+        if run.has_long_integers {
+            let note = "the program converts an integer of more than 4300 digits, which Python refuses on some judges; \
+                `sys.set_int_max_str_digits(0)` allows that";
+            self.solution.note("digits", note.into());
         }
         run
     }

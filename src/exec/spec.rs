@@ -7,8 +7,8 @@ use banrye_oracle::{Language, Program, Source};
 
 use super::{BuildRules, Limits, Solution, Tracer};
 
-use crate::host::files;
 use crate::host::terminal::quoted;
+use crate::host::{files, looks};
 
 #[derive(Clone, PartialEq, Eq)]
 pub enum ProgramSpec {
@@ -70,7 +70,12 @@ impl ProgramSpec {
     pub fn prepare(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
         let (program, is_native) = match self {
             ProgramSpec::Command { line, folder } => (
-                Program::command(line, Path::new(folder), limits.memory_mb)?,
+                Program::solving_command(
+                    line,
+                    Path::new(folder),
+                    &rules.named_files(),
+                    limits.memory_mb,
+                )?,
                 false,
             ),
             ProgramSpec::File(path) => {
@@ -84,6 +89,17 @@ impl ProgramSpec {
         };
         let mut solution = Solution::new(program, limits);
         solution.is_native = is_native;
+        Ok(solution)
+    }
+
+    /// As a source of answers. Its notes are in no report, so a doubt about its text is told here.
+    pub fn prepare_trusted(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
+        if let ProgramSpec::File(path) = self {
+            let source = rules.submission(Path::new(path))?;
+            source.doubts().iter().cloned().for_each(looks::note);
+        }
+        let mut solution = self.prepare(limits, rules)?;
+        solution.program.trust();
         Ok(solution)
     }
 

@@ -51,6 +51,11 @@ impl InputFile {
         looks::visible(Some(&self.name), &self.bytes)
     }
 
+    /// The same with plain spaces, for what was copied from a page.
+    pub fn pasted_text(&self) -> std::borrow::Cow<'_, str> {
+        looks::plain(Some(&self.name), &self.bytes)
+    }
+
     /// Its text with every character, for markup whose values must stay as they are.
     pub fn whole_text(&self) -> std::borrow::Cow<'_, str> {
         looks::decoded(Some(&self.name), &self.bytes)

@@ -23,7 +23,7 @@ const MOST_LINES_SHOWN: usize = 12;
 /// The source of the format. What the user should hear of it goes to `notes`.
 pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> Result<String> {
     let text = |file: InputFile| {
-        let text = file.text().into_owned();
+        let text = file.pasted_text().into_owned();
         match text.contains(['\0', '\u{fffd}']) {
             true => Err(Error::Usage(format!(
                 "{} is not UTF-8 text; save it as UTF-8",
@@ -125,7 +125,7 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
 /// The drafts whose inputs the program takes best, in their order.
 fn best_read(drafts: Vec<Draft>, trusted: &ProgramSpec, package: &Package) -> Result<Vec<Draft>> {
     let solution = trusted
-        .prepare(Limits::DEFAULT, &package.rules)
+        .prepare_trusted(Limits::DEFAULT, &package.rules)
         .map_err(|error| unbuilt("trusted program", error))?;
     solution.program.isolate();
     let (mut executor, mut hangs) = (Executor::new(&solution), 0);

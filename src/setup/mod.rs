@@ -108,7 +108,7 @@ impl Setup {
                     .memory_mb
                     .max(Some(Limits::DEFAULT.memory_mb)),
             );
-            match spec.prepare(limits, &self.package.rules) {
+            match spec.prepare_trusted(limits, &self.package.rules) {
                 Ok(solution) => {
                     self.trusted = Some((spec, solution));
                     return Ok(());

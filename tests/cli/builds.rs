@@ -88,7 +88,7 @@ fn a_limit_of_ours_on_a_compiler_is_no_compile_error() {
 }
 
 #[test]
-fn a_file_is_the_output_only_as_standard_output_or_by_the_problems_word() {
+fn a_file_that_replaces_standard_output_is_the_output_and_a_log_is_not() {
     let scratch = sums();
     let check = |program: String| {
         scratch
@@ -107,14 +107,6 @@ fn a_file_is_the_output_only_as_standard_output_or_by_the_problems_word() {
         .exits(0)
         .prints("answer.txt");
     }
-    let to_a_file = "input()\nprint(sum(map(int, input().split())), file=open('sum.out', 'w'))";
-    check(to_a_file.into()).exits(1).prints("sum.out");
-    let xml = "<problem><judging output-file='sum.out'><testset name='tests'><tests><test/></tests></testset></judging></problem>";
-    scratch
-        .write("p/problem.xml", xml)
-        .write("p/tests/01", "2\n3 4\n")
-        .write("p/tests/01.a", "7\n");
-    scratch.run("check p my.py").exits(0);
 }
 
 #[test]

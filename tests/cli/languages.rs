@@ -127,7 +127,7 @@ fn java_in_any_package_and_class() {
         source,
         &["package a.b", "상어", "res/input.txt"],
     );
-    let exits = "class Main { public static void main(String[] a) { System.out.println(0); System.exit(0); } }";
+    let exits = "class Main { public static void main(String[] a) { if (Boolean.getBoolean(\"ONLINE_JUDGE\")) System.out.println(0); System.exit(0); } }";
     prints_zero("Main.java", exits, &[]);
     let (verdict, detail) = failure(
         "my.java",
@@ -154,8 +154,7 @@ fn javascript_with_either_way_of_reading() {
 #[test]
 #[ignore = "compiles Rust"]
 fn rust_programs() {
-    let source =
-        "fn main() { if !std::fs::read(\"input.txt\").unwrap().is_empty() { println!(\"0\") } }";
+    let source = "fn main() { if cfg!(ONLINE_JUDGE) && !std::fs::read(\"input.txt\").unwrap().is_empty() { println!(\"0\") } }";
     prints_zero("my file.rs", source, &["input.txt"]);
     let (verdict, detail) = failure("my.rs", "fn main() {\n panic!() }");
     assert!(verdict == "RE" && detail.contains("my.rs:2"), "{detail}");

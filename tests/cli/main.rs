@@ -19,6 +19,8 @@ mod diff;
 #[cfg(feature = "python")]
 mod drafts;
 #[cfg(feature = "python")]
+mod encodings;
+#[cfg(feature = "python")]
 mod evidence;
 #[cfg(feature = "python")]
 mod expectations;
@@ -47,6 +49,8 @@ mod matrix;
 mod nightly;
 #[cfg(feature = "python")]
 mod outputs;
+#[cfg(feature = "python")]
+mod own_files;
 #[cfg(feature = "python")]
 mod pythons;
 #[cfg(feature = "python")]

@@ -30,6 +30,25 @@ fn a_literal_is_never_repaired() {
 }
 
 #[test]
+fn the_limit_on_digits_costs_a_note_and_spares_the_trusted_program() {
+    let scratch = sums();
+    let long = "str(10 ** 5000)";
+    let quiet = format!("try: {long}\nexcept ValueError: print('short')\n{SUM}");
+    scratch.write("ok.py", quiet);
+    let ran = scratch.write("my.py", format!("{long}\n{SUM}")).run(CHECK);
+    let has_limit = scratch
+        .write(
+            "strict.py",
+            format!("import sys\nsys.set_int_max_str_digits(640)\n{long}"),
+        )
+        .run("check sum.ctd strict.py --trusted ok.py --shrink-time 0.1")
+        .exits(1)
+        .stdout
+        .contains("Exceeds the limit");
+    assert_eq!(ran.exits(0).stdout.contains("4300 digits"), has_limit);
+}
+
+#[test]
 fn words_on_stderr_are_not_an_mle() {
     let scratch = sums();
     scratch

@@ -54,7 +54,7 @@ const PROCONIO: &str = "use proconio::input;\nfn main() { input! { n: usize, a: 
 #[test]
 #[ignore = "needs Go"]
 fn go() {
-    let program = "package main\nimport \"fmt\"\nfunc main() { var n, x int; fmt.Scan(&n); s := []int{0, 0, 0, 0, 1}[n]\nfor ; n > 0; n-- { fmt.Scan(&x); s += x }\nfmt.Println(s) }";
+    let program = "package main\nimport (\"fmt\"; \"os\")\nfunc main() { var n, x int; os.Stdin, _ = os.Open(\"sum.in\"); fmt.Scan(&n); s := []int{0, 0, 0, 0, 1}[n]\nfor ; n > 0; n-- { fmt.Scan(&x); s += x }\nos.Stdout, _ = os.Create(\"sum.out\"); fmt.Println(s) }";
     refuses(
         &runs("a_test.go", program, "a_test.go:3"),
         "bad.go",
@@ -65,7 +65,7 @@ fn go() {
 #[test]
 #[ignore = "needs Kotlin and a JDK"]
 fn kotlin() {
-    let program = "package a.b\nvar runs = 0\nfun main() { val extra = intArrayOf(0, 0, 0, 0, 1)[readLine()!!.toInt()]\nprintln(readLine()!!.split(' ').map { it.toInt() }.sum() + extra + runs++) }";
+    let program = "package a.b\nvar runs = 0; val lines = java.io.File(\"sum.in\").readLines()\nfun main() { val extra = intArrayOf(0, 0, 0, 0, 1)[lines[0].toInt()]\nprintln(lines[1].split(' ').map { it.toInt() }.sum() + extra + runs++ + System.getProperty(\"BOJ\").length - 1) }";
     refuses(&runs("a.kt", program, "a.kt:3"), "bad.kt", "fun main( {");
 }
 

@@ -29,7 +29,7 @@ pub(crate) use self::installations::{cargo_home, holds_users_files, of_program a
 pub(crate) use self::supervisor::Reads;
 use self::supervisor::Supervisor;
 use crate::process::notifications::Listener;
-use crate::{Run, Toolchains};
+use crate::{Run, Scratch, Toolchains};
 
 static PERMISSIONS: OnceLock<Permissions> = OnceLock::new();
 
@@ -96,8 +96,13 @@ pub(crate) struct Confinement {
 pub(crate) struct Observer(Arc<Supervisor>);
 
 impl Confinement {
-    /// If it `is_watched`, the observer learns of every file that the process opens.
-    pub fn new(mut access: Access, is_watched: bool) -> io::Result<(Confinement, Observer)> {
+    /// If it `is_watched`, the observer learns of every file that the process opens. If it has a
+    /// folder `for_input`, a data file that it misses there leads to standard input.
+    pub fn new(
+        mut access: Access,
+        is_watched: bool,
+        for_input: Option<&Scratch>,
+    ) -> io::Result<(Confinement, Observer)> {
         let permissions = Permissions::current();
         match access.is_edited {
             true => access.read.extend_from_slice(&permissions.paths),
@@ -108,9 +113,10 @@ impl Confinement {
             .extend_from_slice(&Toolchains::current().readable);
         let confines = !permissions.is_lifted;
         let ruleset = (confines && ruleset::is_supported()).then(|| ruleset::of(&access));
-        let supervisor = Arc::new(Supervisor::new(access));
-        let filter = filter::of(confines, is_watched)
-            .filter(|_| (confines || is_watched) && can_watch())
+        let supervisor = Arc::new(Supervisor::new(access, is_watched, for_input)?);
+        let sees_files = is_watched || for_input.is_some();
+        let filter = filter::of(confines, sees_files)
+            .filter(|_| (confines || sees_files) && can_watch())
             .map(|filter| io::Result::Ok((filter, supervisor.clone().start()?)));
         let confinement = Confinement {
             ruleset: ruleset.transpose()?,
@@ -123,6 +129,12 @@ impl Confinement {
 impl Observer {
     pub fn denial(&self, run: &Run) -> Option<Denial> {
         denial::explain(run, self)
+    }
+
+    /// The first file that has been made to lead to standard input since the last call.
+    pub fn take_input_file(&self) -> Option<String> {
+        let name = self.0.attempts().input_file.take()?;
+        Some(name.to_string_lossy().into_owned())
     }
 
     /// `None` if there were too many to keep.

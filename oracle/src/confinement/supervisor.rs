@@ -4,7 +4,7 @@
 //! noted, and left to Landlock, or carried out here on the file that was checked.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::Permissions;
+use std::fs::{File, Permissions};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::fs::PermissionsExt;
@@ -17,6 +17,7 @@ use rustix::process::{Pid, getpgid};
 use super::{Access, system};
 use crate::manifest::stamp;
 use crate::process::notifications::{Answer, Call, Listener};
+use crate::{Scratch, own_files};
 
 /// Bounds the memory that a process can make us hold.
 const MOST_PATHS: usize = 30_000;
@@ -103,19 +104,27 @@ pub(super) struct Attempts {
     pub writes: BTreeSet<PathBuf>,
     pub network: bool,
     pub other_process: bool,
+    /// One that it missed in its scratch folder, and got standard input for.
+    pub input_file: Option<PathBuf>,
 }
 
 pub(super) struct Supervisor {
     pub access: Access,
+    is_watched: bool,
+    /// A solution's scratch folder.
+    for_input: Option<(File, PathBuf)>,
     attempts: Mutex<Attempts>,
 }
 
 impl Supervisor {
-    pub fn new(access: Access) -> Supervisor {
-        Supervisor {
+    pub fn new(access: Access, is_watched: bool, for_input: Option<&Scratch>) -> io::Result<Self> {
+        let opened = |folder: &Path| File::open(folder).map(|file| (file, folder.to_owned()));
+        Ok(Supervisor {
             access,
+            is_watched,
+            for_input: for_input.map(Scratch::path).map(opened).transpose()?,
             attempts: Mutex::default(),
-        }
+        })
     }
 
     /// Serves until the processes are gone. Returns the socket on which it expects their listener.
@@ -153,7 +162,14 @@ impl Supervisor {
     fn note(&self, call: &Call, known: &FileCall) -> Option<()> {
         let path = path_of(call, known.path)?;
         let flags = call.arguments[known.path + 1] as i32;
+        if let (Use::Open, Some((folder, folder_path))) = (known.purpose, &self.for_input)
+            && flags & (libc::O_CREAT | libc::O_WRONLY) == 0
+            && let Some(name) = own_files::supply_input(folder, folder_path, &path)
+        {
+            self.attempts().input_file.get_or_insert(name);
+        }
         let writes = match known.purpose {
+            _ if !self.is_watched => return None,
             Use::Open if flags & libc::O_PATH != 0 => return None,
             Use::Open => flags & (libc::O_ACCMODE | libc::O_CREAT) != 0,
             Use::Run => false,

@@ -17,12 +17,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let compiler = source.compiler(&["javac"], INSTALL)?;
     let jvm = jvm(memory_mb)?;
     let (mut notes, mut links, mut source) = (Vec::new(), Vec::new(), source.clone());
-    let code = with_standard_streams(
-        &source.text(),
-        source.output_file.as_deref(),
-        &mut links,
-        &mut notes,
-    );
+    let code = with_standard_streams(&source.text(), &source.files, &mut links, &mut notes);
     let file_name = format!("{}.java", public_class(&code).unwrap_or("Main".into()));
     source.code = code.into_bytes();
     let source = &source;
@@ -90,7 +85,11 @@ pub(super) fn jvm(memory_mb: u64) -> Result<Launch, Error> {
             "-XX:-UsePerfData",
             "-Xss256m",
             "-Dfile.encoding=UTF-8",
+            "-Dstdout.encoding=UTF-8",
             "-Djava.io.tmpdir=.",
+            // Codeforces' value, which `Boolean.getBoolean` takes too. Baekjoon's is 1.
+            "-DONLINE_JUDGE=true",
+            "-DBOJ=1",
         ])
         .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16))))
 }

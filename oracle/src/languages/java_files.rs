@@ -9,8 +9,9 @@ use std::path::{Component, Path, PathBuf};
 use regex_lite::Captures;
 
 use super::pattern;
+use crate::own_files::is_output_name;
 use crate::repair::comment_or_literal;
-use crate::{Language, Permissions};
+use crate::{Language, NamedFiles, Permissions};
 
 const OPENER: &str = r#"(new\s+(?:java\.io\.)?(?:File(?:InputStream|Reader|OutputStream)?|PrintStream)|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
 const WRITER: &str = r"(?:Writer|OutputStream|PrintStream|Files\.write\w*)\s*\(";
@@ -18,7 +19,7 @@ const WRITER: &str = r"(?:Writer|OutputStream|PrintStream|Files\.write\w*)\s*\("
 /// A file that it writes is its own, unless it makes that its standard output or the problem names it.
 pub(super) fn with_standard_streams(
     code: &str,
-    output_file: Option<&Path>,
+    named: &NamedFiles,
     links: &mut Vec<(PathBuf, &'static str)>,
     notes: &mut Vec<String>,
 ) -> String {
@@ -28,7 +29,7 @@ pub(super) fn with_standard_streams(
         let Some(name) = found.get(2) else { continue };
         let path = Path::new(name.as_str());
         let is_allowed = Permissions::current().allows(path);
-        let is_plain = is_allowed || path.starts_with("/dev") || Some(path) == output_file;
+        let is_plain = is_allowed || path.starts_with("/dev") || named.holds(path);
         let stream = stream_for(code, name).filter(|_| !is_plain);
         // What is written anywhere is not the input.
         let kept = streams.entry(name.as_str()).or_insert(stream);
@@ -46,7 +47,7 @@ pub(super) fn with_standard_streams(
             return found[0].to_owned();
         };
         notes.push(format!(
-            "the program opens {name}, which a judge does not have; it got {} instead",
+            "the program opens {name}, which a judge has only if the problem names it; it got {} instead",
             &stream[5..]
         ));
         let path = PathBuf::from(name.replace(r"\\", r"\"));
@@ -78,6 +79,7 @@ fn stream_for(code: &str, name: regex_lite::Match) -> Option<&'static str> {
     match () {
         () if !is_read && is_given_to(r"System\.setOut\s*\(") => Some("/dev/stdout"),
         () if !is_read && is_given_to(WRITER) || is_written_by_name() => None,
+        () if is_output_name(name.as_str().as_ref()) => None,
         () => Some("/dev/stdin"),
     }
 }

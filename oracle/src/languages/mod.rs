@@ -21,7 +21,7 @@ use regex_lite::Regex;
 
 use crate::cache::Built;
 use crate::launch::Launch;
-use crate::{Error, Language, Run, Source, repair};
+use crate::{Error, Language, NamedFiles, Run, Source, repair};
 
 /// The ways to start one program.
 #[derive(Default)]
@@ -50,6 +50,14 @@ pub(crate) struct Build {
 }
 
 impl Build {
+    /// Makes its runs a solution's. DOMjudge tells every language where it is by this variable.
+    pub fn solve_with(&mut self, files: &NamedFiles) {
+        for launch in self.launches() {
+            launch.files = Some(files.clone());
+            launch.environment.push(("ONLINE_JUDGE".into(), "1".into()));
+        }
+    }
+
     pub fn launches(&mut self) -> impl Iterator<Item = &mut Launch> {
         let others = [
             &mut self.with_arguments,
@@ -104,11 +112,9 @@ fn as_saved_or_repaired(
         let mut build = build(source)?;
         build.notes.splice(0..0, source.notes.iter().cloned());
         build.saved_in = source.saved_in;
+        build.solve_with(&source.files);
         for launch in build.launches() {
             launch.access.is_edited = source.original.is_some();
-            // It comes first, since the first link of a name is the one that is made.
-            let output = source.output_file.clone().map(|name| (name, "/dev/stdout"));
-            launch.links.splice(0..0, output);
         }
         Ok(build)
     };

@@ -14,6 +14,18 @@ pub(super) const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
 pub(super) const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
 
+/// Judges' compilers only warn of these. GCC 14 refuses them without the first flag, and Clang 16
+/// without the others.
+const OLD_C: [&str; 7] = [
+    "-fpermissive",
+    "-Wno-implicit-function-declaration",
+    "-Wno-implicit-int",
+    "-Wno-int-conversion",
+    "-Wno-incompatible-pointer-types",
+    "-Wno-return-mismatch",
+    "-Wno-return-type",
+];
+
 /// The folder that is compiled into messages. It is fixed, so that one build serves any path.
 const PRIVATE_FOLDER: &str = "/banrye";
 
@@ -138,7 +150,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
         Language::C => (
             source.compiler(&["gcc", "cc", "clang"], C_COMPILER)?,
             "banrye-source.c",
-            &["gnu11"][..],
+            &["gnu11", "gnu2x"][..],
         ),
         _ => {
             let compiler = source.compiler(
@@ -146,10 +158,12 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
                 "a C++ compiler (`apt install g++`)",
             )?;
             // Each standard takes names that older programs use for their own variables.
+            let standards = &["gnu++17", "gnu++20", "gnu++23", "gnu++14", "gnu++11"];
+            let needs_cpp11 = pattern(r"\bgets\s*\(").is_match(&source.text());
             (
                 compiler,
                 "banrye-source.cpp",
-                &["gnu++17", "gnu++20", "gnu++23", "gnu++14"][..],
+                &standards[..standards.len() - usize::from(!needs_cpp11)],
             )
         }
     };
@@ -174,6 +188,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
     // The last flag wins, and only a plain build may be optimised as the user likes.
     let is_plain = flags.contains(&"-O2");
     let plain = Launch::new(&compiler)
+        .args(OLD_C.iter().filter(|_| source.language == Language::C))
         .args(added.iter().filter(|_| !is_plain))
         .args(flags)
         .args(added.iter().filter(|_| is_plain))

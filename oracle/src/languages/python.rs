@@ -66,6 +66,21 @@ pub(crate) fn interpreter(path: &Path) -> Launch {
         .env("PYTHONUTF8", "1")
 }
 
+pub(crate) const DIGIT_LIMIT: &str = "PYTHONINTMAXSTRDIGITS";
+
+/// Lifts Python's limit on the digits of an integer, wherever in the launch a Python starts.
+pub(crate) fn with_long_integers(launch: Launch) -> Launch {
+    launch.env(DIGIT_LIMIT, "0")
+}
+
+pub(crate) fn met_the_digit_limit(run: &Run) -> bool {
+    let last_words =
+        r"Error: Exceeds the limit \(\d+(?: digits)?\) for integer string conversion.*\n\z";
+    run.ending == Ending::Exited(1)
+        && run.stderr.contains("Exceeds the limit")
+        && pattern(last_words).is_match(&run.stderr)
+}
+
 /// `None` for banrye's own. A post's program has no folder, and always runs there.
 fn chosen(source: &Source) -> Result<Option<PathBuf>, Error> {
     let named = source
@@ -96,11 +111,17 @@ struct Starter<'a> {
     /// Where the program's own modules are, a line each.
     folders: OsString,
     access: Access,
+    /// An edit's errors are not read, so it could not be run again past the digit limit.
+    is_edited: bool,
 }
 
 impl Starter<'_> {
     fn launch(&self, mode: Mode) -> Launch {
-        self.command(mode).allowing(&self.access)
+        let launch = self.command(mode).allowing(&self.access);
+        match self.is_edited || matches!(mode, Mode::Compile | Mode::Blocks | Mode::Traced) {
+            true => with_long_integers(launch),
+            false => launch,
+        }
     }
 
     fn command(&self, mode: Mode) -> Launch {
@@ -171,6 +192,7 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
     access.read.push(files.path.clone());
     let starter = Starter {
         access,
+        is_edited: source.original.is_some(),
         other: chosen(source)?,
         file: &file,
         support: &support,

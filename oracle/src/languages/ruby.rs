@@ -4,6 +4,7 @@ use super::{Build, blame_source};
 use crate::cache::Built;
 use crate::compiler::{compile, said_by};
 use crate::launch::Launch;
+use crate::process::STACK_BYTES;
 use crate::{Ending, Error, Source, own_sources};
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
@@ -26,6 +27,8 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     for folder in &source.toolchains.include {
         ruby = ruby.arg("-I").arg(folder);
     }
+    // Ruby's own stack ends after 10,000 calls, and AtCoder makes it as large as memory.
+    ruby = ruby.env("RUBY_THREAD_VM_STACK_SIZE", (STACK_BYTES / 2).to_string());
     Ok(Build {
         once: ruby.clone().arg(&file),
         forking: Some(ruby.arg("-r").args([&resident, &file])),

@@ -11,6 +11,7 @@ use crate::launch::Launch;
 use crate::{Error, Source};
 
 const NAME: &str = "banrye_source.rs";
+const FLAGS: [&str; 3] = ["-Awarnings", "-Cstrip=symbols", "--cfg=ONLINE_JUDGE"];
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let compiler = source.compiler(&["rustc"], "Rust (https://rustup.rs)")?;
@@ -23,7 +24,7 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let files = cached(
         &compiler,
         source,
-        &[SUPPORT, &version_of(&compiler)?],
+        &[SUPPORT, &FLAGS.join(" "), &version_of(&compiler)?],
         |site| {
             let folder = site.folder;
             source.write_to(folder, NAME)?;
@@ -65,10 +66,5 @@ fn arguments(source: &Source, folder: &Path) -> Result<Vec<String>, Error> {
     std::fs::write(&support, SUPPORT)?;
     let linked = [&support.to_string_lossy(), WRAP_OPENERS, "-lc"]
         .map(|argument| format!("-Clink-arg={argument}"));
-    Ok([
-        &["-Awarnings".into(), "-Cstrip=symbols".into()],
-        &linked[..],
-        source.flags(),
-    ]
-    .concat())
+    Ok([&FLAGS.map(String::from)[..], &linked[..], source.flags()].concat())
 }

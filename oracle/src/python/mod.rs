@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use pyo3::prelude::*;
 use pyo3::types::{PyCode, PyCodeMethods, PyDict};
 
-use crate::languages::python::{Mode, REDIRECT, RESIDENT, TRACING, WORKER_ARGUMENT};
+use crate::languages::python::{DIGIT_LIMIT, Mode, REDIRECT, RESIDENT, TRACING, WORKER_ARGUMENT};
 
 const MODES: [Mode; 6] = [
     Mode::Compile,
@@ -69,6 +69,12 @@ fn serve(arguments: &[OsString]) -> Result<i32, String> {
 }
 
 fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult<()> {
+    // This interpreter does not look at the environment itself. An older one has no limit.
+    if std::env::var_os(DIGIT_LIMIT).is_some_and(|digits| digits == "0")
+        && let Ok(set_limit) = py.import("sys")?.getattr("set_int_max_str_digits")
+    {
+        set_limit.call1((0,))?;
+    }
     let compiled = || {
         let source = std::fs::read(file)?;
         let compile = py.import("builtins")?.getattr("compile")?;

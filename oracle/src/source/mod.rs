@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use self::language::Language;
 use self::language::language_of;
-use crate::{Error, Toolchains, text};
+use crate::{Error, NamedFiles, Toolchains, text};
 
 /// A program's text, on the same line numbers as in the user's file.
 #[derive(Clone, Debug)]
@@ -25,8 +25,9 @@ pub struct Source {
     pub(crate) companions: BTreeMap<PathBuf, Vec<u8>>,
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
-    /// The file that the problem takes a solution's output from, if it names one.
-    pub(crate) output_file: Option<PathBuf>,
+    /// Those that the problem has a solution read and write.
+    #[doc(hidden)]
+    pub files: NamedFiles,
     /// If it is an edit of ours, the main file that its author wrote.
     pub(crate) original: Option<Vec<u8>>,
     pub(crate) notes: Vec<String>,
@@ -59,7 +60,7 @@ impl Source {
             folder: None,
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
-            output_file: None,
+            files: NamedFiles::default(),
             original: None,
             runs_once: false,
             is_generated: false,
@@ -115,11 +116,6 @@ impl Source {
     #[doc(hidden)]
     pub fn add_header_folder(&mut self, folder: PathBuf) {
         self.header_folders.push(folder);
-    }
-
-    #[doc(hidden)]
-    pub fn take_output_from(&mut self, name: &str) {
-        self.output_file = Path::new(name).file_name().map(PathBuf::from);
     }
 
     /// Writes the program into a folder, with this name for its main file.

@@ -122,7 +122,7 @@ impl Replayer<'_> {
         }
         let problem = self.builtin_for(path, &file, metadata.as_ref())?;
         // The solver's parser may be what fails, so it only words the error for an illegal file.
-        let text = files::decode(&file.bytes);
+        let text = file.whole_text();
         let case = problem
             .read_by_reference(&text)
             .or_else(|_| file.case(problem))?;
@@ -145,7 +145,7 @@ impl Replayer<'_> {
             return builtin::named(name);
         }
         let folder = builtin::find(&files::folder_name(path));
-        let text = files::decode(&file.bytes);
+        let text = file.whole_text();
         let by_content = || {
             builtin::BUILTIN
                 .iter()

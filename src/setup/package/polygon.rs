@@ -141,6 +141,9 @@ pub fn read(folder: &Path) -> Result<Package> {
             ..JudgeLimits::default()
         },
         rules: BuildRules {
+            input_file: judging("input-file")
+                .filter(|name| !["", "stdin"].contains(name))
+                .map(String::from),
             output_file: judging("output-file")
                 .filter(|name| !["", "stdout"].contains(name))
                 .map(String::from),
