@@ -15,8 +15,8 @@ pub(crate) struct Launch {
     pub environment: Vec<(OsString, OsString)>,
     /// Variables that it does not inherit.
     pub unset: Vec<OsString>,
-    /// Names in its scratch folder, and the standard streams that they lead to.
-    pub links: Vec<(PathBuf, &'static str)>,
+    /// Names in its scratch folder, and the standard streams or data files that they lead to.
+    pub links: Vec<(PathBuf, PathBuf)>,
     /// A solution may use files for its streams. Files open as they are named for any other process.
     pub files: Option<NamedFiles>,
     /// Where it runs, if not in its scratch folder.
@@ -70,6 +70,17 @@ impl Launch {
     pub fn reading(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         self.access.read.extend(paths.into_iter().map(Into::into));
         self
+    }
+
+    /// Lets it read all in a folder, by the same names in its working folder.
+    pub fn link_to_all_in(&mut self, folder: &Path) -> std::io::Result<()> {
+        for entry in std::fs::read_dir(folder)? {
+            let entry = entry?;
+            self.links
+                .insert(0, (entry.file_name().into(), entry.path()));
+        }
+        self.access.read.push(folder.to_owned());
+        Ok(())
     }
 
     pub fn writing(mut self, path: impl Into<PathBuf>) -> Self {

@@ -39,6 +39,14 @@ impl NamedFiles {
         }
     }
 
+    /// For a judge that may take the standard streams too.
+    pub fn leniently(self) -> NamedFiles {
+        NamedFiles {
+            is_lenient: true,
+            ..self
+        }
+    }
+
     pub(crate) fn input(&self) -> Option<&str> {
         self.input.as_deref()
     }

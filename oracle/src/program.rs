@@ -56,10 +56,9 @@ impl Program {
         settings: &Path,
         memory_mb: u64,
     ) -> Result<Program, Error> {
-        Ok(Program::new(
-            languages::native::hosted(source, runtime, worker, settings)?,
-            memory_mb,
-        ))
+        let mut build = languages::native::hosted(source, runtime, worker, settings)?;
+        build.bring_data_of(source)?;
+        Ok(Program::new(build, memory_mb))
     }
 
     /// A shell command. Words that name files in `folder` still do, though it runs elsewhere.
@@ -82,9 +81,9 @@ impl Program {
         Ok(Program::new(build, memory_mb))
     }
 
-    /// A script that may read all of the folder that it is in.
-    pub fn script(path: &Path, memory_mb: u64) -> Program {
-        Program::new(languages::command::script(path), memory_mb)
+    /// A script that finds all of the folder that it is in in its working folder too.
+    pub fn script(path: &Path, memory_mb: u64) -> Result<Program, Error> {
+        Ok(Program::new(languages::command::script(path)?, memory_mb))
     }
 
     fn new(mut build: Build, memory_mb: u64) -> Program {
@@ -108,6 +107,18 @@ impl Program {
         for files in self.build.launches().flat_map(|launch| &mut launch.files) {
             files.is_lenient = true;
         }
+    }
+
+    /// Makes it a generator, a validator or a checker, for which files open as they are named.
+    pub fn into_tool(mut self) -> Program {
+        self.trust();
+        for launch in self.build.launches() {
+            launch
+                .environment
+                .push(("BANRYE_PLAIN_FILES".into(), "1".into()));
+            launch.files = None;
+        }
+        self
     }
 
     /// What had to be changed or forgiven, which a judge might refuse.
@@ -188,8 +199,8 @@ impl Program {
         })
     }
 
-    /// Runs a generator or a checker in a new process, where files open as they are named. It may
-    /// read and write in the folder that is `lent` to it.
+    /// Runs a [tool](Program::into_tool) in a new process. It may read and write in the folder that
+    /// is `lent` to it.
     pub fn run_tool(
         &self,
         arguments: &[&OsStr],
@@ -202,9 +213,8 @@ impl Program {
             .with_arguments
             .as_ref()
             .filter(|_| !arguments.is_empty());
-        let launch = passing.unwrap_or(&self.build.once).clone().args(arguments);
-        let mut launch = python::with_long_integers(launch).env("BANRYE_PLAIN_FILES", "1");
-        launch.files = None;
+        let launch = self.as_of_now(passing.unwrap_or(&self.build.once));
+        let mut launch = launch.into_owned().args(arguments);
         if let Some(folder) = lent {
             launch = launch.lending(folder.path());
         }

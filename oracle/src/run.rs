@@ -41,6 +41,9 @@ pub struct Run {
     pub stdout: String,
     /// Its error output, without the middle if that is long.
     pub stderr: String,
+    /// The whole length of its error output.
+    #[doc(hidden)]
+    pub error_bytes: u64,
     /// Wall-clock time.
     pub elapsed: Duration,
     /// A local file that the program opened in place of a standard stream.

@@ -51,7 +51,7 @@ pub(crate) struct Session {
     keeps_errors: bool,
     processor_time: Option<Duration>,
     observer: Observer,
-    links: Vec<(PathBuf, &'static str)>,
+    links: Vec<(PathBuf, PathBuf)>,
     files: Option<NamedFiles>,
     folder: Scratch,
 }
@@ -60,13 +60,13 @@ impl Session {
     pub fn start(launch: &Launch, input: &[u8], is_watched: bool) -> Result<Session, Error> {
         let folder = Scratch::new()?;
         let named_input = launch.files.as_ref().and_then(NamedFiles::input);
-        let named_input = named_input.map(|name| (name.into(), "/dev/stdin"));
+        let named_input = named_input.map(|name| (name.into(), "/dev/stdin".into()));
         let links = Vec::from_iter(named_input.into_iter().chain(launch.links.clone()));
-        for (name, stream) in &links {
+        for (name, target) in &links {
             let link = folder.path().join(name);
             // A name may come twice, or be a folder of another. The program then finds what is there.
             let _ = link.parent().map(std::fs::create_dir_all);
-            let _ = std::os::unix::fs::symlink(stream, link);
+            let _ = std::os::unix::fs::symlink(target, link);
         }
         let stream = |name| memfd_create(name, MemfdFlags::CLOEXEC).map(File::from);
         let streams = [stream("stdin")?, stream("stdout")?, stream("stderr")?];
@@ -173,12 +173,13 @@ impl Session {
         let whole = !matches!(ending, Ending::Flooded | Ending::TimedOut);
         let stderr = read(&self.streams[2], lengths[1], self.keeps_errors)?;
         let mut stderr = String::from_utf8_lossy(&stderr).into_owned();
-        let mut redirected = None;
+        let (mut redirected, mut error_bytes) = (None, lengths[1]);
         while let Some(start) = stderr.find(REDIRECT_MARK) {
             let end = stderr[start..]
                 .find('\n')
                 .map_or(stderr.len(), |at| start + at + 1);
             let line: String = stderr.drain(start..end).collect();
+            error_bytes = error_bytes.saturating_sub(line.len() as u64);
             redirected.get_or_insert(line[REDIRECT_MARK.len()..].trim_end().to_owned());
         }
         let redirected = self.observer.take_input_file().or(redirected);
@@ -219,6 +220,7 @@ impl Session {
             stdout,
             raw_stdout,
             stderr,
+            error_bytes,
             elapsed,
             processor_time: self.processor_time.take(),
             redirected,
@@ -232,7 +234,10 @@ impl Session {
         let Some(named) = &self.files else {
             return Ok(Output::Printed);
         };
-        let linked = self.links.iter().filter(|(_, to)| *to == "/dev/stdin");
+        let linked = self
+            .links
+            .iter()
+            .filter(|(_, to)| to == Path::new("/dev/stdin"));
         let linked = linked.map(|(name, _)| name.as_path());
         let inputs = Vec::from_iter(linked.chain(opened.map(Path::new)));
         let has_printed = !printed.trim_ascii_start().is_empty();

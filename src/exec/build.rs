@@ -20,12 +20,11 @@ pub struct BuildRules {
     pub constants: Constants,
     /// Whether the constants leave submissions alone.
     pub has_plain_submissions: bool,
-    /// Holds a folder of files for the submissions of each language.
+    /// Holds a folder of files for the submissions of each language. A judge that has one leaves a
+    /// submission's data files in its working folder.
     pub include: Option<PathBuf>,
-    /// The file that solutions read their input from, if the problem names one.
-    pub input_file: Option<String>,
-    /// The file that solutions write their output to, if the problem names one.
-    pub output_file: Option<String>,
+    /// Those that the problem has solutions read and write.
+    pub files: NamedFiles,
     /// Headers that the problem's own tools would generate, by name.
     pub headers: Vec<(&'static str, String)>,
     /// Where the headers are that all of the problem set shares.
@@ -38,7 +37,9 @@ pub struct BuildRules {
 impl BuildRules {
     /// A checker, validator or generator.
     pub fn tool(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
-        self.source(path, &self.constants)
+        let mut source = self.source(path, &self.constants)?;
+        source.brings_data = true;
+        Ok(source)
     }
 
     fn source(&self, path: &Path, constants: &Constants) -> Result<Source, banrye_oracle::Error> {
@@ -70,17 +71,14 @@ impl BuildRules {
         Ok(source)
     }
 
-    pub fn named_files(&self) -> NamedFiles {
-        NamedFiles::new(self.input_file.as_deref(), self.output_file.as_deref())
-    }
-
     /// A solution, with the files that the problem includes in every one.
     pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
         let mut source = match self.has_plain_submissions {
             true => self.source(path, &Constants::default())?,
-            false => self.tool(path)?,
+            false => self.source(path, &self.constants)?,
         };
-        source.files = self.named_files();
+        source.files = self.files.clone();
+        source.brings_data = self.include.is_some();
         let code = kattis_code(source.language()).unwrap_or("default");
         let mut folders = self
             .include

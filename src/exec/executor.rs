@@ -98,6 +98,7 @@ impl<'a> Executor<'a> {
     fn measured(&self, input: &str, mut run: Run, least: Duration) -> Run {
         let (size, limits) = (size_of(input), self.solution.limits);
         if let Ending::Exited(_) | Ending::Signalled(_) = run.ending {
+            let written = run.output().len() as u64 + run.error_bytes;
             let taken = run
                 .processor_time
                 .filter(|_| limits.is_judges_time)
@@ -106,7 +107,7 @@ impl<'a> Executor<'a> {
                 run.ending = Ending::TimedOut;
             } else if limits
                 .output_mb
-                .is_some_and(|most| run.output().len() as u64 > most.saturating_mul(1 << 20))
+                .is_some_and(|most| written > most.saturating_mul(1 << 20))
             {
                 run.ending = Ending::Flooded;
             } else {

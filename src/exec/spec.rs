@@ -70,12 +70,7 @@ impl ProgramSpec {
     pub fn prepare(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
         let (program, is_native) = match self {
             ProgramSpec::Command { line, folder } => (
-                Program::solving_command(
-                    line,
-                    Path::new(folder),
-                    &rules.named_files(),
-                    limits.memory_mb,
-                )?,
+                Program::solving_command(line, Path::new(folder), &rules.files, limits.memory_mb)?,
                 false,
             ),
             ProgramSpec::File(path) => {

@@ -51,7 +51,10 @@ impl Tool {
 
     fn of_program(role: &str, program: Result<Program, banrye_oracle::Error>) -> Result<Tool> {
         Ok(Tool {
-            program: program.map_err(|error| unbuilt(role, error))?.into(),
+            program: program
+                .map_err(|error| unbuilt(role, error))?
+                .into_tool()
+                .into(),
             role: role.into(),
             time: TOOL_TIME,
             _folder: None,
@@ -126,7 +129,10 @@ fn by_scripts(copy: &Scratch, memory: u64) -> Result<Program, banrye_oracle::Err
     let folder = copy.path();
     if folder.join("build").is_file() {
         let script = Program::command(r#"cd "$1"; exec sh -c '"$PWD/build"'"#, folder, memory)?;
-        let run = script.run_tool(&[folder.as_ref()], b"", Some(copy), 10 * TOOL_TIME)?;
+        let run =
+            script
+                .into_tool()
+                .run_tool(&[folder.as_ref()], b"", Some(copy), 10 * TOOL_TIME)?;
         if run.ending != Ending::Exited(0) || !folder.join("run").is_file() {
             run.unless_denied("a build script")?;
             return Err(banrye_oracle::Error::Compile(format!(
@@ -135,5 +141,5 @@ fn by_scripts(copy: &Scratch, memory: u64) -> Result<Program, banrye_oracle::Err
             )));
         }
     }
-    Ok(Program::script(&folder.join("run"), memory))
+    Program::script(&folder.join("run"), memory)
 }

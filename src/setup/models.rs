@@ -261,7 +261,7 @@ fn length(path: &Path) -> u64 {
 
 fn text_of(path: &Path) -> Option<String> {
     let text = InputFile::read(path).ok()?.text().replace("\r\n", "\n");
-    Some(if text.ends_with('\n') {
+    Some(if text.is_empty() || text.ends_with('\n') {
         text
     } else {
         text + "\n"

@@ -123,7 +123,7 @@ fn nothing_is_let_through_by_tests_that_are_not_there() {
         .run("audit p")
         .exits(0)
         .prints("not every test could be run")
-        .prints("there is no secret test");
+        .prints("has yet to make the secret tests");
 }
 
 #[test]

@@ -186,9 +186,35 @@ fn limits_constants_and_included_files_apply() {
     check(&scratch, "room = b'x' * (150 << 20)\nprint(input())")
         .exits(1)
         .prints(": memory limit");
-    check(&scratch, "print(input(), ' ' * (2 << 20))")
-        .exits(1)
-        .prints("OLE: ");
+    for flood in [
+        "print(input(), ' ' * (2 << 20))",
+        "import sys\nprint(input())\nprint(' ' * (2 << 20), file=sys.stderr)",
+    ] {
+        check(&scratch, flood).exits(1).prints("OLE: ");
+    }
+}
+
+#[test]
+fn a_program_finds_the_data_files_of_its_folder() {
+    let python =
+        "import sys\nsys.exit(42 if input() in open('lists/odd.txt').read().split() else 43)";
+    let script = "#!/bin/sh\nread n; grep -qx $n lists/odd.txt && exit 42";
+    for (name, validator) in [("main.py", python), ("run", script)] {
+        let scratch = package(&[
+            ("input_validators/n.ctd", "INT(1,6) NEWLINE"),
+            (&format!("input_validators/v/{name}"), validator),
+            ("input_validators/v/lists/odd.txt", "1\n3\n5\n"),
+            ("include/default/zero.txt", "0"),
+        ]);
+        scratch.run_with("validate p", "3\n").exits(0);
+        scratch.run_with("validate p", "4\n").exits(2);
+        check(
+            &scratch,
+            "print(int(open('zero.txt').read()) + (int(input()) | 1))",
+        )
+        .exits(0)
+        .prints("in 3 cases");
+    }
 }
 
 #[test]

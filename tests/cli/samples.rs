@@ -209,6 +209,21 @@ fn a_tasks_limits_hold_and_replay_keeps_them() {
 }
 
 #[test]
+fn a_task_names_its_files_and_a_program_may_still_print() {
+    let scratch = contest();
+    let files = r#"{"input": {"type": "file", "fileName": "a.in"}, "output": {"type": "file", "fileName": "b.log"},"#;
+    scratch.write("task.json", TASK.replacen('{', files, 1));
+    let to_files = "import sys\nsys.stdin = open('a.in')\nprint = lambda it: open('b.log', 'w').write(str(it))\n";
+    for start in ["", to_files] {
+        scratch
+            .write("my.py", format!("{start}{SUM}"))
+            .run("check task.json my.py")
+            .exits(0)
+            .prints("only from b.log");
+    }
+}
+
+#[test]
 fn a_suite_of_cargo_compete_brings_its_tolerance_and_its_further_files() {
     let scratch = contest();
     let float = SUITE.replace("Lines", "{Float: {absolute_error: 1e-3}}");

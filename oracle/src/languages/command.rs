@@ -67,7 +67,7 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     if std::env::var_os("CLASSPATH").is_none() {
         once = once.env("CLASSPATH", folder);
     }
-    once.links.push(("input.txt".into(), "/dev/stdin"));
+    once.links.push(("input.txt".into(), "/dev/stdin".into()));
     // A line that does not place the arguments itself gets them at its end.
     let places_them = pattern(r"\$\{?[1-9@*]").is_match(&line);
     let passing = line.trim_end().to_owned() + if places_them { "" } else { r#" "$@""# };
@@ -82,17 +82,17 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
 }
 
 /// Through the shell, which also runs a script that names no interpreter.
-pub(crate) fn script(path: &Path) -> Build {
-    let once = Launch::new("/bin/sh")
+pub(crate) fn script(path: &Path) -> Result<Build, Error> {
+    let mut once = Launch::new("/bin/sh")
         .args(["-c", r#"exec "$0" "$@""#])
-        .arg(path);
-    Build {
-        once: once
-            .reading(path.parent())
-            .reading(installation(path))
-            .env("PYTHONDONTWRITEBYTECODE", "1"),
+        .arg(path)
+        .reading(installation(path))
+        .env("PYTHONDONTWRITEBYTECODE", "1");
+    once.link_to_all_in(path.parent().unwrap_or(path))?;
+    Ok(Build {
+        once,
         ..Build::default()
-    }
+    })
 }
 
 /// A word may hold several names, as in `--table=a`, `a:b`, `a|b` or a quoted command.

@@ -17,7 +17,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let compiler = source.compiler(&["javac"], INSTALL)?;
     let jvm = jvm(memory_mb)?;
     let (mut notes, mut links, mut source) = (Vec::new(), Vec::new(), source.clone());
-    let code = with_standard_streams(&source.text(), &source.files, &mut links, &mut notes);
+    let code = with_standard_streams(&source, &mut links, &mut notes);
     let file_name = format!("{}.java", public_class(&code).unwrap_or("Main".into()));
     source.code = code.into_bytes();
     let source = &source;

@@ -11,25 +11,27 @@ use regex_lite::Captures;
 use super::pattern;
 use crate::own_files::is_output_name;
 use crate::repair::comment_or_literal;
-use crate::{Language, NamedFiles, Permissions};
+use crate::{Language, Permissions, Source};
 
 const OPENER: &str = r#"(new\s+(?:java\.io\.)?(?:File(?:InputStream|Reader|OutputStream)?|PrintStream)|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
 const WRITER: &str = r"(?:Writer|OutputStream|PrintStream|Files\.write\w*)\s*\(";
 
 /// A file that it writes is its own, unless it makes that its standard output or the problem names it.
 pub(super) fn with_standard_streams(
-    code: &str,
-    named: &NamedFiles,
-    links: &mut Vec<(PathBuf, &'static str)>,
+    source: &Source,
+    links: &mut Vec<(PathBuf, PathBuf)>,
     notes: &mut Vec<String>,
 ) -> String {
+    let code = &*source.text();
     let openers = pattern(&format!("{OPENER}|{}", comment_or_literal(Language::Java)));
     let mut streams = BTreeMap::new();
     for found in openers.captures_iter(code) {
         let Some(name) = found.get(2) else { continue };
         let path = Path::new(name.as_str());
         let is_allowed = Permissions::current().allows(path);
-        let is_plain = is_allowed || path.starts_with("/dev") || named.holds(path);
+        let is_there =
+            source.files.holds(path) || source.data_files().any(|(own, _)| path.ends_with(own));
+        let is_plain = is_allowed || path.starts_with("/dev") || is_there;
         let stream = stream_for(code, name).filter(|_| !is_plain);
         // What is written anywhere is not the input.
         let kept = streams.entry(name.as_str()).or_insert(stream);
@@ -57,7 +59,7 @@ pub(super) fn with_standard_streams(
         if !stays_inside || path.file_name().is_none() {
             return format!("{}(\"{stream}\"", &found[1]);
         }
-        links.push((path, stream));
+        links.push((path, stream.into()));
         found[0].to_owned()
     };
     openers.replace_all(code, redirect).into_owned()

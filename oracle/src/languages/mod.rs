@@ -21,7 +21,7 @@ use regex_lite::Regex;
 
 use crate::cache::Built;
 use crate::launch::Launch;
-use crate::{Error, Language, NamedFiles, Run, Source, repair};
+use crate::{Error, Language, NamedFiles, Run, Scratch, Source, repair};
 
 /// The ways to start one program.
 #[derive(Default)]
@@ -47,6 +47,8 @@ pub(crate) struct Build {
     pub blocks: crate::BlockLines,
     /// Each launch may read them.
     pub files: Option<Built>,
+    /// Holds the files that each launch finds in its working folder.
+    pub data: Option<Scratch>,
 }
 
 impl Build {
@@ -56,6 +58,17 @@ impl Build {
             launch.files = Some(files.clone());
             launch.environment.push(("ONLINE_JUDGE".into(), "1".into()));
         }
+    }
+
+    pub fn bring_data_of(&mut self, source: &Source) -> Result<(), Error> {
+        if source.data_files().next().is_some() {
+            let data = Scratch::new()?;
+            crate::source::write_files(source.data_files(), data.path())?;
+            self.launches()
+                .try_for_each(|launch| launch.link_to_all_in(data.path()))?;
+            self.data = Some(data);
+        }
+        Ok(())
     }
 
     pub fn launches(&mut self) -> impl Iterator<Item = &mut Launch> {
@@ -113,6 +126,7 @@ fn as_saved_or_repaired(
         build.notes.splice(0..0, source.notes.iter().cloned());
         build.saved_in = source.saved_in;
         build.solve_with(&source.files);
+        build.bring_data_of(source)?;
         for launch in build.launches() {
             launch.access.is_edited = source.original.is_some();
         }

@@ -28,6 +28,9 @@ pub struct Source {
     /// Those that the problem has a solution read and write.
     #[doc(hidden)]
     pub files: NamedFiles,
+    /// Whether its data files are in its working folder. A contestant's `input.txt` must not be.
+    #[doc(hidden)]
+    pub brings_data: bool,
     /// If it is an edit of ours, the main file that its author wrote.
     pub(crate) original: Option<Vec<u8>>,
     pub(crate) notes: Vec<String>,
@@ -61,6 +64,7 @@ impl Source {
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
             files: NamedFiles::default(),
+            brings_data: false,
             original: None,
             runs_once: false,
             is_generated: false,
@@ -120,11 +124,7 @@ impl Source {
 
     /// Writes the program into a folder, with this name for its main file.
     pub(crate) fn write_to(&self, folder: &Path, name: &str) -> Result<PathBuf, Error> {
-        for (path, bytes) in &self.companions {
-            let path = folder.join(path);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            std::fs::write(path, bytes)?;
-        }
+        write_files(&self.companions, folder)?;
         std::fs::write(folder.join(name), &self.code)?;
         Ok(folder.join(name))
     }
@@ -156,10 +156,34 @@ impl Source {
         self.toolchains.flags(self.language)
     }
 
+    /// The companions that it finds in its working folder.
+    pub(crate) fn data_files(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
+        let is_header = |path: &Path| {
+            ["h", "hpp"]
+                .iter()
+                .any(|it| path.extension() == Some(it.as_ref()))
+        };
+        let is_data = move |path: &Path| language_of(path).is_none() && !is_header(path);
+        self.companions
+            .iter()
+            .filter(move |(path, _)| self.brings_data && is_data(path))
+    }
+
     /// The companions that a compiler must be given too.
     pub(crate) fn other_units(&self) -> impl Iterator<Item = &PathBuf> {
         self.companions
             .keys()
             .filter(|path| language_of(path) == Some(self.language))
     }
+}
+
+pub(crate) fn write_files<'a>(
+    files: impl IntoIterator<Item = (&'a PathBuf, &'a Vec<u8>)>,
+    folder: &Path,
+) -> std::io::Result<()> {
+    files.into_iter().try_for_each(|(path, bytes)| {
+        let path = folder.join(path);
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        std::fs::write(path, bytes)
+    })
 }

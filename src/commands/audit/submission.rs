@@ -15,6 +15,8 @@ use crate::setup::{Setup, Submission, Verdicts, gist};
 use crate::store::{Failure, SavedVerdict, SubmissionAudit};
 
 const LET_THROUGH: &str = "the tests let it through";
+/// Filling the memory can take this machine longer than the judge's, and must not become a timeout.
+const TIME_LIMITS_TO_CRASH: u32 = 5;
 
 /// One submission, and what is known of it so far.
 pub struct Entrant<'a> {
@@ -129,11 +131,16 @@ impl<'a> Entrant<'a> {
         let (mut solution, expected) = (self.compile()?, &self.submission.expected);
         // A derived limit may be too tight, since not every accepted program runs here.
         let must_finish = |test: &Test| !expected.permitted_on(&test.places).meets(Verdicts::TLE);
-        self.run_tests(
-            &mut solution,
-            derived_time.and(Some(TOOL_TIME)),
-            must_finish,
-        )?;
+        let must_crash = expected.failure().is_some_and(|it| {
+            !it.meets(Verdicts::WA | Verdicts::TLE) && it.meets(Verdicts::RE | Verdicts::MLE)
+        });
+        let time_to_crash = solution
+            .limits
+            .time
+            .filter(|_| must_crash)
+            .map(|time| time * TIME_LIMITS_TO_CRASH);
+        let time = derived_time.and(Some(TOOL_TIME)).or(time_to_crash);
+        self.run_tests(&mut solution, time, must_finish)?;
         self.run_tests(&mut solution, derived_time, |_| true)?;
         self.report_tests();
         if self.is_trusted() {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use banrye_oracle::NamedFiles;
 use roxmltree::{Document, Node};
 
 use super::additions::Places;
@@ -141,12 +142,10 @@ pub fn read(folder: &Path) -> Result<Package> {
             ..JudgeLimits::default()
         },
         rules: BuildRules {
-            input_file: judging("input-file")
-                .filter(|name| !["", "stdin"].contains(name))
-                .map(String::from),
-            output_file: judging("output-file")
-                .filter(|name| !["", "stdout"].contains(name))
-                .map(String::from),
+            files: NamedFiles::new(
+                judging("input-file").filter(|name| !["", "stdin"].contains(name)),
+                judging("output-file").filter(|name| !["", "stdout"].contains(name)),
+            ),
             ..BuildRules::default()
         },
         ..Package::default()

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use banrye_oracle::NamedFiles;
 use serde_json::Value;
 
 use super::listed_test;
@@ -70,8 +71,18 @@ pub fn read(path: &Path) -> Result<Package> {
         has_baekjoons_allowances: is_on_baekjoon(&task["url"]),
         ..JudgeLimits::default()
     };
-    let file = Some(&task["output"]).filter(|output| output["type"] == "file");
-    package.rules.output_file = file.and_then(|file| Some(file["fileName"].as_str()?.into()));
+    // Some judges that name files take the standard streams as well, and the task does not say which.
+    let [input, output] = ["input", "output"].map(|stream| {
+        task[stream]["fileName"]
+            .as_str()
+            .filter(|_| task[stream]["type"] == "file")
+    });
+    package.rules.files = NamedFiles::new(input, output).leniently();
+    if let Some(output) = output {
+        package.notes.push(format!(
+            "the judge may take the output only from {output}; here a program may print it instead"
+        ));
+    }
     let checker = task["customCheckerPath"]
         .as_str()
         .filter(|path| !path.trim().is_empty());

@@ -126,7 +126,8 @@ fn add_task(package: &mut Package, path: &Path, format: &TaskFormat) -> Result<(
         );
         package.notes.push(note);
     }
-    (package.limits, package.rules.output_file) = (task.limits, task.rules.output_file);
+    package.notes.extend(task.notes);
+    (package.limits, package.rules.files) = (task.limits, task.rules.files);
     if package.checkers.is_empty() {
         package.comparison = task.comparison;
     }

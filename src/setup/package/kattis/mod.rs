@@ -93,7 +93,7 @@ pub fn read(folder: &Path) -> Result<Package> {
     {
         package.lacks_tests = true;
         package.notes.push(format!(
-            "there is no secret test; `bt generate` makes those of {}",
+            "`bt generate` has yet to make the secret tests of {}",
             generators.display()
         ));
     }
