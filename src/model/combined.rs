@@ -1,14 +1,20 @@
 //! All that is known of a problem's inputs, used together.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use banrye_choices::{Case, Dictionary, Draw, Mutator, Producer, passes};
 
 use super::lines::Lines;
 use super::schedule::{Request, Scale};
 use super::{Filter, Generator, InputError, InputModel};
 use crate::error::{Error, Result};
+use crate::host::jobs::lock;
 
 /// A test that is longer than this is not mutated.
 const LONGEST_SEED: usize = 100_000;
+const LONGEST_REMEMBERED: usize = 100;
+const MOST_REMEMBERED: usize = 50_000;
 
 #[derive(Default)]
 pub struct Combined {
@@ -19,6 +25,8 @@ pub struct Combined {
     pub filters: Vec<Filter>,
     /// Tests to mutate, where a filter is all that says what is legal.
     pub seeds: Vec<String>,
+    /// What the filters have said of short inputs. Those come again and again, and each costs a process.
+    pub objections: Mutex<HashMap<String, Option<String>>>,
 }
 
 pub enum Main {
@@ -141,10 +149,19 @@ impl InputModel for Combined {
     }
 
     fn objection(&self, case: &str) -> Result<Option<String>> {
-        self.filters
-            .iter()
-            .find_map(|filter| filter.objection(case).transpose())
-            .transpose()
+        let is_short = !self.filters.is_empty() && case.len() <= LONGEST_REMEMBERED;
+        if is_short && let Some(objection) = lock(&self.objections).get(case) {
+            return Ok(objection.clone());
+        }
+        let mut objections = self.filters.iter().map(|filter| filter.objection(case));
+        let objection = objections.find_map(Result::transpose).transpose()?;
+        if is_short
+            && let mut known = lock(&self.objections)
+            && known.len() < MOST_REMEMBERED
+        {
+            known.insert(case.to_owned(), objection.clone());
+        }
+        Ok(objection)
     }
 
     fn confirm(&self, case: &str) -> Result<Option<String>> {

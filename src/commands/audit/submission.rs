@@ -156,6 +156,9 @@ impl<'a> Entrant<'a> {
     }
 
     pub fn skip(&mut self, why: &str) {
+        // The row has named the program already.
+        let named = format!("{}: ", self.submission.path.display());
+        let why = why.strip_prefix(&named).unwrap_or(why);
         let earlier = self.row.skipped.take().into_iter();
         self.row.skipped = Some(Vec::from_iter(earlier.chain([gist(why)])).join("; "));
     }

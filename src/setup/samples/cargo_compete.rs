@@ -21,7 +21,9 @@ pub fn belongs_to(suite: &Path, source: &Path) -> bool {
 /// Whether a file that lies in a folder is one, and no other tool's YAML.
 pub fn is_one(path: &Path) -> bool {
     match yaml::read(path, &Constants::default()) {
-        Ok(suite) => suite["type"] == "Batch" || suite["type"] == "Interactive",
+        Ok(suite) => suite["type"]
+            .as_str()
+            .is_some_and(|kind| ["batch", "interactive"].contains(&&*kind.to_lowercase())),
         Err(_) => files::folder_name(path) == "testcases",
     }
 }
@@ -29,7 +31,7 @@ pub fn is_one(path: &Path) -> bool {
 pub fn read(path: &Path) -> Result<Package> {
     let table = yaml::read(path, &Constants::default())?;
     match table["type"].as_str() {
-        Some("Batch") => {}
+        Some(kind) if kind.eq_ignore_ascii_case("Batch") => {}
         Some(kind) => {
             return Err(unsupported(
                 path,
