@@ -185,6 +185,13 @@ impl Drafter<'_> {
             .into_iter()
             .filter(|field| places[*field].within.is_empty() && !is_used(field))
             .count();
+        let is_wide = |field: &&Id| reading.texts(**field).any(|text| !text.is_ascii());
+        let wide_words = spellings.keys().filter(is_wide).map(|&field| {
+            format!(
+                "{} has letters outside ASCII, so it is only ever one of the samples' words; edit the draft to allow more",
+                names.bare(field)
+            )
+        });
         Some(Draft {
             idle_fields,
             notes: bound
@@ -192,6 +199,7 @@ impl Drafter<'_> {
                 .iter()
                 .cloned()
                 .chain(self.unseen_commands(&commands))
+                .chain(wide_words)
                 .collect(),
             format: Format::parse(&text).ok()?,
             text,

@@ -1,7 +1,7 @@
 //! The files that a solution reads and writes in place of its standard streams.
 
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -55,6 +55,11 @@ impl NamedFiles {
         self.output.as_deref()
     }
 
+    /// Whether the judge has no other file to read than the one that it names.
+    pub(crate) fn has_only_its_input(&self) -> bool {
+        self.input.is_some() && !self.is_lenient
+    }
+
     pub(crate) fn holds(&self, path: &Path) -> bool {
         let path = path.strip_prefix(".").unwrap_or(path);
         let mut names = self.input.iter().chain(&self.output);
@@ -81,12 +86,20 @@ pub(crate) enum Output {
     Overlooked(String),
 }
 
-/// `inputs` are the names by which it may have read its input.
+/// What a run did with its streams.
+#[derive(Default)]
+pub(crate) struct Traffic<'a> {
+    /// The names by which it may have read its input.
+    pub inputs: Vec<&'a Path>,
+    /// Whether it is known to have left standard input alone.
+    pub has_ignored_stdin: bool,
+    pub has_printed: bool,
+}
+
 pub(crate) fn output_of(
     folder: &Scratch,
     named: &NamedFiles,
-    inputs: &[&Path],
-    has_printed: bool,
+    traffic: &Traffic,
 ) -> io::Result<Output> {
     if let Some(name) = named.output() {
         match open(folder, name) {
@@ -95,39 +108,50 @@ pub(crate) fn output_of(
             None => {}
         }
     }
-    if has_printed && inputs.is_empty() || folder.is_unused()? {
+    if traffic.has_printed && traffic.inputs.is_empty() || folder.is_unused()? {
         return Ok(Output::Printed);
     }
     let entries = std::fs::read_dir(folder.path())?
         .take(MOST_ENTRIES)
         .flatten();
-    let written = entries.filter(|entry| {
-        let file = entry.metadata();
-        file.is_ok_and(|file| file.is_file() && file.len() > 0)
-    });
-    let mut names = Vec::from_iter(written.filter_map(|file| file.file_name().into_string().ok()));
-    names.sort();
-    let chosen = choose(&names, inputs, has_printed);
+    let mut files = Vec::from_iter(entries.filter_map(|entry| {
+        let length = entry.metadata().ok().filter(Metadata::is_file)?.len();
+        Some((entry.file_name().into_string().ok()?, length))
+    }));
+    files.sort();
+    let chosen = choose(&files, traffic);
     let chosen = chosen.and_then(|name| Some(Output::Chosen(name.into(), open(folder, name)?)));
-    let overlooked = names.first().filter(|_| !has_printed);
-    let overlooked = overlooked.cloned().map(Output::Overlooked);
+    let overlooked = files
+        .into_iter()
+        .find(|(_, length)| *length > 0 && !traffic.has_printed);
+    let overlooked = overlooked.map(|(name, _)| Output::Overlooked(name));
     Ok(chosen.or(overlooked).unwrap_or(Output::Printed))
 }
 
 /// `NAME.out` after `NAME.in` is the output whatever was printed, as it is for USACO. Any other file
 /// must be the only one with such a name, of a program that printed nothing.
-fn choose<'a>(written: &'a [String], inputs: &[&Path], has_printed: bool) -> Option<&'a str> {
-    let only = |fits: &dyn Fn(&Path) -> bool| {
-        let mut fitting = written.iter().filter(|name| fits(name.as_ref()));
+fn choose<'a>(files: &'a [(String, u64)], traffic: &Traffic) -> Option<&'a str> {
+    let only = |fits: &dyn Fn(&Path, bool) -> bool| {
+        let mut fitting = files
+            .iter()
+            .filter(|(name, length)| fits(name.as_ref(), *length > 0));
         fitting.next().filter(|_| fitting.next().is_none())
     };
-    let stem = |path: &Path| path.file_stem().map(OsStr::to_ascii_lowercase);
-    let is_paired = |path: &Path| {
-        has_extension(path, &OUTPUT_EXTENSIONS)
-            && inputs.iter().any(|input| stem(input) == stem(path))
+    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_ascii_lowercase();
+    let has_read = |wanted: &OsStr| traffic.inputs.iter().any(|input| stem(input) == wanted);
+    // A template may open both files for a program that then uses the standard streams.
+    let is_paired = |path: &Path, is_written| match stem(path) {
+        own if own == "output" => traffic.has_ignored_stdin && has_read("input".as_ref()),
+        own => {
+            (is_written || traffic.has_ignored_stdin)
+                && has_extension(path, &OUTPUT_EXTENSIONS)
+                && has_read(&own)
+        }
     };
-    let alone = || only(&|path| !has_printed && is_output_name(path));
-    only(&is_paired).or_else(alone).map(String::as_str)
+    let is_alone =
+        |path: &Path, is_written| is_written && !traffic.has_printed && is_output_name(path);
+    let (name, _) = only(&is_paired).or_else(|| only(&is_alone))?;
+    Some(name)
 }
 
 pub(crate) fn is_output_name(path: &Path) -> bool {
@@ -183,8 +207,13 @@ mod tests {
             ("routes.txt out.log", "", false, None),
             ("a.out b.out", "", false, None),
         ] {
-            let written = Vec::from_iter(written.split(' ').map(String::from));
-            let found = choose(&written, &[input.as_ref()], has_printed);
+            let written = Vec::from_iter(written.split(' ').map(|name| (name.to_owned(), 1)));
+            let traffic = Traffic {
+                inputs: vec![input.as_ref()],
+                has_printed,
+                has_ignored_stdin: false,
+            };
+            let found = choose(&written, &traffic);
             assert_eq!(found, chosen, "{written:?}");
         }
     }
@@ -195,7 +224,8 @@ mod tests {
         std::fs::write(other.path().join("answer"), "7").unwrap();
         std::os::unix::fs::symlink(other.path().join("answer"), folder.path().join("a.out"))
             .unwrap();
-        let output = |name| output_of(&folder, &NamedFiles::new(None, name), &[], false).unwrap();
+        let output =
+            |name| output_of(&folder, &NamedFiles::new(None, name), &Traffic::default()).unwrap();
         assert!(matches!(output(None), Output::Printed));
         assert!(matches!(output(Some("a.out")), Output::Missing(_)));
     }

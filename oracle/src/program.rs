@@ -113,9 +113,6 @@ impl Program {
     pub fn into_tool(mut self) -> Program {
         self.trust();
         for launch in self.build.launches() {
-            launch
-                .environment
-                .push(("BANRYE_PLAIN_FILES".into(), "1".into()));
             launch.files = None;
         }
         self

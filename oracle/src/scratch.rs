@@ -85,6 +85,12 @@ impl Drop for Scratch {
     }
 }
 
+/// Whether a path leads into one, whose name is of no use to the user.
+pub(crate) fn holds(path: &Path) -> bool {
+    path.iter()
+        .any(|part| part.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
+}
+
 fn remove(folder: &Path) {
     if std::fs::remove_dir_all(folder).is_err() {
         unlock_folders(folder);

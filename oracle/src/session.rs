@@ -18,7 +18,7 @@ use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 
 use crate::confinement::{Confinement, Observer, Permissions, inherited_variables};
 use crate::launch::{Launch, Limits};
-use crate::own_files::{self, Output};
+use crate::own_files::{self, Output, Traffic};
 use crate::process::{Group, peak_bytes_of};
 use crate::run::must_stop;
 use crate::{Ending, Error, Feedback, NamedFiles, OutputFile, Run, Scratch, eager};
@@ -61,7 +61,18 @@ impl Session {
         let folder = Scratch::new()?;
         let named_input = launch.files.as_ref().and_then(NamedFiles::input);
         let named_input = named_input.map(|name| (name.into(), "/dev/stdin".into()));
-        let links = Vec::from_iter(named_input.into_iter().chain(launch.links.clone()));
+        let has_only_its_input = launch
+            .files
+            .as_ref()
+            .is_some_and(NamedFiles::has_only_its_input);
+        let is_given =
+            |(_, to): &&(PathBuf, PathBuf)| !has_only_its_input || !to.starts_with("/dev");
+        let links = Vec::from_iter(
+            named_input
+                .into_iter()
+                .chain(launch.links.iter().filter(is_given).cloned()),
+        );
+        let stands_in = launch.files.is_some() && !has_only_its_input;
         for (name, target) in &links {
             let link = folder.path().join(name);
             // A name may come twice, or be a folder of another. The program then finds what is there.
@@ -89,6 +100,7 @@ impl Session {
             .env("TMPDIR", folder.path())
             .env("XDG_CACHE_HOME", folder.path())
             .env("BANRYE_ALLOWED", allowed)
+            .envs((!stands_in).then_some(("BANRYE_PLAIN_FILES", "1")))
             .envs(launch.environment.iter().cloned())
             .current_dir(launch.folder.as_deref().unwrap_or(folder.path()))
             .stdin(streams[0].try_clone()?)
@@ -100,7 +112,7 @@ impl Session {
         let mut access = launch.access.clone();
         access.write.push(folder.path().to_owned());
         let (confinement, observer) =
-            Confinement::new(access, is_watched, launch.files.as_ref().map(|_| &folder))?;
+            Confinement::new(access, is_watched, stands_in.then_some(&folder))?;
         let group =
             Group::spawn(&mut command, &control, FILE_BYTES, confinement).map_err(|error| {
                 Error::Tool(format!(
@@ -239,9 +251,17 @@ impl Session {
             .iter()
             .filter(|(_, to)| to == Path::new("/dev/stdin"));
         let linked = linked.map(|(name, _)| name.as_path());
-        let inputs = Vec::from_iter(linked.chain(opened.map(Path::new)));
-        let has_printed = !printed.trim_ascii_start().is_empty();
-        own_files::output_of(&self.folder, named, &inputs, has_printed)
+        // A file that leads to standard input has a position of its own.
+        let mut stdin = &self.streams[0];
+        let has_input_file = opened.is_some() || !self.links.is_empty();
+        let traffic = Traffic {
+            inputs: linked.chain(opened.map(Path::new)).collect(),
+            has_ignored_stdin: has_input_file
+                && stdin.stream_position()? == 0
+                && stdin.metadata()?.len() > 0,
+            has_printed: !printed.trim_ascii_start().is_empty(),
+        };
+        own_files::output_of(&self.folder, named, &traffic)
     }
 
     fn wait(&mut self, started: Instant, limits: Limits, idle: Idle) -> Result<Ending, Error> {

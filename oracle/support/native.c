@@ -102,7 +102,8 @@ FILE *__wrap_freopen(const char *path, const char *mode, FILE *stream) {
     if ((stream != stdin && stream != stdout) || !is_local(path))
         return __real_freopen(path, mode, stream);
     report(path);
-    return stream;
+    /* Opened anew, it leaves the position that tells whether standard input itself was read. */
+    return stream == stdin ? __real_freopen("/dev/stdin", "r", stdin) : stream;
 }
 
 FILE *__wrap_fopen64(const char *path, const char *mode) { return __wrap_fopen(path, mode); }

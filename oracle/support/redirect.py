@@ -80,6 +80,10 @@ def _open(file: object, mode: str = "r", *rest: object, **options: object) -> ob
     return _real_open(file, mode, *rest, **options)  # type: ignore[call-overload]
 
 
+def _size(file: str | os.PathLike[str]) -> int:
+    return os.stat(_stand_in(os.fsdecode(file), "r", sys._getframe(1))).st_size
+
+
 def install(own_files: str | None, folders: str) -> None:
     """Last on the path, the author's other files cannot hide the standard library."""
     if own_files:
@@ -87,3 +91,4 @@ def install(own_files: str | None, folders: str) -> None:
     sys.path.extend(filter(None, folders.split("\n")))
     if "BANRYE_PLAIN_FILES" not in os.environ:
         builtins.open = io.open = _open  # type: ignore[assignment]
+        os.path.getsize = _size  # type: ignore[assignment]

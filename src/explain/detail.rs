@@ -1,5 +1,7 @@
 //! What a failure looked like, in a few lines.
 
+use banrye_oracle::OutputFile;
+
 use crate::engine::Finding;
 use crate::exec::{error_lines, sanitizer_lines};
 use crate::judge::{Symptom, Verdict, is_blank};
@@ -18,9 +20,11 @@ pub fn detail(finding: &Finding) -> String {
         Verdict::Wa if cause == Symptom::EXTRA_LINES => {
             Some("the answer is right, but debug lines come before it".to_owned())
         }
-        Verdict::Wa if is_blank(trial.run.output()) => {
-            Some("the program printed nothing".to_owned())
-        }
+        Verdict::Wa if is_blank(trial.run.output()) => Some(match &trial.run.output_file {
+            Some(OutputFile::Missing(file)) => format!("the program did not write {file}"),
+            Some(OutputFile::Taken(file)) => format!("the program left {file} empty"),
+            _ => "the program printed nothing".to_owned(),
+        }),
         Verdict::Wa
             if !is_blank(&trial.expected)
                 && trial

@@ -1,5 +1,7 @@
 //! How two outputs with the same tokens are laid out in lines.
 
+use std::collections::BTreeSet;
+
 use bstr::ByteSlice;
 
 use super::tokens::{is_blank, is_space, words};
@@ -46,7 +48,13 @@ fn has_a_shape(answer: &[u8]) -> bool {
             || line.trim_ascii().iter().any(is_drawn)
             || !is_numeric && line.contains(&b'.')
     };
-    lines().any(is_aligned) || lines().nth(1).is_some() && lines().any(is_row)
+    // A grid repeats a few letters, which a list of words such as YES does not.
+    let is_grid = || {
+        let width = lines().next().map_or(0, |line| line.trim_ascii().len());
+        let letters = BTreeSet::from_iter(lines().flat_map(<[u8]>::trim_ascii));
+        letters.len() < width.min(5) && lines().all(|line| line.trim_ascii().len() == width)
+    };
+    lines().any(is_aligned) || lines().nth(1).is_some() && (lines().any(is_row) || is_grid())
 }
 
 pub fn remark(expected: &[u8], actual: &[u8]) -> Option<String> {
@@ -97,6 +105,8 @@ mod tests {
             ),
             ("1 2\n3 4\n", "1 2\n3\n4\n", Some("line 2 is `3` where")),
             ("..\n..\n", ".. ..\n", Some("line 1 is `..·..` where")),
+            ("BWB\nWBW\n", "BWB WBW\n", Some("line 1 is `BWB·WBW` where")),
+            ("YES\nYES\n", "YES YES\n", None),
             ("1 2\n3 4\n", "1 2 \r\n3 4\n\n", None),
             ("0.5 1\n2 3\n", "0.50 1\n2 3", None),
             ("1.5\n-2\nNO\n", "1.5 -2 NO", None),

@@ -158,6 +158,9 @@ impl Judge for Tokens {
         if self.departure(&answer, &output).is_none() {
             lines.push("only invisible characters differ".into());
         }
+        if banrye_oracle::text::differ_as_cp949(expected, actual) {
+            lines.push("only the encoding differs, since one is CP949; save the program and the answers as UTF-8".into());
+        }
         let near_miss = self.near_miss(expected, actual);
         lines.extend(
             near_miss
@@ -186,6 +189,13 @@ mod tests {
             (&b"1 2\n"[..], &b"\t1\x0b\x0c2\r\n\n"[..], None),
             (b"1 2", "1\u{a0}2".as_bytes(), Some("")),
             (b"\xbf\xb9", b"\xbe\xc6", Some("")),
+            (
+                "홀".as_bytes(),
+                b"\xc8\xa6\n",
+                Some(
+                    "only the encoding differs, since one is CP949; save the program and the answers as UTF-8",
+                ),
+            ),
             (b"1\n2\n3\n", b"1\n\n2\n4\n", Some("output line 4 differs")),
             (
                 b"1\n2\n",

@@ -113,6 +113,18 @@ fn a_time_limit_that_is_left_out_follows_from_the_accepted_programs() {
 }
 
 #[test]
+fn a_rule_that_matches_nothing_is_named() {
+    let rules = "accepted/gone.py: {}\naccepted:\n  secret/gone: {permitted: [AC]}";
+    package(&[
+        ("submissions/submissions.yaml", rules),
+        ("submissions/accepted/other.py", "print(input())"),
+    ])
+    .run("audit p")
+    .prints("matches no submission")
+    .prints("matches no test");
+}
+
+#[test]
 fn nothing_is_let_through_by_tests_that_are_not_there() {
     let scratch = package(&[
         ("submissions/wrong_answer/w.py", WRONG_ON_2),

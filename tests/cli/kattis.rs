@@ -255,6 +255,8 @@ fn what_is_not_supported_is_refused_by_name() {
         ("args: [x]", "`args`"),
         ("static_validation_score: 5", "static validator"),
         ("grading: custom", "custom grader"),
+        ("grader_flags: min always_accept", "`always_accept`"),
+        ("range: 0 1\nrange: 0 2", "`range` twice"),
         ("output_validator_arg: [x]", "`output_validator_arg`"),
     ] {
         let files = [
@@ -263,6 +265,20 @@ fn what_is_not_supported_is_refused_by_name() {
         ];
         check(&package(&files), ECHO).exits(2).complains(name);
     }
+}
+
+#[test]
+fn a_comparison_that_only_domjudge_knows_is_refused() {
+    let ini = "timelimit = '2' ; seconds\nspecial_run=\n";
+    check(&package(&[("domjudge-problem.ini", ini)]), ECHO)
+        .exits(0)
+        .prints("2 s");
+    check(
+        &package(&[("domjudge-problem.ini", "special_compare=float")]),
+        ECHO,
+    )
+    .exits(2)
+    .complains("`special_compare`");
 }
 
 #[test]

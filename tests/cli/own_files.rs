@@ -28,6 +28,31 @@ fn the_output_file_is_judged_and_what_else_is_written_is_not() {
 }
 
 #[test]
+fn a_program_of_files_is_not_heard_on_standard_output() {
+    let scratch = sums();
+    let opens = "out = open('sum.out', 'w')\n";
+    check(&scratch, "sum.ctd", &format!("{READS}{opens}print(total)"))
+        .exits(1)
+        .prints("left sum.out empty");
+    check(
+        &scratch,
+        "sum.ctd",
+        &format!("open('sum.in')\n{opens}{SUM}"),
+    )
+    .exits(0);
+    let reads = READS
+        .replace("sum.in')", "input.txt')")
+        .replace(".read()", ".read(os.path.getsize('input.txt'))");
+    let writes = |printed, written| {
+        format!(
+            "import os\n{reads}print({printed})\nprint({written}, file=open('output.txt', 'w'))"
+        )
+    };
+    check(&scratch, "sum.ctd", &writes("'debug'", "total")).exits(0);
+    check(&scratch, "sum.ctd", &writes("total", "-1")).exits(1);
+}
+
+#[test]
 fn neither_an_empty_answer_nor_the_case_before_makes_a_file_the_output() {
     let scratch = sums();
     let if_odd = |file| format!("if int(input()) % 2: print('odd', file={file})\n");
@@ -52,9 +77,15 @@ fn a_package_names_the_files_and_only_its_output_file_is_judged() {
     scratch
         .run("check p -c 'tail -1 <numbers | tr 3 7 | cut -c1 >total'")
         .exits(0);
+    let misnamed = streams.replace("numbers", "sum.in");
+    check(&scratch, "p", &format!("{misnamed}{SUM}"))
+        .exits(1)
+        .prints("RE: ");
     check(&scratch, "p", SUM)
         .exits(1)
         .prints("total, which the program did not write");
+    scratch.write("p/problem.xml", xml.replace("input-file", "inputfile"));
+    check(&scratch, "p", SUM).exits(2).complains("`inputfile`");
 }
 
 #[test]

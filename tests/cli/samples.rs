@@ -60,6 +60,16 @@ fn a_corrected_draft_is_used_and_never_written_over() {
 }
 
 #[test]
+fn words_outside_ascii_are_said_to_keep_to_the_samples() {
+    Scratch::new()
+        .write("a.in", "2\n사과\n바나나\n")
+        .write("ok.py", "print(input())")
+        .run("check a.in ok.py --trusted 'head -1' --cases 5")
+        .exits(0)
+        .prints("has letters outside ASCII");
+}
+
+#[test]
 fn the_guesses_are_printed() {
     contest()
         .write("sample.in", "6\n1 4 4 9 20 31\n")

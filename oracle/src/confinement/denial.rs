@@ -78,6 +78,13 @@ impl fmt::Display for Denial {
             format!("--allow {}", shlex::try_quote(&there).unwrap_or_default())
         };
         let (what, flag) = match &self.attempt {
+            Attempt::Write(path) if crate::scratch::holds(path) => {
+                let name = Path::new(path.file_name().unwrap_or_default()).display();
+                return write!(
+                    f,
+                    "it may write {name} in its working folder, but not beside its source"
+                );
+            }
             Attempt::Read(path) => (format!("read {}", path.display()), allow(path)),
             Attempt::Write(path) => (format!("write {}", path.display()), allow(path)),
             Attempt::Variable(name) => {

@@ -29,8 +29,9 @@ pub(super) fn with_standard_streams(
         let Some(name) = found.get(2) else { continue };
         let path = Path::new(name.as_str());
         let is_allowed = Permissions::current().allows(path);
-        let is_there =
-            source.files.holds(path) || source.data_files().any(|(own, _)| path.ends_with(own));
+        let is_there = source.files.holds(path)
+            || source.files.has_only_its_input()
+            || source.data_files().any(|(own, _)| path.ends_with(own));
         let is_plain = is_allowed || path.starts_with("/dev") || is_there;
         let stream = stream_for(code, name).filter(|_| !is_plain);
         // What is written anywhere is not the input.

@@ -30,7 +30,9 @@ impl Verdicts {
             Verdict::Wa if symptom.cause == Symptom::LOWER_SCORE => Verdicts::PARTIAL,
             Verdict::Wa => Verdicts::WA,
             Verdict::Tle => Verdicts::TLE,
-            Verdict::Re | Verdict::Mle | Verdict::Ub | Verdict::Ce => Verdicts::RE | Verdicts::MLE,
+            Verdict::Re | Verdict::Ub | Verdict::Ce => Verdicts::RE | Verdicts::MLE,
+            // Whether a runaway meets this limit or the other first depends on the machine.
+            Verdict::Mle => Verdicts::RE | Verdicts::MLE | Verdicts::TLE,
             Verdict::Ole => Verdicts::WA | Verdicts::TLE | Verdicts::RE,
         }
     }

@@ -88,6 +88,9 @@ pub fn read(folder: &Path) -> Result<Package> {
     if let Some(why) = unsupported_rule(root, &checkers) {
         return Err(unsupported(folder, why));
     }
+    if let Some(name) = unknown_setting(&document) {
+        return Err(unsupported(&path, &format!("its <judging> has `{name}`")));
+    }
     let reader = TestReader {
         folder,
         validators: sources("validator"),
@@ -164,6 +167,17 @@ fn source_of<'a, 'i>(program: Node<'a, 'i>) -> Option<Node<'a, 'i>> {
 
 fn source(program: Node, folder: &Path) -> Option<PathBuf> {
     Some(folder.join(source_of(program)?.attribute("path")?))
+}
+
+fn unknown_setting<'a>(document: &'a Document) -> Option<&'a str> {
+    const KNOWN: &str = "cpu-name cpu-speed os input-file output-file run-count treat-points-from-checker-as-percent
+        time-limit memory-limit test-count input-path-pattern output-path-pattern answer-path-pattern tests groups";
+    let attributes = named(document.root(), "judging").flat_map(|judging| judging.attributes());
+    let parts = testsets(document).flat_map(|testset| testset.children().filter(Node::is_element));
+    attributes
+        .map(|attribute| attribute.name())
+        .chain(parts.map(|part| part.tag_name().name()))
+        .find(|name| !KNOWN.split_whitespace().any(|known| known == *name))
 }
 
 fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {

@@ -54,6 +54,9 @@ fn explained(error: &serde_saphyr::Error) -> String {
              {MOST_TEXT_BYTES} bytes or {DEEPEST_NODE} levels"
         ),
         serde_saphyr::Error::AliasError { error, .. } => explained(error),
+        serde_saphyr::Error::DuplicateMappingKey { key: Some(key), .. } => {
+            format!("it has the key `{key}` twice")
+        }
         other => other.to_string(),
     }
 }

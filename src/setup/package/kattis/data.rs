@@ -21,6 +21,9 @@ const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_
     answer_validator_args";
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+/// Those of the default grader by which a group fails if one of its tests does.
+const STRICT_FLAGS: &str = "worst_error no_errors first_error sum avg min max ignore_sample";
+const FORGIVING_FLAGS: [&str; 2] = ["accept_if_any_accepted", "always_accept"];
 /// How the folders of `data` start that test no submission.
 const NOT_TESTS: [&str; 4] = ["invalid", "valid_output", "bad", "testing_tool_test"];
 
@@ -43,16 +46,23 @@ pub struct Data<'a> {
     rules: &'a BuildRules,
     checkers: &'a [PathBuf],
     common_flags: Vec<String>,
+    is_scoring: bool,
     allowance: Allowance,
 }
 
 impl<'a> Data<'a> {
-    pub fn new(rules: &'a BuildRules, checkers: &'a [PathBuf], problem: &Value) -> Data<'a> {
+    pub fn new(
+        rules: &'a BuildRules,
+        checkers: &'a [PathBuf],
+        problem: &Value,
+        is_scoring: bool,
+    ) -> Data<'a> {
         let folder = rules.root.join("data");
         Data {
             rules,
             checkers,
             common_flags: yaml::words(&problem["validator_flags"]),
+            is_scoring,
             allowance: Allowance::of(&folder),
             folder,
         }
@@ -82,7 +92,7 @@ impl<'a> Data<'a> {
             let table = yaml::read(&path, &self.rules.constants)?;
             let length = path.metadata().map_or(0, |file| file.len() as usize);
             self.allowance.spend(length.max(table.to_string().len()))?;
-            refuse_unsupported(Settings::of(&table, &path, KEYS)?)?;
+            refuse_unsupported(Settings::of(&table, &path, KEYS)?, self.is_scoring)?;
             Ok(table)
         };
         paths.map(read).collect::<Result<_>>().map(Inherited)
@@ -177,11 +187,22 @@ impl<'a> Data<'a> {
     }
 }
 
-fn refuse_unsupported(Settings { table, path }: Settings) -> Result<()> {
+/// A scoring problem may forgive a failed test, which then costs points: the program is still not right.
+fn refuse_unsupported(Settings { table, path }: Settings, is_scoring: bool) -> Result<()> {
+    let is_known = |flag: &str| {
+        STRICT_FLAGS.split(' ').any(|known| known == flag)
+            || is_scoring && FORGIVING_FLAGS.contains(&flag)
+    };
     let why = match () {
         () if !table["static_validation_score"].is_null() => "it asks for the static validator",
         () if table["grading"] == "custom" => "it asks for a custom grader",
-        () => return Ok(()),
+        () => match yaml::words(&table["grader_flags"])
+            .iter()
+            .find(|flag| !is_known(flag))
+        {
+            Some(flag) => &format!("it has the grader flag `{flag}`"),
+            None => return Ok(()),
+        },
     };
     Err(unsupported(path, why))
 }

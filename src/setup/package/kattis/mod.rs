@@ -35,6 +35,9 @@ const LIMIT_KEYS: &str = "time_limit time_multiplier time_multipliers time_safet
     time_resolution memory output code compilation_time compilation_memory validation_time
     validation_memory validation_output validation_passes
     generator_time visualizer_time";
+/// Those of `domjudge-problem.ini` that choose no other comparison or way to run.
+const INI_KEYS: &str =
+    "timelimit name probid short-name externalid allow_submit allow_judge points color";
 /// What the format calls the typical default.
 const USUAL_MEMORY_MB: u64 = 2048;
 
@@ -70,7 +73,7 @@ pub fn read(folder: &Path) -> Result<Package> {
         limits: judge_limits(settings, limits, is_legacy)?,
         ..Package::default()
     };
-    let data = Data::new(&rules, &package.checkers, &table);
+    let data = Data::new(&rules, &package.checkers, &table, is_scoring);
     let usual = data.usual_settings()?;
     (package.tests, package.validator_tests) = data.tests(&usual, &mut package.notes)?;
     package.validators = data.input_validators(&usual);
@@ -96,6 +99,11 @@ pub fn read(folder: &Path) -> Result<Package> {
             "`bt generate` has yet to make the secret tests of {}",
             generators.display()
         ));
+    }
+    if is_scoring {
+        let note =
+            "scores are not added up: a program must pass every test, whatever the graders forgive";
+        package.notes.push(note.into());
     }
     submissions::read_into(&mut package, folder, is_legacy && path.exists())?;
     Ok(Package { rules, ..package })
@@ -133,10 +141,9 @@ fn judge_limits(settings: Settings, limits: Settings, is_legacy: bool) -> Result
     let multiplier = multipliers
         .limit("ac_to_time_limit")?
         .or(limits.limit("time_multiplier")?);
-    let time = match limits.limit("time_limit")? {
-        None => time_limit_beside(settings.path)?,
-        stated => stated,
-    };
+    let time = limits
+        .limit("time_limit")?
+        .or(time_limit_beside(settings.path)?);
     let languages = yaml::words(&settings.table["languages"]);
     Ok(JudgeLimits {
         time: time.map(Duration::from_secs_f64),
@@ -158,23 +165,33 @@ fn judge_limits(settings: Settings, limits: Settings, is_legacy: bool) -> Result
 fn time_limit_beside(settings: &Path) -> Result<Option<f64>> {
     let [plain, ini] =
         [".timelimit", "domjudge-problem.ini"].map(|name| settings.with_file_name(name));
-    let Some(path) = [&plain, &ini].into_iter().find(|path| path.exists()) else {
-        return Ok(None);
-    };
-    let text = read_text(path)?;
-    let mut entries = text.lines().filter_map(|line| line.split_once('='));
-    let written = match *path == plain {
-        true => Some(text.trim()).filter(|text| !text.is_empty()),
-        false => entries
-            .find(|(key, _)| key.trim() == "timelimit")
-            .map(|(_, value)| value),
-    };
-    let parse = |written: &str| {
-        let why = format!(
-            "the time limit is `{}`, and must be a positive number",
-            written.trim()
-        );
-        yaml::positive(written.trim().trim_matches(['\'', '"'])).ok_or(Error::reading(path, why))
+    let mut written = None;
+    if ini.exists() {
+        for line in read_text(&ini)?
+            .lines()
+            .filter(|line| !line.trim_start().starts_with([';', '#']))
+        {
+            let Some((key, value)) = line.split_once('=') else {
+                continue;
+            };
+            let (key, value) = (key.trim(), value.split(';').next().unwrap_or(value));
+            let value = value.trim().trim_matches(['\'', '"']);
+            if key == "timelimit" {
+                written = Some((&ini, value.to_owned()));
+            } else if !value.is_empty() && !INI_KEYS.split(' ').any(|known| known == key) {
+                return Err(unsupported(&ini, &format!("it has the key `{key}`")));
+            }
+        }
+    }
+    if plain.exists()
+        && let text = read_text(&plain)?.trim()
+        && !text.is_empty()
+    {
+        written = Some((&plain, text.to_owned()));
+    }
+    let parse = |(path, written): (&PathBuf, String)| {
+        let why = format!("the time limit is `{written}`, and must be a positive number");
+        yaml::positive(&written).ok_or(Error::reading(path, why))
     };
     written.map(parse).transpose()
 }

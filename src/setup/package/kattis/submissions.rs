@@ -60,6 +60,7 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
     let path = folder.join("submissions.yaml");
     let table = yaml::read(&path, &Constants::default())?;
     let entries = entries(&table, &path, package)?;
+    let mut places = Vec::new();
     for kind in files::entries(&folder) {
         let kind_name = name_of(&kind);
         for program in programs(&kind) {
@@ -99,8 +100,18 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
             submission.is_right =
                 kind_name == "accepted" && submission.expected.permitted() == accepted();
             package.submissions.push(submission);
+            places.push(place);
         }
     }
+    let is_idle = |entry: &&Entry| !places.iter().any(|place| entry.submissions.matches(place));
+    package
+        .notes
+        .extend(entries.iter().filter(is_idle).map(|entry| {
+            format!(
+                "`{}` in submissions.yaml matches no submission",
+                entry.pattern
+            )
+        }));
     if !package
         .submissions
         .iter()
@@ -153,8 +164,15 @@ fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<V
                 return Err(unsupported(path, &format!("it has the key `{key}`")));
             }
             note_unauditable(of_group);
+            let tests = glob(key)?;
+            if !package.lacks_tests && !package.tests.iter().any(|test| tests.matches(&test.place))
+            {
+                package.notes.push(format!(
+                    "`{key}` in submissions.yaml matches no test, so its rule is not checked"
+                ));
+            }
             let usual = Rule {
-                tests: Some(glob(key)?),
+                tests: Some(tests),
                 ..Rule::new(Verdicts::ANY, Verdicts::ANY)
             };
             group_rules.push(rule(Settings::of(of_group, path, RULE_KEYS)?, usual)?);
