@@ -113,6 +113,20 @@ fn a_time_limit_that_is_left_out_follows_from_the_accepted_programs() {
 }
 
 #[test]
+fn a_runaway_may_meet_the_memory_limit_first() {
+    package(&[
+        ("problem.yaml", "limits: {time_limit: 20, memory: 64}"),
+        (
+            "submissions/time_limit_exceeded/grows.py",
+            "a = []\nwhile True: a.append('x' * (len(a) + 99999))",
+        ),
+    ])
+    .run("audit p")
+    .exits(0)
+    .prints("MLE");
+}
+
+#[test]
 fn a_rule_that_matches_nothing_is_named() {
     let rules = "accepted/gone.py: {}\naccepted:\n  secret/gone: {permitted: [AC]}";
     package(&[

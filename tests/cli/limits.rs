@@ -110,7 +110,8 @@ fn constants() {
 
 #[test]
 fn xml_toml_and_json() {
-    let xml = |inner: String| format!("<judging><testset>{inner}</testset></judging>");
+    let xml =
+        |inner: String| format!("<judging><testset><tests>{inner}</tests></testset></judging>");
     let tests = |name: &str| format!("[[tests]]\nname = '{name}'\nnumber = 1000\n");
     let attributes = numbered(MANY, |own, _| format!(" a{own}=''"));
     let validators = format!(
