@@ -238,9 +238,12 @@ impl<'a> Settings<'a> {
     }
 }
 
+/// A huge number, which stands for no limit, is cut to one that times and sizes can hold.
 pub fn positive(text: &str) -> Option<f64> {
-    let number = text.parse().ok()?;
-    (1e-6..1e10).contains(&number).then_some(number)
+    let number: f64 = text.parse().ok()?;
+    (1e-6..f64::INFINITY)
+        .contains(&number)
+        .then(|| number.min(1e10))
 }
 
 #[cfg(test)]

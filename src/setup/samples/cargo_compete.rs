@@ -53,7 +53,8 @@ pub fn read(path: &Path) -> Result<Package> {
     package.limits.time = suite.parsed("timelimit", "a time such as `2s`", |text| {
         humantime::parse_duration(text)
             .ok()
-            .filter(|time| yaml::positive(&time.as_secs_f64().to_string()).is_some())
+            .and_then(|time| yaml::positive(&time.as_secs_f64().to_string()))
+            .map(std::time::Duration::from_secs_f64)
     })?;
     for (number, case) in (1..).zip(entries(suite, "cases")?) {
         Settings::of(case, path, "name in out timelimit match")?;
