@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{Mode, OFlags};
 
 use crate::Scratch;
+use crate::own_sources::has_extension;
 
 const INPUT_EXTENSIONS: [&str; 4] = ["in", "inp", "txt", "dat"];
 const OUTPUT_EXTENSIONS: [&str; 6] = ["ou", "sol", "res", "rez", "ans", "out"];
@@ -171,11 +172,6 @@ pub(crate) fn supply_input(folder: &File, folder_path: &Path, wanted: &Path) -> 
     (wanted.parent()? == folder_path && is_data && !is_output_name(name)).then_some(())?;
     rustix::fs::symlinkat("/dev/stdin", folder, name).ok()?;
     Some(name.into())
-}
-
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    extensions.iter().any(|it| own.eq_ignore_ascii_case(it))
 }
 
 /// The program may have left a link to a file that it could not read itself, or a pipe.

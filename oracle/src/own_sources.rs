@@ -20,7 +20,7 @@ const PROGRAMS: [&str; 21] = [
 const MOST_FILES: usize = 2000;
 const MOST_SCANNED_BYTES: u64 = 4 << 20;
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let extension = path.extension().unwrap_or_default();
     extensions
         .iter()

@@ -81,7 +81,7 @@ impl Program {
         Ok(Program::new(build, memory_mb))
     }
 
-    /// A script that finds all of the folder that it is in in its working folder too.
+    /// A script, which finds the files beside it in its working folder too.
     pub fn script(path: &Path, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(languages::command::script(path)?, memory_mb))
     }

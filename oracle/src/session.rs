@@ -196,23 +196,19 @@ impl Session {
         }
         let redirected = self.observer.take_input_file().or(redirected);
         let printed = read(&self.streams[1], lengths[0], whole)?;
-        let (file, output_file) = match self.output(redirected.as_deref(), &printed)? {
-            Output::Printed => (None, None),
-            Output::Named(file) => (Some(file), None),
-            Output::Chosen(name, file) => (Some(file), Some(OutputFile::Taken(name))),
-            Output::Overlooked(name) => (None, Some(OutputFile::Overlooked(name))),
-            Output::Missing(name) => (None, Some(OutputFile::Missing(name))),
-        };
-        let output = match (file, &output_file) {
-            (Some(file), _) => {
-                let length = file.metadata()?.len();
-                if length > OUTPUT_BYTES {
-                    ending = Ending::Flooded;
-                }
-                read(&file, length, whole && length <= OUTPUT_BYTES)?
+        let mut written_in = |file: File| {
+            let length = file.metadata()?.len();
+            if length > OUTPUT_BYTES {
+                ending = Ending::Flooded;
             }
-            (None, Some(OutputFile::Missing(_))) => Vec::new(),
-            (None, _) => printed,
+            read(&file, length, whole && length <= OUTPUT_BYTES)
+        };
+        let (output, output_file) = match self.output(redirected.as_deref(), &printed)? {
+            Output::Printed => (printed, None),
+            Output::Named(file) => (written_in(file)?, None),
+            Output::Chosen(name, file) => (written_in(file)?, Some(OutputFile::Taken(name))),
+            Output::Overlooked(name) => (printed, Some(OutputFile::Overlooked(name))),
+            Output::Missing(name) => (Vec::new(), Some(OutputFile::Missing(name))),
         };
         let (stdout, raw_stdout) = match String::from_utf8(output) {
             Ok(text) => (text, None),

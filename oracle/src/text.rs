@@ -51,9 +51,10 @@ fn unmarked(bytes: &[u8]) -> &'static Encoding {
 /// Whether one is the other in CP949. A few Korean words, such as 홀 and 짝, are valid UTF-8 in it too.
 pub fn differ_as_cp949(one: &[u8], other: &[u8]) -> bool {
     let is_saved_from = |saved: &[u8], text: &[u8]| {
-        let read = encoding_rs::EUC_KR
-            .decode_without_bom_handling_and_without_replacement(saved.trim_ascii());
-        !saved.is_ascii() && read.is_some_and(|read| read.as_bytes() == text.trim_ascii())
+        !saved.is_ascii()
+            && encoding_rs::EUC_KR
+                .decode_without_bom_handling_and_without_replacement(saved.trim_ascii())
+                .is_some_and(|read| read.as_bytes() == text.trim_ascii())
     };
     is_saved_from(one, other) || is_saved_from(other, one)
 }

@@ -68,6 +68,16 @@ impl ProgramSpec {
     }
 
     pub fn prepare(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
+        self.prepare_telling(limits, rules, drop)
+    }
+
+    /// `tell` gets each doubt about the source's text.
+    fn prepare_telling(
+        &self,
+        limits: Limits,
+        rules: &BuildRules,
+        tell: fn(String),
+    ) -> Prepared<Solution> {
         let (program, is_native) = match self {
             ProgramSpec::Command { line, folder } => (
                 Program::solving_command(line, Path::new(folder), &rules.files, limits.memory_mb)?,
@@ -75,6 +85,7 @@ impl ProgramSpec {
             ),
             ProgramSpec::File(path) => {
                 let source = rules.submission(Path::new(path))?;
+                source.doubts().iter().cloned().for_each(tell);
                 let is_native = matches!(
                     source.language(),
                     Language::C | Language::Cpp | Language::Rust | Language::Go
@@ -89,11 +100,7 @@ impl ProgramSpec {
 
     /// As a source of answers. Its notes are in no report, so a doubt about its text is told here.
     pub fn prepare_trusted(&self, limits: Limits, rules: &BuildRules) -> Prepared<Solution> {
-        if let ProgramSpec::File(path) = self {
-            let source = rules.submission(Path::new(path))?;
-            source.doubts().iter().cloned().for_each(looks::note);
-        }
-        let mut solution = self.prepare(limits, rules)?;
+        let mut solution = self.prepare_telling(limits, rules, looks::note)?;
         solution.program.trust();
         Ok(solution)
     }

@@ -134,9 +134,9 @@ pub fn read_answer(path: &Path) -> Result<Vec<u8>> {
     let InputFile { name, bytes } = InputFile::read(path)?;
     // For its notes, which need the name.
     looks::plain(Some(&name), &bytes);
-    Ok(match banrye_oracle::text::decode(&bytes).mark_bytes {
-        0 => bytes,
-        _ => decode(&bytes).as_bytes().to_vec(),
+    Ok(match banrye_oracle::text::Encoding::for_bom(&bytes) {
+        None => bytes,
+        Some(_) => decode(&bytes).as_bytes().to_vec(),
     })
 }
 

@@ -51,8 +51,8 @@ fn has_a_shape(answer: &[u8]) -> bool {
     // A grid repeats a few letters, which a list of words such as YES does not.
     let is_grid = || {
         let width = lines().next().map_or(0, |line| line.trim_ascii().len());
-        let letters = BTreeSet::from_iter(lines().flat_map(<[u8]>::trim_ascii));
-        letters.len() < width.min(5) && lines().all(|line| line.trim_ascii().len() == width)
+        lines().all(|line| line.trim_ascii().len() == width)
+            && BTreeSet::from_iter(lines().flat_map(<[u8]>::trim_ascii)).len() < width.min(5)
     };
     lines().any(is_aligned) || lines().nth(1).is_some() && (lines().any(is_row) || is_grid())
 }

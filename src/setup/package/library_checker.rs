@@ -9,8 +9,8 @@ use super::additions::Places;
 use super::allowance::Allowance;
 use super::markup::{Markup, Piece};
 use super::{
-    Expectation, Package, Rule, Submission, TestFile, Validator, Verdicts, read_text, unsupported,
-    yaml,
+    Expectation, Package, Rule, Submission, TestFile, Validator, Verdicts, is_listed, read_text,
+    unknown_key, yaml,
 };
 use crate::error::{Error, Result};
 use crate::exec::BuildRules;
@@ -30,11 +30,8 @@ struct Info<'a> {
 
 impl<'a> Info<'a> {
     fn of(table: &'a Table, path: &'a Path, known: &str) -> Result<Info<'a>> {
-        match table
-            .keys()
-            .find(|key| !known.split(' ').any(|known| known == *key))
-        {
-            Some(key) => Err(unsupported(path, &format!("it has the key `{key}`"))),
+        match table.keys().find(|key| !is_listed(key, known)) {
+            Some(key) => Err(unknown_key(path, key)),
             None => Ok(Info { table, path }),
         }
     }

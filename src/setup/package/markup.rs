@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use banrye_oracle::text::{self, UTF_16BE, UTF_16LE};
+use banrye_oracle::text::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::error::Result;
 use crate::host::files::InputFile;
@@ -25,13 +25,12 @@ pub enum Piece {
 impl Markup {
     pub fn read(path: &std::path::Path) -> Result<Markup> {
         let bytes = InputFile::read(path)?.bytes;
-        let decoded = text::decode(&bytes);
-        let unit = match decoded.encoding {
+        let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+        let unit = match encoding {
             encoding if encoding == UTF_16LE => (2, 0),
             encoding if encoding == UTF_16BE => (2, 1),
             _ => (1, 0),
         };
-        let start = decoded.mark_bytes;
         Ok(Markup { bytes, start, unit })
     }
 

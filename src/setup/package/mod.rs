@@ -183,6 +183,15 @@ pub(super) fn unsupported(path: &Path, why: &str) -> Error {
     Error::Usage(format!("{}: {why}, which is not supported", path.display()))
 }
 
+/// Whether a word is one of a list that white space separates.
+fn is_listed(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|listed| listed == word)
+}
+
+fn unknown_key(path: &Path, key: &str) -> Error {
+    unsupported(path, &format!("it has the key `{key}`"))
+}
+
 fn read_text(path: &Path) -> Result<String> {
     Ok(files::InputFile::read(path)?.whole_text().into_owned())
 }

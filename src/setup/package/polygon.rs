@@ -13,7 +13,7 @@ use super::expectation::Glob;
 use super::markup::{Markup, Piece};
 use super::{
     Comparison, Expectation, PYTHON_2, Package, Rule, Submission, TestFile, Validator, Verdicts,
-    read_text, unsupported, yaml,
+    is_listed, read_text, unsupported, yaml,
 };
 use crate::error::{Error, Result};
 use crate::exec::BuildRules;
@@ -177,7 +177,7 @@ fn unknown_setting<'a>(document: &'a Document) -> Option<&'a str> {
     attributes
         .map(|attribute| attribute.name())
         .chain(parts.map(|part| part.tag_name().name()))
-        .find(|name| !KNOWN.split_whitespace().any(|known| known == *name))
+        .find(|name| !is_listed(name, KNOWN))
 }
 
 fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {

@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_saphyr::{NonFiniteFloatPolicy, Spanned};
 
-use super::unsupported;
+use super::{is_listed, unknown_key};
 use crate::error::{Error, Result};
 use crate::exec::Constants;
 use crate::host::files::InputFile;
@@ -186,8 +186,8 @@ impl<'a> Settings<'a> {
     /// Refuses any other key, since it may be a rule that would be passed over.
     pub fn of(table: &'a Value, path: &'a Path, known: &str) -> Result<Settings<'a>> {
         let mut keys = table.as_object().into_iter().flat_map(|table| table.keys());
-        match keys.find(|key| !known.split_whitespace().any(|known| known == *key)) {
-            Some(key) => Err(unsupported(path, &format!("it has the key `{key}`"))),
+        match keys.find(|key| !is_listed(key, known)) {
+            Some(key) => Err(unknown_key(path, key)),
             None if table.is_object() || table.is_null() => Ok(Settings { table, path }),
             None => Err(Error::reading(
                 path,

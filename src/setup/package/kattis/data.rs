@@ -11,7 +11,7 @@ use crate::host::files;
 use crate::host::terminal::counted;
 use crate::setup::package::allowance::Allowance;
 use crate::setup::package::yaml::{self, Settings};
-use crate::setup::package::{TestFile, Validator, ValidatorTest, unsupported};
+use crate::setup::package::{TestFile, Validator, ValidatorTest, is_listed, unsupported};
 
 /// Those of both formats, and on the last line BAPCtools' own.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags
@@ -189,10 +189,8 @@ impl<'a> Data<'a> {
 
 /// A scoring problem may forgive a failed test, which then costs points: the program is still not right.
 fn refuse_unsupported(Settings { table, path }: Settings, is_scoring: bool) -> Result<()> {
-    let is_known = |flag: &str| {
-        STRICT_FLAGS.split(' ').any(|known| known == flag)
-            || is_scoring && FORGIVING_FLAGS.contains(&flag)
-    };
+    let is_known =
+        |flag: &str| is_listed(flag, STRICT_FLAGS) || is_scoring && FORGIVING_FLAGS.contains(&flag);
     let why = match () {
         () if !table["static_validation_score"].is_null() => "it asks for the static validator",
         () if table["grading"] == "custom" => "it asks for a custom grader",

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use self::data::Data;
 use super::yaml::{self, Settings};
-use super::{Comparison, Package, read_text, unsupported};
+use super::{Comparison, Package, is_listed, read_text, unknown_key, unsupported};
 use crate::error::{Error, Result};
 use crate::exec::{BuildRules, Constants};
 use crate::host::files::{self, name_of};
@@ -178,8 +178,8 @@ fn time_limit_beside(settings: &Path) -> Result<Option<f64>> {
             let value = value.trim().trim_matches(['\'', '"']);
             if key == "timelimit" {
                 written = Some((&ini, value.to_owned()));
-            } else if !value.is_empty() && !INI_KEYS.split(' ').any(|known| known == key) {
-                return Err(unsupported(&ini, &format!("it has the key `{key}`")));
+            } else if !value.is_empty() && !is_listed(key, INI_KEYS) {
+                return Err(unknown_key(&ini, key));
             }
         }
     }

@@ -11,7 +11,9 @@ use crate::exec::{Constants, kattis_code};
 use crate::host::files::{self, name_of};
 use crate::setup::package::expectation::Glob;
 use crate::setup::package::yaml::{self, Settings};
-use crate::setup::package::{Expectation, Package, Rule, Submission, Verdicts, unsupported};
+use crate::setup::package::{
+    Expectation, Package, Rule, Submission, Verdicts, is_listed, unknown_key, unsupported,
+};
 
 const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
 const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
@@ -158,10 +160,10 @@ fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<V
         note_unauditable(table);
         let mut group_rules = Vec::new();
         for (key, of_group) in members(table, path)? {
-            if PROGRAM_KEYS.contains(&&**key) || RULE_KEYS.split(' ').any(|known| known == key) {
+            if PROGRAM_KEYS.contains(&&**key) || is_listed(key, RULE_KEYS) {
                 continue;
             } else if !of_group.is_object() {
-                return Err(unsupported(path, &format!("it has the key `{key}`")));
+                return Err(unknown_key(path, key));
             }
             note_unauditable(of_group);
             let tests = glob(key)?;
