@@ -18,7 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-FORMATS = Path(__file__).resolve().parent.parent / "format" / "tests" / "formats"
+FORMATS = Path(__file__).resolve().parent.parent / "crates/format/tests/formats"
 TIMEOUT_SECONDS = 60
 # The exit codes of a Kattis input validator, which `pyctd --convert` writes.
 THEIR_VERDICTS = {42: True, 43: False}

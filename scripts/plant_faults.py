@@ -83,8 +83,9 @@ class Scratch:
         self.build_folder = (
             Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve() / "fuzz-none"
         )
-        for crate in ("solver", "reference", "steps"):
-            shutil.copytree(ROOT / crate, self.copies / crate, copy_function=shutil.copy)
+        crates = [ROOT / crate for crate in ("solver", "reference", "crates/steps")]
+        for crate in crates:
+            shutil.copytree(crate, self.copies / crate.name, copy_function=shutil.copy)
         shutil.copy(ROOT / "Cargo.lock", folder)
         shared = re.findall(
             r"(?m)^\[workspace\.(?:package|lints\.rust)\]\n(?:.+\n)+",
@@ -94,7 +95,10 @@ class Scratch:
         (folder / "lib.rs").touch()
         (folder / "Cargo.toml").write_text(
             '[package]\nname = "planted"\nedition = "2024"\n[lib]\npath = "lib.rs"\n'
-            '[workspace]\nmembers = ["planted/*", "fuzz"]\nresolver = "3"\n' + "".join(shared)
+            '[workspace]\nmembers = ["planted/*", "fuzz"]\nresolver = "3"\n'
+            + "".join(shared)
+            + "[workspace.dependencies]\n"
+            + "".join(f'banrye-{crate.name}.path = "planted/{crate.name}"\n' for crate in crates)
         )
         (folder / "fuzz/src/bin").mkdir(parents=True)
         (folder / "fuzz/Cargo.toml").write_text(

@@ -16,6 +16,5 @@ mod report;
 mod setup;
 mod store;
 
-#[doc(hidden)]
 pub use cli::run_command_line;
 pub use fuzzing::strategy::{cases, problem_names};

@@ -5,17 +5,14 @@
 //!
 //! This crate serves the `banrye` command and is versioned with it.
 
-#[doc(hidden)]
 pub mod bounded;
 mod cache;
 mod compiler;
 mod confinement;
 mod eager;
 mod error;
-#[allow(missing_docs)]
 mod feedback;
 mod host_limits;
-#[doc(hidden)]
 pub mod invisible;
 mod languages;
 mod launch;
@@ -35,27 +32,21 @@ mod scratch;
 mod session;
 mod source;
 pub mod text;
-#[allow(missing_docs)]
 mod toolchains;
-#[doc(hidden)]
 pub mod watchdog;
 
 pub use confinement::{Denial, Permissions, why_unconfined};
 pub use error::Error;
-#[doc(hidden)]
 pub use feedback::{BlockLines, Comparison, Feedback};
-#[doc(hidden)]
 pub use own_command::runs_inside_python;
 pub use own_files::NamedFiles;
 pub use own_sources::{is_program_file, leads_astray};
 pub use process::orphans::adopt_orphans;
 pub use program::Program;
 pub use run::{Ending, OutputFile, Run, interrupt_flag};
-#[doc(hidden)]
 pub use run::{unless_cancelled, until};
 pub use runner::Runner;
 pub use scratch::Scratch;
 pub use session::OUTPUT_BYTES;
 pub use source::{Language, Source};
-#[doc(hidden)]
 pub use toolchains::{Change, Recipe, Toolchains};

@@ -36,19 +36,16 @@ impl Program {
     }
 
     /// The same with counters, so that each run on a [`crate::Runner`] has [`crate::Feedback`].
-    #[doc(hidden)]
     pub fn compile_traced(source: &Source, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(languages::traced(source)?, memory_mb))
     }
 
     /// Empty unless it is traced.
-    #[doc(hidden)]
     pub fn blocks(&self) -> &crate::BlockLines {
         &self.build.blocks
     }
 
     /// A C++ source as a library, in a resident copy of this binary.
-    #[doc(hidden)]
     pub fn hosted(
         source: &Source,
         runtime: &str,
@@ -124,7 +121,6 @@ impl Program {
     }
 
     /// A file as the program's author sees it, if their editor does not save Unicode.
-    #[doc(hidden)]
     pub fn as_its_author_reads(&self, bytes: &[u8]) -> Option<String> {
         let encoding = self.build.saved_in?;
         let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;

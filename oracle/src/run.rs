@@ -42,7 +42,6 @@ pub struct Run {
     /// Its error output, without the middle if that is long.
     pub stderr: String,
     /// The whole length of its error output.
-    #[doc(hidden)]
     pub error_bytes: u64,
     /// Wall-clock time.
     pub elapsed: Duration,
@@ -55,10 +54,8 @@ pub struct Run {
     /// What the confinement refused it. Only a watched run knows.
     pub denial: Option<crate::Denial>,
     /// Known if the process ended with the run.
-    #[doc(hidden)]
     pub processor_time: Option<Duration>,
     /// What a traced build did, if it got to say so.
-    #[doc(hidden)]
     pub feedback: Option<crate::Feedback>,
     /// Its output, where that is not UTF-8.
     pub(crate) raw_stdout: Option<Vec<u8>>,
@@ -80,7 +77,6 @@ impl Run {
 
     /// For a case whose answer is empty. A program that reads standard input and prints nothing has
     /// then given that answer, whatever it has written down.
-    #[doc(hidden)]
     pub fn prefer_silence(&mut self) {
         if matches!(self.output_file, Some(OutputFile::Taken(_))) && self.redirected.is_none() {
             (self.stdout, self.raw_stdout, self.output_file) = Default::default();
@@ -88,7 +84,6 @@ impl Run {
     }
 
     /// Its output byte for byte.
-    #[doc(hidden)]
     pub fn output(&self) -> &[u8] {
         self.raw_stdout.as_deref().unwrap_or(self.stdout.as_bytes())
     }
@@ -105,7 +100,6 @@ thread_local! {
 }
 
 /// Does work whose runs and builds end as at an interrupt once `cancelled` is set.
-#[doc(hidden)]
 pub fn unless_cancelled<T>(cancelled: &Arc<AtomicBool>, work: impl FnOnce() -> T) -> T {
     let outer = CANCELLED.replace(cancelled.clone());
     let result = work();
@@ -116,7 +110,6 @@ pub fn unless_cancelled<T>(cancelled: &Arc<AtomicBool>, work: impl FnOnce() -> T
 static DEADLINE: RwLock<Option<Instant>> = RwLock::new(None);
 
 /// Does work during which every thread's runs and builds end as at an interrupt from `deadline` on.
-#[doc(hidden)]
 pub fn until<T>(deadline: Instant, work: impl FnOnce() -> T) -> T {
     let set = |deadline| *DEADLINE.write().unwrap_or_else(PoisonError::into_inner) = deadline;
     set(Some(deadline));

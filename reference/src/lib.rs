@@ -3,6 +3,8 @@
 //! Nothing here is tuned, and nothing is shared with the solver: a shared helper would be a
 //! shared bug. Rows and columns count from 0.
 
+#![warn(missing_docs)]
+
 pub mod blocks;
 pub mod discs;
 mod lines;

@@ -14,6 +14,8 @@
 //! # Ok::<(), banrye_solver::ParseError>(())
 //! ```
 
+#![warn(missing_docs)]
+
 mod backend;
 pub mod blocks;
 pub mod discs;

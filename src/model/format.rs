@@ -5,10 +5,10 @@ use banrye_format::{Format, FormatError};
 
 use super::reading::tidied;
 use super::schedule::Request;
-use super::sizes::{is_simplest, most_size, size_and_fill};
 use super::{InputError, InputModel, point_at};
 use crate::error::{Error, Result};
 use crate::host::files::InputFile;
+use banrye_choices::budget::{is_simplest, most_size, size_and_fill};
 
 pub struct FormatModel {
     title: String,
@@ -45,7 +45,7 @@ impl FormatModel {
         Ok(FormatModel {
             title,
             file,
-            is_drafted: banrye_draft::guesses_in(&source).is_some(),
+            is_drafted: banrye_statement::guesses_in(&source).is_some(),
             source,
             limit_names: format.limit_names(),
             format,
@@ -94,10 +94,8 @@ impl InputModel for FormatModel {
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
         let (size, fill) = size_and_fill(draw, request);
         let case = match is_simplest(request) {
-            true => self
-                .format
-                .generate_with(&mut Draw::from_bytes(&[]), size, fill),
-            false => self.format.generate_with(draw, size, fill),
+            true => self.format.generate(&mut Draw::from_bytes(&[]), size, fill),
+            false => self.format.generate(draw, size, fill),
         };
         case.map_err(|error| Error::NoCase(at_line(&self.file, &self.source, error)))
     }

@@ -7,7 +7,7 @@ mod generator;
 mod lines;
 mod reading;
 pub mod schedule;
-mod sizes;
+
 mod validator;
 
 use std::time::Duration;

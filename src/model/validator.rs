@@ -10,10 +10,10 @@ use banrye_validator::{self as worker, Refusal, Reply, Settings};
 
 use super::reading::tidied;
 use super::schedule::Request;
-use super::sizes::{is_simplest, most_size, size_and_fill};
 use super::{InputError, InputModel, point_at};
 use crate::error::{Error, Result};
 use crate::exec::{BuildRules, Pool, Tool, error_lines, scratch, testlib_folder, unbuilt};
+use banrye_choices::budget::{is_simplest, most_size, size_and_fill};
 
 const WORKER_TIME: Duration = Duration::from_secs(120);
 const WORKER_MEMORY_MB: u64 = 4096;
@@ -164,11 +164,6 @@ impl InputModel for ValidatorModel {
 
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
         let (budget, fill) = size_and_fill(draw, request);
-        let fill = match fill {
-            banrye_format::Fill::Any => worker::Fill::Any,
-            banrye_format::Fill::Edge => worker::Fill::Edge,
-            banrye_format::Fill::Full => worker::Fill::Full,
-        };
         let wanted = worker::Request::Generate {
             seed: draw.up_to(u64::MAX),
             budget,

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use banrye_choices::Draw;
-use banrye_draft::{Draft, Drafts, Program, Sources};
-use banrye_format::Fill;
+use banrye_choices::Fill;
+use banrye_statement::{Draft, Drafts, Program, Sources};
+
 use banrye_oracle::{Ending, Language, Source};
 
 use super::{Package, ProblemSpec};
@@ -72,8 +73,8 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
     let Drafts {
         mut drafts,
         notes: remarks,
-    } = banrye_draft::drafts(&sources).map_err(|why| match &limits {
-        Some((name, text)) if text.len() > banrye_draft::MOST_LIMIT_BYTES => {
+    } = banrye_statement::drafts(&sources).map_err(|why| match &limits {
+        Some((name, text)) if text.len() > banrye_statement::MOST_LIMIT_BYTES => {
             Error::Usage(format!("{name}: {why}"))
         }
         _ => Error::Usage(why),
@@ -146,7 +147,7 @@ fn best_read(drafts: Vec<Draft>, trusted: &ProgramSpec, package: &Package) -> Re
             let Ok(input) =
                 draft
                     .format
-                    .generate_with(&mut Draw::seeded("probe", 0, probe), 24, Fill::Any)
+                    .generate(&mut Draw::seeded("probe", 0, probe), 24, Fill::Any)
             else {
                 continue;
             };

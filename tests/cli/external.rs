@@ -31,7 +31,7 @@ fn each_example_shrinks_to_its_smallest_input() {
 fn discs_from_its_format_shrinks_as_far_as_the_built_in_problem() {
     let scratch = Scratch::new();
     let (format, wrong) = (
-        project("format/tests/formats/discs.ctd"),
+        project("crates/format/tests/formats/discs.ctd"),
         project("examples/discs/wrong.py"),
     );
     let report = scratch

@@ -17,7 +17,6 @@ static LEADERS: Mutex<BTreeSet<i32>> = Mutex::new(BTreeSet::new());
 static STARTING: std::sync::RwLock<()> = std::sync::RwLock::new(());
 
 /// From now on, every child of this process that this crate did not start is killed as an orphan.
-#[doc(hidden)]
 pub fn adopt_orphans() {
     ADOPTS.store(set_child_subreaper(Some(getpid())).is_ok(), Relaxed);
 }

@@ -31,7 +31,6 @@ pub fn serve_if_worker() {
 }
 
 /// The same, for the arguments after the command's name.
-#[doc(hidden)]
 pub fn serve_if_asked(arguments: &[OsString]) {
     if arguments
         .first()

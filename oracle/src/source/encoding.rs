@@ -10,7 +10,6 @@ const DECLARATION: &str = r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)";
 
 impl Source {
     /// How its files may have been misread. Its program's notes say so too.
-    #[doc(hidden)]
     pub fn doubts(&self) -> &[String] {
         &self.doubts
     }

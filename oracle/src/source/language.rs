@@ -7,7 +7,6 @@ use crate::Toolchains;
 /// A language that needs no command from the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum Language {
     Python,
     C,
@@ -20,7 +19,6 @@ pub enum Language {
     CSharp,
     Ruby,
     /// One that a config file describes.
-    #[doc(hidden)]
     Configured,
 }
 

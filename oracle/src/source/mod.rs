@@ -26,10 +26,8 @@ pub struct Source {
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
     /// Those that the problem has a solution read and write.
-    #[doc(hidden)]
     pub files: NamedFiles,
     /// Whether its data files are in its working folder. A contestant's `input.txt` must not be.
-    #[doc(hidden)]
     pub brings_data: bool,
     /// If it is an edit of ours, the main file that its author wrote.
     pub(crate) original: Option<Vec<u8>>,
@@ -39,13 +37,10 @@ pub struct Source {
     doubts: Vec<String>,
     pub(crate) toolchains: Arc<Toolchains>,
     /// Whether it will run so little that optimising it would not pay.
-    #[doc(hidden)]
     pub runs_once: bool,
     /// Whether we wrote it, so that an error calls for no other standard and no repair.
-    #[doc(hidden)]
     pub is_generated: bool,
     /// A C or C++ header that comes before its first line.
-    #[doc(hidden)]
     pub forced_header: Option<&'static str>,
 }
 
@@ -82,19 +77,16 @@ impl Source {
     }
 
     /// The main file, for looking at.
-    #[doc(hidden)]
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         text::decode(&self.code).text
     }
 
     /// What messages call the main file.
-    #[doc(hidden)]
     pub fn name(&self) -> &str {
         &self.shown
     }
 
     /// The same program with a main file that nobody wrote.
-    #[doc(hidden)]
     pub fn with_text(&self, text: &str) -> Source {
         Source {
             code: text.into(),
@@ -104,7 +96,6 @@ impl Source {
     }
 
     /// Rewrites each file of the program.
-    #[doc(hidden)]
     pub fn rewrite(&mut self, new: impl Fn(&[u8]) -> Result<Vec<u8>, Error>) -> Result<(), Error> {
         for file in std::iter::once(&mut self.code).chain(self.companions.values_mut()) {
             *file = new(file)?;
@@ -112,12 +103,10 @@ impl Source {
         Ok(())
     }
 
-    #[doc(hidden)]
     pub fn add_file(&mut self, name: &str, contents: Vec<u8>) {
         self.companions.insert(name.into(), contents);
     }
 
-    #[doc(hidden)]
     pub fn add_header_folder(&mut self, folder: PathBuf) {
         self.header_folders.push(folder);
     }

@@ -73,7 +73,6 @@ impl Source {
     }
 
     /// Copies a folder's files over the program's. One that is named as a main file takes over.
-    #[doc(hidden)]
     pub fn include(
         &mut self,
         folder: &Path,

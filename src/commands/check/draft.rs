@@ -30,8 +30,10 @@ pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
         setup.spec.tolerance =
             (setup.spec.tolerance).or(own.map(|own| own.absolute.max(own.relative)));
     }
-    Ok(banrye_draft::guesses_in(&draft.text).map(|guesses| Draft {
-        path: setup.spec.problem.clone(),
-        guesses,
-    }))
+    Ok(
+        banrye_statement::guesses_in(&draft.text).map(|guesses| Draft {
+            path: setup.spec.problem.clone(),
+            guesses,
+        }),
+    )
 }

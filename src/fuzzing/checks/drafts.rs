@@ -1,8 +1,8 @@
 //! The draft's two readers: of pasted limits, and of samples.
 
 use banrye_choices::Draw;
-use banrye_draft::{Draft, Sources, guesses_in};
-use banrye_format::Fill;
+use banrye_choices::Fill;
+use banrye_statement::{Draft, Sources, guesses_in};
 
 use super::{require, without_panic};
 use crate::host::files;
@@ -43,7 +43,7 @@ fn drafted(samples: &[&str], limits: &str) -> Result<Vec<String>, String> {
         limits,
         ..Sources::default()
     };
-    let drafts = match banrye_draft::drafts(&sources) {
+    let drafts = match banrye_statement::drafts(&sources) {
         Ok(found) => found.drafts,
         Err(why) => {
             return require(why.contains("sample") || why.contains("limit"), &why)
@@ -70,7 +70,7 @@ fn is_sound(draft: &str, samples: &[&str]) -> Result<(), String> {
             .map_err(|error| format!("the draft refuses {sample:?}: {}", error.message))?;
     }
     let format = &model.format;
-    match format.generate_with(&mut Draw::seeded("fuzz", 0, 0), 20, Fill::Any) {
+    match format.generate(&mut Draw::seeded("fuzz", 0, 0), 20, Fill::Any) {
         Ok(case) if format.validate(case.as_bytes()).is_err() => {
             Err(format!("the draft refuses its own {case:?}"))
         }

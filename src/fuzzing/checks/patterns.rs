@@ -1,7 +1,8 @@
 //! The two kinds of pattern for strings: testlib's, and checktestdata's regular expressions.
 
+use banrye_choices::Fill;
 use banrye_choices::{Draw, Strings};
-use banrye_format::{Fill, Format};
+use banrye_format::Format;
 use banrye_validator::Pattern;
 use bstr::ByteSlice;
 
@@ -69,7 +70,7 @@ fn has_anchor(source: &[u8]) -> bool {
 fn regular_expression(format: &Format, is_sampled: bool, text: &[u8]) -> Result<(), String> {
     let sample = || {
         format
-            .generate_with(&mut Draw::from_bytes(text), 20, Fill::Any)
+            .generate(&mut Draw::from_bytes(text), 20, Fill::Any)
             .ok()
     };
     let drawn = is_sampled.then(sample).flatten();

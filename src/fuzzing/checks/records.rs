@@ -2,8 +2,9 @@
 
 use std::sync::LazyLock;
 
+use banrye_choices::Fill;
 use banrye_choices::{Case, Dictionary, Draw, Mutator, Producer, passes};
-use banrye_format::{Fill, Format};
+use banrye_format::Format;
 
 use super::{recovered, require, without_panic};
 
@@ -29,7 +30,7 @@ pub fn edits(bytes: &[u8]) -> Result<(), String> {
         let draw = &mut Draw::from_bytes(bytes);
         let format = &FORMATS[draw.int(0, FORMATS.len() - 1)];
         let (size, rounds) = (draw.int(1, 30), draw.int(1, 8));
-        let Ok(text) = format.generate_with(draw, size, Fill::Any) else {
+        let Ok(text) = format.generate(draw, size, Fill::Any) else {
             return Ok(());
         };
         let mut case = recorded(format, text)?;
@@ -90,7 +91,7 @@ mod tests {
         for (source, format) in SOURCES.iter().zip(&*FORMATS) {
             let is_edited = |&seed: &u64| {
                 let draw = &mut Draw::seeded("records", seed, 0);
-                let text = format.generate_with(draw, 10, Fill::Any).unwrap();
+                let text = format.generate(draw, 10, Fill::Any).unwrap();
                 edited(format, &recorded(format, text).unwrap(), draw).is_some()
             };
             let count = (0..100).filter(is_edited).count();

@@ -1,0 +1,43 @@
+//! A format as a producer: reading an input recovers its record, and an edited record is played
+//! back through the format, so that all that depends on the edit is mended.
+
+mod floats;
+mod record;
+mod replay;
+
+use banrye_choices::{Case, Edit, Producer, Record, Strings};
+
+use crate::Format;
+use crate::generate::simplest_match;
+use crate::pattern::Pattern;
+
+impl Producer for Format {
+    fn record(&self, text: &str) -> Option<Record> {
+        record::record(self, text)
+    }
+
+    fn replay(&self, case: &Case, edit: Edit) -> Option<String> {
+        replay::replay(self, case, edit)
+    }
+}
+
+impl Format {
+    /// Writes a case's record out again, unedited.
+    pub fn play_back(&self, case: &Case) -> Option<Vec<u8>> {
+        replay::unedited(self, case)
+    }
+}
+
+impl Strings for Pattern {
+    fn alphabet(&self) -> &[u8] {
+        &self.alphabet
+    }
+
+    fn shortest(&self) -> usize {
+        self.root.shortest
+    }
+
+    fn plainest(&self, length: usize) -> Vec<u8> {
+        simplest_match(self, length)
+    }
+}
