@@ -1,5 +1,5 @@
 //! The `banrye` command.
 
 fn main() -> std::process::ExitCode {
-    banrye::run_command_line()
+    banrye::main(banrye_problems::all())
 }

@@ -7,6 +7,10 @@ use banrye_solver::{Backend, blocks, discs, rings, tower};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+fn cases(problem: &str) -> impl Strategy<Value = String> {
+    banrye_problems::find(problem).unwrap().problem().strategy()
+}
+
 fn for_all(problem: &str, law: impl Fn(&str) -> Result<(), TestCaseError>) {
     let config = Config {
         cases: 200,
@@ -14,7 +18,7 @@ fn for_all(problem: &str, law: impl Fn(&str) -> Result<(), TestCaseError>) {
         failure_persistence: None,
         ..Config::default()
     };
-    let result = TestRunner::new(config).run(&banrye::cases(problem).unwrap(), |case| law(&case));
+    let result = TestRunner::new(config).run(&cases(problem), |case| law(&case));
     result.unwrap_or_else(|error| panic!("{problem}: {error}"));
 }
 
@@ -63,7 +67,7 @@ fn edit_rings(
 
 #[test]
 fn solver_equals_reference_at_every_step() {
-    for problem in banrye::problem_names() {
+    for problem in banrye_problems::BUILTIN.map(|problem| problem.name()) {
         for_all(problem, |case| {
             steps::assert_same_steps(problem, case);
             Ok(())
@@ -161,13 +165,10 @@ fn every_generated_and_shrunk_case_is_legal() {
         _ => reference::blocks::parse(case).is_ok(),
     };
     let mut runner = TestRunner::deterministic();
-    for problem in banrye::problem_names() {
+    for problem in banrye_problems::BUILTIN.map(|problem| problem.name()) {
         let mut steps = 0;
         for _ in 0..25 {
-            let mut tree = banrye::cases(problem)
-                .unwrap()
-                .new_tree(&mut runner)
-                .unwrap();
+            let mut tree = cases(problem).new_tree(&mut runner).unwrap();
             for step in 0..200 {
                 assert!(legal(problem, &tree.current()), "{}", tree.current());
                 steps += 1;

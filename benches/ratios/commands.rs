@@ -69,7 +69,7 @@ fn process_per_case(command: &mut Command, cases: u32) -> Result<Duration> {
 }
 
 pub fn check_rows() {
-    let python = project("src/builtin/discs/solution.py");
+    let python = project("crates/problems/src/discs/solution.py");
     row("`check`, Python, against a process per case", 100.0, || {
         let mut plain = Command::new(environment("clean", &[])?.join("python"));
         Ok((

@@ -21,7 +21,7 @@ fn in_turns(
 
 pub fn rows() {
     for (language, program, cases) in [
-        ("Python", "src/builtin/discs/solution.py", 30_000),
+        ("Python", "crates/problems/src/discs/solution.py", 30_000),
         ("Java", "benches/programs/Main.java", 6000),
         ("C++", "benches/programs/discs.cpp", 5000),
     ] {

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::time::Duration;
 
+use banrye_oracle::{Language, Program, Source};
 use banrye_reference as reference;
 use banrye_solver::{self as solver, Backend, ParseError};
 use rand::rngs::Xoshiro256PlusPlus;
@@ -51,8 +52,17 @@ pub fn rows() {
             &format!("{name}, uniform largest case, against the post"),
             problem.target,
             || {
-                let post = post_program(problem)?;
-                let run = |case: &str| Ok(banrye_oracle::python::run_in_process(&post, case)?);
+                let post = Program::compile(
+                    &Source::new(Language::Python, &post_program(problem)?, name),
+                    1024,
+                )?;
+                let run = |case: &str| {
+                    Ok(post
+                        .run_resident(case, Duration::from_secs(60))?
+                        .text()
+                        .into())
+                };
+                run(&small[0])?;
                 let solve = |case: &str| Ok((problem.solve)(case, Backend::fastest())?);
                 // In turns, so that a busy spell of the machine does not fall on one side alone.
                 let (mut ours, mut baseline) = (Duration::MAX, Duration::MAX);

@@ -1,4 +1,4 @@
 //! Raw bytes as samples: no panic, each draft accepts them, and their line ends change nothing.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye::fuzzing::run("draft_samples", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye_cli::fuzzing::run("draft_samples", data));

@@ -1,4 +1,4 @@
 //! Raw bytes as blocks input: the two parsers agree, and neither panics.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye::fuzzing::run("parse_blocks", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye_cli::fuzzing::run("parse_blocks", data));

@@ -1,4 +1,4 @@
 //! Raw bytes as discs input: the two parsers agree, and neither panics.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye::fuzzing::run("parse_discs", data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye_cli::fuzzing::run("parse_discs", data));

@@ -1,4 +1,4 @@
-//! A case of any problem: embedded Python prints what the solver does.
+//! A case of any problem, through the library: every back end and Python answer as the reference does.
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| banrye::fuzzing::run("python", data));
+banrye::fuzz_target!(banrye_problems::posts::problems().unwrap());

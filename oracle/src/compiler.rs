@@ -32,9 +32,9 @@ pub(crate) fn compile_noting(
     if std::env::var_os("PATH").is_none() {
         launch = launch.env("PATH", USUAL_PATH);
     }
-    let (run, reads) = launch.run_watched(b"", Limits::TOOL, &mut || false)?;
+    let (run, reads) = launch.run_watched(b"", Limits::TOOL)?;
     note(reads);
-    let (name, said) = (launch.program.display(), run.stderr.clone() + &run.stdout);
+    let (name, said) = (launch.program.display(), run.stderr.clone() + &run.text());
     if run.ending == Ending::Exited(0) {
         return Ok(said);
     } else if let Some(limit) = limit_reached(&run, &said) {

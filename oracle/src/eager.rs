@@ -6,7 +6,7 @@
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use crate::session::is_readable;
 
 /// Longer than a small case, and than the harness takes between two.
 pub(crate) const MOMENT: Duration = Duration::from_micros(300);
@@ -14,8 +14,8 @@ pub(crate) const MOMENT: Duration = Duration::from_micros(300);
 /// Returns once `pipe` can be read or has closed, or after a [`MOMENT`].
 pub(crate) fn wait(pipe: &impl AsFd) {
     let started = Instant::now();
-    let mut pipes = [PollFd::new(pipe, PollFlags::IN)];
-    while poll(&mut pipes, Some(&Timespec::default())) == Ok(0) && started.elapsed() < MOMENT {
+
+    while matches!(is_readable(pipe, Duration::ZERO), Ok(false)) && started.elapsed() < MOMENT {
         std::thread::yield_now();
     }
 }

@@ -2,7 +2,7 @@
 
 /// A program could not be prepared or started.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
+
 pub enum Error {
     /// The file or command is not a program that can be run.
     #[error("{0}")]

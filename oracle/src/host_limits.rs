@@ -26,7 +26,7 @@ pub(crate) fn to_blame(run: &Run, ran_out: bool) -> Option<String> {
     let cannot_map = || {
         CANNOT_MAP
             .iter()
-            .any(|words| run.stderr.contains(words) || run.stdout.contains(words))
+            .any(|words| run.stderr.contains(words) || run.text().contains(words))
     };
     let lacks_memory = failed
         && (ran_out

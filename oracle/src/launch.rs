@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::confinement::{Access, Reads, installation};
-use crate::session::{Idle, Session};
+use crate::session::Session;
 use crate::{Error, NamedFiles, Run, scratch};
 
 #[derive(Clone, Debug, Default)]
@@ -108,19 +108,14 @@ impl Launch {
     }
 
     /// Runs a new process to its end.
-    pub fn run(&self, input: &[u8], limits: Limits, idle: Idle) -> Result<Run, Error> {
-        Session::start(self, input, false)?.watch(limits, idle)
+    pub fn run(&self, input: &[u8], limits: Limits) -> Result<Run, Error> {
+        Session::start(self, input, false)?.watch(limits)
     }
 
     /// The same, seeing each file that it opens, so that the run has its [`crate::Denial`].
-    pub fn run_watched(
-        &self,
-        input: &[u8],
-        limits: Limits,
-        idle: Idle,
-    ) -> Result<(Run, Option<Reads>), Error> {
+    pub fn run_watched(&self, input: &[u8], limits: Limits) -> Result<(Run, Option<Reads>), Error> {
         let mut session = Session::start(self, input, true)?;
-        let mut run = session.watch(limits, idle)?;
+        let mut run = session.watch(limits)?;
         let observer = session.end();
         run.denial = observer.denial(&run);
         self.lent.as_deref().map(scratch::disarm).transpose()?;

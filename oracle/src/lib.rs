@@ -2,8 +2,6 @@
 //!
 //! A program runs confined, in a scratch folder and its own process group, under limits on time,
 //! memory and output. Linux only.
-//!
-//! This crate serves the `banrye` command and is versioned with it.
 
 pub mod bounded;
 mod cache;
@@ -12,6 +10,7 @@ mod confinement;
 mod eager;
 mod error;
 mod feedback;
+mod function;
 mod host_limits;
 pub mod invisible;
 mod languages;
@@ -20,24 +19,26 @@ mod manifest;
 mod own_command;
 mod own_files;
 mod own_sources;
+pub mod panics;
 pub mod post;
 mod process;
 mod program;
 #[cfg(feature = "python")]
 pub mod python;
 mod repair;
+mod resident;
 mod run;
-mod runner;
+
 mod scratch;
 mod session;
 mod source;
 pub mod text;
 mod toolchains;
-pub mod watchdog;
 
 pub use confinement::{Denial, Permissions, why_unconfined};
 pub use error::Error;
 pub use feedback::{BlockLines, Comparison, Feedback};
+pub use function::{Function, ROW_TIME, Returned};
 pub use own_command::runs_inside_python;
 pub use own_files::NamedFiles;
 pub use own_sources::{is_program_file, leads_astray};
@@ -45,8 +46,10 @@ pub use process::orphans::adopt_orphans;
 pub use program::Program;
 pub use run::{Ending, OutputFile, Run, interrupt_flag};
 pub use run::{unless_cancelled, until};
-pub use runner::Runner;
 pub use scratch::Scratch;
 pub use session::OUTPUT_BYTES;
 pub use source::{Language, Source};
 pub use toolchains::{Change, Recipe, Toolchains};
+
+/// Whether Python runs through pyo3, and not as the `python3` on the path.
+pub const EMBEDS_PYTHON: bool = cfg!(feature = "python");

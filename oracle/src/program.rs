@@ -8,11 +8,13 @@ use std::time::Duration;
 
 use crate::languages::{self, Build, python};
 use crate::launch::{Launch, Limits};
-use crate::session::Idle;
+use crate::resident::Residents;
 use crate::{Ending, Error, NamedFiles, Permissions, Run, Scratch, Source, host_limits};
 
 /// A compiled program or a command, with its memory limit.
 pub struct Program {
+    /// Declared first, so that they end before their files go.
+    pub(crate) residents: Residents,
     build: Build,
     memory_bytes: u64,
     isolated: AtomicBool,
@@ -35,7 +37,7 @@ impl Program {
         Ok(build.map(|build| Program::new(build, memory_mb)))
     }
 
-    /// The same with counters, so that each run on a [`crate::Runner`] has [`crate::Feedback`].
+    /// The same with counters, so that each resident run has [`crate::Feedback`].
     pub fn compile_traced(source: &Source, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(languages::traced(source)?, memory_mb))
     }
@@ -93,6 +95,7 @@ impl Program {
                 .saturating_add(build.runtime_mb)
                 .saturating_mul(1 << 20),
             build,
+            residents: Residents::default(),
             isolated: AtomicBool::new(false),
             has_long_integers: AtomicBool::new(false),
         }
@@ -129,30 +132,16 @@ impl Program {
 
     /// Runs one case in a new process.
     pub fn run(&self, input: &str, time: Duration) -> Result<Run, Error> {
-        self.run_while(input, time, &mut || false)
-    }
-
-    /// Like [`Program::run`], calling `idle` as [`crate::Runner::run_while`] does.
-    pub fn run_while(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
         self.past_the_digit_limit(|| {
             let launch = self.as_of_now(&self.build.once);
-            self.unless_the_host_is_to_blame(launch.run(
-                input.as_bytes(),
-                self.limits(time),
-                idle,
-            )?)
+            self.unless_the_host_is_to_blame(launch.run(input.as_bytes(), self.limits(time))?)
         })
     }
 
     /// The same for a run that a verdict may rest on, which then has its [`crate::Denial`].
-    pub fn run_watched(&self, input: &str, time: Duration, idle: Idle) -> Result<Run, Error> {
+    pub fn run_watched(&self, input: &str, time: Duration) -> Result<Run, Error> {
         self.past_the_digit_limit(|| {
-            self.watched(
-                &self.as_of_now(&self.build.once),
-                input.as_bytes(),
-                time,
-                idle,
-            )
+            self.watched(&self.as_of_now(&self.build.once), input.as_bytes(), time)
         })
     }
 
@@ -179,16 +168,10 @@ impl Program {
         }
     }
 
-    fn watched(
-        &self,
-        launch: &Launch,
-        input: &[u8],
-        time: Duration,
-        idle: Idle,
-    ) -> Result<Run, Error> {
+    fn watched(&self, launch: &Launch, input: &[u8], time: Duration) -> Result<Run, Error> {
         self.unless_the_host_is_to_blame(match Permissions::current().is_lifted {
-            true => launch.run(input, self.limits(time), idle)?,
-            false => launch.run_watched(input, self.limits(time), idle)?.0,
+            true => launch.run(input, self.limits(time))?,
+            false => launch.run_watched(input, self.limits(time))?.0,
         })
     }
 
@@ -211,16 +194,16 @@ impl Program {
         if let Some(folder) = lent {
             launch = launch.lending(folder.path());
         }
-        self.watched(&launch, input, time, &mut || false)
+        self.watched(&launch, input, time)
     }
 
-    /// From now on no [`crate::Runner`] lets a case see another's state. Returns false if none
+    /// From now on no resident process lets a case see another's state. Returns false if none
     /// could before, so that a changed answer is the program's own doing.
     pub fn isolate(&self) -> bool {
         self.build.shared.is_some() && !self.isolated.swap(true, Ordering::Relaxed)
     }
 
-    /// Whether cases on a [`crate::Runner`] can see one another's state.
+    /// Whether cases in a resident process can see one another's state.
     pub fn shares_state(&self) -> bool {
         self.build.shared.is_some() && !self.isolated.load(Ordering::Relaxed)
     }

@@ -1,5 +1,6 @@
 //! What one run of a program did.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
@@ -33,12 +34,11 @@ pub enum OutputFile {
 
 /// One run of a program on one input.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Run {
     /// How it ended.
     pub ending: Ending,
     /// Its output; only the start of a flood.
-    pub stdout: String,
+    pub(crate) output: Vec<u8>,
     /// Its error output, without the middle if that is long.
     pub stderr: String,
     /// The whole length of its error output.
@@ -57,11 +57,28 @@ pub struct Run {
     pub processor_time: Option<Duration>,
     /// What a traced build did, if it got to say so.
     pub feedback: Option<crate::Feedback>,
-    /// Its output, where that is not UTF-8.
-    pub(crate) raw_stdout: Option<Vec<u8>>,
+    /// A hash of the states that a function went through, if it offers them.
+    pub states: Option<u64>,
 }
 
 impl Run {
+    pub(crate) fn new(ending: Ending, output: Vec<u8>, stderr: String, elapsed: Duration) -> Run {
+        Run {
+            ending,
+            output,
+            error_bytes: 0,
+            stderr,
+            elapsed,
+            redirected: None,
+            output_file: None,
+            has_long_integers: false,
+            denial: None,
+            processor_time: None,
+            feedback: None,
+            states: None,
+        }
+    }
+
     /// An error if the run shows that the confinement may have stopped the program of this name.
     pub fn unless_denied(&self, name: &str) -> Result<(), crate::Error> {
         match self.denial.as_ref().filter(|denial| denial.has_shown) {
@@ -79,13 +96,21 @@ impl Run {
     /// then given that answer, whatever it has written down.
     pub fn prefer_silence(&mut self) {
         if matches!(self.output_file, Some(OutputFile::Taken(_))) && self.redirected.is_none() {
-            (self.stdout, self.raw_stdout, self.output_file) = Default::default();
+            (self.output, self.output_file) = Default::default();
         }
     }
 
     /// Its output byte for byte.
     pub fn output(&self) -> &[u8] {
-        self.raw_stdout.as_deref().unwrap_or(self.stdout.as_bytes())
+        &self.output
+    }
+
+    pub fn into_output(self) -> Vec<u8> {
+        self.output
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.output)
     }
 }
 

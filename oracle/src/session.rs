@@ -28,14 +28,9 @@ pub const OUTPUT_BYTES: u64 = 32 << 20;
 /// Larger than the output limit, since compilers run here too.
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 const EXCERPT_BYTES: u64 = 32 << 10;
-const TICK: Duration = Duration::from_millis(10);
-/// A run that has taken this long lends the caller's thread to other work.
-const SLOW: Duration = Duration::from_millis(250);
+pub(crate) const TICK: Duration = Duration::from_millis(10);
 /// Starts the line of error output by which the files in `support/` report a redirected file.
 const REDIRECT_MARK: &str = "\u{1}redirected ";
-
-/// Does a little other work during a slow run and says whether there was any.
-pub(crate) type Idle<'a> = &'a mut dyn FnMut() -> bool;
 
 pub(crate) struct Session {
     /// `None` once the process has ended. Declared first so that it dies before its folder goes.
@@ -166,12 +161,12 @@ impl Session {
     }
 
     /// Waits for a reply, the end of the process, or a limit. At a limit the process is killed.
-    pub fn watch(&mut self, limits: Limits, idle: Idle) -> Result<Run, Error> {
+    pub fn watch(&mut self, limits: Limits) -> Result<Run, Error> {
         let started = Instant::now();
         if self.is_quick {
             eager::wait(&self.replies);
         }
-        let mut ending = self.wait(started, limits, idle)?;
+        let mut ending = self.wait(started, limits)?;
         let elapsed = started.elapsed();
         self.is_quick = elapsed < 2 * eager::MOMENT;
         let lengths = self.output_lengths()?;
@@ -210,31 +205,18 @@ impl Session {
             Output::Overlooked(name) => (printed, Some(OutputFile::Overlooked(name))),
             Output::Missing(name) => (Vec::new(), Some(OutputFile::Missing(name))),
         };
-        let (stdout, raw_stdout) = match String::from_utf8(output) {
-            Ok(text) => (text, None),
-            Err(error) => (
-                String::from_utf8_lossy(error.as_bytes()).into_owned(),
-                Some(error.into_bytes()),
-            ),
-        };
         let mut feedback = None;
         if let Some(file) = &self.feedback {
             feedback = Feedback::decode(&read(file, file.metadata()?.len(), true)?);
             file.set_len(0)?;
         }
         Ok(Run {
-            ending,
             feedback,
-            stdout,
-            raw_stdout,
-            stderr,
             error_bytes,
-            elapsed,
             processor_time: self.processor_time.take(),
             redirected,
-            denial: None,
             output_file,
-            has_long_integers: false,
+            ..Run::new(ending, output, stderr, elapsed)
         })
     }
 
@@ -260,7 +242,7 @@ impl Session {
         own_files::output_of(&self.folder, named, &traffic)
     }
 
-    fn wait(&mut self, started: Instant, limits: Limits, idle: Idle) -> Result<Ending, Error> {
+    fn wait(&mut self, started: Instant, limits: Limits) -> Result<Ending, Error> {
         let within_memory = |ending, peak| match peak > limits.memory_bytes {
             true => Ending::OutOfMemory,
             false => ending,
@@ -276,7 +258,7 @@ impl Session {
                 // The pipe closes a moment before the process can be waited for.
                 std::thread::sleep(pause);
                 pause = TICK.min(pause * 2);
-            } else if self.reply_arrives(pause)? {
+            } else if is_readable(&self.replies, pause)? {
                 let mut reply = [[0; 4]; 2];
                 if self.replies.read_exact(reply.as_flattened_mut()).is_ok() {
                     let [status, kilobytes] = reply.map(i32::from_le_bytes);
@@ -314,22 +296,6 @@ impl Session {
             if started.elapsed() > limits.time {
                 return Ok(Ending::TimedOut);
             }
-            if !hung_up {
-                let busy = started.elapsed() > SLOW && idle();
-                pause = if busy { Duration::ZERO } else { TICK };
-            }
-        }
-    }
-
-    fn reply_arrives(&self, within: Duration) -> io::Result<bool> {
-        let timeout = Timespec {
-            tv_sec: 0,
-            tv_nsec: within.subsec_nanos().into(),
-        };
-        let mut replies = [PollFd::new(&self.replies, PollFlags::IN)];
-        match poll(&mut replies, Some(&timeout)) {
-            Err(rustix::io::Errno::INTR) => Ok(false),
-            ready => Ok(ready? > 0),
         }
     }
 
@@ -339,12 +305,20 @@ impl Session {
     }
 }
 
+pub(crate) fn is_readable(pipe: &impl AsFd, within: Duration) -> io::Result<bool> {
+    let timeout = Timespec::try_from(within).unwrap_or_default();
+    match poll(&mut [PollFd::new(pipe, PollFlags::IN)], Some(&timeout)) {
+        Err(rustix::io::Errno::INTR) => Ok(false),
+        ready => Ok(ready? > 0),
+    }
+}
+
 fn is_flood([stdout, stderr]: [u64; 2]) -> bool {
     stdout > OUTPUT_BYTES || stderr >= FILE_BYTES
 }
 
 /// All of a stream, or its two ends.
-fn read(stream: &File, length: u64, whole: bool) -> io::Result<Vec<u8>> {
+pub(crate) fn read(stream: &File, length: u64, whole: bool) -> io::Result<Vec<u8>> {
     let part = |start, count: u64| {
         let mut bytes = vec![0; count as usize];
         let count = stream.read_at(&mut bytes, start)?;

@@ -2,7 +2,7 @@
 //!
 //! Random boards never come near these lengths, so the harness keeps the results as a shape of
 //! input: `cargo run --release -p banrye-solver --example longest_games` prints
-//! `src/builtin/blocks/longest_games.txt`, a line a size: the rounds, then the cells in reading
+//! `crates/problems/src/blocks/longest_games.txt`, a line a size: the rounds, then the cells in reading
 //! order with `#` for black.
 
 use banrye_solver::{Backend, ParseError, blocks};

@@ -81,7 +81,7 @@ fn the_examples_are_named_shrunk_and_replayed() {
             (size, vec![id])
         );
         scratch.run("replay counterexamples").exits(1);
-        let right = project(&format!("src/builtin/{problem}/solution.py"));
+        let right = project(&format!("crates/problems/src/{problem}/solution.py"));
         scratch
             .run(&format!("replay counterexamples --program {right}"))
             .exits(0);

@@ -2,8 +2,8 @@
 
 use crate::support::{DISCS_PY, Scratch, edited};
 
-const TOWER_PY: &str = include_str!("../../src/builtin/tower/solution.py");
-const BLOCKS_PY: &str = include_str!("../../src/builtin/blocks/solution.py");
+const TOWER_PY: &str = include_str!("../../crates/problems/src/tower/solution.py");
+const BLOCKS_PY: &str = include_str!("../../crates/problems/src/blocks/solution.py");
 const ANSWER: &str = "    print(sum(board.values()))\n";
 const MATCHING: &str = "        erased = set()\n";
 const NOTHING: [&str; 0] = [];

@@ -46,6 +46,7 @@ mod languages;
 mod limits;
 #[cfg(feature = "python")]
 mod matrix;
+mod new;
 mod nightly;
 #[cfg(feature = "python")]
 mod outputs;

@@ -189,9 +189,13 @@ fn an_artifact_is_decoded_shrunk_and_saved() {
     use crate::support::{DISCS_PY, edited, values};
     let scratch = Scratch::new();
     scratch.post(&edited(DISCS_PY, ") / len(board)", ") // len(board)"));
-    // Discs with 12 turns and CR line ends, and a medium case as release 0096771 wrote it.
-    for bytes in [&[1, 7, 6, 11, 0, 6, 0, 6, 6][..], &[1, 3, 6, 1]] {
-        scratch.write("artifacts/python/crash-1", bytes);
+    // A game of 12 turns with CR line ends, and an input as the library's targets keep it.
+    for (target, bytes) in [
+        ("step_discs", &[7, 6, 11, 0, 6, 0, 6, 6][..]),
+        ("python", b"2 3 1\n1 2 3\n4 5 6\n2 0 1\n"),
+    ] {
+        let _ = std::fs::remove_dir_all(scratch.path("artifacts"));
+        scratch.write(&format!("artifacts/{target}/crash-1"), bytes);
         scratch
             .run("replay artifacts")
             .exits(0)

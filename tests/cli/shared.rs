@@ -13,7 +13,7 @@ fn shared(path: &str) -> std::path::PathBuf {
 fn every_engine_gives_the_published_answers() {
     let scratch = Scratch::new();
     let posts = format!("python --posts {}", project("../shared/posts"));
-    for problem in banrye::problem_names() {
+    for problem in banrye_problems::BUILTIN.map(|problem| problem.name()) {
         let files = std::fs::read_dir(shared("cases").join(problem))
             .unwrap()
             .map(|file| file.unwrap().path());

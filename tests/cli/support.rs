@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-pub const DISCS_PY: &str = include_str!("../../src/builtin/discs/solution.py");
+pub const DISCS_PY: &str = include_str!("../../crates/problems/src/discs/solution.py");
 
 pub struct Scratch {
     folder: tempfile::TempDir,

@@ -1,7 +1,5 @@
 //! Which scale and shape an index stands for, and which cases slow programs get.
 
-use crate::Draw;
-
 /// Every generator has this many shapes of input and takes them in turn. It is prime, so the
 /// strides below and a problem's choice of edge never keep meeting the same shape.
 pub const SHAPES: u64 = 7;
@@ -53,14 +51,6 @@ impl Request {
             |scales: &[Scale]| scales.iter().filter(|&&other| other == scale).count() as u64;
         let nth = round * among(&CYCLE) + among(&CYCLE[..place]);
         Request { scale, nth }
-    }
-
-    /// For drivers that have no index.
-    pub fn drawn(draw: &mut Draw) -> Request {
-        Request {
-            scale: draw.pick(&[Tiny, Small, Edge, Medium, Uniform, Large, Largest]),
-            nth: draw.int(0, 255) as u64,
-        }
     }
 
     pub fn shape(self) -> usize {

@@ -104,7 +104,7 @@ impl fmt::Display for Denial {
 pub(crate) fn speaks_of_denial(run: &Run) -> bool {
     WORDS
         .iter()
-        .any(|words| run.stderr.contains(words) || run.stdout.contains(words))
+        .any(|words| run.stderr.contains(words) || run.text().contains(words))
 }
 
 /// The refusal that is most likely to have mattered to a watched run.
@@ -118,7 +118,7 @@ pub(super) fn explain(run: &Run, observer: &Observer) -> Option<Denial> {
     let has_complained = speaks_of_denial(run);
     let mentions = |text: &OsStr| {
         let text = text.to_string_lossy();
-        has_complained && (run.stderr.contains(&*text) || run.stdout.contains(&*text))
+        has_complained && (run.stderr.contains(&*text) || run.text().contains(&*text))
     };
     let rank = |attempt: &Attempt| match attempt {
         Attempt::Read(path) if path.is_dir() => {

@@ -113,12 +113,12 @@ impl Target {
         let launch = target
             .offline(cargo)
             .args(["metadata", "--no-deps", "--format-version", "1"]);
-        let run = launch.run(b"", Limits::TOOL, &mut || false)?;
+        let run = launch.run(b"", Limits::TOOL)?;
         if run.ending != Ending::Exited(0) {
             // The build will say what is wrong with the manifest.
             return Ok(file.starts_with(package.join("src")).then_some(target));
         }
-        let Some(name) = binary_of(&file, &run.stdout) else {
+        let Some(name) = binary_of(&file, &run.text()) else {
             return Ok(None);
         };
         target.name = name;

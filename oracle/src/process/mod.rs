@@ -1,6 +1,7 @@
 //! Starting, confining, measuring and killing a process group.
 #![allow(unsafe_code)]
 
+pub(crate) mod fork;
 pub(crate) mod notifications;
 pub(crate) mod orphans;
 
@@ -42,6 +43,9 @@ pub(crate) const STACK_BYTES: u64 = 512 << 20;
 const NO_CORE: u64 = 1;
 const F_SETSIG: i32 = 10;
 
+/// Each resident program takes about ten, and each job has several.
+const MOST_DESCRIPTORS: u64 = 8192;
+
 /// A child that leads its own process group. Dropping it kills the group.
 ///
 /// The kernel also kills the child when the thread that started it ends, and the whole group when
@@ -49,19 +53,17 @@ const F_SETSIG: i32 = 10;
 pub(crate) struct Group {
     leader: Pid,
     reaped: bool,
-    _lifeline: [OwnedFd; 2],
+    lifeline: [OwnedFd; 2],
 }
 
 impl Group {
-    /// Every process starts here.
+    /// Every other program starts here.
     pub fn spawn(
         command: &mut Command,
         control: &[BorrowedFd],
         file_bytes: u64,
         confinement: Confinement,
     ) -> io::Result<Group> {
-        static MORE_DESCRIPTORS: Once = Once::new();
-        MORE_DESCRIPTORS.call_once(allow_more_descriptors);
         // Above the numbers that they are to take, so that none is overwritten before its turn.
         let control = control.iter().map(|own| fcntl_dupfd_cloexec(own, 200));
         let control = control.collect::<Result<Vec<_>, _>>()?;
@@ -95,7 +97,7 @@ impl Group {
         Ok(Group {
             leader: orphans::start(|| Ok(Pid::from_child(&command.process_group(0).spawn()?)))?,
             reaped: false,
-            _lifeline: lifeline,
+            lifeline,
         })
     }
 
@@ -164,15 +166,29 @@ pub(crate) fn peak_bytes_of(pid: &str) -> u64 {
     kilobytes.unwrap_or(0) * 1024
 }
 
-/// From now on a thread runs only when nothing else would. Failing that, it runs as before.
-pub(crate) fn idle(thread: Pid) {
-    // SAFETY: `sched_param` is plain integers, for which zero is valid, and the call only reads it.
-    unsafe { libc::sched_setscheduler(thread.as_raw_pid(), libc::SCHED_IDLE, &std::mem::zeroed()) };
+/// The processor time that a group's leader has used, and whether it is asleep.
+pub(crate) fn times_of(group: &Group) -> (Duration, bool) {
+    let stat = std::fs::read_to_string(format!("/proc/{}/stat", group.leader.as_raw_pid()));
+    // proc_pid_stat(5): the name in brackets is field 2, the state 3, and the two times 14 and 15.
+    let stat = stat.unwrap_or_default();
+    let mut fields = stat
+        .rsplit(')')
+        .next()
+        .unwrap_or_default()
+        .split_whitespace();
+    let is_asleep = matches!(fields.next(), Some("S" | "T"));
+    let ticks: u64 = fields.skip(10).take(2).flat_map(str::parse::<u64>).sum();
+    (
+        Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+        is_asleep,
+    )
 }
 
 /// A pipe whose two ends only this process holds. When either closes, as it does however this
 /// process ends, the kernel sends SIGKILL to the owner of the other: see `F_SETSIG` in fcntl(2).
 fn lifeline() -> io::Result<[OwnedFd; 2]> {
+    static MORE_DESCRIPTORS: Once = Once::new();
+    MORE_DESCRIPTORS.call_once(allow_more_descriptors);
     let (reader, writer) = io::pipe()?;
     let ends = [OwnedFd::from(reader), writer.into()];
     for end in &ends {
@@ -224,14 +240,12 @@ fn checked(result: impl Into<i64>) -> io::Result<()> {
     }
 }
 
-/// Each resident program takes about ten, and each job has several.
 fn allow_more_descriptors() {
-    const WANTED: u64 = 8192;
     if getrlimit(Resource::Nofile)
         .current
-        .is_some_and(|current| current < WANTED)
+        .is_some_and(|current| current < MOST_DESCRIPTORS)
     {
-        let _ = limit(Resource::Nofile, WANTED);
+        let _ = limit(Resource::Nofile, MOST_DESCRIPTORS);
     }
 }
 

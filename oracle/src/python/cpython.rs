@@ -44,18 +44,16 @@ pub(super) fn initialize(argv: &[OsString], site: bool) -> Result<(), String> {
             name,
             program_name.as_ptr(),
         ))?;
-        if let Some(script) = argv.first() {
-            let file = &raw mut (*config).run_filename;
-            checked(ffi::PyConfig_SetBytesString(config, file, script.as_ptr()))?;
-            let count = pointers.len() as ffi::Py_ssize_t;
-            checked(ffi::PyConfig_SetBytesArgv(
-                config,
-                count,
-                pointers.as_mut_ptr(),
-            ))?;
-        } else {
-            (*config).install_signal_handlers = 0;
-        }
+
+        let file = &raw mut (*config).run_filename;
+        checked(ffi::PyConfig_SetBytesString(config, file, argv[0].as_ptr()))?;
+        let count = pointers.len() as ffi::Py_ssize_t;
+        checked(ffi::PyConfig_SetBytesArgv(
+            config,
+            count,
+            pointers.as_mut_ptr(),
+        ))?;
+
         let started = checked(ffi::Py_InitializeFromConfig(config));
         ffi::PyConfig_Clear(config);
         started?;

@@ -8,7 +8,6 @@ mod cpython;
 
 use std::ffi::{CStr, CString, OsString};
 use std::path::Path;
-use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use pyo3::types::{PyCode, PyCodeMethods, PyDict};
@@ -24,14 +23,8 @@ const MODES: [Mode; 6] = [
     Mode::Traced,
 ];
 
-/// If this process was started as a worker, serves as one and exits. A binary that compiles a
-/// Python [`crate::Program`] must call this first thing in `main`.
-pub fn serve_if_worker() {
-    serve_if_asked(&Vec::from_iter(std::env::args_os().skip(1)));
-}
-
-/// The same, for the arguments after the command's name.
-pub fn serve_if_asked(arguments: &[OsString]) {
+/// If this process was started as a worker, serves as one and exits.
+pub fn serve_if_worker(arguments: &[OsString]) {
     if arguments
         .first()
         .is_none_or(|first| first != WORKER_ARGUMENT)
@@ -136,24 +129,4 @@ fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult
 
 fn module<'py>(py: Python<'py>, name: &CStr, code: &str) -> PyResult<Bound<'py, PyModule>> {
     PyModule::from_code(py, &CString::new(code)?, c"<banrye>", name)
-}
-
-/// Runs a well-behaved program in this process, where a fuzzer can call it thousands of times a
-/// second. Returns its output, or its exception as text. Nothing limits it.
-pub fn run_in_process(code: &str, input: &str) -> Result<String, String> {
-    static RUN: OnceLock<Result<Py<PyAny>, String>> = OnceLock::new();
-    let run = RUN.get_or_init(|| {
-        #[cfg(not(feature = "wheel"))]
-        cpython::initialize(&[], true)?;
-        Python::attach(|py| {
-            let support = include_str!("../../support/in_process.py");
-            Ok(module(py, c"banrye_in_process", support)?
-                .getattr("run")?
-                .unbind())
-        })
-        .map_err(|error: PyErr| error.to_string())
-    });
-    let run = run.as_ref().map_err(String::clone)?;
-    Python::attach(|py| run.call1(py, (code, input))?.extract(py))
-        .map_err(|error: PyErr| error.to_string())
 }

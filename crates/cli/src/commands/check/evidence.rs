@@ -1,0 +1,152 @@
+//! Whether a search that found nothing has earned an AC, and what that AC covers.
+
+use std::time::Duration;
+
+use super::builds::Builds;
+use super::examine::Examination;
+use banrye_engine::error::{Error, Result};
+use banrye_engine::host::terminal::{counted, sized};
+use banrye_engine::model::schedule;
+use banrye_engine::search::Statistics;
+
+/// With fewer answers than this from a trusted program that also ran out of time, nothing is shown.
+const FEWEST_ANSWERS: u64 = 10;
+/// With more illegal cases than this for each that is compared, a draft shows too little.
+const MOST_ILLEGAL_EACH: u64 = 20;
+/// For tracing the compared inputs that the guide has not got to.
+const TRACING_TIME: Duration = Duration::from_secs(1);
+/// More of them would not be read.
+const MOST_GAPS_SHOWN: usize = 6;
+
+impl Examination<'_> {
+    pub(super) fn require_evidence(&self, statistics: &Statistics) -> Result<()> {
+        let (model, generated) = (self.problem.model, statistics.cases - statistics.given);
+        if let Some(why) = statistics
+            .no_case
+            .as_ref()
+            .filter(|_| generated + statistics.unanswered == 0)
+        {
+            return Err(Error::NoCase(why.clone()));
+        }
+        if self.options.cases == Some(0) && self.given.all().next().is_none() {
+            return Err(Error::Usage(
+                "--cases 0 runs only the given tests, and there are none".into(),
+            ));
+        }
+        if statistics.illegal > MOST_ILLEGAL_EACH * generated {
+            return Err(Error::Harness(format!(
+                "the trusted program crashed or hung on {} of the draft, and answered {generated}, so the draft misses a promise of the statement; `banrye draft` prints it, to be corrected",
+                counted(statistics.illegal, "case")
+            )));
+        }
+        if statistics.cases == 0 {
+            return Err(Error::Harness(
+                "nothing was compared: the trusted program answered no case in time".into(),
+            ));
+        }
+        let largest = statistics.largest.total();
+        let has_only_the_least =
+            statistics.smallest == largest && statistics.largest_unanswered > largest;
+        if statistics.unanswered > 0
+            && (has_only_the_least || statistics.cases < FEWEST_ANSWERS && statistics.given == 0)
+        {
+            return Err(Error::Harness(format!(
+                "nothing beyond {} could be judged, in {}: the trusted program runs out of time or memory on more",
+                sized(statistics.largest),
+                counted(statistics.cases, "case")
+            )));
+        }
+        if !statistics.has_answer
+            && !self.problem.judge.is_checker()
+            && self.options.input.is_none()
+        {
+            return Err(self.problem.silence());
+        }
+        if statistics.is_used_up
+            && !model.basis().knows_structure()
+            && self.setup.model.seeds.is_empty()
+            && !self.setup.model.generators.is_empty()
+        {
+            let first = || schedule::case(model, self.options.seed, 0);
+            if generated <= 1 || generated < FEWEST_ANSWERS && first()? != first()? {
+                return Err(Error::Usage("the generator ignores its seed: it prints the same input again and again; seed it from its first argument".into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists the lines that were not reached, or says that the program could not be followed.
+    pub(super) fn describe_feedback(&mut self, builds: &Builds) -> Result<()> {
+        let guide = if self.options.time.is_some() || !self.generates() {
+            builds.guide_if_ready()
+        } else {
+            builds.guide()
+        };
+        let time = if self.options.time.is_some() {
+            Duration::ZERO
+        } else {
+            TRACING_TIME
+        };
+        self.outcome.unreached_lines =
+            match guide.map(|guide| guide.unreached_lines(time)).transpose() {
+                Err(Error::Interrupted) => None,
+                lines => lines?.flatten(),
+            };
+        if let Some(why) = builds.why_untraced() {
+            self.note(format!("the search was blind to this program: {why}"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn describe_coverage(&mut self, statistics: &Statistics) {
+        let generated = statistics.cases - statistics.given;
+        let kinds = [
+            (statistics.given, "given input"),
+            (generated, "distinct generated input"),
+        ];
+        let kinds: Vec<String> = kinds
+            .iter()
+            .filter(|kind| kind.0 > 0)
+            .map(|&(count, kind)| counted(count, kind))
+            .collect();
+        let mut covered = format!(
+            "{} of up to {}",
+            kinds.join(" and "),
+            sized(statistics.largest)
+        );
+        if statistics.is_used_up {
+            covered += ", after which only repeats came";
+        }
+        let mut gaps = std::mem::take(&mut self.outcome.not_covered);
+        let skipped = self
+            .given
+            .all()
+            .count()
+            .saturating_sub(statistics.given as usize);
+        gaps.extend((skipped > 0).then(|| counted(skipped, "given input")));
+        if self.generates() {
+            gaps.extend(statistics.gaps());
+            match (statistics.limits, statistics.unmet_limits()) {
+                (0, _) if !self.problem.model.basis().knows_structure() => {
+                    gaps.push("any input unlike the tests and the generators' output".into())
+                }
+                (0, _) => {}
+                (all, 0) => covered += &format!(", reaching all {}", counted(all, "limit")),
+                (all, unmet) => {
+                    covered += &format!(", reaching {} of {}", all - unmet, counted(all, "limit"))
+                }
+            }
+        } else {
+            gaps.push("any other input".into());
+        }
+        if !gaps.is_empty() {
+            let mut shown: Vec<String> = gaps.iter().take(MOST_GAPS_SHOWN).cloned().collect();
+            shown.extend(
+                (gaps.len() > MOST_GAPS_SHOWN)
+                    .then(|| format!("and {} more", gaps.len() - MOST_GAPS_SHOWN)),
+            );
+            covered += &format!("; not covered: {}", shown.join(", "));
+        }
+        (self.outcome.covered, self.outcome.not_covered) = (Some(covered), gaps);
+    }
+}

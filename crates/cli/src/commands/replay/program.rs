@@ -1,0 +1,164 @@
+//! Replays a case on a user's program.
+
+use std::path::Path;
+use std::time::Duration;
+
+use banrye_engine::error::{Error, Result};
+use banrye_engine::exec::{BuildRules, Isolation, ProgramSpec, Solution};
+use banrye_engine::host::files::{self, InputFile};
+use banrye_engine::host::jobs::{self, lock};
+use banrye_engine::host::terminal::quoted;
+use banrye_engine::judge::{Sanitizer, Verdict};
+use banrye_engine::search::{Finding, KnownAnswers, Problem, Search, Source, Sweep};
+use banrye_engine::store::{self, Failure, Metadata};
+
+use super::{Replayer, as_it_is};
+use crate::setup::{ProblemSpec, Setup};
+
+/// A program that was flaky gets this many chances to fail again.
+const FLAKY_RUNS: usize = 20;
+
+impl Replayer<'_> {
+    pub(super) fn on_program(
+        &mut self,
+        program: &ProgramSpec,
+        path: &Path,
+        file: &InputFile,
+        metadata: Option<&Metadata>,
+    ) -> Result<()> {
+        let rerun = metadata.and_then(|metadata| metadata.found.rerun.as_ref());
+        let name = match (&self.args.problem, rerun) {
+            (Some(problem), _) => problem,
+            (None, Some(rerun)) => &rerun.setup.problem,
+            (None, None) => &self.problem_for(path, file, metadata)?.name,
+        };
+        let mut setup = ProblemSpec::of(name, self.problems);
+        if let Some(rerun) = rerun {
+            setup.saved = store::SavedProblem {
+                problem: setup.saved.problem,
+                ..rerun.setup.clone()
+            };
+        }
+        let (named, saved_toolchains) = (
+            self.args.toolchains.spec(),
+            rerun.map(|rerun| rerun.toolchains.clone()),
+        );
+        named
+            .clone()
+            .or_nearest()
+            .or(saved_toolchains.unwrap_or_default())
+            .apply(&named)?;
+        let crash_of_trusted = metadata.is_some_and(|metadata| metadata.program == store::TRUSTED);
+        let saved = files::saved_answer(path)?.filter(|_| !crash_of_trusted);
+
+        if self
+            .loaded
+            .as_ref()
+            .is_none_or(|loaded| loaded.spec.saved != setup.saved)
+        {
+            self.loaded = Some(Setup::load(setup)?);
+        }
+        let Some(loaded) = &mut self.loaded else {
+            return Ok(());
+        };
+        if saved.is_none() && loaded.trusted.is_none() {
+            loaded.trust(None)?;
+        }
+        let loaded = &*loaded;
+        if saved.is_none() && loaded.problem().trusted.is_none() {
+            return Err(Error::Usage(format!(
+                "{} has no .out file, and its problem has no trusted program, so nothing can be judged",
+                file.name
+            )));
+        }
+        let case = file.case(loaded.problem().model)?;
+        let known = KnownAnswers::from_iter(saved.map(|answer| (case.clone(), answer)));
+        let problem = Problem {
+            known: Some(&known),
+            ..loaded.problem()
+        };
+        let saved_time = rerun.and_then(|rerun| Duration::try_from_secs_f64(rerun.tle?).ok());
+        let (tle, mle) = (
+            self.args.limits.tle.or(saved_time),
+            self.args.limits.mle.or(rerun.and_then(|rerun| rerun.mle)),
+        );
+        let (rules, search) = (&loaded.package.rules, Search::new(problem, as_it_is()));
+        let (failure, notes) = match program
+            .prepare(loaded.package.limits.of(program, tle, mle), rules)
+        {
+            Err(banrye_oracle::Error::Compile(said)) => (
+                Some(Failure::of_compiler(program.name(), &said)),
+                Vec::new(),
+            ),
+            Err(error) => return Err(error.into()),
+            Ok(solution) => match finding(&search, &solution, (program, rules), &case, metadata) {
+                Err(Error::TrustedFails { input, run, .. }) if crash_of_trusted => {
+                    (Some(Failure::of_trusted(&input, &run)), Vec::new())
+                }
+                finding => (
+                    finding?.map(|finding| Failure::of(program.name(), &finding)),
+                    solution.notes(),
+                ),
+            },
+        };
+        let (name, digest) = (
+            problem.model.name().to_owned(),
+            lock(&search.statistics).digest,
+        );
+        let other = match self.other_program() {
+            Some(ProgramSpec::File(file)) => format!(" --program {}", quoted(&file)),
+            Some(ProgramSpec::Command { line, .. }) => format!(" -c {}", quoted(&line)),
+            None => String::new(),
+        };
+        let report = self.report(&name);
+        report.cases += 1;
+        report.digest += digest;
+        report.note(notes);
+        if !report.programs.iter().any(|name| name == program.name()) {
+            report.programs.push(program.name().to_owned());
+        }
+        let (replay, path) = (
+            Some(store::replay_command(path, None) + &other),
+            Some(path.display().to_string()),
+        );
+        report.failures.extend(failure.map(|failure| Failure {
+            path,
+            replay,
+            ..failure
+        }));
+        Ok(())
+    }
+}
+
+/// Runs the case in the way that showed its failure.
+fn finding(
+    search: &Search,
+    solution: &Solution,
+    (program, rules): (&ProgramSpec, &BuildRules),
+    case: &str,
+    metadata: Option<&Metadata>,
+) -> Result<Option<Finding>> {
+    let is_flaky = metadata.is_some_and(|metadata| metadata.detail.starts_with("flaky"));
+    let given = |times| std::iter::repeat_n(Source::Given(case), times);
+    solution.distrust(Isolation::Forked);
+    let finding = search.first(
+        Sweep::Main(solution),
+        &mut given(if is_flaky { FLAKY_RUNS } else { 1 }),
+    )?;
+    if jobs::interrupted() && finding.is_none() {
+        return Err(Error::Interrupted);
+    }
+    if lock(&search.statistics).unanswered > 0 {
+        return Err(Error::Unanswered);
+    }
+    if finding.is_none()
+        && metadata.is_some_and(|metadata| metadata.verdict == Verdict::Ub)
+        && let Some(sanitized) = program.sanitized(solution.limits, rules)?
+    {
+        return search.first(
+            Sweep::Extra(&sanitized, &Sanitizer::default()),
+            &mut given(1),
+        );
+    }
+    Ok(finding)
+}

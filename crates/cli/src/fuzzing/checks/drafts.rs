@@ -1,0 +1,139 @@
+//! The draft's two readers: of pasted limits, and of samples.
+
+use banrye_choices::Draw;
+use banrye_choices::Fill;
+use banrye_statement::{Draft, Sources, guesses_in};
+
+use super::{require, without_panic};
+use banrye_engine::host::files;
+use banrye_engine::model::{FormatModel, InputModel};
+
+/// What the limits are read beside: a count and its numbers, a graph, and a grid of letters.
+const SAMPLES: [&str; 3] = ["3 2\n5 1 4\n", "4 3\n1 2\n2 3\n2 4\n", "2 3\n#.#\n..#\n"];
+
+/// Longer samples would only spend a fuzzer's time in the search for a layout.
+const MOST_SAMPLE_BYTES: usize = 128;
+
+pub fn limits(bytes: &[u8]) -> Result<(), String> {
+    let limits = files::decode(bytes);
+    // By its words, so that shrinking the bytes seldom changes the sample.
+    let sample = SAMPLES[usize::from(limits.contains('u')) + usize::from(limits.contains('#'))];
+    without_panic(|| drafted(&[sample], &limits).map(drop))
+}
+
+/// A form feed parts one sample from the next.
+pub fn samples(bytes: &[u8]) -> Result<(), String> {
+    let text = files::decode(&bytes[..bytes.len().min(MOST_SAMPLE_BYTES)]);
+    let tidy = text.replace("\r\n", "\n").replace('\r', "\n");
+    let of = |text: &str| drafted(&Vec::from_iter(text.split('\x0c')), "");
+    without_panic(|| {
+        let drafts = of(&tidy)?;
+        require(
+            tidy == text || of(&text)? == drafts,
+            "other line ends give another draft",
+        )
+    })
+}
+
+/// The sources of the drafts, each checked. There are none if the input is refused.
+fn drafted(samples: &[&str], limits: &str) -> Result<Vec<String>, String> {
+    let named = Vec::from_iter(samples.iter().map(|&text| ("sample".into(), text.into())));
+    let sources = Sources {
+        samples: &named,
+        limits,
+        ..Sources::default()
+    };
+    let drafts = match banrye_statement::drafts(&sources) {
+        Ok(found) => found.drafts,
+        Err(why) => {
+            return require(why.contains("sample") || why.contains("limit"), &why)
+                .map(|()| Vec::new());
+        }
+    };
+    require(!drafts.is_empty(), "there is neither a draft nor a message")?;
+    let checked = |Draft { text, .. }| match is_sound(&text, samples) {
+        Ok(()) => Ok(text),
+        Err(why) => Err(format!("{why}\ndraft:\n{text}")),
+    };
+    drafts.into_iter().map(checked).collect()
+}
+
+fn is_sound(draft: &str, samples: &[&str]) -> Result<(), String> {
+    require(
+        guesses_in(draft).is_some(),
+        "the draft does not say that it is one",
+    )?;
+    let model = FormatModel::parse(draft.as_bytes(), "draft".into(), String::new());
+    let model = model.map_err(|error| format!("the draft does not parse: {error}"))?;
+    for sample in samples.iter().filter(|sample| !sample.trim().is_empty()) {
+        (model.read(sample))
+            .map_err(|error| format!("the draft refuses {sample:?}: {}", error.message))?;
+    }
+    let format = &model.format;
+    match format.generate(&mut Draw::seeded("fuzz", 0, 0), 20, Fill::Any) {
+        Ok(case) if format.validate(case.as_bytes()).is_err() => {
+            Err(format!("the draft refuses its own {case:?}"))
+        }
+        _ => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{holds_for, made_of};
+    use super::*;
+
+    #[test]
+    fn any_limits_give_sound_drafts_or_a_message() {
+        let pieces = &[
+            "1",
+            "0",
+            "10^9",
+            "2^99999",
+            "N",
+            "M",
+            "A_i",
+            "u",
+            "|S|",
+            " <= ",
+            " ≤ ",
+            " < ",
+            " != ",
+            ", ",
+            "\n",
+            "(",
+            ")",
+            "-",
+            "*",
+            "#",
+            " sum of ",
+            " 이하 ",
+            "\\le ",
+            " is a tree. ",
+            " distinct. ",
+        ];
+        holds_for(150, made_of(pieces, 12), limits);
+    }
+
+    #[test]
+    fn any_samples_give_sound_drafts_or_a_message() {
+        let pieces = &[
+            "0 ", "1 ", "2 ", "2\n", "3\n", "-1 ", "007 ", "2.5", "ab", "#.", "\"\\", "가", "\n",
+            "\r\n", "\t", "\x0c",
+        ];
+        holds_for(150, made_of(pieces, 10), samples);
+    }
+
+    #[test]
+    fn an_unsound_draft_is_noticed() {
+        let draft = &drafted(&["3\n1 2 3\n"], "").unwrap()[0];
+        assert_eq!(is_sound(draft, &["3\n1 2 3\n"]), Ok(()));
+        for (draft, sample, words) in [
+            (&**draft, "x\n", "refuses"),
+            (&format!("{draft}REP("), "", "does not parse"),
+            ("INT(0, 9) NEWLINE", "1\n", "does not say"),
+        ] {
+            assert!(is_sound(draft, &[sample]).unwrap_err().contains(words));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The report of `audit`.
+
+use super::junit;
+use super::{Audit, FolderAudit, SubmissionAudit};
+use banrye_engine::host::terminal::{BAD, GOOD, LABEL, QUIET, counted, inert};
+use banrye_engine::judge::Verdict;
+use banrye_engine::report::{row, wrapped};
+
+impl SubmissionAudit {
+    fn remark(&self) -> String {
+        let test = self
+            .failing_test
+            .as_ref()
+            .map(|test| format!("fails {test}"));
+        [self.finding.clone(), test, self.skipped.clone()]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+}
+
+impl FolderAudit {
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let unreached = (!self.unreached_limits.is_empty())
+            .then(|| format!("no test reaches {}", self.unreached_limits.join(", ")));
+        let kinds: [(&str, Vec<String>); 5] = [
+            ("error", self.error.iter().cloned().collect()),
+            ("illegal", self.illegal_tests.clone()),
+            ("limits", unreached.into_iter().collect()),
+            ("added", self.added.clone()),
+            ("note", self.notes.clone()),
+        ];
+        kinds
+            .into_iter()
+            .flat_map(|(label, texts)| texts.into_iter().map(move |text| (label, text)))
+            .collect()
+    }
+
+    fn text(&self) -> String {
+        let mut text = format!("{LABEL}{}{LABEL:#}\n", inert(&self.folder));
+        let width = self
+            .submissions
+            .iter()
+            .map(|row| row.program.chars().count())
+            .fold(10, usize::max);
+        let line = |cells: [&str; 5]| {
+            inert(
+                format!(
+                    "{:width$}  {:9}  {:5}  {:6}  {}",
+                    cells[0], cells[1], cells[2], cells[3], cells[4]
+                )
+                .trim_end(),
+            )
+        };
+        let shown = |verdict: Option<Verdict>| {
+            verdict.map_or("-".into(), |verdict| Verdict::from(verdict).to_string())
+        };
+        if !self.submissions.is_empty() {
+            text += &format!(
+                "{QUIET}{}{QUIET:#}\n",
+                line(["submission", "expected", "tests", "search", ""])
+            );
+        }
+        for own in &self.submissions {
+            let style = if own.finding.is_some() {
+                BAD
+            } else {
+                anstyle::Style::new()
+            };
+            text += &format!(
+                "{style}{}{style:#}\n",
+                line([
+                    &own.program,
+                    &own.expected,
+                    &shown(own.tests),
+                    &shown(own.search),
+                    &own.remark()
+                ])
+            );
+        }
+        for (label, said) in self.rows() {
+            text += &row(label, &wrapped(&inert(&said)));
+        }
+        for own in self.submissions.iter().filter(|own| own.finding.is_some()) {
+            text.extend(own.failure.iter().map(|failure| {
+                format!(
+                    "\n{BAD}{}{BAD:#}\n{}",
+                    inert(&failure.headline()),
+                    failure.text(&[])
+                )
+            }));
+        }
+        text + "\n"
+    }
+}
+
+impl Audit {
+    pub fn text(&self) -> String {
+        let audited = counted(self.folders.len() - self.broken(), "folder");
+        let mut conclusion = match self.findings() {
+            _ if self.folders.len() == self.broken() => "nothing was audited".to_owned(),
+            0 => format!("no finding in {audited}"),
+            findings => format!("{} in {audited}", counted(findings, "finding")),
+        };
+        if self.broken() > 0 {
+            conclusion += &format!(
+                "; {} could not be audited",
+                counted(self.broken(), "folder")
+            );
+        }
+        let (style, interrupted) = (
+            if self.findings() + self.broken() > 0 {
+                BAD
+            } else {
+                GOOD
+            },
+            if self.interrupted {
+                "interrupted: "
+            } else {
+                ""
+            },
+        );
+        let folders: String = self.folders.iter().map(FolderAudit::text).collect();
+        format!(
+            "{folders}{style}{interrupted}{conclusion}{style:#} {QUIET}(seed {}, {:.1} s){QUIET:#}\n",
+            self.seed, self.seconds
+        )
+    }
+
+    pub fn junit(&self) -> String {
+        let case = |own: &SubmissionAudit| match (&own.finding, own.tests.or(own.search)) {
+            (Some(finding), _) => junit::failed(
+                &own.program,
+                finding,
+                &own.failure
+                    .as_ref()
+                    .map_or(own.remark(), |failure| failure.in_full()),
+            ),
+            (None, None | Some(Verdict::Ce)) => junit::skipped(&own.program, &own.remark()),
+            (None, _) => junit::passed(&own.program, &own.remark()),
+        };
+        let suites = self.folders.iter().map(|folder| {
+            let mut cases: Vec<_> = folder.submissions.iter().map(case).collect();
+            cases.extend(
+                folder
+                    .illegal_tests
+                    .iter()
+                    .map(|why| junit::failed("a test", "it is illegal", why)),
+            );
+            cases.extend(
+                folder
+                    .error
+                    .iter()
+                    .map(|why| junit::failed("the folder", "it could not be audited", why)),
+            );
+            cases.extend(
+                self.interrupted
+                    .then(|| junit::skipped("the rest", "the run was interrupted")),
+            );
+            (&*folder.folder, cases)
+        });
+        junit::document("audit", suites)
+    }
+}

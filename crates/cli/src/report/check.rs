@@ -1,0 +1,294 @@
+//! The report of `check`. The field names are its JSON format.
+
+use banrye_choices::Size;
+use serde::Serialize;
+
+use super::junit;
+use super::page::{Drawing, Output, Page, SourceLine};
+use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
+use banrye_engine::judge::Verdict;
+use banrye_engine::report::{row, wrapped};
+use banrye_engine::store::{FORMAT, Failure};
+use banrye_explain::Growth;
+use banrye_explain::hints::Hints;
+use banrye_problems::Builtin;
+use banrye_problems::fault::Fault;
+
+#[derive(Default, Serialize)]
+pub struct Outcome {
+    pub format: u32,
+    pub seed: u64,
+    pub problem: String,
+    pub program: String,
+    /// `None` if Ctrl-C came before any.
+    pub verdict: Option<Verdict>,
+    pub cases: u64,
+    /// Those of them that feedback from the programs led to.
+    pub guided_cases: u64,
+    /// The size of the largest case that was compared.
+    pub most_values: usize,
+    #[serde(skip)]
+    pub largest: Size,
+    pub failure: Option<Failure>,
+    /// How many tests there were, if the program fails.
+    #[serde(skip)]
+    pub tests: usize,
+    /// How many tokens of the failure's output are right before the first that is not.
+    #[serde(skip)]
+    pub agreeing_tokens: usize,
+    pub failing_test: Option<String>,
+    /// If legality rests on one.
+    pub draft: Option<Draft>,
+    /// What an AC rests on, in one line.
+    pub covered: Option<String>,
+    pub not_covered: Vec<String>,
+    /// For an AC, if the program could be traced.
+    pub unreached_lines: Option<Vec<u32>>,
+    /// For a TLE or MLE, likewise.
+    pub growth: Option<Growth>,
+    pub diagnosis: Vec<Diagnosis>,
+    #[serde(flatten)]
+    pub hints: Hints,
+    /// What the hints added to the failure's detail.
+    #[serde(skip)]
+    pub sanitizer_lines: Vec<String>,
+    /// The inputs that a repair must pass.
+    #[serde(skip)]
+    pub history: Vec<String>,
+    pub notes: Vec<String>,
+    pub interrupted: bool,
+    pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct Draft {
+    pub path: String,
+    pub guesses: Vec<String>,
+}
+
+impl Draft {
+    fn rows(&self, has_input: bool) -> impl Iterator<Item = (&'static str, String)> {
+        let advice = match has_input {
+            true => "hold the input against the statement",
+            false => "it may leave out inputs that the statement allows",
+        };
+        let guesses = (!self.guesses.is_empty()).then(|| ("guesses", self.guesses.join("; ")));
+        std::iter::once((
+            "draft",
+            format!("legality rests on {}; {advice}", self.path),
+        ))
+        .chain(guesses)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Diagnosis {
+    id: &'static str,
+    explanation: String,
+    /// Faults with the same number explain the program together; other numbers are alternatives.
+    candidate: usize,
+}
+
+impl Diagnosis {
+    pub fn list(candidates: Vec<Vec<Fault>>) -> Vec<Diagnosis> {
+        let numbered = (1..)
+            .zip(candidates)
+            .flat_map(|(number, faults)| faults.into_iter().map(move |fault| (number, fault)));
+        numbered
+            .map(|(candidate, fault)| Diagnosis {
+                id: fault.id,
+                explanation: fault.explanation(),
+                candidate,
+            })
+            .collect()
+    }
+}
+
+impl Outcome {
+    pub fn new(problem: &str, program: &str, seed: u64) -> Outcome {
+        Outcome {
+            format: FORMAT,
+            seed,
+            problem: problem.to_owned(),
+            program: program.to_owned(),
+            ..Outcome::default()
+        }
+    }
+
+    fn headline(&self) -> String {
+        let result = match self.verdict {
+            None => format!(
+                "interrupted: no counterexample in {}",
+                counted(self.cases, "case")
+            ),
+            Some(Verdict::Ac) => {
+                format!("AC: no counterexample in {}", counted(self.cases, "case"))
+            }
+            Some(verdict) => format!("{verdict}: {}", verdict.meaning()),
+        };
+        inert(&format!("{result} ({} on {})", self.program, self.problem))
+    }
+
+    fn rows(&self) -> Vec<(&'static str, String)> {
+        let earlier = std::iter::once(0).chain(self.diagnosis.iter().map(|entry| entry.candidate));
+        let rows = self.diagnosis.iter().zip(earlier).map(|(entry, earlier)| {
+            let label = match earlier {
+                0 => "diagnosis",
+                _ if earlier == entry.candidate => "and",
+                _ => "or",
+            };
+            (label, format!("{} [{}]", entry.explanation, entry.id))
+        });
+        let test = match (&self.failing_test, self.tests) {
+            (Some(name), _) => Some(format!("{name} shows it")),
+            (None, 0) => None,
+            (None, count) => Some(format!(
+                "no test shows it: the program passes {}",
+                counted(count, "given test")
+            )),
+        };
+        rows.chain(test.map(|test| ("test", test)))
+            .chain(
+                self.draft
+                    .iter()
+                    .flat_map(|draft| draft.rows(self.failure.is_some())),
+            )
+            .chain(
+                self.growth
+                    .as_ref()
+                    .map(|growth| ("cost", growth.sentence())),
+            )
+            .chain(self.covered.clone().map(|covered| ("covered", covered)))
+            .chain(
+                self.unreached_lines
+                    .as_deref()
+                    .map(|lines| ("lines", unreached(lines))),
+            )
+            .collect()
+    }
+
+    pub fn text(&self) -> String {
+        let style = if self.failure.is_some() { BAD } else { GOOD };
+        let mut text = format!("{style}{}{style:#}\n", self.headline());
+        text += &match &self.failure {
+            Some(failure) if failure.verdict == Verdict::Ce => failure.detail.clone() + "\n",
+            Some(failure) => failure.text(&self.rows()),
+            None => self
+                .rows()
+                .iter()
+                .map(|(label, text)| row(label, &[inert(text)]))
+                .collect(),
+        };
+        for note in &self.notes {
+            text += &row("note", &wrapped(&inert(note)));
+        }
+        let (cases, largest) = (counted(self.cases, "case"), sized(self.largest));
+        text + &format!(
+            "{QUIET}seed {}, {cases} of up to {largest}, {:.1} s{QUIET:#}\n",
+            self.seed, self.seconds
+        )
+    }
+
+    pub fn junit(&self) -> String {
+        let rows = self
+            .rows()
+            .into_iter()
+            .chain(self.notes.iter().map(|note| ("note", note.clone())));
+        let hints = self
+            .hints
+            .suspects
+            .iter()
+            .map(|suspect| ("suspect", format!("line {}: {}", suspect.line, suspect.why)))
+            .chain(
+                self.hints
+                    .repair
+                    .iter()
+                    .map(|repair| ("repair", format!("line {}: {}", repair.line, repair.new))),
+            );
+        let more: String = rows
+            .chain(hints)
+            .map(|(label, text)| format!("{label}: {text}\n"))
+            .collect();
+        let case = match &self.failure {
+            Some(failure) => junit::failed(
+                &self.program,
+                &self.headline(),
+                &(more + &failure.in_full()),
+            ),
+            None if self.interrupted => junit::skipped(&self.program, &self.headline()),
+            None => junit::passed(&self.program, &format!("{}\n{more}", self.headline())),
+        };
+        junit::document("check", [(&*self.problem, vec![case])])
+    }
+
+    pub fn page(&self, problem: Option<&dyn Builtin>) -> Page {
+        let mut facts = self.rows();
+        if let Some(Failure {
+            input,
+            detail,
+            replay,
+            ..
+        }) = self.failure.clone()
+        {
+            facts.extend([("input", input), ("detail", detail)]);
+            facts.extend(replay.map(|replay| ("replay", replay)));
+        }
+        facts.extend(self.notes.iter().map(|note| ("note", note.clone())));
+        facts.retain(|(_, text)| !text.is_empty());
+        facts.iter_mut().for_each(|(_, text)| *text = inert(text));
+        let input = self
+            .failure
+            .as_ref()
+            .map(|failure| &failure.input)
+            .filter(|input| !input.is_empty());
+        let trace = |ids: &[&str]| Some(problem?.variant(ids)?.trace(input?));
+        let first: Vec<&str> = self
+            .diagnosis
+            .iter()
+            .filter(|entry| entry.candidate == 1)
+            .map(|entry| entry.id)
+            .collect();
+        Page {
+            title: self.headline(),
+            facts,
+            outputs: self
+                .failure
+                .iter()
+                .filter(|failure| failure.verdict != Verdict::Ce)
+                .flat_map(|failure| {
+                    Output::pair(&failure.expected, &failure.actual, self.agreeing_tokens)
+                })
+                .collect(),
+            source: SourceLine::all(&self.hints),
+            repair: self.hints.repair.as_ref().map(|repair| {
+                [
+                    format!(
+                        "line {}; the edited program passes {}",
+                        repair.line,
+                        counted(repair.cases, "case")
+                    ),
+                    inert(&repair.old),
+                    inert(&repair.new),
+                ]
+            }),
+            drawing: input
+                .filter(|_| problem.is_none())
+                .and_then(|input| Drawing::of(input)),
+            right: trace(&[]),
+            mistaken: trace(&first).filter(|_| !first.is_empty()),
+        }
+    }
+}
+
+fn unreached(lines: &[u32]) -> String {
+    let stretch = |lines: &[u32]| match lines {
+        [first, .., last] => format!("{first}-{last}"),
+        lines => lines[0].to_string(),
+    };
+    let stretches = Vec::from_iter(lines.chunk_by(|a, b| a + 1 == *b).map(stretch)).join(", ");
+    match lines.len() {
+        0 => "every line was reached".into(),
+        1 => format!("no traced input reached line {stretches}"),
+        _ => format!("no traced input reached lines {stretches}"),
+    }
+}

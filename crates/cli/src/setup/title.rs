@@ -1,0 +1,39 @@
+//! What a problem is called, in reports and as the folder of its counterexamples.
+
+use std::path::Path;
+
+use banrye_engine::host::files;
+use banrye_packages::samples;
+
+/// The file's own name, unless that is one that every problem's file has.
+pub fn title(path: &Path) -> String {
+    let path = &std::path::PathBuf::from(files::absolute(path));
+    let stem = if path.is_dir() {
+        path.file_name()
+    } else {
+        path.file_stem()
+    };
+    let stem = stem.unwrap_or_default().to_string_lossy().into_owned();
+    let common = [
+        "input",
+        "format",
+        "validate",
+        "validator",
+        "verifier",
+        "val",
+        "gen",
+        "generate",
+        "generator",
+    ];
+    let is_sample = path.is_file() && samples::is_sample(path) || stem.starts_with("draft-");
+    let title = match path.parent() {
+        Some(folder) if is_sample || path.is_dir() && samples::SAMPLE_FOLDERS.contains(&&*stem) => {
+            return title(folder);
+        }
+        _ if common.contains(&&*stem) => files::folder_name(path),
+        _ => stem,
+    };
+    Some(title.trim_start_matches('.').to_owned())
+        .filter(|title| !title.is_empty())
+        .unwrap_or("problem".into())
+}

@@ -1,0 +1,6 @@
+#[path = "../tests/agree.rs"]
+mod agree;
+
+fn main() -> std::process::ExitCode {
+    banrye::main([agree::problem()])
+}

@@ -1,0 +1,3 @@
+#![no_main]
+include!("../../tests/agree.rs");
+banrye::fuzz_target!([problem()]);

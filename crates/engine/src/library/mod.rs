@@ -1,0 +1,22 @@
+//! What the `banrye` crate shows its users. It is promised, so it stays small.
+
+mod description;
+#[warn(missing_docs)]
+mod fuzz;
+#[warn(missing_docs)]
+mod problem;
+mod strategy;
+mod test;
+
+pub use self::description::{Description, Inputs};
+pub use self::fuzz::{FuzzTarget, case_of};
+pub use self::problem::Problem;
+
+/// A wrong description is a bug in the caller's own code.
+#[track_caller]
+fn or_panic<T>(result: crate::error::Result<T>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}

@@ -1,0 +1,299 @@
+//! Tries cases on all jobs until one fails, and has that investigated.
+
+use std::ops::ControlFlow::{self, Break};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::batch::Suspect;
+use super::faults::{Faults, MOST_LIMIT_HITS};
+use super::queue::{Queue, Sources};
+use super::reach::Reach;
+use super::seen::Seen;
+use super::{Finding, Goal, Guide, Investigation, Problem, Seeds, Statistics};
+use crate::error::{Error, Result, gist};
+use crate::exec::Solution;
+use crate::host::jobs::{self, Budget, lock};
+use crate::host::terminal::counted;
+use crate::judge::{Judge, Symptom};
+
+/// Where a case comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    Given(&'a str),
+    /// The blind case with this index.
+    Generated(u64),
+    /// The input with this number in a list, such as that of all small ones.
+    Listed(&'a (dyn Fn(u64) -> String + Sync), u64),
+    /// Whatever the guide proposes.
+    Guided(&'a Guide<'a>, Goal),
+}
+
+impl Source<'_> {
+    pub(super) fn index(self) -> Option<u64> {
+        match self {
+            Source::Given(_) | Source::Guided(..) => None,
+            Source::Generated(index) | Source::Listed(_, index) => Some(index),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct SearchOptions<'a> {
+    pub seed: u64,
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub jobs: usize,
+    /// Whether the search is held to small cases, and so cannot owe large ones.
+    pub small: bool,
+    pub investigation: Investigation<'a>,
+    /// When the budget began to run.
+    pub started: Instant,
+    /// Hears of each input that is compared.
+    pub seeds: Option<&'a Seeds>,
+}
+
+impl SearchOptions<'_> {
+    /// With the default budget.
+    pub fn new(seed: u64, jobs: usize) -> Self {
+        SearchOptions {
+            seed,
+            cases: None,
+            time: None,
+            jobs,
+            small: false,
+            investigation: Investigation {
+                jobs,
+                ..Investigation::SILENT
+            },
+            started: Instant::now(),
+            seeds: None,
+        }
+    }
+}
+
+/// What a list of cases is run through.
+#[derive(Clone, Copy)]
+pub enum Sweep<'a> {
+    /// Every case, and a repeat too, so that the counts do not depend on jobs or shards. The trusted
+    /// program may be found at fault as well, and only the sources' end or a stated time ends it.
+    Every(&'a [Solution]),
+    /// The solution itself, on cases that are new. These cases are counted, and spend the budget.
+    Main(&'a Solution),
+    /// The same, on just those cases that reach what none has reached.
+    Owed(&'a Solution),
+    /// Another build of it with a judge of its own. Only a stated time bounds these cases.
+    Extra(&'a Solution, &'a dyn Judge),
+}
+
+impl<'a> Sweep<'a> {
+    pub(super) fn programs(self) -> &'a [Solution] {
+        match self {
+            Sweep::Every(programs) => programs,
+            Sweep::Main(one) | Sweep::Owed(one) | Sweep::Extra(one, _) => std::slice::from_ref(one),
+        }
+    }
+}
+
+/// The inputs that a search has made and compared, as far as there is room.
+#[derive(Default)]
+pub struct History {
+    pub inputs: Vec<String>,
+    pub(super) bytes: usize,
+}
+
+pub struct Search<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) options: SearchOptions<'a>,
+    pub(super) budget: Mutex<Budget>,
+    /// Cases that were admitted, compared or not: what `--cases` counts.
+    pub(super) spent: AtomicU64,
+    pub(super) seen: Mutex<Seen>,
+    pub statistics: Mutex<Statistics>,
+    pub reach: Mutex<Reach>,
+    pub history: Mutex<History>,
+    pub(super) faults: Faults,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(problem: Problem<'a>, options: SearchOptions<'a>) -> Self {
+        Search {
+            problem,
+            options,
+            budget: Mutex::new(Budget {
+                started: options.started,
+                ..Budget::new(options.cases, options.time)
+            }),
+            spent: AtomicU64::new(0),
+            seen: Mutex::default(),
+            statistics: Mutex::new(Statistics::new(problem.model)),
+            reach: Mutex::default(),
+            history: Mutex::default(),
+            faults: Faults::default(),
+        }
+    }
+
+    /// Does work, such as compiling, that does not spend the budget.
+    pub fn meanwhile<T>(&self, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        lock(&self.budget).started += started.elapsed();
+        result
+    }
+
+    /// Sees to it that the default budget has this much time left.
+    pub fn keep_time(&self, least: Duration) {
+        let mut budget = lock(&self.budget);
+        if self.options.time.is_none() {
+            budget.time = budget
+                .time
+                .map(|time| time.max(budget.started.elapsed() + least));
+        }
+    }
+
+    /// Whether a stated count of cases has run.
+    pub fn is_spent(&self) -> bool {
+        self.options
+            .cases
+            .is_some_and(|most| self.spent.load(Relaxed) >= most)
+    }
+
+    /// Whether a stated time is over.
+    pub fn is_cut_off(&self) -> bool {
+        self.options.time.is_some() && lock(&self.budget).is_out_of_time()
+    }
+
+    /// The first confirmed failure among the cases, whichever job met it.
+    pub fn first(&self, sweep: Sweep, sources: Sources) -> Result<Option<Finding>> {
+        let mut first = None;
+        self.run(sweep, sources, &mut |_, finding| {
+            first = Some(finding);
+            Ok(Break(()))
+        })?;
+        Ok(first)
+    }
+
+    /// `found` hears of each new fault, in the order of the cases.
+    pub fn run(
+        &self,
+        sweep: Sweep,
+        sources: Sources,
+        found: &mut dyn FnMut(&Solution, Finding) -> Result<ControlFlow<()>>,
+    ) -> Result<()> {
+        let queue = Queue::new(self, sweep, sources);
+        while let suspects = self.until_suspect(sweep, &queue)?
+            && !suspects.is_empty()
+        {
+            for Suspect {
+                engine,
+                trial,
+                index,
+                ..
+            } in suspects
+            {
+                if jobs::interrupted() {
+                    return Ok(());
+                }
+                let (program, suspected, input) = (
+                    engine.solution,
+                    trial.symptom().clone(),
+                    trial.input.clone(),
+                );
+                if self.faults.hit(program, &suspected) {
+                    continue;
+                }
+                match engine.investigate(trial, self.options.investigation) {
+                    Ok(Some(finding)) => {
+                        if self.faults.add(program, suspected, finding.trial.symptom())
+                            && found(program, Finding { index, ..finding })?.is_break()
+                        {
+                            return Ok(());
+                        }
+                    }
+                    Ok(None) => {}
+                    Err(Error::Unanswered) => self.unanswered(&input),
+                    Err(error) if self.problem.excuses(&error) => {
+                        lock(&self.statistics).illegal += 1
+                    }
+                    Err(error) => return Err(error),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The cases that failed before every job had stopped, earliest first.
+    fn until_suspect<'w>(&'w self, sweep: Sweep<'w>, queue: &Queue) -> Result<Vec<Suspect<'w>>> {
+        let (suspects, over) = (Mutex::new(Vec::new()), AtomicBool::new(false));
+        let job = |stop: &jobs::Stop| {
+            let is_over =
+                || stop.requested() || over.load(Relaxed) || self.has_retired(sweep.programs());
+            while let mut batch = queue.next_batch(&is_over)?
+                && !batch.is_empty()
+            {
+                let mut own = self.try_batch(sweep, &mut batch, stop)?;
+                if !own.is_empty() {
+                    over.store(true, Relaxed);
+                    lock(&suspects).append(&mut own);
+                    queue.hand_back(batch);
+                }
+            }
+            Ok(())
+        };
+        jobs::run(self.options.jobs, job, || {
+            let cases = lock(&self.statistics).cases;
+            let share = self
+                .options
+                .cases
+                .map_or(0.0, |wanted| cases as f64 / wanted as f64);
+            (lock(&self.budget).spent(share), counted(cases, "case"))
+        })?;
+        let mut suspects = std::mem::take(&mut *lock(&suspects));
+        suspects.sort_by_key(|suspect| suspect.place);
+        Ok(suspects)
+    }
+
+    /// Whether all of them have run into a limit so often that they get no more cases.
+    pub fn has_retired(&self, programs: &[Solution]) -> bool {
+        programs
+            .iter()
+            .all(|program| self.faults.is_retired(program))
+    }
+
+    /// How many cases have shown a fault.
+    pub fn hits(&self, program: &str, symptom: &Symptom) -> u64 {
+        self.faults.hits(program, symptom)
+    }
+
+    /// What was left out, and why. `slow` names whoever was waited for.
+    pub fn notes(&self, programs: &[Solution], slow: &str) -> Vec<String> {
+        let mut notes = Vec::from_iter(lock(&self.reach).notes(slow));
+        let statistics = lock(&self.statistics);
+        if let Some(why) = statistics
+            .no_case
+            .as_ref()
+            .filter(|_| statistics.cases > statistics.given)
+        {
+            notes.push(format!("some cases could not be made: {}", gist(why)));
+        }
+        if let count @ 1.. = statistics.unanswered {
+            notes.push(format!(
+                "skipped {} that {slow} was too slow or too hungry for",
+                counted(count, "case")
+            ));
+        }
+        if let count @ 1.. = statistics.illegal {
+            notes.push(format!(
+                "skipped {} as illegal, because the trusted program crashed or hung",
+                counted(count, "case")
+            ));
+        }
+        let retired = programs
+            .iter()
+            .filter(|program| self.faults.is_retired(program));
+        notes.extend(retired.map(|Solution { name, .. }| {
+            format!("{name} got no more cases after {MOST_LIMIT_HITS} ran into a limit")
+        }));
+        notes
+    }
+}

@@ -1,0 +1,214 @@
+//! Many small inputs that fail, and others close to them that pass, each with the lines that it runs.
+
+use std::collections::{BTreeSet, HashSet};
+use std::time::{Duration, Instant};
+
+use banrye_choices::{Case, Draw, Mutator, Shrinker, size_of};
+use banrye_oracle::{Ending, Run};
+
+use super::Patient;
+use banrye_engine::error::{Error, Result};
+use banrye_engine::exec::Tracer;
+use banrye_engine::judge::{Verdict, same_tokens};
+use banrye_engine::model::schedule;
+use banrye_engine::search::{Problem, Stage};
+
+const LEAST_ROUNDS: usize = 6;
+const MOST_ROUNDS: usize = 120;
+const MOST_FAILING: usize = 40;
+const MOST_HANGS: usize = 1;
+
+pub struct Example {
+    pub input: String,
+    pub expected: Vec<u8>,
+    pub lines: BTreeSet<u32>,
+    /// How long an edit may take on it.
+    pub time: Duration,
+}
+
+#[derive(Default)]
+pub struct Examples {
+    /// The counterexample comes first.
+    pub failing: Vec<Example>,
+    pub passing: Vec<Example>,
+    /// Whether the counterexample is no hang, and could not be traced to its end.
+    pub is_too_slow: bool,
+}
+
+/// A quicker and laxer test than the judge's, which a repair still has to face.
+pub fn seems_right(problem: Problem, example: &Example, run: &Run) -> Result<bool> {
+    Ok(run.ending == Ending::Exited(0)
+        && (same_tokens(&example.expected, run.output())
+            || problem
+                .judge
+                .rule(&example.input, &example.expected, run)?
+                .symptom
+                .verdict
+                == Verdict::Ac))
+}
+
+struct Collector<'a> {
+    problem: Problem<'a>,
+    tracer: &'a Tracer,
+    file: &'a str,
+
+    most_size: usize,
+    seen: HashSet<String>,
+    hangs: usize,
+    seeks_a_hang: bool,
+    examples: Examples,
+}
+
+impl Examples {
+    pub fn gather(
+        patient: &Patient,
+        file: &str,
+        tracer: &Tracer,
+        until: Instant,
+    ) -> Result<Examples> {
+        let (problem, input) = (patient.problem, patient.input);
+        let mut collector = Collector {
+            problem,
+            tracer,
+            file,
+
+            most_size: (2 * size_of(input)).max(120),
+            seen: HashSet::new(),
+            hangs: 0,
+            seeks_a_hang: patient.verdict == Verdict::Tle,
+            examples: Examples::default(),
+        };
+        collector.add(Some(input.to_owned()))?;
+        if collector.hangs > 0 && !collector.seeks_a_hang {
+            return Ok(Examples {
+                is_too_slow: true,
+                ..Examples::default()
+            });
+        }
+        let producer = problem
+            .model
+            .producer()
+            .filter(|_| problem.trusted.is_some());
+        let mut smaller = producer.map(|producer| Shrinker::new(producer, input.to_owned()));
+        let (mut earlier, mut draw) = (
+            patient.history.iter(),
+            Draw::seeded("examples", patient.seed, 0),
+        );
+        let mut blind = Stage::Small
+            .indices(problem.model)
+            .filter(|_| problem.trusted.is_some() && problem.model.basis().generates());
+
+        for round in 0..MOST_ROUNDS {
+            if round >= LEAST_ROUNDS && Instant::now() > until || collector.hangs > MOST_HANGS {
+                break;
+            }
+            collector.add(earlier.next().cloned())?;
+            collector.add(
+                blind
+                    .nth(2)
+                    .and_then(|index| schedule::case(problem.model, patient.seed, index).ok()),
+            )?;
+            collector.add(
+                smaller
+                    .as_mut()
+                    .filter(|_| round < 30)
+                    .and_then(|smaller| smaller.next_candidate_while(&|| Instant::now() < until)),
+            )?;
+            let failing = &collector.examples.failing;
+            let text = failing
+                .get(draw.int(0, failing.len().saturating_sub(1)))
+                .map_or(input, |example| &example.input)
+                .to_owned();
+            if let Some((producer, record)) =
+                producer.and_then(|producer| Some((producer, producer.record(&text)?)))
+            {
+                let case = Case { text, record };
+                for _ in 0..3 {
+                    let edit = Mutator {
+                        record: &case.record,
+                        dictionary: &tracer.literals,
+                        draw: &mut draw,
+                    }
+                    .edit();
+                    collector.add(edit.and_then(|edit| producer.replay(&case, edit)))?;
+                }
+            }
+        }
+        Ok(collector.examples)
+    }
+
+    /// Words of the failing inputs and of their answers, which a misspelt literal may have meant.
+    pub fn words(&self) -> Vec<String> {
+        let texts = self.failing.iter().take(4).flat_map(|example| {
+            [
+                String::from_utf8_lossy(&example.expected),
+                example.input.as_str().into(),
+            ]
+        });
+        let words = texts.flat_map(|text| {
+            Vec::from_iter(
+                text.split_whitespace()
+                    .take(3)
+                    .filter(|word| word.len() < 40)
+                    .map(String::from),
+            )
+        });
+        Vec::from_iter(BTreeSet::from_iter(words))
+    }
+}
+
+impl Collector<'_> {
+    fn add(&mut self, input: Option<String>) -> Result<()> {
+        let is_wanted = |input: &String| {
+            self.hangs <= MOST_HANGS
+                && size_of(input) <= self.most_size
+                && self.seen.insert(input.clone())
+        };
+        let Some(input) = input.filter(is_wanted) else {
+            return Ok(());
+        };
+        if self.problem.model.objection(&input)?.is_some() {
+            return Ok(());
+        }
+        let expected = match self.problem.quick_answer(&input) {
+            Err(Error::Unanswered | Error::TrustedFails { .. }) => return Ok(()),
+            expected => expected?,
+        };
+        let run = self.tracer.run(&input)?;
+        let feedback = run.feedback.clone().unwrap_or_default();
+        self.hangs += usize::from(feedback.is_cut_off);
+        if feedback.is_cut_off && !self.seeks_a_hang {
+            return Ok(());
+        }
+        let usual = if feedback.is_cut_off {
+            Duration::ZERO
+        } else {
+            3 * run.elapsed
+        };
+        let time = usual + Duration::from_micros(12_000 + 20 * size_of(&input) as u64);
+        let mut lines: BTreeSet<u32> = self.tracer.line_counts(&feedback).into_keys().collect();
+        // A crash leaves the rest of its block out, if that was entered but once.
+        if let Some(crash) = super::crash_line(&run.stderr, self.file) {
+            for &(block, _) in feedback.counts.iter().filter(|&&(block, count)| {
+                count == 1 && self.tracer.lines_of(block).any(|line| line == crash)
+            }) {
+                self.tracer
+                    .lines_of(block)
+                    .filter(|&line| line > crash)
+                    .for_each(|line| _ = lines.remove(&line));
+            }
+        }
+        let example = Example {
+            lines,
+            time,
+            input,
+            expected,
+        };
+        if seems_right(self.problem, &example, &run)? {
+            self.examples.passing.push(example);
+        } else if self.examples.failing.len() < MOST_FAILING {
+            self.examples.failing.push(example);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,346 @@
+//! Tries edits on the examples, likeliest first, until one also survives a fresh search.
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use banrye_choices::size_of;
+use banrye_oracle::{Language, Source};
+use serde::Serialize;
+
+use super::Patient;
+use super::edits::{Edit, Kind, edits, recursion_limit};
+use super::examples::{Example, Examples, seems_right};
+use super::mutants::{Mutants, host_of};
+use super::suspects::{Effect, Ranking};
+use super::tables::DECLARATIONS;
+use super::trial::{Survival, survives};
+use banrye_engine::error::Result;
+
+use crate::syntax::Syntax;
+use banrye_engine::host::jobs::{self, lock};
+
+/// The edits between one look for a repair and the next.
+const ROUND: usize = 200;
+/// An edit that fixes none of the first so many failures is dropped, and so is one that breaks more.
+const FIRST_FAILING: usize = 2;
+const MOST_BROKEN: usize = 3;
+/// One that is already known to be imperfect is run on no more than this of each kind.
+const SAMPLE: usize = 12;
+/// Edits up to this cost come before second edits of a line that one edit has partly mended.
+const COMMON_COST: u8 = 5;
+const MOST_LINES: usize = 60;
+/// Each of these edits takes a build of its own.
+const MOST_ALONE: usize = 8;
+const MOST_SECOND_TRIES: usize = 3;
+
+#[derive(Clone, Serialize)]
+pub struct Repair {
+    pub line: u32,
+    pub old: String,
+    pub new: String,
+    pub cases: u64,
+    /// Whether its answers to the largest cases were compared.
+    #[serde(skip)]
+    pub has_met_largest: bool,
+}
+
+pub struct Mechanic<'a> {
+    pub patient: &'a Patient<'a>,
+    pub source: &'a Source,
+    pub examples: Examples,
+    pub ranking: &'a mut Ranking,
+    pub deadline: Instant,
+    /// Whether a fresh search had begun and not ended.
+    pub is_verifying: &'a mut bool,
+    /// Edited texts that fix some failures and break nothing, with their merit and line.
+    pub partial: Vec<(f64, u32, String)>,
+}
+
+impl Mechanic<'_> {
+    pub fn repair(&mut self, syntax: &Syntax) -> Result<Option<Repair>> {
+        let (is_python, words, detail) = (
+            syntax.language == Language::Python,
+            self.examples.words(),
+            self.patient.detail,
+        );
+        let ranking = &*self.ranking;
+        let (suspects, rows) = (
+            BTreeSet::from_iter(ranking.lines().take(MOST_LINES)),
+            Vec::from_iter(syntax.text.lines()),
+        );
+        // Globals, types and macros have no code of their own, and may be wrong all the same.
+        let declares = |line: u32| {
+            !is_python
+                && rows.get(line as usize - 1).is_some_and(|row| {
+                    DECLARATIONS
+                        .iter()
+                        .any(|word| row.trim_start().starts_with(word))
+                })
+        };
+        let mut all = edits(
+            syntax,
+            &words,
+            &|line, statement| {
+                suspects.contains(&line) || suspects.contains(&statement) || declares(line)
+            },
+            &|| self.check_time().is_ok(),
+        );
+        self.check_time()?;
+        let suspicion = |edit: &Edit| {
+            ranking
+                .spectrum(edit.line)
+                .or(ranking.spectrum(edit.statement_line))
+        };
+        let has_host = |edit: &Edit| self.check_time().is_ok() && host_of(syntax, edit).is_some();
+        all.retain(|edit| is_python || suspicion(edit).is_some() || !has_host(edit));
+        all.extend(
+            detail
+                .contains("RecursionError")
+                .then(|| recursion_limit(syntax))
+                .flatten(),
+        );
+        let likely = match () {
+            () if detail.contains("overflow:") || detail.contains("shift exponent") => {
+                Some(Kind::Width)
+            }
+            () if detail.contains("RecursionError")
+                || ["out of bounds", "buffer-overflow"]
+                    .iter()
+                    .any(|words| detail.contains(words)) =>
+            {
+                Some(Kind::Room)
+            }
+            () => None,
+        };
+        all.sort_by_cached_key(|edit| {
+            (100.0
+                * (f64::from(edit.cost)
+                    - 3.0 * suspicion(edit).unwrap_or(0.7)
+                    - if Some(edit.kind) == likely { 6.0 } else { 0.0 })) as i64
+        });
+
+        // With no failing example, only the sanitizer or the optimiser shows the fault.
+        let is_visible = !self.examples.failing.is_empty();
+        let (batched, mut alone): (Vec<Edit>, Vec<Edit>) = all
+            .into_iter()
+            .partition(|edit| is_visible && (is_python || has_host(edit)));
+        self.check_time()?;
+        let crash = self
+            .patient
+            .crash_line
+            .and_then(|line| syntax.text.lines().nth(line as usize - 1))
+            .unwrap_or_default();
+        alone.sort_by_cached_key(|edit| {
+            (
+                Some(edit.kind) != likely,
+                !shares_a_name(crash, rows.get(edit.line as usize - 1).unwrap_or(&"")),
+            )
+        });
+        let mut alone = alone.iter();
+        let (common, rare): (Vec<Edit>, Vec<Edit>) = batched
+            .into_iter()
+            .partition(|edit| edit.cost <= COMMON_COST);
+
+        let first_alone = alone.by_ref().take(match likely {
+            // On a small input, a bad index is likelier than a short array.
+            Some(Kind::Room) if size_of(self.patient.input) <= 30 => 0,
+            Some(_) => 2,
+            None => 0,
+        });
+        let mut found = self.one_by_one(syntax, first_alone)?;
+        if found.is_none() {
+            found = self.in_rounds(syntax, &common)?;
+        }
+        self.partial.sort_by(|a, b| b.0.total_cmp(&a.0));
+        for (_, line, text) in std::mem::take(&mut self.partial)
+            .into_iter()
+            .take(if is_python { MOST_SECOND_TRIES } else { 0 })
+        {
+            if let Some(edited) = Syntax::parse(syntax.language, &text).filter(|_| found.is_none())
+            {
+                let mut second = edits(&edited, &words, &|own, _| own == line, &|| {
+                    self.check_time().is_ok()
+                });
+                second.retain(|edit| edit.cost < COMMON_COST);
+                second.iter_mut().for_each(|edit| edit.cost += 3);
+                found = self.in_rounds(&edited, &second)?;
+            }
+        }
+        if found.is_none() {
+            found = self.one_by_one(syntax, alone.by_ref().take(MOST_ALONE))?;
+        }
+        if found.is_none() {
+            found = self.in_rounds(syntax, &rare)?;
+        }
+        Ok(found.map(|repair| Repair {
+            old: line_of(&syntax.text, repair.line),
+            ..repair
+        }))
+    }
+
+    fn one_by_one<'e>(
+        &mut self,
+        syntax: &Syntax,
+        mut edits: impl Iterator<Item = &'e Edit>,
+    ) -> Result<Option<Repair>> {
+        edits
+            .find_map(|edit| self.verify(syntax, edit).transpose())
+            .transpose()
+    }
+
+    fn in_rounds(&mut self, syntax: &Syntax, edits: &[Edit]) -> Result<Option<Repair>> {
+        let mutants = Mutants::build(self.source, syntax, edits)?;
+        for round in mutants.runnable.chunks(ROUND) {
+            let (left, effects) = (Mutex::new(round.iter()), Mutex::new(Vec::new()));
+            let job = |_: &jobs::Stop| {
+                while let Some(&nth) = { lock(&left).next() } {
+                    let effect = self.effect(&mutants, nth)?;
+                    lock(&effects).push((
+                        nth,
+                        Effect {
+                            cost: edits[nth].cost,
+                            ..effect
+                        },
+                    ));
+                }
+                Ok(())
+            };
+            jobs::run(self.patient.jobs, job, || (0.0, "trying edits".into()))?;
+            let mut effects = std::mem::take(&mut *lock(&effects));
+            effects.sort_by_key(|&(nth, _)| nth);
+            for &(nth, effect) in &effects {
+                let edit = &edits[nth];
+                self.ranking
+                    .add_effect(edit.line, edit.statement_line, effect);
+                if effect.fixed > 0 && effect.broken == 0 {
+                    self.partial
+                        .push((effect.merit(), edit.line, edit.applied_to(&syntax.text)));
+                }
+            }
+            let known = self.examples.failing.len();
+            for (nth, _) in effects
+                .into_iter()
+                .filter(|(_, effect)| effect.is_perfect())
+            {
+                // What refuted one candidate is likely to refute the next.
+                let refuters = &self.examples.failing[known..];
+                if refuters.iter().try_fold(true, |so_far, example| {
+                    Ok::<_, banrye_engine::error::Error>(
+                        so_far && self.passes(&mutants, nth, example)?,
+                    )
+                })? && let Some(repair) = self.verify(syntax, &edits[nth])?
+                {
+                    return Ok(Some(repair));
+                }
+            }
+            self.check_time()?;
+        }
+        Ok(None)
+    }
+
+    fn check_time(&self) -> Result<()> {
+        if Instant::now() > self.deadline || jobs::interrupted() {
+            Err(banrye_engine::error::Error::Interrupted)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn passes(&self, mutants: &Mutants, nth: usize, example: &Example) -> Result<bool> {
+        mutants
+            .run(nth, &example.input, example.time)?
+            .map_or(Ok(false), |run| {
+                seems_right(self.patient.problem, example, &run)
+            })
+    }
+
+    fn effect(&self, mutants: &Mutants, nth: usize) -> Result<Effect> {
+        let mut effect = Effect::default();
+        let mut failing = self.examples.failing.iter();
+        for example in failing.by_ref().take(FIRST_FAILING) {
+            (effect.fixed, effect.failing) = (
+                effect.fixed + usize::from(self.passes(mutants, nth, example)?),
+                effect.failing + 1,
+            );
+        }
+        let mut passing = self.examples.passing.iter();
+        while effect.fixed > 0
+            && effect.broken < MOST_BROKEN
+            && (effect.is_perfect() || effect.passing < 2 * SAMPLE)
+        {
+            let (next_failing, next_passing) = (
+                failing
+                    .next()
+                    .filter(|_| effect.is_perfect() || effect.failing < SAMPLE),
+                passing.next(),
+            );
+            if let Some(example) = next_failing {
+                (effect.fixed, effect.failing) = (
+                    effect.fixed + usize::from(self.passes(mutants, nth, example)?),
+                    effect.failing + 1,
+                );
+            }
+            match next_passing {
+                Some(example) => {
+                    (effect.broken, effect.passing) = (
+                        effect.broken + usize::from(!self.passes(mutants, nth, example)?),
+                        effect.passing + 1,
+                    )
+                }
+                None if next_failing.is_none() => break,
+                None => {}
+            }
+        }
+        Ok(effect)
+    }
+
+    fn verify(&mut self, syntax: &Syntax, edit: &Edit) -> Result<Option<Repair>> {
+        let text = edit.applied_to(&syntax.text);
+        *self.is_verifying = true;
+        let survival = survives(self.patient, &self.source.with_text(&text), &self.examples)?;
+        self.check_time()?;
+        *self.is_verifying = false;
+        Ok(match survival {
+            Survival::Passes {
+                cases,
+                has_met_largest,
+            } => Some(Repair {
+                line: edit.line,
+                old: String::new(),
+                new: line_of(&text, edit.line),
+                cases,
+                has_met_largest,
+            }),
+            Survival::FailsOn(input, expected) => {
+                let time = Duration::from_micros(50_000 + 20 * size_of(&input) as u64);
+                self.examples.failing.push(Example {
+                    input,
+                    expected,
+                    lines: Default::default(),
+                    time,
+                });
+                None
+            }
+            Survival::Unfit => None,
+        })
+    }
+}
+
+fn line_of(text: &str, line: u32) -> String {
+    text.lines()
+        .nth(line as usize - 1)
+        .unwrap_or_default()
+        .into()
+}
+
+fn shares_a_name(first: &str, second: &str) -> bool {
+    let names = |text: &'_ str| {
+        Vec::from_iter(
+            text.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .filter(|word| word.starts_with(char::is_alphabetic) && *word != "int")
+                .map(String::from),
+        )
+    };
+    names(first).iter().any(|name| names(second).contains(name))
+}

@@ -1,0 +1,70 @@
+//! Adds tests to a package, in its own layout.
+
+use std::path::PathBuf;
+
+use super::{Layout, Package, kattis, library_checker, polygon};
+use banrye_engine::error::{Error, Result};
+use banrye_engine::host::changes::Changes;
+use banrye_engine::host::files::real_path;
+
+/// Where new tests go.
+pub(super) struct Places {
+    /// For each test, its input's path and perhaps its answer's.
+    pub tests: Vec<Vec<PathBuf>>,
+    /// The file that lists the tests, with its new contents.
+    pub list: Option<(PathBuf, Vec<u8>)>,
+}
+
+impl Package {
+    /// Adds all of these inputs with their answers, or changes nothing. Returns the inputs' paths.
+    pub fn add_tests(&self, tests: &[[&[u8]; 2]]) -> Result<Vec<PathBuf>> {
+        let name = |[input, _]: &[&[u8]; 2]| {
+            format!("banrye_{:08x}", xxhash_rust::xxh3::xxh3_64(input) >> 32)
+        };
+        let Places { tests: paths, list } = self.places(&Vec::from_iter(tests.iter().map(name)))?;
+        let mut all = paths
+            .iter()
+            .flatten()
+            .chain(list.iter().map(|(path, _)| path));
+        if let Some(path) = all.find(|path| {
+            !real_path(path).starts_with(real_path(&self.rules.root))
+                || real_path(path).iter().any(|part| part == "..")
+        }) {
+            return Err(Error::Usage(format!(
+                "{} lies outside the package",
+                path.display()
+            )));
+        }
+        // An input comes after its answer and before the list, so that a kill leaves no half of a test in use.
+        let mut changes = Changes::default();
+        for (paths, test) in paths.iter().zip(tests) {
+            for (path, bytes) in paths.iter().zip(test).rev() {
+                changes = changes.create(path, bytes)?;
+            }
+        }
+        if let Some((path, bytes)) = &list {
+            changes = changes.replace(path, bytes)?;
+        }
+        changes.commit()?;
+        Ok(paths.into_iter().map(|mut paths| paths.remove(0)).collect())
+    }
+
+    fn places(&self, names: &[String]) -> Result<Places> {
+        let folder = &self.rules.root;
+        let (group, prefix, extensions) = match self.layout {
+            Layout::LibraryChecker => return library_checker::places(folder, names),
+            Layout::Polygon => return polygon::places(folder, names.len()),
+            Layout::Kattis => (kattis::last_group(self), "", ["in", "ans"]),
+            Layout::TestcaseAc => (folder.clone(), "testcase_", ["in", "out"]),
+        };
+        let paths = |name| {
+            extensions
+                .map(|extension| group.join(format!("{prefix}{name}.{extension}")))
+                .into()
+        };
+        Ok(Places {
+            tests: names.iter().map(paths).collect(),
+            list: None,
+        })
+    }
+}

@@ -1,0 +1,206 @@
+//! A Kattis package's `data`: its tests, and the settings that they inherit.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::validators;
+use crate::allowance::Allowance;
+use crate::yaml::{self, Settings};
+use crate::{TestFile, Validator, ValidatorTest, is_listed, unsupported};
+use banrye_engine::error::Result;
+use banrye_engine::exec::BuildRules;
+use banrye_engine::host::files;
+use banrye_engine::host::terminal::counted;
+
+/// Those of both formats, and on the last line BAPCtools' own.
+const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags
+    accept_score reject_score range max_score score_aggregation static_validation_score require_pass
+    args input_validator_args static_validator_args output_validator_args input_visualizer_args
+    output_visualizer_args full_feedback hint description
+    answer_validator_args";
+const OUTPUT_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
+const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
+/// Those of the default grader by which a group fails if one of its tests does.
+const STRICT_FLAGS: &str = "worst_error no_errors first_error sum avg min max ignore_sample";
+const FORGIVING_FLAGS: [&str; 2] = ["accept_if_any_accepted", "always_accept"];
+/// How the folders of `data` start that test no submission.
+const NOT_TESTS: [&str; 4] = ["invalid", "valid_output", "bad", "testing_tool_test"];
+
+/// Those of a test, of its group, and of each group above.
+pub struct Inherited(Vec<Value>);
+
+impl Inherited {
+    /// The nearest setting under either name.
+    fn get(&self, keys: [&str; 2]) -> &Value {
+        let mut values = self
+            .0
+            .iter()
+            .flat_map(|level| keys.map(|key| level.get(key)));
+        values.find_map(|value| value).unwrap_or(&Value::Null)
+    }
+}
+
+pub struct Data<'a> {
+    folder: PathBuf,
+    rules: &'a BuildRules,
+    checkers: &'a [PathBuf],
+    common_flags: Vec<String>,
+    is_scoring: bool,
+    allowance: Allowance,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(
+        rules: &'a BuildRules,
+        checkers: &'a [PathBuf],
+        problem: &Value,
+        is_scoring: bool,
+    ) -> Data<'a> {
+        let folder = rules.root.join("data");
+        Data {
+            rules,
+            checkers,
+            common_flags: yaml::words(&problem["validator_flags"]),
+            is_scoring,
+            allowance: Allowance::of(&folder),
+            folder,
+        }
+    }
+
+    /// Generated cases are held to the last group, which has the widest limits where groups differ.
+    pub fn usual_settings(&self) -> Result<Inherited> {
+        let secret = self.folder.join("secret");
+        let last = files::inputs_under(&secret)?.pop();
+        self.settings(
+            last.as_deref().and_then(Path::parent).unwrap_or(&secret),
+            None,
+        )
+    }
+
+    fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Inherited> {
+        let groups = group
+            .ancestors()
+            .take_while(|group| group.starts_with(&self.folder));
+        let of_groups = groups
+            .flat_map(|group| ["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
+        let paths = input
+            .map(|input| input.with_extension("yaml"))
+            .into_iter()
+            .chain(of_groups);
+        let read = |path: PathBuf| {
+            let table = yaml::read(&path, &self.rules.constants)?;
+            let length = path.metadata().map_or(0, |file| file.len() as usize);
+            self.allowance.spend(length.max(table.to_string().len()))?;
+            refuse_unsupported(Settings::of(&table, &path, KEYS)?, self.is_scoring)?;
+            Ok(table)
+        };
+        paths.map(read).collect::<Result<_>>().map(Inherited)
+    }
+
+    pub fn input_validators(&self, settings: &Inherited) -> Vec<Validator> {
+        validators::of_input(&self.rules.root, settings.get(INPUT_KEYS))
+    }
+
+    pub fn output_arguments(&self, settings: &Inherited) -> Result<Vec<String>> {
+        let (name, flags) = match settings.get(OUTPUT_KEYS) {
+            named @ Value::Object(_) => (named["name"].as_str(), &named["flags"]),
+            plain => (plain.as_str(), plain),
+        };
+        let is_chosen =
+            |checker: &PathBuf| name.is_some_and(|name| validators::is_named(checker, name));
+        if self.checkers.len() > 1 && self.checkers.iter().any(is_chosen) {
+            let why = "its `output_validator_flags` choose one of several output validators";
+            return Err(unsupported(&self.folder, why));
+        }
+        Ok([self.common_flags.clone(), yaml::words(flags)].concat())
+    }
+
+    /// The tests of the submissions, and those of the validators.
+    pub fn tests(
+        &self,
+        usual: &Inherited,
+        notes: &mut Vec<String>,
+    ) -> Result<(Vec<TestFile>, Vec<ValidatorTest>)> {
+        let of_root = self.settings(&self.folder, None)?;
+        let flags = yaml::words(of_root.get(["grader_flags"; 2]));
+        let ignores_samples = flags.iter().any(|flag| flag == "ignore_sample");
+        let usual_output = self.output_arguments(usual)?;
+        let (mut tests, mut validator_tests) = (Vec::new(), Vec::new());
+        for input in files::inputs_under(&self.folder)? {
+            let mut test = self
+                .allowance
+                .admit(self.test(input, usual, &usual_output)?)?;
+            let group = test.place.split_once('/').unwrap_or_default().0.to_owned();
+            test.is_ignored = ignores_samples && group == "sample";
+            let output = Some(test.input.with_extension("out")).filter(|path| path.is_file());
+            let is_complete = match &*group {
+                "invalid_input" => true,
+                "sample" | "valid_output" | "invalid_output" => {
+                    output.is_some() && output != test.answer
+                }
+                _ => false,
+            };
+            validator_tests.extend(is_complete.then(|| ValidatorTest {
+                test: test.clone(),
+                output: output.filter(|_| group != "invalid_input"),
+                is_valid: !group.starts_with("invalid"),
+            }));
+            if !NOT_TESTS.iter().any(|start| group.starts_with(start)) {
+                tests.push(test);
+            }
+        }
+        let ignored = tests.iter().filter(|test| test.is_ignored).count();
+        notes.extend((ignored > 0).then(|| {
+            format!(
+                "left out {}, as `ignore_sample` asks",
+                counted(ignored, "sample")
+            )
+        }));
+        Ok((tests, validator_tests))
+    }
+
+    fn test(&self, input: PathBuf, usual: &Inherited, usual_output: &[String]) -> Result<TestFile> {
+        let settings = self.settings(input.parent().unwrap_or(&self.folder), Some(&input))?;
+        if !yaml::words(settings.get(["args"; 2])).is_empty()
+            || input.with_extension("files").is_dir()
+        {
+            return Err(unsupported(
+                &input,
+                "it gives submissions `args` or `.files`",
+            ));
+        }
+        self.allowance
+            .spend(self.common_flags.iter().map(String::len).sum())?;
+        let place = input
+            .strip_prefix(&self.folder)
+            .unwrap_or(&input)
+            .with_extension("");
+        Ok(TestFile {
+            place: place.display().to_string(),
+            output_arguments: Some(self.output_arguments(&settings)?)
+                .filter(|own| own != usual_output),
+            validators: (settings.get(INPUT_KEYS) != usual.get(INPUT_KEYS))
+                .then(|| self.input_validators(&settings)),
+            ..TestFile::at(input)
+        })
+    }
+}
+
+/// A scoring problem may forgive a failed test, which then costs points: the program is still not right.
+fn refuse_unsupported(Settings { table, path }: Settings, is_scoring: bool) -> Result<()> {
+    let is_known =
+        |flag: &str| is_listed(flag, STRICT_FLAGS) || is_scoring && FORGIVING_FLAGS.contains(&flag);
+    let why = match () {
+        () if !table["static_validation_score"].is_null() => "it asks for the static validator",
+        () if table["grading"] == "custom" => "it asks for a custom grader",
+        () => match yaml::words(&table["grader_flags"])
+            .iter()
+            .find(|flag| !is_known(flag))
+        {
+            Some(flag) => &format!("it has the grader flag `{flag}`"),
+            None => return Ok(()),
+        },
+    };
+    Err(unsupported(path, why))
+}

@@ -1,0 +1,268 @@
+//! A Kattis package's submissions, and what their folders and `submissions.yaml` demand of them.
+
+use std::path::{Path, PathBuf};
+
+use banrye_oracle::Source;
+use serde_json::Value;
+
+use super::programs;
+use crate::expectation::Glob;
+use crate::yaml::{self, Settings};
+use crate::{
+    Expectation, Package, Rule, Submission, Verdicts, is_listed, unknown_key, unsupported,
+};
+use banrye_engine::error::{Error, Result};
+use banrye_engine::exec::{Constants, kattis_code};
+use banrye_engine::host::files::{self, name_of};
+
+const RULE_KEYS: &str = "permitted required score message use_for_time_limit";
+const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_solution"];
+/// Each is matched against every submission or test.
+const MOST_PATTERNS: usize = 1000;
+const LONGEST_PATTERN: usize = 200;
+
+/// A lower score is still an acceptance here.
+fn accepted() -> Verdicts {
+    Verdicts::AC | Verdicts::PARTIAL
+}
+
+fn of_folder(name: &str, is_legacy: bool) -> Expectation {
+    let (wa, tle, re) = (Verdicts::WA, Verdicts::TLE, Verdicts::RE);
+    let (also_permitted, required) = match name {
+        "accepted" => (Verdicts::NONE, Verdicts::ANY),
+        "wrong_answer" => (wa, wa),
+        "time_limit_exceeded" if is_legacy => (wa | tle, tle),
+        "time_limit_exceeded" => (tle, tle),
+        "run_time_error" if is_legacy => (Verdicts::ANY, re),
+        "run_time_error" => (re, re),
+        "brute_force" => (tle | re, tle | re),
+        "rejected" => (Verdicts::ANY, wa | tle | re),
+        "partially_accepted" => (Verdicts::ANY, Verdicts::NOT_AC),
+        _ => (Verdicts::ANY, Verdicts::ANY),
+    };
+    let mut rules = vec![Rule {
+        sets_time_limit: !is_legacy || name == "accepted",
+        ..Rule::new(accepted() | also_permitted, required)
+    }];
+    rules.extend((name == "partially_accepted").then(|| Rule::new(Verdicts::ANY, accepted())));
+    Expectation(rules)
+}
+
+/// What `submissions.yaml` has under one pattern.
+struct Entry<'a> {
+    pattern: &'a str,
+    submissions: Glob,
+    table: &'a Value,
+    /// Those of its rules that are about some tests only.
+    group_rules: Vec<Rule>,
+}
+
+pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<()> {
+    let folder = root.join("submissions");
+    let path = folder.join("submissions.yaml");
+    let table = yaml::read(&path, &Constants::default())?;
+    let entries = entries(&table, &path, package)?;
+    let mut places = Vec::new();
+    for kind in files::entries(&folder) {
+        let kind_name = name_of(&kind);
+        for program in programs(&kind) {
+            let place = format!("{kind_name}/{}", name_of(&program));
+            let own = Vec::from_iter(
+                entries
+                    .iter()
+                    .filter(|entry| entry.submissions.matches(&place)),
+            );
+            let mut expected = of_folder(&kind_name, is_legacy);
+            for entry in &own {
+                let settings = Settings {
+                    table: entry.table,
+                    path: &path,
+                };
+                // A folder's own name changes its default, and any other pattern adds to that.
+                if entry.pattern == kind_name {
+                    expected.0[0] = rule(settings, expected.0[0].clone())?;
+                } else {
+                    expected
+                        .0
+                        .push(rule(settings, Rule::new(Verdicts::ANY, Verdicts::ANY))?);
+                }
+                expected.0.extend(entry.group_rules.iter().cloned());
+            }
+            let setting = |key| {
+                own.iter()
+                    .rev()
+                    .find_map(|entry| yaml::text(&entry.table[key]))
+            };
+            let mut submission = submission(
+                program,
+                expected,
+                setting("entrypoint"),
+                setting("language"),
+            );
+            submission.is_right =
+                kind_name == "accepted" && submission.expected.permitted() == accepted();
+            package.submissions.push(submission);
+            places.push(place);
+        }
+    }
+    let is_idle = |entry: &&Entry| !places.iter().any(|place| entry.submissions.matches(place));
+    package
+        .notes
+        .extend(entries.iter().filter(is_idle).map(|entry| {
+            format!(
+                "`{}` in submissions.yaml matches no submission",
+                entry.pattern
+            )
+        }));
+    if !package
+        .submissions
+        .iter()
+        .any(|submission| submission.is_right)
+    {
+        for submission in &mut package.submissions {
+            submission.is_right = submission.expected.permitted() == accepted();
+        }
+    }
+    Ok(())
+}
+
+fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<Vec<Entry<'a>>> {
+    let mut patterns = 0;
+    let mut glob = |pattern: &str| {
+        patterns += 1;
+        if patterns > MOST_PATTERNS || pattern.len() > LONGEST_PATTERN {
+            let why = format!(
+                "it passes the limit of {MOST_PATTERNS} patterns of {LONGEST_PATTERN} bytes"
+            );
+            return Err(Error::reading(path, why));
+        } else if pattern.contains("**") || pattern.contains('[') {
+            return Err(unsupported(
+                path,
+                &format!("it has the pattern `{pattern}`"),
+            ));
+        }
+        // No name in a package has a space.
+        Glob::new(pattern.replace(' ', "").trim_end_matches('/'))
+            .map_err(|why| Error::reading(path, why))
+    };
+    let mut note_unauditable = |table: &Value| {
+        let why = match () {
+            () if !table["score"].is_null() => "it demands a `score`",
+            () if !table["message"].is_null() && package.checkers.is_empty() => {
+                "it demands a `message` of the default output validator"
+            }
+            () => return,
+        };
+        package.unauditable = Some(unsupported(path, why).to_string());
+    };
+    let mut entries = Vec::new();
+    for (pattern, table) in members(table, path)? {
+        note_unauditable(table);
+        let mut group_rules = Vec::new();
+        for (key, of_group) in members(table, path)? {
+            if PROGRAM_KEYS.contains(&&**key) || is_listed(key, RULE_KEYS) {
+                continue;
+            } else if !of_group.is_object() {
+                return Err(unknown_key(path, key));
+            }
+            note_unauditable(of_group);
+            let tests = glob(key)?;
+            if !package.lacks_tests && !package.tests.iter().any(|test| tests.matches(&test.place))
+            {
+                package.notes.push(format!(
+                    "`{key}` in submissions.yaml matches no test, so its rule is not checked"
+                ));
+            }
+            let usual = Rule {
+                tests: Some(tests),
+                ..Rule::new(Verdicts::ANY, Verdicts::ANY)
+            };
+            group_rules.push(rule(Settings::of(of_group, path, RULE_KEYS)?, usual)?);
+        }
+        entries.push(Entry {
+            pattern,
+            submissions: glob(pattern)?,
+            table,
+            group_rules,
+        });
+    }
+    Ok(entries)
+}
+
+fn members<'a>(
+    table: &'a Value,
+    path: &Path,
+) -> Result<impl Iterator<Item = (&'a String, &'a Value)> + use<'a>> {
+    if !table.is_object() {
+        Settings::of(table, path, "")?;
+    }
+    Ok(table.as_object().into_iter().flatten())
+}
+
+/// The usual rule, but for the keys that are given.
+fn rule(settings: Settings, usual: Rule) -> Result<Rule> {
+    let verdicts = |key: &str, usual: Verdicts| {
+        let named = |name: String| match &*name.to_uppercase() {
+            "AC" => Ok(accepted()),
+            "WA" => Ok(Verdicts::WA),
+            "TLE" => Ok(Verdicts::TLE),
+            "RTE" => Ok(Verdicts::RE),
+            _ => Err(unsupported(
+                settings.path,
+                &format!("it has the verdict `{name}`"),
+            )),
+        };
+        match &settings.table[key] {
+            Value::Null => Ok(usual),
+            names => yaml::words(names)
+                .into_iter()
+                .try_fold(Verdicts::NONE, |all, name| named(name).map(|one| all | one)),
+        }
+    };
+    let mut rule = Rule {
+        permitted: verdicts("permitted", usual.permitted)?,
+        required: verdicts("required", usual.required)?,
+        message: yaml::text(&settings.table["message"]).filter(|message| !message.is_empty()),
+        ..usual
+    };
+    match yaml::text(&settings.table["use_for_time_limit"]).as_deref() {
+        None => {}
+        Some("lower") => {
+            rule.permitted = rule.permitted & (accepted() | Verdicts::WA | Verdicts::RE)
+        }
+        Some("upper") => rule.required = rule.required & Verdicts::TLE,
+        Some(_) => rule.sets_time_limit = settings.is_set("use_for_time_limit")?,
+    }
+    Ok(rule)
+}
+
+fn submission(
+    program: PathBuf,
+    expected: Expectation,
+    entrypoint: Option<String>,
+    language: Option<String>,
+) -> Submission {
+    let entrypoint = entrypoint.filter(|_| program.is_dir());
+    // It names a file, or a class as in `Main` and `MainKt`.
+    let main_file = entrypoint.as_ref().and_then(|name| {
+        let class = name.strip_suffix("Kt").unwrap_or(name);
+        files::entries(&program).into_iter().find(|file| {
+            name_of(file) == *name
+                || file
+                    .file_stem()
+                    .is_some_and(|stem| stem.eq_ignore_ascii_case(class))
+        })
+    });
+    let missing = entrypoint.filter(|_| main_file.is_none());
+    let mut submission = Submission::new(main_file.unwrap_or(program), expected);
+    let is_foreign = |code: &String| {
+        Source::read(&submission.path)
+            .is_ok_and(|source| kattis_code(source.language()).is_some_and(|own| own != code))
+    };
+    let why = missing.map(|name| format!("no file at its top holds its entry point, {name}"));
+    let why = why.or(language
+        .filter(is_foreign)
+        .map(|code| format!("its language is {code}")));
+    submission.unrunnable = submission.unrunnable.take().or(why);
+    submission
+}

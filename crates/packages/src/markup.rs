@@ -1,0 +1,69 @@
+//! Edits a file of ASCII markup in place, whatever the encoding of the text between.
+
+use std::ops::Range;
+
+use banrye_oracle::text::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+use banrye_engine::error::Result;
+use banrye_engine::host::files::InputFile;
+
+pub struct Markup {
+    bytes: Vec<u8>,
+    /// The bytes of a byte-order mark.
+    start: usize,
+    /// The bytes of a code unit, and which of them holds an ASCII character.
+    unit: (usize, usize),
+}
+
+/// Part of what an edit puts in.
+pub enum Piece {
+    Ascii(String),
+    /// Of the file itself.
+    Copy(Range<usize>),
+}
+
+impl Markup {
+    pub fn read(path: &std::path::Path) -> Result<Markup> {
+        let bytes = InputFile::read(path)?.bytes;
+        let (encoding, start) = Encoding::for_bom(&bytes).unwrap_or((UTF_8, 0));
+        let unit = match encoding {
+            encoding if encoding == UTF_16LE => (2, 0),
+            encoding if encoding == UTF_16BE => (2, 1),
+            _ => (1, 0),
+        };
+        Ok(Markup { bytes, start, unit })
+    }
+
+    /// One character for each code unit, with `_` for all that is not ASCII. Ranges are of this text.
+    pub fn outline(&self) -> String {
+        let (width, low) = self.unit;
+        let character = |unit: &[u8]| match unit[low] {
+            ascii @ ..0x80 if width == 1 || unit[1 - low] == 0 => char::from(ascii),
+            _ => '_',
+        };
+        let outline =
+            String::from_iter(self.bytes[self.start..].chunks_exact(width).map(character));
+        // The Ctrl-Z that ends some DOS files stays at the end.
+        outline.trim_end_matches('\u{1a}').to_owned()
+    }
+
+    /// The file with each range replaced. They do not overlap.
+    pub fn edited(&self, mut edits: Vec<(Range<usize>, Vec<Piece>)>) -> Vec<u8> {
+        let (width, low) = self.unit;
+        let in_bytes =
+            |range: &Range<usize>| self.start + range.start * width..self.start + range.end * width;
+        let encoded = |piece: &Piece| match piece {
+            Piece::Copy(range) => self.bytes[in_bytes(range)].to_vec(),
+            Piece::Ascii(text) => {
+                let unit = |ascii| (0..width).map(move |nth| if nth == low { ascii } else { 0 });
+                text.bytes().flat_map(unit).collect()
+            }
+        };
+        let mut bytes = self.bytes.clone();
+        edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
+        for (range, pieces) in &edits {
+            bytes.splice(in_bytes(range), pieces.iter().flat_map(encoded));
+        }
+        bytes
+    }
+}

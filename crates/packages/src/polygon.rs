@@ -1,0 +1,389 @@
+//! Polygon's packages, which `problem.xml` describes.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use banrye_oracle::NamedFiles;
+use roxmltree::{Document, Node};
+
+use super::additions::Places;
+use super::allowance::Allowance;
+use super::expectation::Glob;
+use super::markup::{Markup, Piece};
+use super::{
+    Comparison, Expectation, PYTHON_2, Package, Rule, Submission, TestFile, Validator, Verdicts,
+    is_listed, read_text, unsupported, yaml,
+};
+use crate::limits::JudgeLimits;
+use banrye_engine::error::{Error, Result};
+use banrye_engine::exec::BuildRules;
+use banrye_engine::judge::Scoring;
+
+fn named<'a, 'i>(parent: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
+    parent
+        .descendants()
+        .filter(move |node| node.has_tag_name(tag))
+}
+
+fn text<'a>(parent: Node<'a, '_>, tag: &'static str) -> Option<&'a str> {
+    Some(named(parent, tag).next()?.text()?.trim())
+}
+
+/// A checker and a validator have testsets too, which test them.
+fn testsets<'a, 'i>(document: &'a Document<'i>) -> impl Iterator<Item = Node<'a, 'i>> {
+    let judging = named(document.root(), "judging").take(1);
+    judging.flat_map(|judging| {
+        judging
+            .children()
+            .filter(|child| child.has_tag_name("testset"))
+    })
+}
+
+fn main_testset<'a, 'i>(document: &'a Document<'i>, path: &Path) -> Result<Node<'a, 'i>> {
+    testsets(document)
+        .min_by_key(|testset| testset.attribute("name") != Some("tests"))
+        .ok_or_else(|| Error::reading(path, "it has no <testset>"))
+}
+
+/// The input's and the answer's path, from patterns such as `tests/%02d.a`.
+fn test_paths(folder: &Path, testset: Node, number: usize) -> [PathBuf; 2] {
+    [
+        ("input-path-pattern", "tests/%02d"),
+        ("answer-path-pattern", "tests/%02d.a"),
+    ]
+    .map(|(tag, usual)| {
+        let pattern = text(testset, tag).unwrap_or(usual);
+        let (before, rest) = pattern.split_once('%').unwrap_or((pattern, "d"));
+        let (width, after) = rest.split_once('d').unwrap_or_default();
+        folder.join(format!(
+            "{before}{number:0width$}{after}",
+            width = width.parse().unwrap_or(0).min(9)
+        ))
+    })
+}
+
+/// The parser compares a tag's attributes pairwise, and copies the namespaces for each tag that adds one.
+fn check_size(xml: &str, path: &Path) -> Result<()> {
+    let limit = match () {
+        () if xml.matches('<').count() > 10_000 => "10000 tags",
+        () if xml.split('<').any(|tag| tag.len() > 16 << 10) => "16 KiB for a tag and its text",
+        () if xml.matches("xmlns").count() > 100 => "100 namespaces",
+        () => return Ok(()),
+    };
+    Err(Error::reading(
+        path,
+        format!("it passes the limit of {limit}"),
+    ))
+}
+
+pub fn read(folder: &Path) -> Result<Package> {
+    let path = folder.join("problem.xml");
+    let xml = read_text(&path)?;
+    check_size(&xml, &path)?;
+    let document = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let (root, main) = (document.root(), main_testset(&document, &path)?);
+    let sources = |tag| Vec::from_iter(named(root, tag).filter_map(|node| source(node, folder)));
+    let checkers = sources("checker");
+    if let Some(why) = unsupported_rule(root, &checkers) {
+        return Err(unsupported(folder, why));
+    }
+    if let Some(name) = unknown_setting(&document) {
+        return Err(unsupported(&path, &format!("its <judging> has `{name}`")));
+    }
+    let reader = TestReader {
+        folder,
+        validators: sources("validator"),
+        executables: sources("executable"),
+        // Generated cases are held to the last group, which has the widest limits where groups differ.
+        usual: (
+            name_of(main),
+            named(main, "test")
+                .last()
+                .and_then(|test| test.attribute("group")),
+        ),
+        allowance: Allowance::of(&path),
+    };
+    let (time, memory) = limits(main, &path)?;
+    let mut tests = reader.tests(main, &path)?;
+    for other in testsets(&document).filter(|other| *other != main) {
+        let own = reader.tests(other, &path)?;
+        if !own.is_empty() && limits(other, &path)? != (time, memory) {
+            let why = format!("its testset `{}` has limits of its own", name_of(other));
+            return Err(unsupported(folder, &why));
+        }
+        tests.extend(own);
+    }
+    let judging = |name| named(root, "judging").find_map(|judging| judging.attribute(name));
+    let points = named(main, "test").filter_map(|test| yaml::positive(test.attribute("points")?));
+    let mut solutions = Vec::from_iter(named(root, "solution"));
+    solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
+    let submissions = solutions
+        .into_iter()
+        .map(|solution| submission(solution, folder, &path));
+    Ok(Package {
+        is_formal: true,
+        validators: reader.validators_of(reader.usual),
+        tests,
+        submissions: submissions
+            .filter_map(Result::transpose)
+            .collect::<Result<_>>()?,
+        checkers,
+        comparison: Comparison {
+            scoring: Scoring {
+                full: match judging("treat-points-from-checker-as-percent") {
+                    Some(truth) if truth.eq_ignore_ascii_case("true") => Some(100.0),
+                    _ => points.reduce(f64::max),
+                },
+                ..Scoring::default()
+            },
+            ..Comparison::default()
+        },
+        limits: JudgeLimits {
+            time: time.map(Duration::from_millis),
+            memory_mb: memory.map(|bytes| bytes.div_ceil(1 << 20)),
+            ..JudgeLimits::default()
+        },
+        rules: BuildRules {
+            files: NamedFiles::new(
+                judging("input-file").filter(|name| !["", "stdin"].contains(name)),
+                judging("output-file").filter(|name| !["", "stdout"].contains(name)),
+            ),
+            ..BuildRules::default()
+        },
+        ..Package::default()
+    })
+}
+
+fn name_of<'a>(testset: Node<'a, '_>) -> &'a str {
+    testset.attribute("name").unwrap_or("tests")
+}
+
+fn source_of<'a, 'i>(program: Node<'a, 'i>) -> Option<Node<'a, 'i>> {
+    program
+        .children()
+        .find(|child| child.has_tag_name("source"))
+}
+
+fn source(program: Node, folder: &Path) -> Option<PathBuf> {
+    Some(folder.join(source_of(program)?.attribute("path")?))
+}
+
+fn unknown_setting<'a>(document: &'a Document) -> Option<&'a str> {
+    const KNOWN: &str = "cpu-name cpu-speed os input-file output-file run-count treat-points-from-checker-as-percent
+        time-limit memory-limit test-count input-path-pattern output-path-pattern answer-path-pattern tests groups";
+    let attributes = named(document.root(), "judging").flat_map(|judging| judging.attributes());
+    let parts = testsets(document).flat_map(|testset| testset.children().filter(Node::is_element));
+    attributes
+        .map(|attribute| attribute.name())
+        .chain(parts.map(|part| part.tag_name().name()))
+        .find(|name| !is_listed(name, KNOWN))
+}
+
+fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {
+    let has = |tag| named(root, tag).next().is_some();
+    let values = |tag, name| named(root, tag).filter_map(move |node| node.attribute(name));
+    let asks_for_its_group = |checker: &PathBuf| {
+        read_text(checker)
+            .is_ok_and(|text| text.contains("checker.group(") || text.contains("checker.testset("))
+    };
+    Some(match () {
+        () if has("interactor") => "its type is interactive",
+        () if values("judging", "run-count").any(|count| count != "1")
+            || values("tag", "value").any(|tag| tag == "run-twice") =>
+        {
+            "its type is multi-pass"
+        }
+        () if values("asset", "name").any(|name| name == "solution") => {
+            "it builds solutions with a grader or other resources"
+        }
+        () if has("scorer") || has("arbiter") || has("strategy") => {
+            "it has a scorer, an arbiter or a strategy"
+        }
+        () if checkers.iter().any(asks_for_its_group) => {
+            "its checker asks for a test's group or testset"
+        }
+        () => return None,
+    })
+}
+
+/// `None` if it is not there.
+fn number(testset: Node, tag: &'static str, path: &Path) -> Result<Option<u64>> {
+    let parse = |text: &str| {
+        text.parse().map_err(|_| {
+            Error::reading(
+                path,
+                format!("<{tag}> is `{text}`, and must be a whole number"),
+            )
+        })
+    };
+    text(testset, tag).map(parse).transpose()
+}
+
+/// In milliseconds and in bytes.
+fn limits(testset: Node, path: &Path) -> Result<(Option<u64>, Option<u64>)> {
+    let limit = |tag| number(testset, tag, path).map(|limit| limit.filter(|&limit| limit > 0));
+    Ok((limit("time-limit")?, limit("memory-limit")?))
+}
+
+/// A testset's name, and that of a group in it.
+type Group<'a> = (&'a str, Option<&'a str>);
+
+struct TestReader<'a> {
+    folder: &'a Path,
+    validators: Vec<PathBuf>,
+    executables: Vec<PathBuf>,
+    usual: Group<'a>,
+    allowance: Allowance,
+}
+
+impl TestReader<'_> {
+    fn validators_of(&self, (testset, group): Group) -> Vec<Validator> {
+        let of_group = group.into_iter().flat_map(|group| ["--group", group]);
+        let arguments = ["--testset", testset].into_iter().chain(of_group);
+        let validator = |path: &PathBuf| Validator {
+            arguments: arguments.clone().map(String::from).collect(),
+            ..Validator::at(path.clone())
+        };
+        self.validators.iter().map(validator).collect()
+    }
+
+    fn tests(&self, testset: Node, path: &Path) -> Result<Vec<TestFile>> {
+        let mut listed = named(testset, "test");
+        // The oldest packages give only the count.
+        let count = number(testset, "test-count", path)?.unwrap_or(0) as usize;
+        let numbers = 1..=count.max(named(testset, "test").count());
+        numbers
+            .map(|number| {
+                self.allowance
+                    .admit(self.test(testset, number, listed.next()))
+            })
+            .collect()
+    }
+
+    fn test(&self, testset: Node, number: usize, entry: Option<Node>) -> TestFile {
+        let attribute = |name| entry?.attribute(name);
+        let [input, answer] = test_paths(self.folder, testset, number);
+        let group = (name_of(testset), attribute("group"));
+        // One call that writes several files cannot be asked for one of them.
+        let line =
+            attribute("cmd").filter(|_| !input.is_file() && attribute("from-file").is_none());
+        let command = line.and_then(shlex::split).and_then(|words| {
+            let (name, arguments) = words.split_first()?;
+            let is_named = |path: &&PathBuf| {
+                [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
+            };
+            Some((
+                self.executables.iter().find(is_named)?.clone(),
+                arguments.to_vec(),
+            ))
+        });
+        TestFile {
+            place: format!("{}/group {}/{number}", group.0, group.1.unwrap_or_default()),
+            command,
+            answer: Some(answer).filter(|answer| answer.is_file()),
+            validators: (group != self.usual).then(|| self.validators_of(group)),
+            may_be_for_windows: true,
+            input,
+            ..TestFile::default()
+        }
+    }
+}
+
+/// `None` if it is not to be run.
+fn submission(solution: Node, folder: &Path, path: &Path) -> Result<Option<Submission>> {
+    let Some((program, own)) = source(solution, folder).zip(rule(solution, path)?) else {
+        return Ok(None);
+    };
+    let mut rules = vec![own];
+    for extra in named(solution, "extra-tag") {
+        let name = |key| extra.attribute(key).map_or("*".into(), globset::escape);
+        let tests = Glob::new(&format!("{}/group {}", name("testset"), name("group")));
+        let tests = Some(tests.map_err(|why| Error::reading(path, why))?);
+        rules.extend(rule(extra, path)?.map(|rule| Rule { tests, ..rule }));
+    }
+    let mut submission = Submission::new(program, Expectation(rules));
+    let kind = source_of(solution)
+        .and_then(|source| source.attribute("type"))
+        .unwrap_or_default();
+    if ["python.2", "python.pypy2"].contains(&kind) {
+        submission.unrunnable = Some(PYTHON_2.into());
+    }
+    Ok(Some(if kind.contains("pypy") {
+        submission.on_pypy()
+    } else {
+        submission
+    }))
+}
+
+/// What a solution's tag demands.
+fn rule(tagged: Node, path: &Path) -> Result<Option<Rule>> {
+    let (permitted, required) = match tagged.attribute("tag").unwrap_or_default() {
+        "do-not-run" => return Ok(None),
+        "main" | "accepted" => (Verdicts::AC, Verdicts::ANY),
+        "time-limit-exceeded-or-accepted" => (Verdicts::AC | Verdicts::TLE, Verdicts::ANY),
+        "wrong-answer" | "presentation-error" => (Verdicts::ANY, Verdicts::WA | Verdicts::PARTIAL),
+        "time-limit-exceeded" => (Verdicts::ANY, Verdicts::TLE),
+        "memory-limit-exceeded" => (Verdicts::ANY, Verdicts::MLE),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            (Verdicts::ANY, Verdicts::TLE | Verdicts::MLE)
+        }
+        "rejected" | "failed" => (Verdicts::ANY, Verdicts::NOT_AC),
+        tag => {
+            return Err(unsupported(
+                path,
+                &format!("a solution has the tag `{tag}`"),
+            ));
+        }
+    };
+    Ok(Some(Rule::new(permitted, required)))
+}
+
+/// A test counts only once `problem.xml` lists it.
+pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
+    let path = folder.join("problem.xml");
+    let markup = Markup::read(&path)?;
+    let outline = markup.outline();
+    let document = Document::parse(&outline).map_err(|error| Error::reading(&path, error))?;
+    let testset = main_testset(&document, &path)?;
+    let (listed, last) = (
+        named(testset, "test").count(),
+        named(testset, "test").last(),
+    );
+    let last = last.ok_or_else(|| Error::reading(&path, "it lists no test to add one after"))?;
+    let Range { start, end } = last.range();
+    let entry = |_| {
+        let indentation = Piece::Copy(outline[..start].trim_end().len()..start);
+        let group = last
+            .attribute_node("group")
+            .map(|group| Piece::Copy(group.range().start - 1..group.range().end));
+        [
+            Some(indentation),
+            Some(Piece::Ascii("<test".into())),
+            group,
+            Some(Piece::Ascii(" method=\"manual\"/>".into())),
+        ]
+    };
+    let mut edits = vec![(end..end, (0..count).flat_map(entry).flatten().collect())];
+    if let Some(number) = named(testset, "test-count")
+        .flat_map(|count| count.children())
+        .find(Node::is_text)
+    {
+        let text = &outline[number.range()];
+        let start = number.range().start + text.len() - text.trim_start().len();
+        edits.push((
+            start..start + text.trim().len(),
+            vec![Piece::Ascii((listed + count).to_string())],
+        ));
+    }
+    // The patterns of the paths may hold any text.
+    let xml = read_text(&path)?;
+    let decoded = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let testset = main_testset(&decoded, &path)?;
+    Ok(Places {
+        tests: (1..=count)
+            .map(|nth| test_paths(folder, testset, listed + nth).into())
+            .collect(),
+        list: Some((path, markup.edited(edits))),
+    })
+}

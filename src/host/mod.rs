@@ -1,9 +1,0 @@
-//! The machine that banrye runs on: its files, its terminal and its threads.
-
-pub mod changes;
-pub mod files;
-pub mod jobs;
-pub mod looks;
-pub mod panics;
-pub mod shard;
-pub mod terminal;
