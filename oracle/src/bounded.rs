@@ -11,14 +11,9 @@ const MOST_FOLDER_LINKS: usize = 1000;
 /// `/dev/fd/63` that a shell makes of `<(…)`.
 pub fn open(path: &Path) -> io::Result<File> {
     let kind = path.metadata()?.file_type();
-    let is_meant = || {
-        path.starts_with("/dev")
-            || path.starts_with("/proc/self/fd")
-            || path
-                .canonicalize()
-                .is_ok_and(|real| real == Path::new("/dev/null"))
-    };
-    if kind.is_file() || kind.is_dir() || is_meant() {
+    let is_named = path.starts_with("/dev") || path.starts_with("/proc/self/fd");
+    let is_null = |real: PathBuf| real == Path::new("/dev/null");
+    if kind.is_file() || kind.is_dir() || is_named || path.canonicalize().is_ok_and(is_null) {
         return File::open(path);
     }
     Err(io::Error::other("it is a pipe or a device, and not a file"))
@@ -30,13 +25,9 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
         entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
     };
     let walk = walkdir::WalkDir::new(folder).follow_links(true);
+    let entries = walk.sort_by_file_name().into_iter().filter_entry(is_shown);
     let (mut files, mut links) = (Vec::new(), 0);
-    for (count, entry) in walk
-        .sort_by_file_name()
-        .into_iter()
-        .filter_entry(is_shown)
-        .enumerate()
-    {
+    for (count, entry) in entries.enumerate() {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {
                 links += usize::from(entry.path_is_symlink())
@@ -45,12 +36,10 @@ pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
             // All that such a link leads to is listed already.
             Err(error) if error.loop_ancestor().is_some() => links += 1,
             // Whoever reads a broken link says so.
-            Err(error) if error.path().is_some_and(Path::is_symlink) => files.extend(
-                error
-                    .path()
-                    .filter(|path| !path.is_dir())
-                    .map(Path::to_owned),
-            ),
+            Err(error) if error.path().is_some_and(Path::is_symlink) => {
+                let file = error.path().filter(|path| !path.is_dir());
+                files.extend(file.map(Path::to_owned));
+            }
             Err(error) => return Err(io::Error::other(error)),
         }
         if count > MOST_ENTRIES || links > MOST_FOLDER_LINKS {

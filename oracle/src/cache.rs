@@ -50,9 +50,13 @@ impl<'a> Site<'a> {
     }
 
     /// Runs a compiler that may write here, and notes what it reads elsewhere.
-    pub fn compile(&self, mut launch: Launch) -> Result<String, Error> {
+    pub fn compile(&self, mut launch: Launch) -> Result<(), Error> {
         launch.folder.get_or_insert(self.folder.to_owned());
-        compile_noting(launch.lending(self.folder), |reads| self.note(reads))
+        compile_noting(launch.lending(self.folder), |reads| self.note(reads)).map(drop)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> std::io::Result<()> {
+        std::fs::write(self.folder.join(name), contents)
     }
 
     /// This build goes stale when that one does.
@@ -82,9 +86,7 @@ pub(crate) fn cached(
         return uncached(fill);
     };
     let (version, stamp) = (env!("CARGO_PKG_VERSION"), manifest::stamp(tool));
-    let Source {
-        code, companions, ..
-    } = source;
+    let (code, companions) = (&source.code, &source.companions);
     let path = root.join(name_for(&format!(
         "{version} {tool:?} {stamp} {code:?} {companions:?} {ingredients:?} {:?} {:?}",
         source.flags(),
@@ -92,12 +94,8 @@ pub(crate) fn cached(
     )));
     // A thread that wants what another is building waits for that.
     static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
-    let turn = TURNS
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner)
-        .entry(path.clone())
-        .or_default()
-        .clone();
+    let turns = || TURNS.lock().unwrap_or_else(PoisonError::into_inner);
+    let turn = turns().entry(path.clone()).or_default().clone();
     let _turn = turn.lock();
     if !manifest::holds(&path) {
         let Ok(scratch) = Scratch::under(&root) else {
@@ -132,9 +130,8 @@ pub(crate) fn uncached(fill: impl FnOnce(&Site) -> Result<(), Error>) -> Result<
 /// A lasting folder for a tool that keeps a cache of its own. Builds share one only if they have
 /// the same `owner`, which must stand for all code that can run in them.
 pub(crate) fn shared_folder(tool: &str, owner: &str) -> Option<PathBuf> {
-    root()
-        .map(|root| root.join(format!("{tool}-{}", name_for(owner))))
-        .filter(|folder| std::fs::create_dir_all(folder).is_ok())
+    let folder = root()?.join(format!("{tool}-{}", name_for(owner)));
+    std::fs::create_dir_all(&folder).is_ok().then_some(folder)
 }
 
 /// Whether a build will outlast this run.
@@ -148,23 +145,16 @@ pub(crate) fn sha256(text: &str) -> String {
 
 /// What was built with wider permissions may hold what a confined build could not have read.
 fn name_for(recipe: &str) -> String {
-    let Permissions {
-        paths, is_lifted, ..
-    } = Permissions::current();
+    let permissions = Permissions::current();
+    let (paths, is_lifted) = (&permissions.paths, permissions.is_lifted);
     sha256(&format!("{recipe} {paths:?} {is_lifted}"))[..32].to_owned()
 }
 
 /// `None` also where it cannot be seen what a build reads, and so when it goes stale.
 fn root() -> Option<PathBuf> {
     let chosen = std::env::var_os("BANRYE_CACHE").filter(|folder| !folder.is_empty());
-    let usual = || {
-        Some(
-            etcetera::choose_base_strategy()
-                .ok()?
-                .cache_dir()
-                .join("banrye"),
-        )
-    };
+    let base = || etcetera::choose_base_strategy().ok();
+    let usual = || Some(base()?.cache_dir().join("banrye"));
     let root = chosen.map(PathBuf::from).or_else(usual);
     let root = root.filter(|_| confinement::can_watch())?;
     std::fs::create_dir_all(&root).ok()?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::confinement::Reads;
 use crate::launch::{Launch, Limits};
 use crate::session::FILE_BYTES;
+use crate::text::contains_any;
 use crate::{Denial, Ending, Error, Run, host_limits};
 
 const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
@@ -12,9 +13,8 @@ const USUAL_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 /// Finds a compiler or interpreter, or says what to install.
 pub(crate) fn find_tool(names: &[&str], install: &str) -> Result<PathBuf, Error> {
     let search = std::env::var_os("PATH").unwrap_or(USUAL_PATH.into());
-    let found = names
-        .iter()
-        .find_map(|name| which::which_in(name, Some(&search), "/").ok());
+    let find = |name| which::which_in(name, Some(&search), "/").ok();
+    let found = names.iter().find_map(find);
     found.ok_or_else(|| Error::Tool(format!("`{}` is not on PATH; install {install}", names[0])))
 }
 
@@ -55,37 +55,25 @@ pub(crate) fn compile_noting(
 
 /// A driver only passes on in words what has stopped its assembler or its linker.
 fn limit_reached(run: &Run, said: &str) -> Option<String> {
-    let says = |phrases: &[&str]| phrases.iter().any(|words| said.contains(words));
+    let says = |phrases: &[&str]| contains_any(said, phrases);
+    let is_too_large = run.ending == Ending::Signalled(libc::SIGXFSZ)
+        || says(&["ile size limit exceeded", "ile too large", "SIGXFSZ"]);
+    let was_killed = says(&["Killed signal terminated", "signal 9 [Killed]"])
+        || says(&["SIGKILL", "signal: killed"]);
+    let (memory_gib, file_mib) = (Limits::TOOL.memory_bytes >> 30, FILE_BYTES >> 20);
     let ran_out = says(&["out of memory", "memory exhausted", "Cannot allocate"]);
     let ours = |what: String| Some(format!("it ran into banrye's limit of {what}"));
     match run.ending {
         Ending::TimedOut => ours(format!("{} s for a build", Limits::TOOL.time.as_secs())),
-        Ending::OutOfMemory => ours(format!(
-            "{} GiB of memory for a build",
-            Limits::TOOL.memory_bytes >> 30
-        )),
+        Ending::OutOfMemory => ours(format!("{memory_gib} GiB of memory for a build")),
         Ending::Flooded => ours("output for a build".into()),
-        ending
-            if ending == Ending::Signalled(libc::SIGXFSZ)
-                || says(&["ile size limit exceeded", "ile too large", "SIGXFSZ"]) =>
-        {
-            ours(format!(
-                "{} MiB for a file, or into this machine's (ulimit -f)",
-                FILE_BYTES >> 20
-            ))
-        }
+        _ if is_too_large => ours(format!(
+            "{file_mib} MiB for a file, or into this machine's (ulimit -f)"
+        )),
         _ if says(&["No space left on device", "Disk quota exceeded"]) => {
             Some("the disk is full".into())
         }
-        _ if says(&[
-            "Killed signal terminated",
-            "signal 9 [Killed]",
-            "SIGKILL",
-            "signal: killed",
-        ]) =>
-        {
-            Some("it was killed, as by a machine that is out of memory".into())
-        }
+        _ if was_killed => Some("it was killed, as by a machine that is out of memory".into()),
         _ => host_limits::to_blame(run, ran_out),
     }
 }
@@ -102,10 +90,16 @@ pub(crate) fn said_by(launch: Launch) -> Result<String, Error> {
 }
 
 pub(crate) fn its_own(error: Error, compiler: &Path) -> Error {
-    match error {
-        Error::Compile(said) => {
-            Error::Tool(format!("{} does not start: {said}", compiler.display()))
+    let compiler = compiler.display();
+    error.map_complaint(|said| Error::Tool(format!("{compiler} does not start: {said}")))
+}
+
+impl Error {
+    /// Replaces what a compiler said of a source, and leaves any other error as it is.
+    pub(crate) fn map_complaint(self, new: impl FnOnce(String) -> Error) -> Error {
+        match self {
+            Error::Compile(said) => new(said),
+            other => other,
         }
-        other => other,
     }
 }

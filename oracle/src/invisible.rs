@@ -27,10 +27,8 @@ pub fn is_invisible(character: char) -> bool {
 pub fn first_in(text: &[u8]) -> Option<(usize, char)> {
     let mut pieces = (!text.is_ascii()).then(|| PIECE.captures_iter(text))?;
     let stray = pieces.find_map(|piece| piece.get(1))?;
-    Some((
-        stray.start(),
-        str::from_utf8(stray.as_bytes()).ok()?.chars().next()?,
-    ))
+    let character = str::from_utf8(stray.as_bytes()).ok()?.chars().next()?;
+    Some((stray.start(), character))
 }
 
 /// The text as it looks. It need not be UTF-8.

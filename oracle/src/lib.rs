@@ -25,7 +25,6 @@ mod process;
 mod program;
 #[cfg(feature = "python")]
 pub mod python;
-mod repair;
 mod resident;
 mod run;
 
@@ -33,6 +32,7 @@ mod scratch;
 mod session;
 mod source;
 pub mod text;
+mod tidy;
 mod toolchains;
 
 pub use confinement::{Denial, Permissions, why_unconfined};

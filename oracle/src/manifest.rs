@@ -18,13 +18,10 @@ pub(crate) fn stamp(path: &Path) -> String {
         Ok(folder) if folder.is_dir() && crate::confinement::holds_users_files(path) => {
             "folder".into()
         }
-        Ok(file) => format!(
-            "{} {} {} {}",
-            file.ino(),
-            file.len(),
-            file.ctime(),
-            file.ctime_nsec()
-        ),
+        Ok(file) => {
+            let (seconds, nanoseconds) = (file.ctime(), file.ctime_nsec());
+            format!("{} {} {seconds} {nanoseconds}", file.ino(), file.len())
+        }
         Err(_) => "absent".into(),
     }
 }
@@ -42,10 +39,8 @@ fn read(folder: &Path) -> (Vec<u8>, Reads) {
     let mut parts = manifest.split(|&byte| byte == 0);
     let written = parts.next().unwrap_or_default().to_vec();
     let paths = parts.map(|part| Path::new(std::ffi::OsStr::from_bytes(part)));
-    (
-        written,
-        paths.map(|path| (path.to_owned(), stamp(path))).collect(),
-    )
+    let stamps = paths.map(|path| (path.to_owned(), stamp(path)));
+    (written, stamps.collect())
 }
 
 pub(crate) fn reads(folder: &Path) -> Reads {

@@ -5,6 +5,7 @@ use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use rustix::fs::{Mode, OFlags};
 
 use crate::Scratch;
@@ -112,19 +113,16 @@ pub(crate) fn output_of(
     if traffic.has_printed && traffic.inputs.is_empty() || folder.is_unused()? {
         return Ok(Output::Printed);
     }
-    let entries = std::fs::read_dir(folder.path())?
-        .take(MOST_ENTRIES)
-        .flatten();
-    let mut files = Vec::from_iter(entries.filter_map(|entry| {
+    let entries = std::fs::read_dir(folder.path())?.take(MOST_ENTRIES);
+    let files = entries.flatten().filter_map(|entry| {
         let length = entry.metadata().ok().filter(Metadata::is_file)?.len();
         Some((entry.file_name().into_string().ok()?, length))
-    }));
-    files.sort();
+    });
+    let files = files.sorted().collect_vec();
     let chosen = choose(&files, traffic);
     let chosen = chosen.and_then(|name| Some(Output::Chosen(name.into(), open(folder, name)?)));
-    let overlooked = files
-        .into_iter()
-        .find(|(_, length)| *length > 0 && !traffic.has_printed);
+    let written = files.into_iter().find(|(_, length)| *length > 0);
+    let overlooked = written.filter(|_| !traffic.has_printed);
     let overlooked = overlooked.map(|(name, _)| Output::Overlooked(name));
     Ok(chosen.or(overlooked).unwrap_or(Output::Printed))
 }
@@ -133,10 +131,8 @@ pub(crate) fn output_of(
 /// must be the only one with such a name, of a program that printed nothing.
 fn choose<'a>(files: &'a [(String, u64)], traffic: &Traffic) -> Option<&'a str> {
     let only = |fits: &dyn Fn(&Path, bool) -> bool| {
-        let mut fitting = files
-            .iter()
-            .filter(|(name, length)| fits(name.as_ref(), *length > 0));
-        fitting.next().filter(|_| fitting.next().is_none())
+        let is_fit = |(name, length): &&(String, u64)| fits(name.as_ref(), *length > 0);
+        files.iter().filter(is_fit).exactly_one().ok()
     };
     let stem = |path: &Path| path.file_stem().unwrap_or_default().to_ascii_lowercase();
     let has_read = |wanted: &OsStr| traffic.inputs.iter().any(|input| stem(input) == wanted);

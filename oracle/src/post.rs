@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::languages::pattern;
+use crate::text::contains_any;
 use crate::{Language, Source, invisible};
 
 /// A program found among prose.
@@ -41,11 +42,8 @@ pub fn cut(post: &str) -> Option<Cut> {
     let as_seen: Vec<&str> = visible.lines().collect();
     let (language, range) = fenced(&as_seen).or_else(|| unfenced(&as_seen))?;
     // A fence inside a list item is indented, and its code with it.
-    let fence = range
-        .start
-        .checked_sub(1)
-        .map(|line| as_seen[line])
-        .filter(|line| is_fence(line));
+    let above = as_seen[..range.start].last();
+    let fence = above.filter(|line| is_fence(line));
     let margin = fence.map_or("", |line| &line[..line.len() - line.trim_start().len()]);
     let code = lines[range.clone()]
         .iter()
@@ -64,30 +62,19 @@ fn is_fence(line: &str) -> bool {
 }
 
 fn fenced(lines: &[&str]) -> Option<Found> {
-    let fences: Vec<usize> = (0..lines.len())
-        .filter(|&line| is_fence(lines[line]))
-        .collect();
+    let fences = Vec::from_iter((0..lines.len()).filter(|&line| is_fence(lines[line])));
     let blocks = fences.chunks(2).filter_map(|pair| {
         let body = pair[0] + 1..pair.get(1).copied().unwrap_or(lines.len());
-        let mut info = lines[pair[0]]
-            .trim()
-            .trim_start_matches(['`', '~'])
-            .split_whitespace();
-        let language = match info
-            .next()
-            .and_then(|tag| Language::named(&tag.to_lowercase()))
-        {
+        let code = &lines[body.clone()];
+        let info = lines[pair[0]].trim().trim_start_matches(['`', '~']);
+        let tag = info.split_whitespace().next().unwrap_or_default();
+        let language = match Language::named(&tag.to_lowercase()) {
             // Blogs label C++ as C.
-            Some(Language::C) => braced_language(&lines[body.clone()]).unwrap_or(Language::C),
+            Some(Language::C) => braced_language(code).unwrap_or(Language::C),
             Some(language) => language,
-            None => {
-                let flush: Vec<&str> = lines[body.clone()].iter().map(|line| line.trim()).collect();
-                unfenced(&flush)?.0
-            }
+            None => unfenced(&Vec::from_iter(code.iter().map(|line| line.trim())))?.0,
         };
-        let filled = lines[body.clone()]
-            .iter()
-            .any(|line| !line.trim().is_empty());
+        let filled = code.iter().any(|line| !line.trim().is_empty());
         filled.then_some((language, body))
     });
     blocks.max_by_key(|(_, body)| (reads_and_prints(&lines[body.clone()]), body.len()))
@@ -95,12 +82,8 @@ fn fenced(lines: &[&str]) -> Option<Found> {
 
 /// A whole program does both; an excerpt that the prose discusses seldom does.
 fn reads_and_prints(lines: &[&str]) -> bool {
-    let mentions = |words: &[&str]| {
-        lines
-            .iter()
-            .any(|line| words.iter().any(|word| line.contains(word)))
-    };
-    mentions(&[
+    let mentions = |words: &[&str]| lines.iter().any(|line| contains_any(line, words));
+    let reads = mentions(&[
         "input",
         "stdin",
         "open(",
@@ -108,7 +91,8 @@ fn reads_and_prints(lines: &[&str]) -> bool {
         "scanf",
         "cin",
         "System.in",
-    ]) && mentions(&["print", "write", "cout", "console.log"])
+    ]);
+    reads && mentions(&["print", "write", "cout", "console.log"])
 }
 
 fn unfenced(lines: &[&str]) -> Option<Found> {
@@ -119,16 +103,11 @@ fn unfenced(lines: &[&str]) -> Option<Found> {
 }
 
 fn braced_language(lines: &[&str]) -> Option<Language> {
-    let has = |start: &str| {
-        lines
-            .iter()
-            .any(|line| line.trim_start().starts_with(start))
-    };
+    let has = |start: &str| lines.iter().any(|it| it.trim_start().starts_with(start));
     let mentions = |word: &str| lines.iter().any(|line| line.contains(word));
     if (has("#include") || has("# include")) && mentions("main") {
-        let plus = ["namespace", "std::", "<iostream>", "<cstdio>", "stdc++"]
-            .into_iter()
-            .any(mentions);
+        let signs = ["namespace", "std::", "<iostream>", "<cstdio>", "stdc++"];
+        let plus = signs.into_iter().any(mentions);
         Some(if plus { Language::Cpp } else { Language::C })
     } else if mentions("static void main") {
         Some(Language::Java)
@@ -163,7 +142,7 @@ fn python_range(lines: &[&str]) -> Option<Range<usize>> {
         if text.is_empty() {
             continue;
         }
-        let continues = lexer.in_string() || lexer.depth > 0 && text.is_ascii();
+        let continues = lexer.quote.is_some() || lexer.depth > 0 && text.is_ascii();
         let bare = lexer.without_strings_and_comments(line);
         let indented = line.starts_with(char::is_whitespace);
         if text.starts_with('#') && !continues {
@@ -211,6 +190,8 @@ fn is_statement(bare: &str) -> bool {
     STATEMENT.is_match(bare.trim_end()) && !SENTENCE.is_match(bare.trim_end())
 }
 
+const QUOTES: [&str; 4] = ["\"\"\"", "'''", "\"", "'"];
+
 /// Follows brackets and triple-quoted strings from line to line.
 #[derive(Default)]
 struct Lexer {
@@ -219,10 +200,6 @@ struct Lexer {
 }
 
 impl Lexer {
-    fn in_string(&self) -> bool {
-        self.quote.is_some()
-    }
-
     /// The line with its comment gone and each string as `''`.
     fn without_strings_and_comments(&mut self, line: &str) -> String {
         let mut bare = String::new();
@@ -235,10 +212,7 @@ impl Lexer {
                 } else if c == '\\' {
                     length += rest[1..].chars().next().map_or(0, char::len_utf8);
                 }
-            } else if let Some(quote) = ["\"\"\"", "'''", "\"", "'"]
-                .into_iter()
-                .find(|quote| rest.starts_with(quote))
-            {
+            } else if let Some(quote) = QUOTES.into_iter().find(|quote| rest.starts_with(quote)) {
                 (self.quote, length) = (Some(quote), quote.len());
                 bare += "''";
             } else if c == '#' {

@@ -40,9 +40,8 @@ fn unmarked(bytes: &[u8]) -> &'static Encoding {
     if Encoding::utf8_valid_up_to(bytes) == bytes.len() {
         return UTF_8;
     }
-    let end = bytes
-        .len()
-        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
+    let end = end.min(bytes.len());
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..end], end == bytes.len());
     detector.guess(Some(LIKELY_DOMAIN), Utf8Detection::Allow)
@@ -57,6 +56,10 @@ pub fn differ_as_cp949(one: &[u8], other: &[u8]) -> bool {
                 .is_some_and(|read| read.as_bytes() == text.trim_ascii())
     };
     is_saved_from(one, other) || is_saved_from(other, one)
+}
+
+pub(crate) fn contains_any(text: &str, parts: &[&str]) -> bool {
+    parts.iter().any(|part| text.contains(part))
 }
 
 impl Decoded<'_> {

@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock, PoisonError, RwLock};
 
-use crate::compiler::find_tool;
-use crate::{Error, Language};
+use crate::Language;
 
 static CURRENT: LazyLock<RwLock<Arc<Toolchains>>> = LazyLock::new(RwLock::default);
 
@@ -55,33 +54,10 @@ impl Toolchains {
     }
 
     pub(crate) fn current() -> Arc<Toolchains> {
-        CURRENT
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone()
+        Arc::clone(&CURRENT.read().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn change(&self, language: Language) -> Option<&Change> {
+    pub(crate) fn change(&self, language: Language) -> Option<&Change> {
         Some(&self.changes.iter().find(|(own, _)| *own == language)?.1)
-    }
-
-    pub(crate) fn flags(&self, language: Language) -> &[String] {
-        self.change(language).map_or(&[], |change| &change.flags)
-    }
-
-    /// The one that was chosen, or else the first of the usual ones that is there.
-    pub(crate) fn compiler(
-        &self,
-        language: Language,
-        usual: &[&str],
-        install: &str,
-    ) -> Result<PathBuf, Error> {
-        match self
-            .change(language)
-            .and_then(|change| change.compiler.as_ref())
-        {
-            Some(chosen) => find_tool(&[chosen], "it, or correct the config file"),
-            None => find_tool(usual, install),
-        }
     }
 }

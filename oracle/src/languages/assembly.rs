@@ -26,23 +26,20 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
     let (mut own_files, mut line, mut block, mut function) = (HashSet::new(), None, 0, "");
     for row in assembly.lines() {
         let mut words = row.split_ascii_whitespace();
-        let (first, second) = (
-            words.next().unwrap_or_default(),
-            words.next().unwrap_or_default(),
-        );
+        let first = words.next().unwrap_or_default();
+        let second = words.next().unwrap_or_default();
         let hook = second
             .strip_prefix(HOOK)
             .map(|name| name.trim_end_matches("@PLT").trim_start_matches("const_"));
+        let is_min_or_max = function.starts_with("_ZSt3min") || function.starts_with("_ZSt3max");
         let replacement = match (first, hook) {
             (".file", _) if row.contains(main_file) => {
                 own_files.insert(second);
                 None
             }
             (".loc", _) => {
-                line = words
-                    .next()
-                    .and_then(|line| line.parse::<u32>().ok())
-                    .filter(|_| own_files.contains(second));
+                let number = words.next().and_then(|line| line.parse::<u32>().ok());
+                line = number.filter(|_| own_files.contains(second));
                 None
             }
             ("call" | "callq", Some("pc")) => {
@@ -52,23 +49,14 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
             }
             // An infinity that is too small usually meets its match in `std::min`.
             ("call" | "callq", Some(name))
-                if name.starts_with("cmp")
-                    && (line.is_some()
-                        || function.starts_with("_ZSt3min")
-                        || function.starts_with("_ZSt3max")) =>
+                if name.starts_with("cmp") && (line.is_some() || is_min_or_max) =>
             {
-                let (register, site) = (
-                    if name.ends_with(['f', 'd']) {
-                        "edi"
-                    } else {
-                        "edx"
-                    },
-                    traced.comparisons,
-                );
+                let (site, operands) = (traced.comparisons, &name[3..]);
+                let is_real = name.ends_with(['f', 'd']);
+                let register = if is_real { "edi" } else { "edx" };
                 traced.comparisons += 1;
                 Some(format!(
-                    "movl ${site}, %{register}; call banrye_compare{}",
-                    &name[3..]
+                    "movl ${site}, %{register}; call banrye_compare{operands}"
                 ))
             }
             ("call" | "callq", Some(_)) => Some(String::new()),

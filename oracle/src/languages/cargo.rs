@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::cargo_project::Project;
@@ -26,28 +27,11 @@ const ATCODER_CRATES: &str = "ac-library-rs 0.2 alga 0.9 amplify 4 amplify_deriv
     thiserror 2 varisat 0.2";
 
 /// What fetching needs in order to reach a registry. No build gets these.
-const NETWORK_SETTINGS: [&str; 10] = [
-    "CARGO_HTTP_",
-    "CARGO_NET_",
-    "CARGO_REGISTR",
-    "SSL_CERT_",
-    "GIT_SSL_CA",
-    "CURL_CA_BUNDLE",
-    "HTTP_PROXY",
-    "HTTPS_PROXY",
-    "ALL_PROXY",
-    "NO_PROXY",
-];
+const NETWORK_SETTINGS: &str = "CARGO_HTTP_ CARGO_NET_ CARGO_REGISTR SSL_CERT_ GIT_SSL_CA \
+    CURL_CA_BUNDLE HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY";
 /// Of Cargo's home, a build reads all but the credentials.
-const FOR_BUILDS: [&str; 7] = [
-    "registry",
-    "git",
-    "config.toml",
-    "config",
-    ".package-cache",
-    ".package-cache-mutate",
-    ".global-cache",
-];
+const FOR_BUILDS: &str =
+    "registry git config.toml config .package-cache .package-cache-mutate .global-cache";
 
 /// One binary of a package.
 pub(super) struct Target {
@@ -95,34 +79,24 @@ impl Target {
     /// The binary of a project whose main file this is, if it is one.
     pub fn of(source: &Source) -> Result<Option<Target>, Error> {
         let name = Path::new(&source.shown).file_name().unwrap_or_default();
-        let folder = source
-            .folder
-            .as_ref()
-            .and_then(|folder| folder.canonicalize().ok());
-        let Some(file) = folder.map(|folder| folder.join(name)) else {
+        let real = source.folder.as_deref().map(Path::canonicalize);
+        let Some(file) = real.and_then(Result::ok).map(|folder| folder.join(name)) else {
             return Ok(None);
         };
         let mut above = file.ancestors().skip(1).take(4);
-        let Some(package) = above.find(|folder| folder.join("Cargo.toml").is_file()) else {
+        let package = above.find(|folder| folder.join("Cargo.toml").is_file());
+        let Some((package, Ok(cargo))) = package.map(|package| (package, cargo())) else {
             return Ok(None);
         };
-        let Ok(cargo) = cargo() else {
-            return Ok(None);
-        };
-        let mut target = Target::in_mirror(package, source)?;
-        let launch = target
-            .offline(cargo)
-            .args(["metadata", "--no-deps", "--format-version", "1"]);
+        let target = Target::in_mirror(package, source)?;
+        let launch = target.offline(cargo);
+        let launch = launch.words("metadata --no-deps --format-version 1");
         let run = launch.run(b"", Limits::TOOL)?;
         if run.ending != Ending::Exited(0) {
             // The build will say what is wrong with the manifest.
             return Ok(file.starts_with(package.join("src")).then_some(target));
         }
-        let Some(name) = binary_of(&file, &run.text()) else {
-            return Ok(None);
-        };
-        target.name = name;
-        Ok(Some(target))
+        Ok(binary_of(&file, &run.text()).map(|name| Target { name, ..target }))
     }
 
     /// A project's build scripts are its own, so it shares no compiled crate with another.
@@ -148,34 +122,28 @@ impl Target {
 
     fn offline(&self, cargo: Launch) -> Launch {
         let home = cargo_home().unwrap_or_default();
-        let launch = cargo.reading(FOR_BUILDS.map(|name| home.join(name)));
-        launch
-            .allowing(&self.access)
-            .within(&self.folder)
-            .arg("--offline")
+        let launch = cargo.reading(FOR_BUILDS.split_whitespace().map(|name| home.join(name)));
+        let launch = launch.allowing(&self.access).within(&self.folder);
+        launch.arg("--offline")
     }
 
     /// From a folder of its own, where no setting of the project's can name a program to run.
     fn fetch(&self, site: &Site) -> Result<String, Error> {
         let home = cargo_home().unwrap_or_default();
         std::fs::create_dir_all(&home)?;
-        let mut launch = cargo()?
-            .allowing(&self.access)
-            .writing(home)
-            .writing(site.folder);
+        let mut launch = cargo()?.allowing(&self.access);
+        launch = launch.writing(home).writing(site.folder);
         for (name, value) in std::env::vars_os() {
             let upper = name.to_string_lossy().to_uppercase();
-            if NETWORK_SETTINGS
-                .iter()
-                .any(|start| upper.starts_with(start))
-            {
+            let mut starts = NETWORK_SETTINGS.split_whitespace();
+            if starts.any(|start| upper.starts_with(start)) {
                 let certificates = Some(PathBuf::from(&value)).filter(|path| path.is_absolute());
                 launch = launch.env(name, value).reading(certificates);
             }
         }
         launch = launch.reading(std::env::home_dir().map(|home| home.join(".gitconfig")));
         launch.access.network = true;
-        let launch = launch.args(["fetch", "--quiet", "--color=never", "--manifest-path"]);
+        let launch = launch.words("fetch --quiet --color=never --manifest-path");
         compile(launch.arg(self.folder.join("Cargo.toml")))
     }
 
@@ -186,34 +154,22 @@ impl Target {
         file: &str,
         edition: &str,
     ) -> Result<Option<Target>, Error> {
-        let (text, words) = (
-            source.text(),
-            Vec::from_iter(ATCODER_CRATES.split_whitespace()),
-        );
-        let dependency = |pair: &[&str]| {
-            let path = pair[0].trim_end_matches("-rs").replace('-', "_");
+        let text = source.text();
+        let mut dependencies = String::new();
+        for (name, version) in ATCODER_CRATES.split_whitespace().tuples() {
+            let path = name.trim_end_matches("-rs").replace('-', "_");
             let features = if path == "proconio" { "\"derive\"" } else { "" };
-            let used = pattern(&format!(
-                r"(?:use|extern\s+crate)\s+{path}\b|(?:\A|[^:\w]|\W::){path}\s*::"
-            ));
-            used.is_match(&text).then(|| {
-                format!(
-                    "{} = {{ version = \"{}\", features = [{features}] }}\n",
-                    pair[0], pair[1]
-                )
-            })
-        };
-        let (dependencies, manifest) = (
-            String::from_iter(words.chunks(2).filter_map(dependency)),
-            folder.join("Cargo.toml"),
-        );
+            let used = format!(r"(?:use|extern\s+crate)\s+{path}\b|(?:\A|[^:\w]|\W::){path}\s*::");
+            if pattern(&used).is_match(&text) {
+                dependencies +=
+                    &format!("{name} = {{ version = \"{version}\", features = [{features}] }}\n");
+            }
+        }
         let package = format!(
             "[package]\nname = \"main\"\nedition = \"{edition}\"\nbuild = false\n[[bin]]\nname = \"main\"\npath = \"{file}\"\n"
         );
-        std::fs::write(
-            &manifest,
-            format!("{package}[workspace]\nresolver = \"3\"\n[dependencies]\n{dependencies}"),
-        )?;
+        let rest = format!("[workspace]\nresolver = \"3\"\n[dependencies]\n{dependencies}");
+        std::fs::write(folder.join("Cargo.toml"), package + &rest)?;
         Ok((!dependencies.is_empty()).then(|| Target {
             folder: folder.to_owned(),
             name: "main".into(),
@@ -228,79 +184,55 @@ impl Target {
     pub fn build(&self, site: &Site, rustc_arguments: &[String]) -> Result<(), Error> {
         let compiled = self.kept.clone().unwrap_or(site.folder.join("target"));
         std::fs::create_dir_all(&compiled)?;
+        let program = site.folder.join("program");
         let launch = self
             .offline(cargo()?)
-            .args([
-                "rustc",
-                "--quiet",
-                "--release",
-                "--color=never",
-                "--bin",
-                &self.name,
-                "--target-dir",
-            ])
+            .words("rustc --quiet --release --color=never --bin")
+            .args([&self.name, "--target-dir"])
             .arg(&compiled)
             .writing(&compiled)
             .arg("--")
             .args(rustc_arguments)
-            .arg(format!(
-                "--emit=link={}",
-                site.folder.join("program").display()
-            ));
-        let attempt = || {
-            site.compile(launch.clone())
-                .map_err(|error| self.unless_its_own(error))
-        };
+            .arg(format!("--emit=link={}", program.display()));
+        let blame = |error: Error| error.map_complaint(|said| self.blame(said));
+        let attempt = || site.compile(launch.clone()).map_err(blame);
         match attempt() {
             Err(Error::Tool(_) | Error::Confined(_)) => {
-                self.fetch(site)
-                    .map_err(|error| self.unless_its_own(error))?;
-                attempt().map(drop)
+                self.fetch(site).map_err(blame)?;
+                attempt()
             }
-            built => built.map(drop),
+            built => built,
         }
     }
 
-    /// Any other complaint is about the manifest, the registry or someone else's crate.
-    fn unless_its_own(&self, error: Error) -> Error {
-        let Error::Compile(mut said) = error else {
-            return error;
-        };
+    /// A complaint that is not about the binary is about the manifest, the registry or someone else's crate.
+    fn blame(&self, mut said: String) -> Error {
         if let Some(holder) = &self.holder {
             said = said.replace(&*holder.mirror().to_string_lossy(), "");
         }
-        match said.contains(&format!("(bin \"{}\")", self.name))
-            || pattern(r"--> [^/]").is_match(&said)
-        {
-            true => Error::Compile(said),
-            false => Error::Tool(format!(
-                "Cargo could not build what the program depends on:\n{said}"
-            )),
+        let names_it = said.contains(&format!("(bin \"{}\")", self.name));
+        if names_it || pattern(r"--> [^/]").is_match(&said) {
+            return Error::Compile(said);
         }
+        let why = "Cargo could not build what the program depends on";
+        Error::Tool(format!("{why}:\n{said}"))
     }
 }
 
 fn cargo() -> Result<Launch, Error> {
-    Ok(Launch::new(find_tool(
-        &["cargo"],
-        "Rust with Cargo (https://rustup.rs)",
-    )?))
+    find_tool(&["cargo"], "Rust with Cargo (https://rustup.rs)").map(Launch::new)
 }
 
 /// The name of the binary that has this main file, by `cargo metadata`.
 fn binary_of(file: &Path, metadata: &str) -> Option<String> {
-    let (metadata, file): (Value, _) = (
-        serde_json::from_str(metadata).ok()?,
-        file.canonicalize().ok()?,
-    );
+    let metadata: Value = serde_json::from_str(metadata).ok()?;
+    let file = file.canonicalize().ok()?;
     let is_own = |target: &&Value| {
         let path = target["src_path"].as_str().map(Path::new);
         target["kind"][0] == "bin"
             && path.is_some_and(|path| path.canonicalize().is_ok_and(|real| real == file))
     };
     let packages = metadata["packages"].as_array()?.iter();
-    let mut targets = packages
-        .filter_map(|package| package["targets"].as_array())
-        .flatten();
-    Some(targets.find(is_own)?["name"].as_str()?.to_owned())
+    let targets = packages.filter_map(|package| package["targets"].as_array());
+    Some(targets.flatten().find(is_own)?["name"].as_str()?.to_owned())
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use itertools::chain;
 use toml::{Table, Value};
 
 use crate::bounded::start_of;
@@ -28,9 +29,8 @@ pub(super) struct Project {
 }
 
 fn manifest(folder: &Path) -> Option<Table> {
-    start_of(&folder.join("Cargo.toml"), MOST_MANIFEST_BYTES)
-        .parse()
-        .ok()
+    let text = start_of(&folder.join("Cargo.toml"), MOST_MANIFEST_BYTES);
+    text.parse().ok()
 }
 
 fn workspace_of(package: &Path) -> &Path {
@@ -41,13 +41,9 @@ fn workspace_of(package: &Path) -> &Path {
 
 /// The values of all keys named `path`, however deep.
 fn paths_in(table: &Table) -> Vec<&str> {
-    let inner = table
-        .values()
-        .filter_map(Value::as_table)
-        .flat_map(paths_in);
-    inner
-        .chain(table.get("path").and_then(Value::as_str))
-        .collect()
+    let inner = table.values().filter_map(Value::as_table);
+    let own = table.get("path").and_then(Value::as_str);
+    inner.flat_map(paths_in).chain(own).collect()
 }
 
 impl Project {
@@ -61,35 +57,24 @@ impl Project {
             }
             pending.push(workspace_of(&folder).to_owned());
             let files = Vec::from_iter(real_files_under(&folder));
-            let members = files
-                .iter()
-                .filter(|file| file.ends_with("Cargo.toml"))
-                .filter_map(|file| file.parent());
-            pending.extend(
-                members
-                    .filter(|member| !member.starts_with(folder.join("vendor")))
-                    .map(Path::to_owned),
-            );
-            let table = manifest(&folder).unwrap_or_default();
-            pending.extend(
-                paths_in(&table)
-                    .iter()
-                    .filter_map(|path| folder.join(path).canonicalize().ok()),
-            );
+            let manifests = files.iter().filter(|file| file.ends_with("Cargo.toml"));
+            let members = manifests.filter_map(|file| Some(file.parent()?.to_owned()));
+            pending.extend(members.filter(|member| !member.starts_with(folder.join("vendor"))));
+            for path in paths_in(&manifest(&folder).unwrap_or_default()) {
+                pending.extend(folder.join(path).canonicalize().ok());
+            }
+            let own = ["src", "Cargo.lock", "README.md"].map(|name| folder.join(name));
             let is_source = |file: &PathBuf| {
-                ["src", "Cargo.lock", "README.md"]
-                    .iter()
-                    .any(|own| file.starts_with(folder.join(own)))
-                    || is_program_file(file)
+                own.iter().any(|own| file.starts_with(own)) || is_program_file(file)
             };
             access.read.extend(files.into_iter().filter(is_source));
-            let usual = folder
-                .ancestors()
-                .flat_map(|above| SETTINGS.map(|name| above.join(name)));
+            let settings = |above: &Path| SETTINGS.map(|name| above.join(name));
+            let usual = chain(
+                folder.ancestors().flat_map(settings),
+                [folder.join("vendor")],
+            );
             let is_no_link = |path: &PathBuf| path.canonicalize().is_ok_and(|real| real == *path);
-            access
-                .read
-                .extend(usual.chain([folder.join("vendor")]).filter(is_no_link));
+            access.read.extend(usual.filter(is_no_link));
             access.list.push(folder);
         }
         access.read.sort();

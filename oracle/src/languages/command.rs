@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::chain;
 use regex_lite::Captures;
 
 use super::{Build, pattern};
@@ -16,10 +17,7 @@ const SHELL_SYNTAX: [char; 14] = [
 
 pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     let refuse = |why| Error::NotAProgram(format!("the command `{line}` {why}"));
-    let is_typed = Permissions::current()
-        .commands
-        .iter()
-        .any(|typed| typed == line);
+    let is_typed = Permissions::current().commands.iter().any(|it| it == line);
     let line = with_absolute_paths(line, folder);
     let words = shlex::split(&line).ok_or_else(|| refuse("has an unclosed quote"))?;
     let (program, arguments) = words.split_first().ok_or_else(|| refuse("is empty"))?;
@@ -31,15 +29,9 @@ pub(crate) fn build(line: &str, folder: &Path) -> Result<Build, Error> {
     };
     let missing =
         |word: &&String| !word.starts_with('-') && !word.contains(' ') && !Path::new(word).exists();
-    if let Some(file) = arguments
-        .iter()
-        .filter(is_source)
-        .find(missing)
-        .filter(|_| !shell_runs_it)
-    {
-        return Err(Error::NotAProgram(format!(
-            "the command names {file}, and there is no such file"
-        )));
+    if !shell_runs_it && let Some(file) = arguments.iter().filter(is_source).find(missing) {
+        let why = format!("the command names {file}, and there is no such file");
+        return Err(Error::NotAProgram(why));
     }
     let once = if shell_runs_it {
         Launch::new("/bin/sh").args(["-c", &line])
@@ -97,14 +89,9 @@ pub(crate) fn script(path: &Path) -> Result<Build, Error> {
 
 /// A word may hold several names, as in `--table=a`, `a:b`, `a|b` or a quoted command.
 fn names_in(words: &[String]) -> impl Iterator<Item = &str> {
-    let parts = words
-        .iter()
-        .flat_map(|word| word.split([' ', '=', ':', '|', '&', ';', '<', '>', '(', ')', '\'', '"']));
-    words
-        .iter()
-        .map(String::as_str)
-        .chain(parts)
-        .filter(|name| !name.is_empty())
+    let gaps = [' ', '=', ':', '|', '&', ';', '<', '>', '(', ')', '\'', '"'];
+    let parts = words.iter().flat_map(move |word| word.split(gaps));
+    chain(words.iter().map(String::as_str), parts).filter(|name| !name.is_empty())
 }
 
 pub(super) fn installations_named_in(words: &[String]) -> Vec<PathBuf> {
@@ -124,18 +111,14 @@ fn access(words: &[String], folder: &Path, is_typed: bool) -> Access {
     };
     let paths = names_in(words).map(|name| in_home(name).unwrap_or(name.into()));
     // Java looks for its classes in the folder without being told.
-    let classes = words
-        .iter()
-        .any(|word| Path::new(word).ends_with("java"))
-        .then(|| folder.to_owned());
+    let runs_java = words.iter().any(|word| Path::new(word).ends_with("java"));
+    let classes = runs_java.then(|| folder.to_owned());
     let (own_folder, program) = (folder.canonicalize(), Path::new(&words[0]).canonicalize());
     for path in paths.chain(classes).filter(|path| path.is_absolute()) {
         let Ok(real) = path.canonicalize() else {
             continue;
         };
-        let is_near = own_folder
-            .as_ref()
-            .is_ok_and(|folder| real.starts_with(folder))
+        let is_near = own_folder.as_ref().is_ok_and(|own| real.starts_with(own))
             || program.as_ref().is_ok_and(|program| *program == real);
         if real.is_dir() && (is_typed || is_near) {
             access.extend(&own_sources::programs_in(&real));

@@ -32,39 +32,28 @@ const PROJECT: &str = r#"<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let compiler = source.compiler(&["dotnet", "mcs"], INSTALL)?;
     let is_dotnet = compiler.ends_with("dotnet");
-    let files = cached(
-        &compiler,
-        source,
-        &[PROJECT, &version_of(&compiler)?],
-        |site| {
-            let folder = site.folder;
-            source.write_to(folder, NAME)?;
-            let launch = Launch::new(&compiler);
-            let launch = if is_dotnet {
-                std::fs::write(folder.join("program.csproj"), PROJECT)?;
-                // Without this mark NuGet takes a lock in /tmp, whatever TMPDIR says.
-                let migrations = folder.join(".local/share/NuGet/Migrations");
-                std::fs::create_dir_all(&migrations)?;
-                std::fs::write(migrations.join("1"), "")?;
-                dotnet_build(launch, folder)
-            } else {
-                let launch = launch.args([
-                    "-optimize+",
-                    "-debug",
-                    "-unsafe",
-                    "-warn:0",
-                    "-d:ONLINE_JUDGE",
-                ]);
-                launch
-                    .arg(format!("-pathmap:{}=/banrye", folder.display()))
-                    .args(["-r:System.Numerics", "-out:program.exe", NAME])
-                    .args(source.other_units())
-            };
-            site.compile(launch.args(source.flags()))
-                .map_err(|error| errors_only(error, source))?;
-            Ok(())
-        },
-    )?;
+    let version = version_of(&compiler)?;
+    let files = cached(&compiler, source, &[PROJECT, &version], |site| {
+        let folder = site.folder;
+        source.write_to(folder, NAME)?;
+        let launch = Launch::new(&compiler);
+        let launch = if is_dotnet {
+            site.write("program.csproj", PROJECT)?;
+            // Without this mark NuGet takes a lock in /tmp, whatever TMPDIR says.
+            let migrations = folder.join(".local/share/NuGet/Migrations");
+            std::fs::create_dir_all(&migrations)?;
+            std::fs::write(migrations.join("1"), "")?;
+            dotnet_build(launch, folder)
+        } else {
+            launch
+                .words("-optimize+ -debug -unsafe -warn:0 -d:ONLINE_JUDGE")
+                .arg(format!("-pathmap:{}=/banrye", folder.display()))
+                .args(["-r:System.Numerics", "-out:program.exe", NAME])
+                .args(source.other_units())
+        };
+        site.compile(launch.args(source.flags()))
+            .map_err(|error| error.map_complaint(|said| errors_only(&said, source)))
+    })?;
     let once = match is_dotnet {
         true => Launch::new(&compiler)
             .arg(files.path.join("out/program.dll"))
@@ -74,33 +63,18 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
             .arg(files.path.join("program.exe")),
     };
     Ok(Build {
-        once,
         runtime_mb: 64,
-        renamed: vec![(format!("/banrye/{NAME}"), source.shown.clone())],
         ran_out_of_memory: Some(|run| {
             pattern(r"\A\s*(?:Out of memory\.|Unhandled [Ee]xception[.:]\s*(?:System\.)?OutOfMemoryException)").is_match(&run.stderr)
         }),
-        files: Some(files),
-        ..Build::default()
+        ..Build::new(once, files).renaming(format!("/banrye/{NAME}"), source)
     })
 }
 
 fn dotnet_build(launch: Launch, folder: &Path) -> Launch {
     launch
-        .args([
-            "build",
-            "program.csproj",
-            "-c",
-            "Release",
-            "-o",
-            "out",
-            "-v",
-            "quiet",
-            "--nologo",
-            "--source",
-            ".",
-        ])
-        .args(["-nodeReuse:false", "-clp:NoSummary"])
+        .words("build program.csproj -c Release -o out -v quiet --nologo --source .")
+        .words("-nodeReuse:false -clp:NoSummary")
         .env("DOTNET_SKIP_WORKLOAD_INTEGRITY_CHECK", "1")
         .env("DOTNET_CLI_TELEMETRY_OPTOUT", "1")
         .env("DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE", "1")
@@ -111,20 +85,13 @@ fn dotnet_build(launch: Launch, folder: &Path) -> Launch {
 }
 
 /// Only an error of the compiler is the program's. Any other is the SDK's.
-fn errors_only(error: Error, source: &Source) -> Error {
-    let Error::Compile(said) = error else {
-        return error;
-    };
-    let own = pattern(&format!(r"(?m)^(?:.*/)?{NAME}"))
-        .replace_all(&said, regex_lite::NoExpand(&source.shown));
-    match said.contains("error CS") {
-        true => Error::Compile(
-            pattern(r"(?m) \[.*program\.csproj\]$")
-                .replace_all(&own, "")
-                .into(),
-        ),
-        false => Error::Tool(format!(
-            "the C# build failed before it got to the program:\n{said}"
-        )),
+fn errors_only(said: &str, source: &Source) -> Error {
+    if !said.contains("error CS") {
+        let why = "the C# build failed before it got to the program";
+        return Error::Tool(format!("{why}:\n{said}"));
     }
+    let private = pattern(&format!(r"(?m)^(?:.*/)?{NAME}"));
+    let own = private.replace_all(said, regex_lite::NoExpand(&source.shown));
+    let project = pattern(r"(?m) \[.*program\.csproj\]$");
+    Error::Compile(project.replace_all(&own, "").into())
 }

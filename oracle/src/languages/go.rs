@@ -17,32 +17,24 @@ fn without_settings(go: &Path) -> Launch {
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let go = source.compiler(&["go"], "Go (`apt install golang-go`)")?;
-    let files = cached(
-        &go,
-        source,
-        &[&said_by(without_settings(&go).arg("version"))?],
-        |site| {
-            source.write_to(site.folder, NAME)?;
-            // No code of a source runs while it is built, but a flag can name some.
-            let cache = shared_folder("go", &format!("{go:?} {:?}", source.flags()));
-            let cache = cache.unwrap_or(site.folder.join("cache"));
-            let launch = without_settings(&go)
-                .args(["build", "-trimpath", "-o", "program"])
-                .env("GOCACHE", &cache)
-                .writing(cache);
-            let launch = launch.args(source.flags()).arg(NAME);
-            site.compile(launch.args(source.other_units())).map(drop)
-        },
-    )
-    .map_err(|error| blame_source(error, &Path::new(".").join(NAME), source))?;
+    let version = said_by(without_settings(&go).arg("version"))?;
+    let files = cached(&go, source, &[&version], |site| {
+        source.write_to(site.folder, NAME)?;
+        // No code of a source runs while it is built, but a flag can name some.
+        let cache = shared_folder("go", &format!("{go:?} {:?}", source.flags()));
+        let cache = cache.unwrap_or(site.folder.join("cache"));
+        let launch = without_settings(&go).words("build -trimpath -o program");
+        let launch = launch.env("GOCACHE", &cache).writing(cache);
+        let launch = launch.args(source.flags()).arg(NAME);
+        site.compile(launch.args(source.other_units()))
+    });
+    let private = format!("./{NAME}");
+    let files = files.map_err(|error| blame_source(error, &private, source))?;
     Ok(Build {
-        once: Launch::new(files.path.join("program")),
-        renamed: vec![(format!("./{NAME}"), source.shown.clone())],
         ran_out_of_memory: Some(|run| {
             run.ending == Ending::Exited(2)
                 && run.stderr.contains("fatal error: runtime: out of memory")
         }),
-        files: Some(files),
-        ..Build::default()
+        ..Build::new(Launch::new(files.path.join("program")), files).renaming(private, source)
     })
 }

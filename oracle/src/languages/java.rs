@@ -7,7 +7,7 @@ use super::{Build, blame_source, pattern};
 use crate::cache::{Built, cached};
 use crate::compiler::find_tool;
 use crate::launch::Launch;
-use crate::repair::comment_or_literal;
+use crate::tidy::comment_or_literal;
 use crate::{Ending, Error, Language, Source};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
@@ -29,8 +29,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
             .arg(&file)
             .args(source.other_units().map(|unit| folder.join(unit)));
         site.compile(launch)
-            .map_err(|error| blame_source(error, &file, source))?;
-        Ok(())
+            .map_err(|error| blame_source(error, &file, source))
     })?;
     let classes = files.path.join("classes");
     let mut entries = entries(&classes)?;
@@ -42,11 +41,10 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     if let Some((package, _)) = entry.rsplit_once('.') {
         notes.push(format!("a judge refuses the line `package {package};`"));
     }
-    if simple_name(entry) != "Main" {
-        let name = simple_name(entry);
-        notes.push(format!(
-            "the class is named {name}; a judge such as Baekjoon wants Main"
-        ));
+    let name = simple_name(entry);
+    if name != "Main" {
+        let note = format!("the class is named {name}; a judge such as Baekjoon wants Main");
+        notes.push(note);
     }
     let jvm = Launch { links, ..jvm };
     Ok(Build {
@@ -62,44 +60,26 @@ pub(super) fn compilation(javac: &Path, folder: &Path) -> Result<Launch, Error> 
     let support = folder.join("BanryeResident.java");
     std::fs::write(&support, SUPPORT)?;
     Ok(Launch::new(javac)
-        .args([
-            "-J-XX:TieredStopAtLevel=1",
-            "-J-XX:+UseSerialGC",
-            "-J-XX:-UsePerfData",
-        ])
+        .words("-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData")
         // Linking an invokedynamic concatenation anew for each case would cost milliseconds.
-        .args([
-            "-encoding",
-            "UTF-8",
-            "-nowarn",
-            "-XDstringConcat=inline",
-            "-d",
-        ])
+        .words("-encoding UTF-8 -nowarn -XDstringConcat=inline -d")
         .args([folder.join("classes"), support]))
 }
 
 pub(super) fn jvm(memory_mb: u64) -> Result<Launch, Error> {
     Ok(Launch::new(find_tool(&["java"], INSTALL)?)
-        .args([
-            "-XX:+UseSerialGC",
-            "-XX:-UsePerfData",
-            "-Xss256m",
-            "-Dfile.encoding=UTF-8",
-            "-Dstdout.encoding=UTF-8",
-            "-Djava.io.tmpdir=.",
-            // Codeforces' value, which `Boolean.getBoolean` takes too. Baekjoon's is 1.
-            "-DONLINE_JUDGE=true",
-            "-DBOJ=1",
-        ])
+        .words("-XX:+UseSerialGC -XX:-UsePerfData -Xss256m")
+        .words("-Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 -Djava.io.tmpdir=.")
+        // Codeforces' value, which `Boolean.getBoolean` takes too. Baekjoon's is 1.
+        .words("-DONLINE_JUDGE=true -DBOJ=1")
         .arg(format!("-Xmx{}m", memory_mb.clamp(8, 1 << 16))))
 }
 
 /// `program` is a folder of classes, or a jar.
 pub(super) fn resident(jvm: Launch, folder: &Path, program: &Path, entry: &str) -> Launch {
-    let jvm = jvm
-        .args(["-XX:TieredStopAtLevel=1", "-Xmn16m", "-cp"])
-        .arg(folder.join("classes"));
-    jvm.arg("BanryeResident").arg(program).arg(entry)
+    let jvm = jvm.words("-XX:TieredStopAtLevel=1 -Xmn16m -cp");
+    let server = jvm.arg(folder.join("classes")).arg("BanryeResident");
+    server.arg(program).arg(entry)
 }
 
 /// All of a build but the ways to start it.
@@ -133,11 +113,8 @@ fn entries(classes: &Path) -> std::io::Result<Vec<String>> {
     let mut entries = Vec::new();
     for entry in walkdir::WalkDir::new(classes) {
         let path = entry?.into_path();
-        let name = path
-            .strip_prefix(classes)
-            .unwrap_or(&path)
-            .with_extension("");
-        let name = name.to_string_lossy().replace('/', ".");
+        let name = path.strip_prefix(classes).unwrap_or(&path);
+        let name = name.with_extension("").to_string_lossy().replace('/', ".");
         if path.is_file() && !name.starts_with("BanryeResident") {
             let class = std::fs::read(&path)?;
             let holds = |part: &[u8]| class.windows(part.len()).any(|window| window == part);

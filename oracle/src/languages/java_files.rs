@@ -10,7 +10,7 @@ use regex_lite::Captures;
 
 use super::pattern;
 use crate::own_files::is_output_name;
-use crate::repair::comment_or_literal;
+use crate::tidy::comment_or_literal;
 use crate::{Language, Permissions, Source};
 
 const OPENER: &str = r#"(new\s+(?:java\.io\.)?(?:File(?:InputStream|Reader|OutputStream)?|PrintStream)|Paths\.get|Path\.of)\s*\(\s*"((?:\\.|[^"\\\n])*)""#;
@@ -36,17 +36,13 @@ pub(super) fn with_standard_streams(
         let stream = stream_for(code, name).filter(|_| !is_plain);
         // What is written anywhere is not the input.
         let kept = streams.entry(name.as_str()).or_insert(stream);
-        *kept = if *kept == Some("/dev/stdin") {
-            stream
-        } else {
-            *kept
-        };
+        if *kept == Some("/dev/stdin") {
+            *kept = stream;
+        }
     }
     let redirect = |found: &Captures| {
-        let named = found
-            .get(2)
-            .and_then(|name| Some((name.as_str(), streams[name.as_str()]?)));
-        let Some((name, stream)) = named else {
+        let named = found.get(2).map(|name| name.as_str());
+        let Some((name, Some(stream))) = named.map(|name| (name, streams[name])) else {
             return found[0].to_owned();
         };
         notes.push(format!(
@@ -54,10 +50,8 @@ pub(super) fn with_standard_streams(
             &stream[5..]
         ));
         let path = PathBuf::from(name.replace(r"\\", r"\"));
-        let stays_inside = path
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-        if !stays_inside || path.file_name().is_none() {
+        let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !path.components().all(stays_inside) || path.file_name().is_none() {
             return format!("{}(\"{stream}\"", &found[1]);
         }
         links.push((path, stream.into()));

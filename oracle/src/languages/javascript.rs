@@ -12,40 +12,27 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     let is_module = pattern(r#"(?m)^\s*import[\s{"'*]"#).is_match(&source.text())
         || source.shown.ends_with(".mjs");
     let file = source.write_to(&files.path, if is_module { "main.mjs" } else { "main.cjs" })?;
-    let (redirect, resident) = (
-        files.path.join("redirect.cjs"),
-        files.path.join("resident.cjs"),
-    );
-
+    let redirect = files.path.join("redirect.cjs");
+    let resident = files.path.join("resident.cjs");
     std::fs::write(&redirect, include_str!("../../support/redirect.cjs"))?;
     std::fs::write(&resident, include_str!("../../support/resident.cjs"))?;
-    compile(
-        Launch::new(&node)
-            .arg("--check")
-            .arg(&file)
-            .reading([&files.path]),
-    )
-    .map_err(|error| blame_source(error, &file, source))?;
+    let check = Launch::new(&node).arg("--check").arg(&file);
+    compile(check.reading([&files.path])).map_err(|error| blame_source(error, &file, source))?;
+    let heap_mb = memory_mb.clamp(16, 1 << 16);
     let node = Launch::new(node)
-        .arg(format!(
-            "--max-old-space-size={}",
-            memory_mb.clamp(16, 1 << 16)
-        ))
+        .arg(format!("--max-old-space-size={heap_mb}"))
         .arg("--stack-size=65500")
         .args(source.flags())
         .arg("--require")
         .arg(redirect);
+    let once = node.clone().arg(&file);
     Ok(Build {
-        once: node.clone().arg(&file),
         shared: (!is_module).then(|| node.args([&resident, &file])),
         runtime_mb: 128,
-        renamed: vec![(file.display().to_string(), source.shown.clone())],
         ran_out_of_memory: Some(|run| {
-            matches!(run.ending, Ending::Signalled(_))
-                && pattern(r"(?m)^FATAL ERROR: .*JavaScript heap out of memory")
-                    .is_match(&run.stderr)
+            let last_words = r"(?m)^FATAL ERROR: .*JavaScript heap out of memory";
+            matches!(run.ending, Ending::Signalled(_)) && pattern(last_words).is_match(&run.stderr)
         }),
-        files: Some(files),
-        ..Build::default()
+        ..Build::new(once, files).renaming(&file, source)
     })
 }

@@ -9,36 +9,25 @@ use crate::{Error, Source};
 const NAME: &str = "Main.kt";
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
-    let compiler = source.compiler(
-        &["kotlinc"],
-        "Kotlin (`apt install kotlin`, or a newer one from kotlinlang.org)",
-    )?;
+    let install = "Kotlin (`apt install kotlin`, or a newer one from kotlinlang.org)";
+    let compiler = source.compiler(&["kotlinc"], install)?;
     let javac = find_tool(&["javac"], java::INSTALL)?;
     let files = cached(&compiler, source, &[java::SUPPORT], |site| {
         source.write_to(site.folder, NAME)?;
-        let launch = Launch::new(&compiler).args([
-            "-J-XX:TieredStopAtLevel=1",
-            "-J-XX:-UsePerfData",
-            "-J-Djava.io.tmpdir=.",
-            "-nowarn",
-            "-include-runtime",
-            "-d",
-            "program.jar",
-        ]);
-        site.compile(
-            launch
-                .args(source.flags())
-                .arg(NAME)
-                .args(source.other_units()),
-        )
-        .map_err(|error| match error {
+        let launch = Launch::new(&compiler)
+            .words("-J-XX:TieredStopAtLevel=1 -J-XX:-UsePerfData -J-Djava.io.tmpdir=.")
+            .words("-nowarn -include-runtime -d program.jar")
+            .args(source.flags())
+            .arg(NAME)
+            .args(source.other_units());
+        site.compile(launch).map_err(|error| match error {
             Error::Compile(said) if !said.contains(".kt:") => {
                 Error::Tool(format!("{} failed: {said}", compiler.display()))
             }
-            error => blame_source(error, NAME.as_ref(), source),
+            error => blame_source(error, NAME, source),
         })?;
         let support = site.compile(java::compilation(&javac, site.folder)?);
-        support.map(drop).map_err(|error| its_own(error, &javac))
+        support.map_err(|error| its_own(error, &javac))
     })?;
     let text = source.text();
     let package = pattern(r"(?m)^\s*package\s+([\w.]+)").captures(&text);

@@ -17,11 +17,13 @@ mod recipe;
 mod ruby;
 mod rust;
 
+use std::path::Path;
+
 use regex_lite::Regex;
 
 use crate::cache::Built;
 use crate::launch::Launch;
-use crate::{Error, Language, NamedFiles, Run, Scratch, Source, repair};
+use crate::{Error, Language, NamedFiles, Run, Scratch, Source, tidy};
 
 /// The ways to start one program.
 #[derive(Default)]
@@ -51,7 +53,29 @@ pub(crate) struct Build {
     pub data: Option<Scratch>,
 }
 
+impl Launch {
+    /// Adds arguments as a command line has them, with a space between each two.
+    fn words(self, line: &'static str) -> Launch {
+        self.args(line.split(' '))
+    }
+}
+
 impl Build {
+    fn new(once: Launch, files: Built) -> Build {
+        Build {
+            once,
+            files: Some(files),
+            ..Build::default()
+        }
+    }
+
+    /// Makes error output name the user's file, and not the private copy.
+    fn renaming(mut self, private: impl AsRef<Path>, source: &Source) -> Build {
+        let private = private.as_ref().display().to_string();
+        self.renamed.push((private, source.shown.clone()));
+        self
+    }
+
     /// Makes its runs a solution's. DOMjudge tells every language where it is by this variable.
     pub fn solve_with(&mut self, files: &NamedFiles) {
         for launch in self.launches() {
@@ -82,7 +106,7 @@ impl Build {
 }
 
 pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
-    as_saved_or_repaired(source, &|source| match source.language {
+    as_saved_or_tidied(source, &|source| match source.language {
         Language::Python => python::build(source, false),
         Language::C | Language::Cpp => native::c_family(source),
         Language::Rust => rust::build(source),
@@ -97,13 +121,12 @@ pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
 }
 
 pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
-    let is_c = matches!(source.language, Language::C | Language::Cpp);
-    is_c.then(|| as_saved_or_repaired(source, &native::sanitized))
-        .transpose()
+    let build = || as_saved_or_tidied(source, &native::sanitized);
+    source.language.is_c_family().then(build).transpose()
 }
 
 pub(crate) fn traced(source: &Source) -> Result<Build, Error> {
-    as_saved_or_repaired(source, &|source| match source.language {
+    as_saved_or_tidied(source, &|source| match source.language {
         Language::Python => python::build(source, true),
         Language::C | Language::Cpp if cfg!(target_arch = "x86_64") => native::traced(source),
         _ => Err(Error::Tool(
@@ -112,14 +135,13 @@ pub(crate) fn traced(source: &Source) -> Result<Build, Error> {
     })
 }
 
-fn as_saved_or_repaired(
+fn as_saved_or_tidied(
     source: &Source,
     build: &dyn Fn(&Source) -> Result<Build, Error>,
 ) -> Result<Build, Error> {
     if let Some(why) = crate::why_unconfined().filter(|_| source.original.is_some()) {
-        return Err(Error::Confined(format!(
-            "{why}, so no edited program is run without --no-sandbox"
-        )));
+        let why = format!("{why}, so no edited program is run without --no-sandbox");
+        return Err(Error::Confined(why));
     }
     let noted = |source: &Source| {
         let mut build = build(source)?;
@@ -133,11 +155,11 @@ fn as_saved_or_repaired(
         Ok(build)
     };
     match noted(source) {
-        // What still fails after the repairs is what the author has to hear about.
+        // What still fails after tidying is what the author has to hear about.
         Err(Error::Compile(said))
             if !source.is_generated && source.language != Language::Configured =>
         {
-            noted(&repair::repaired(source).ok_or(Error::Compile(said))?)
+            noted(&tidy::tidied(source).ok_or(Error::Compile(said))?)
         }
         built => built,
     }
@@ -149,11 +171,18 @@ pub(crate) fn pattern(pattern: &str) -> Regex {
 }
 
 /// Makes a compiler's complaint about the private copy name the user's file.
-fn blame_source(error: Error, private: &std::path::Path, source: &Source) -> Error {
-    match error {
-        Error::Compile(said) => {
-            Error::Compile(said.replace(&*private.to_string_lossy(), &source.shown))
-        }
-        other => other,
-    }
+fn blame_source(error: Error, private: impl AsRef<Path>, source: &Source) -> Error {
+    let private = private.as_ref().to_string_lossy();
+    error.map_complaint(|said| Error::Compile(said.replace(&*private, &source.shown)))
+}
+
+/// Tries other versions of a language. If the compiler refuses them all, what it `said` first stands.
+fn retry(
+    said: String,
+    versions: &[&str],
+    attempt: impl Fn(&str) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut attempts = versions.iter().map(|version| attempt(version));
+    let other = attempts.find(|other| !matches!(other, Err(Error::Compile(_))));
+    other.unwrap_or(Err(Error::Compile(said)))
 }

@@ -2,17 +2,19 @@
 
 use std::path::Path;
 
-use super::{Build, assembly, blame_source, pattern, precompiled};
+use super::{Build, assembly, blame_source, pattern, precompiled, retry};
 use crate::cache::{Built, Site, cached};
 use crate::compiler::version_of;
 use crate::launch::Launch;
-use crate::{Ending, Error, Language, Run, Source, own_sources};
+use crate::text::contains_any;
+use crate::{Ending, Error, Language, Run, Source, feedback, own_sources};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/native.c");
 const TRACE: &str = include_str!("../../support/trace.c");
 pub(super) const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
 pub(super) const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
+const CPP_COMPILER: &str = "a C++ compiler (`apt install g++`)";
 
 /// Judges' compilers only warn of these. GCC 14 refuses them without the first flag, and Clang 16
 /// without the others.
@@ -48,11 +50,8 @@ fn statically_if_possible<T>(build: impl Fn(&[&str]) -> Result<T, Error>) -> Res
 }
 
 pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
-    let mut flags = vec![
-        "-g",
-        "-fsanitize=address,undefined",
-        "-fno-sanitize-recover=all",
-    ];
+    let mut flags = vec!["-g", "-fsanitize=address,undefined"];
+    flags.push("-fno-sanitize-recover=all");
     if source.language == Language::Cpp {
         // Static, so that the files an `ifstream` opens are wrapped too.
         flags.extend(["-D_GLIBCXX_ASSERTIONS", "-static-libstdc++"]);
@@ -61,13 +60,9 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
     for launch in build.launches() {
         let address = "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:color=never:\
                        alloc_dealloc_mismatch=0:verify_asan_link_order=0";
-        let options = [
-            ("ASAN_OPTIONS", address),
-            ("UBSAN_OPTIONS", "print_stacktrace=1"),
-        ];
-        launch
-            .environment
-            .extend(options.map(|(name, value)| (name.into(), value.into())));
+        *launch = std::mem::take(launch)
+            .env("ASAN_OPTIONS", address)
+            .env("UBSAN_OPTIONS", "print_stacktrace=1");
     }
     build.runtime_mb = 2048;
     Ok(build)
@@ -75,25 +70,17 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
 
 /// Unoptimised, which builds soonest and keeps each line's code apart.
 pub(super) fn traced(source: &Source) -> Result<Build, Error> {
-    let flags = [
-        "-O0",
-        "-g1",
-        "-fsanitize-coverage=trace-pc,trace-cmp",
-        WRAP_OPENERS,
-    ];
+    let coverage = "-fsanitize-coverage=trace-pc,trace-cmp";
+    let flags = ["-O0", "-g1", coverage, WRAP_OPENERS];
     let (files, name) = statically_if_possible(|linking| {
         link(source, &[&flags, linking].concat(), Support::Trace)
     })?;
-    let blocks =
-        crate::feedback::blocks_of_text(&std::fs::read_to_string(files.path.join("blocks"))?);
-    let mut build = Build {
-        blocks,
-        ..launches(files, name, source)
-    };
-    build
-        .forking
-        .iter_mut()
-        .for_each(|launch| launch.is_traced = true);
+    let blocks = std::fs::read_to_string(files.path.join("blocks"))?;
+    let mut build = launches(files, name, source);
+    build.blocks = feedback::blocks_of_text(&blocks);
+    if let Some(launch) = &mut build.forking {
+        launch.is_traced = true;
+    }
     Ok(build)
 }
 
@@ -121,18 +108,13 @@ pub(crate) fn hosted(
         .reading([settings]);
     Ok(Build {
         forking: Some(once.clone()),
-        once,
-        files: Some(files),
-        ..Build::default()
+        ..Build::new(once, files)
     })
 }
 
 fn compile_c_family(source: &Source, flags: &[&str]) -> Result<Build, Error> {
-    let (files, name) = link(
-        source,
-        &[flags, &[WRAP_OPENERS]].concat(),
-        Support::Resident,
-    )?;
+    let flags = [flags, &[WRAP_OPENERS]].concat();
+    let (files, name) = link(source, &flags, Support::Resident)?;
     Ok(launches(files, name, source))
 }
 
@@ -146,45 +128,27 @@ enum Support<'a> {
 }
 
 fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'static str), Error> {
-    let (compiler, name, standards) = match source.language {
-        Language::C => (
-            source.compiler(&["gcc", "cc", "clang"], C_COMPILER)?,
-            "banrye-source.c",
-            &["gnu11", "gnu2x"][..],
-        ),
-        _ => {
-            let compiler = source.compiler(
-                &["g++", "c++", "clang++"],
-                "a C++ compiler (`apt install g++`)",
-            )?;
-            // Each standard takes names that older programs use for their own variables.
-            let standards = &["gnu++17", "gnu++20", "gnu++23", "gnu++14", "gnu++11"];
-            let needs_cpp11 = pattern(r"\bgets\s*\(").is_match(&source.text());
-            (
-                compiler,
-                "banrye-source.cpp",
-                &standards[..standards.len() - usize::from(!needs_cpp11)],
-            )
-        }
-    };
+    let (compiler, name, mut standards);
+    if source.language == Language::C {
+        compiler = source.compiler(&["gcc", "cc", "clang"], C_COMPILER)?;
+        name = "banrye-source.c";
+        standards = vec!["gnu11", "gnu2x"];
+    } else {
+        compiler = source.compiler(&["g++", "c++", "clang++"], CPP_COMPILER)?;
+        name = "banrye-source.cpp";
+        // Each standard takes names that older programs use for their own variables.
+        standards = vec!["gnu++17", "gnu++20", "gnu++23", "gnu++14"];
+        let needs_cpp11 = pattern(r"\bgets\s*\(").is_match(&source.text());
+        standards.extend(needs_cpp11.then_some("gnu++11"));
+    }
     let has_local_headers = pattern(r#"#\s*include\s*[^<\s]"#).is_match(&source.text());
     // A validator is built against our own headers, which the user's flags are not meant for.
-    let added = source
-        .flags()
-        .iter()
-        .filter(|_| !matches!(support, Support::Runtime(_)));
+    let is_validator = matches!(support, Support::Runtime(_));
+    let added = source.flags().iter().filter(|_| !is_validator);
     let (libraries, added): (Vec<_>, Vec<_>) = added.partition(|flag| flag.starts_with("-l"));
-    let chosen = Vec::from_iter(
-        added
-            .iter()
-            .rev()
-            .find_map(|flag| flag.strip_prefix("-std=")),
-    );
-    let standards = if chosen.is_empty() {
-        standards
-    } else {
-        &chosen
-    };
+    if let Some(chosen) = added.iter().rev().find_map(|it| it.strip_prefix("-std=")) {
+        standards = vec![chosen];
+    }
     // The last flag wins, and only a plain build may be optimised as the user likes.
     let is_plain = flags.contains(&"-O2");
     let plain = Launch::new(&compiler)
@@ -200,11 +164,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
     if let Some(header) = source.forced_header {
         launch = launch.args(["-include", header]);
     }
-    for folder in source
-        .header_folders
-        .iter()
-        .chain(&source.toolchains.include)
-    {
+    for folder in source.include_path() {
         launch = launch.arg("-I").arg(folder);
     }
     let recipe = format!("{:?} {support:?}", launch.arguments);
@@ -221,41 +181,33 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
             site.rests_on(&headers);
             launch = launch.arg("-I").arg(&headers.path).reading([&headers.path]);
         }
+        let prefix_map = format!("-fdebug-prefix-map={}={PRIVATE_FOLDER}", folder.display());
         let attempt = |standard: &str| {
-            let launch = launch.clone().arg(format!("-std={standard}")).arg(format!(
-                "-fdebug-prefix-map={}={PRIVATE_FOLDER}",
-                folder.display()
-            ));
+            let launch = launch
+                .clone()
+                .args([&format!("-std={standard}"), &prefix_map]);
             let units = units(support, name, site, &launch, bare.clone())?;
             let launch = launch
                 .args(units)
                 .args(source.other_units().map(|unit| Path::new(".").join(unit)))
                 .args(&libraries)
                 .args(["-lm", "-pthread", "-o", "program"]);
-            site.compile(launch).map(drop)
+            site.compile(launch)
         };
+        let in_any_standard = ["ld returned", "fatal error", "\\U000000a0"];
         match attempt(standards[0]) {
             Err(Error::Compile(said))
-                if !source.is_generated
-                    && !said.contains("ld returned")
-                    && !said.contains("fatal error")
-                    && !said.contains("\\U000000a0") =>
+                if !source.is_generated && !contains_any(&said, &in_any_standard) =>
             {
-                let mut others = standards[1..].iter().map(|standard| attempt(standard));
-                let other = others.find(|other| !matches!(other, Err(Error::Compile(_))));
-                other.unwrap_or(Err(Error::Compile(said)))
+                retry(said, &standards[1..], attempt)
             }
             first => first,
         }
     });
-    let files = files.map_err(|error| match error {
-        Error::Compile(_) => {
-            version_of(&compiler)
-                .err()
-                .unwrap_or(blame_source(error, Path::new(name), source))
-        }
-        other => other,
-    })?;
+    if let Err(Error::Compile(_)) = files {
+        version_of(&compiler)?;
+    }
+    let files = files.map_err(|error| blame_source(error, name, source))?;
     Ok((files, name))
 }
 
@@ -268,68 +220,42 @@ fn units(
     bare: Launch,
 ) -> Result<Vec<&'static str>, Error> {
     let folder = site.folder;
-    std::fs::write(folder.join("banrye-support.c"), SUPPORT)?;
+    site.write("banrye-support.c", SUPPORT)?;
     Ok(match support {
         Support::Resident => vec![name, "banrye-support.c"],
         Support::Runtime(runtime) => {
-            std::fs::write(folder.join("banrye-runtime.cpp"), runtime)?;
-            site.compile(bare.args([
-                "-c",
-                "-O1",
-                "-w",
-                "-fPIC",
-                "-fno-omit-frame-pointer",
-                "banrye-runtime.cpp",
-            ]))?;
+            site.write("banrye-runtime.cpp", runtime)?;
+            site.compile(bare.words("-c -O1 -w -fPIC -fno-omit-frame-pointer banrye-runtime.cpp"))?;
             vec![name, "banrye-runtime.o"]
         }
         Support::Trace => {
             site.compile(compiler.clone().args(["-S", name, "-o", "plain.s"]))?;
-            let traced = assembly::trace(
-                &String::from_utf8_lossy(&std::fs::read(folder.join("plain.s"))?),
-                name,
-            );
+            let plain = std::fs::read(folder.join("plain.s"))?;
+            let traced = assembly::trace(&String::from_utf8_lossy(&plain), name);
             std::fs::remove_file(folder.join("plain.s"))?;
-            std::fs::write(folder.join("traced.s"), traced.assembly)?;
-            std::fs::write(
-                folder.join("blocks"),
-                crate::feedback::blocks_as_text(&traced.blocks),
-            )?;
-            std::fs::write(folder.join("banrye-trace.c"), TRACE)?;
-            let sizes = [
-                format!("-DBANRYE_BLOCKS={}", traced.blocks.len()),
-                format!("-DBANRYE_COMPARISONS={}", traced.comparisons),
-            ];
-            site.compile(bare.args(sizes).args([
-                "-c",
-                "-O1",
-                "-w",
-                "banrye-support.c",
-                "traced.s",
-            ]))?;
+            site.write("traced.s", traced.assembly)?;
+            site.write("blocks", feedback::blocks_as_text(&traced.blocks))?;
+            site.write("banrye-trace.c", TRACE)?;
+            let launch = bare
+                .arg(format!("-DBANRYE_BLOCKS={}", traced.blocks.len()))
+                .arg(format!("-DBANRYE_COMPARISONS={}", traced.comparisons));
+            site.compile(launch.words("-c -O1 -w banrye-support.c traced.s"))?;
             std::fs::remove_file(folder.join("traced.s"))?;
-            vec![
-                "-fno-sanitize-coverage=trace-pc,trace-cmp",
-                "traced.o",
-                "banrye-support.o",
-            ]
+            let untraced = "-fno-sanitize-coverage=trace-pc,trace-cmp";
+            vec![untraced, "traced.o", "banrye-support.o"]
         }
     })
 }
 
 pub(super) fn launches(files: Built, name: &str, source: &Source) -> Build {
     let once = Launch::new(files.path.join("program")).env("RUST_BACKTRACE", "0");
-    let private_names = [format!("{PRIVATE_FOLDER}/{name}"), name.to_owned()];
-    Build {
+    let build = Build {
         forking: Some(once.clone().env("BANRYE_RESIDENT", "1")),
-        once,
-        renamed: private_names
-            .map(|name| (name, source.shown.clone()))
-            .into(),
         ran_out_of_memory: Some(ran_out_of_memory),
-        files: Some(files),
-        ..Build::default()
-    }
+        ..Build::new(once, files)
+    };
+    let in_messages = format!("{PRIVATE_FOLDER}/{name}");
+    build.renaming(in_messages, source).renaming(name, source)
 }
 
 /// Both runtimes name the failed allocation, and then abort.

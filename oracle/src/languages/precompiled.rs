@@ -21,26 +21,14 @@ pub(super) fn folder_for(source: &Source, compiler: &Launch) -> Result<Option<Bu
         return Ok(None);
     }
     let ingredients = [&*format!("{:?}", compiler.arguments)];
-    let built = cached(
-        &compiler.program,
-        &Source::new(Language::Cpp, HEADER, ""),
-        &ingredients,
-        |site| {
-            let folder = site.folder;
-            std::fs::create_dir(folder.join("bits"))?;
-            std::fs::write(folder.join("bits/stdc++.h"), HEADER)?;
-            std::fs::write(folder.join("all.h"), "#include <bits/stdc++.h>\n")?;
-            site.compile(compiler.clone().args([
-                "-c",
-                "-x",
-                "c++-header",
-                "all.h",
-                "-o",
-                "bits/stdc++.h.gch",
-            ]))?;
-            Ok(())
-        },
-    );
+    let header = Source::new(Language::Cpp, HEADER, "");
+    let built = cached(&compiler.program, &header, &ingredients, |site| {
+        std::fs::create_dir(site.folder.join("bits"))?;
+        site.write("bits/stdc++.h", HEADER)?;
+        site.write("all.h", "#include <bits/stdc++.h>\n")?;
+        let arguments = "-c -x c++-header all.h -o bits/stdc++.h.gch";
+        site.compile(compiler.clone().words(arguments))
+    });
     match built {
         Ok(built) => Ok(Some(built)),
         Err(Error::Interrupted) => Err(Error::Interrupted),

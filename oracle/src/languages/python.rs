@@ -53,17 +53,10 @@ impl Mode {
 pub(crate) fn interpreter(path: &Path) -> Launch {
     let is_setting =
         |name: &OsString| name.as_encoded_bytes().starts_with(b"PYTHON") && name != "PYTHONHOME";
-    let launch = Launch {
-        unset: std::env::vars_os()
-            .map(|(name, _)| name)
-            .filter(is_setting)
-            .collect(),
-        ..Launch::new(path)
-    };
-    launch
-        .arg("-B")
-        .env("PYTHONHASHSEED", "0")
-        .env("PYTHONUTF8", "1")
+    let names = std::env::vars_os().map(|(name, _)| name);
+    let mut launch = Launch::new(path).arg("-B");
+    launch.unset = names.filter(is_setting).collect();
+    launch.env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1")
 }
 
 pub(crate) const DIGIT_LIMIT: &str = "PYTHONINTMAXSTRDIGITS";
@@ -83,25 +76,20 @@ pub(crate) fn met_the_digit_limit(run: &Run) -> bool {
 
 /// `None` for banrye's own. A post's program has no folder, and always runs there.
 fn chosen(source: &Source) -> Result<Option<PathBuf>, Error> {
-    let named = source
-        .toolchains
-        .python
-        .as_ref()
-        .map(|python| find_tool(&[&python.to_string_lossy()], "it, or correct --python"));
+    let find =
+        |python: &PathBuf| find_tool(&[&python.to_string_lossy()], "it, or correct --python");
+    let named = source.toolchains.python.as_ref().map(find);
     let environment = std::env::var_os("VIRTUAL_ENV")
         .and_then(|folder| std::path::absolute(folder).ok())
         .map(|folder| folder.join("bin/python"))
         .filter(|python| python.exists());
-    match named
-        .or(environment.map(Ok))
-        .filter(|_| source.folder.is_some())
-    {
+    let chosen = named.or(environment.map(Ok));
+    match chosen.filter(|_| source.folder.is_some()) {
         None if !cfg!(feature = "python") => {
-            Some(find_tool(&["python3"], "Python (`apt install python3`)"))
+            find_tool(&["python3"], "Python (`apt install python3`)").map(Some)
         }
-        chosen => chosen,
+        chosen => chosen.transpose(),
     }
-    .transpose()
 }
 
 struct Starter<'a> {
@@ -126,36 +114,28 @@ impl Starter<'_> {
 
     fn command(&self, mode: Mode) -> Launch {
         let python = self.other.as_ref().or(own_command::installing_python());
-        let server = match (python, mode) {
-            (Some(python), Mode::Compile) => {
-                return interpreter(python)
-                    .args(["-c", SYNTAX_CHECK])
-                    .arg(self.file);
+        let launch = match (python, mode) {
+            (Some(python), Mode::Compile) => interpreter(python).args(["-c", SYNTAX_CHECK]),
+            (Some(python), Mode::Once) => interpreter(python)
+                .env("PYTHONPATH", self.support)
+                .env("BANRYE_FOLDERS", &self.folders),
+            _ => {
+                let server = match &self.other {
+                    Some(python) => interpreter(python).arg(self.support.join("serve.py")),
+                    None => own_command::worker(WORKER_ARGUMENT),
+                };
+                server.arg(mode.name()).arg(&self.folders)
             }
-            (Some(python), Mode::Once) => {
-                return interpreter(python)
-                    .env("PYTHONPATH", self.support)
-                    .env("BANRYE_FOLDERS", &self.folders)
-                    .arg(self.file);
-            }
-            (Some(python), _) if self.other.is_some() => {
-                interpreter(python).arg(self.support.join("serve.py"))
-            }
-            _ => own_command::worker(WORKER_ARGUMENT),
         };
-        server.arg(mode.name()).arg(&self.folders).arg(self.file)
+        launch.arg(self.file)
     }
 
     /// Gives what the interpreter printed.
     fn check(&self, mode: Mode, source: &Source) -> Result<String, Error> {
         compile(self.launch(mode)).map_err(|error| match error {
             Error::Compile(said) if !said.contains("main.py") && !said.contains("null bytes") => {
-                let name = self
-                    .other
-                    .as_ref()
-                    .map_or("banrye's own Python".into(), |path| {
-                        path.display().to_string()
-                    });
+                let other = self.other.as_deref().map(Path::to_string_lossy);
+                let name = other.unwrap_or("banrye's own Python".into());
                 Error::Tool(format!("{name} does not start as Python: {said}"))
             }
             Error::Compile(said) => {
@@ -172,21 +152,14 @@ pub(crate) const WORKER_ARGUMENT: &str = "__python-worker";
 
 pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
     let files = Built::temporary()?;
-    let (file, support) = (
-        source.write_to(&files.path, "banrye_main.py")?,
-        files.path.join(".support"),
-    );
+    let file = source.write_to(&files.path, "banrye_main.py")?;
+    let support = files.path.join(".support");
     std::fs::create_dir_all(&support)?;
     for (name, code) in SUPPORT {
         std::fs::write(support.join(name), code)?;
     }
-    let folders = Vec::from_iter(
-        source
-            .folder
-            .iter()
-            .chain(&source.toolchains.include)
-            .map(|folder| folder.as_os_str()),
-    );
+    let folders = source.folder.iter().chain(&source.toolchains.include);
+    let folders = Vec::from_iter(folders.map(|folder| folder.as_os_str()));
     let mut access =
         own_sources::modules(&source.text_as_written(), &source.module_folders(), &["py"]);
     access.read.push(files.path.clone());
@@ -198,53 +171,35 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
         support: &support,
         folders: folders.join("\n".as_ref()),
     };
-    let said = starter.check(
-        if is_traced {
-            Mode::Blocks
-        } else {
-            Mode::Compile
-        },
-        source,
-    )?;
-    let build = Build {
-        once: starter.launch(Mode::Once),
-        renamed: vec![(file.display().to_string(), source.shown.clone())],
-        ran_out_of_memory: Some(ran_out_of_memory),
-        files: Some(files),
-        ..Build::default()
+    let said = match is_traced {
+        true => starter.check(Mode::Blocks, source)?,
+        false => starter.check(Mode::Compile, source)?,
     };
-    Ok(match &starter.other {
-        _ if is_traced => Build {
-            shared: Some(Launch {
-                is_traced,
-                ..starter.launch(Mode::Traced)
-            }),
-            blocks: feedback::blocks_of_text(&said),
-            ..build
-        },
-        Some(python) if said.ends_with("False\n") => Build {
-            notes: vec![format!(
+    let mut build = Build::new(starter.launch(Mode::Once), files).renaming(&file, source);
+    build.ran_out_of_memory = Some(ran_out_of_memory);
+    match &starter.other {
+        _ if is_traced => {
+            build.shared.insert(starter.launch(Mode::Traced)).is_traced = true;
+            build.blocks = feedback::blocks_of_text(&said);
+        }
+        Some(python) if said.ends_with("False\n") => {
+            build.notes.push(format!(
                 "{} is older than Python 3.9, so each case started it anew, which is slower",
                 python.display()
-            )],
-            once: interpreter(python)
-                .env(
-                    "PYTHONPATH",
-                    std::env::join_paths(folders).unwrap_or_default(),
-                )
-                .arg(&file)
-                .allowing(&starter.access),
-            ..build
-        },
+            ));
+            let path = std::env::join_paths(folders).unwrap_or_default();
+            let once = interpreter(python).env("PYTHONPATH", path).arg(&file);
+            build.once = once.allowing(&starter.access);
+        }
         Some(other) if !said.ends_with("True\n") => {
             return Err(Error::Tool(format!("{} is not a Python", other.display())));
         }
-        _ => Build {
-            shared: Some(starter.launch(Mode::Shared)),
-            forking: Some(starter.launch(Mode::Forking)),
-            ..build
-        },
-    })
+        _ => {
+            build.shared = Some(starter.launch(Mode::Shared));
+            build.forking = Some(starter.launch(Mode::Forking));
+        }
+    }
+    Ok(build)
 }
 
 /// Whether the exception that ends the last traceback is a `MemoryError`, as NumPy's own is too.

@@ -1,49 +1,37 @@
 //! A language that the user's config file describes.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Build, blame_source};
 use crate::cache::cached;
 use crate::compiler::find_tool;
 use crate::launch::Launch;
+use crate::own_sources::extension_of;
 use crate::{Error, Recipe, Source};
 
 pub(super) fn build(source: &Source) -> Result<Build, Error> {
-    let extension = Path::new(&source.shown)
-        .extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    let Recipe { name, build, run } =
-        source.toolchains.recipes.get(&extension).ok_or_else(|| {
-            Error::NotAProgram(format!("no config file says how to run {}", source.shown))
-        })?;
+    let extension = extension_of(source.shown.as_ref()).to_lowercase();
+    let Some(Recipe { name, build, run }) = source.toolchains.recipes.get(&extension) else {
+        let why = format!("no config file says how to run {}", source.shown);
+        return Err(Error::NotAProgram(why));
+    };
     // Many compilers want a file to be named after its class or module.
     let file = format!("Main.{extension}");
     let launch = |words: &[String], folder: &Path| {
-        let places = [
-            ("{source}", folder.join(&file)),
-            ("{program}", folder.join("program")),
-            ("{folder}", folder.to_owned()),
-        ];
         let filled = |word: &String| {
-            places.iter().fold(word.clone(), |word, (mark, path)| {
-                word.replace(mark, &path.to_string_lossy())
-            })
+            word.replace("{source}", &folder.join(&file).to_string_lossy())
+                .replace("{program}", &folder.join("program").to_string_lossy())
+                .replace("{folder}", &folder.to_string_lossy())
         };
         let mut words = words.iter().map(filled);
-        let program = find_tool(
-            &[&words.next().unwrap_or_default()],
-            &format!("it, or correct the commands for {name} in the config file"),
-        )?;
+        let install = format!("it, or correct the commands for {name} in the config file");
+        let program = find_tool(&[&words.next().unwrap_or_default()], &install)?;
         let words = Vec::from_iter(words);
         let tools = super::command::installations_named_in(&words);
         Ok::<_, Error>(Launch::new(program).args(words).reading(tools))
     };
-    let compiler = build
-        .first()
-        .and_then(|word| find_tool(&[word], "").ok())
-        .unwrap_or_else(PathBuf::new);
+    let compiler = build.first().and_then(|word| find_tool(&[word], "").ok());
+    let compiler = compiler.unwrap_or_default();
     let files = cached(&compiler, source, &[&file, &format!("{build:?}")], |site| {
         let path = source.write_to(site.folder, &file)?;
         if !build.is_empty() {
@@ -52,13 +40,6 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         }
         Ok(())
     })?;
-    Ok(Build {
-        once: launch(run, &files.path)?,
-        renamed: vec![(
-            files.path.join(&file).display().to_string(),
-            source.shown.clone(),
-        )],
-        files: Some(files),
-        ..Build::default()
-    })
+    let private = files.path.join(&file);
+    Ok(Build::new(launch(run, &files.path)?, files).renaming(private, source))
 }

@@ -11,16 +11,11 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     let mut ruby =
         Launch::new(source.compiler(&["ruby"], "Ruby (`apt install ruby`)")?).args(source.flags());
     let files = Built::temporary()?;
-    let (file, resident) = (
-        source.write_to(&files.path, "banrye_main.rb")?,
-        files.path.join("banrye_resident.rb"),
-    );
+    let file = source.write_to(&files.path, "banrye_main.rb")?;
+    let resident = files.path.join("banrye_resident.rb");
     std::fs::write(&resident, include_str!("../../support/resident.rb"))?;
-    ruby = ruby.reading([&files.path]).allowing(&own_sources::modules(
-        &source.text(),
-        &source.module_folders(),
-        &["rb"],
-    ));
+    let modules = own_sources::modules(&source.text(), &source.module_folders(), &["rb"]);
+    ruby = ruby.reading([&files.path]).allowing(&modules);
     compile(ruby.clone().arg("-c").arg(&file)).or_else(|error| {
         said_by(ruby.clone().arg("-v")).and(Err(blame_source(error, &file, source)))
     })?;
@@ -30,16 +25,11 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
     // Ruby's own stack ends after 10,000 calls, and AtCoder makes it as large as memory.
     ruby = ruby.env("RUBY_THREAD_VM_STACK_SIZE", (STACK_BYTES / 2).to_string());
     Ok(Build {
-        once: ruby.clone().arg(&file),
-        forking: Some(ruby.arg("-r").args([&resident, &file])),
-        renamed: vec![(file.display().to_string(), source.shown.clone())],
+        forking: Some(ruby.clone().arg("-r").args([&resident, &file])),
         ran_out_of_memory: Some(|run| {
-            run.ending == Ending::Exited(1)
-                && run
-                    .stderr
-                    .contains("failed to allocate memory (NoMemoryError)")
+            let last_words = "failed to allocate memory (NoMemoryError)";
+            run.ending == Ending::Exited(1) && run.stderr.contains(last_words)
         }),
-        files: Some(files),
-        ..Build::default()
+        ..Build::new(ruby.arg(&file), files).renaming(&file, source)
     })
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::cargo::Target;
 use super::native::{C_COMPILER, SUPPORT, WRAP_OPENERS, launches};
-use super::{Build, blame_source, pattern};
+use super::{Build, blame_source, pattern, retry};
 use crate::cache::{cached, uncached};
 use crate::compiler::{find_tool, version_of};
 use crate::launch::Launch;
@@ -21,42 +21,26 @@ pub(super) fn build(source: &Source) -> Result<Build, Error> {
         let files = uncached(|site| target.build(site, &arguments(source, site.folder)?))?;
         return Ok(launches(files, NAME, source));
     }
-    let files = cached(
-        &compiler,
-        source,
-        &[SUPPORT, &FLAGS.join(" "), &version_of(&compiler)?],
-        |site| {
-            let folder = site.folder;
-            source.write_to(folder, NAME)?;
-            let arguments = arguments(source, folder)?;
-            let attempt = |edition| {
-                let alone = Launch::new(&compiler).args([
-                    "-O",
-                    "--edition",
-                    edition,
-                    NAME,
-                    "-o",
-                    "program",
-                ]);
-                match site.compile(alone.args(&arguments)) {
-                    Err(Error::Compile(said)) if pattern(r"E0432|E0433|E0463").is_match(&said) => {
-                        Target::around(source, folder, NAME, edition)?
-                            .ok_or(Error::Compile(said))?
-                            .build(site, &arguments)
-                    }
-                    built => built.map(drop),
+    let ingredients = [SUPPORT, &FLAGS.join(" "), &version_of(&compiler)?];
+    let files = cached(&compiler, source, &ingredients, |site| {
+        source.write_to(site.folder, NAME)?;
+        let arguments = arguments(source, site.folder)?;
+        let attempt = |edition: &str| {
+            let alone = Launch::new(&compiler).args(["-O", "--edition", edition, NAME]);
+            match site.compile(alone.words("-o program").args(&arguments)) {
+                Err(Error::Compile(said)) if pattern(r"E0432|E0433|E0463").is_match(&said) => {
+                    let target = Target::around(source, site.folder, NAME, edition)?;
+                    target.ok_or(Error::Compile(said))?.build(site, &arguments)
                 }
-            };
-            attempt("2021").or_else(|first| match first {
-                Error::Compile(_) => attempt("2024").map_err(|second| match second {
-                    Error::Compile(_) => first,
-                    other => other,
-                }),
-                _ => Err(first),
-            })
-        },
-    )
-    .map_err(|error| blame_source(error, Path::new(NAME), source))?;
+                built => built,
+            }
+        };
+        match attempt("2021") {
+            Err(Error::Compile(said)) => retry(said, &["2024"], attempt),
+            first => first,
+        }
+    });
+    let files = files.map_err(|error| blame_source(error, NAME, source))?;
     Ok(launches(files, NAME, source))
 }
 

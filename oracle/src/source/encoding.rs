@@ -19,10 +19,8 @@ impl Source {
         if self.language == Language::Configured {
             return;
         }
-        let (code, mut companions) = (
-            std::mem::take(&mut self.code),
-            std::mem::take(&mut self.companions),
-        );
+        let code = std::mem::take(&mut self.code);
+        let mut companions = std::mem::take(&mut self.companions);
         self.code = self.converted(&self.shown.clone(), code);
         for (path, bytes) in &mut companions {
             if language_of(path).is_some() || is_header(path) {
@@ -44,7 +42,7 @@ impl Source {
             .as_ref()
             .is_some_and(|found| !found[2].to_ascii_lowercase().starts_with("utf"));
         // These take any bytes, so none need be lost.
-        let is_c = matches!(self.language, Language::C | Language::Cpp);
+        let is_c = self.language.is_c_family();
         if decoded.is_guess() && (knows_better || is_c && decoded.is_damaged) {
             return bytes;
         }

@@ -23,6 +23,10 @@ pub enum Language {
 }
 
 impl Language {
+    pub(crate) fn is_c_family(self) -> bool {
+        matches!(self, Language::C | Language::Cpp)
+    }
+
     /// The language of a file extension or of a Markdown code fence.
     pub fn named(name: &str) -> Option<Language> {
         if name == "C" {
@@ -46,10 +50,8 @@ impl Language {
 
 pub(super) fn language_of(path: &Path) -> Option<Language> {
     let extension = path.extension()?.to_str()?;
-    match Toolchains::current()
-        .recipes
-        .contains_key(&extension.to_lowercase())
-    {
+    let recipes = &Toolchains::current().recipes;
+    match recipes.contains_key(&extension.to_lowercase()) {
         true => Some(Language::Configured),
         false => Language::named(extension),
     }

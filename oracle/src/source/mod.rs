@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 pub use self::language::Language;
 use self::language::language_of;
+use crate::compiler::find_tool;
+use crate::own_sources::extension_of;
 use crate::{Error, NamedFiles, Toolchains, text};
 
 /// A program's text, on the same line numbers as in the user's file.
@@ -38,7 +40,7 @@ pub struct Source {
     pub(crate) toolchains: Arc<Toolchains>,
     /// Whether it will run so little that optimising it would not pay.
     pub runs_once: bool,
-    /// Whether we wrote it, so that an error calls for no other standard and no repair.
+    /// Whether we wrote it, so that an error calls for no other standard and no tidying.
     pub is_generated: bool,
     /// A C or C++ header that comes before its first line.
     pub forced_header: Option<&'static str>,
@@ -125,44 +127,43 @@ impl Source {
 
     /// Where the modules that it may read are looked for.
     pub(crate) fn module_folders(&self) -> Vec<&Path> {
-        let Toolchains {
-            include, withheld, ..
-        } = &*self.toolchains;
-        let included = include.iter().filter(|folder| !withheld.contains(folder));
-        self.folder
-            .iter()
-            .chain(included)
-            .map(PathBuf::as_path)
-            .collect()
+        let is_open = |folder: &&PathBuf| !self.toolchains.withheld.contains(folder);
+        let included = self.toolchains.include.iter().filter(is_open);
+        Vec::from_iter(self.folder.iter().chain(included).map(PathBuf::as_path))
     }
 
+    /// The folders that are searched for any C or C++ header.
+    pub(crate) fn include_path(&self) -> impl Iterator<Item = &PathBuf> {
+        self.header_folders.iter().chain(&self.toolchains.include)
+    }
+
+    /// The one that was chosen, or else the first of the usual ones that is there.
     pub(crate) fn compiler(&self, usual: &[&str], install: &str) -> Result<PathBuf, Error> {
-        self.toolchains.compiler(self.language, usual, install)
+        let change = self.toolchains.change(self.language);
+        match change.and_then(|change| change.compiler.as_ref()) {
+            Some(chosen) => find_tool(&[chosen], "it, or correct the config file"),
+            None => find_tool(usual, install),
+        }
     }
 
     /// Those that the user has added for its language.
     pub(crate) fn flags(&self) -> &[String] {
-        self.toolchains.flags(self.language)
+        let change = self.toolchains.change(self.language);
+        change.map_or(&[], |change| &change.flags)
     }
 
     /// The companions that it finds in its working folder.
     pub(crate) fn data_files(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
-        let is_header = |path: &Path| {
-            ["h", "hpp"]
-                .iter()
-                .any(|it| path.extension() == Some(it.as_ref()))
-        };
+        let is_header = |path: &Path| matches!(&*extension_of(path), "h" | "hpp");
         let is_data = move |path: &Path| language_of(path).is_none() && !is_header(path);
-        self.companions
-            .iter()
-            .filter(move |(path, _)| self.brings_data && is_data(path))
+        let brought = self.companions.iter().filter(|_| self.brings_data);
+        brought.filter(move |(path, _)| is_data(path))
     }
 
     /// The companions that a compiler must be given too.
     pub(crate) fn other_units(&self) -> impl Iterator<Item = &PathBuf> {
-        self.companions
-            .keys()
-            .filter(|path| language_of(path) == Some(self.language))
+        let is_unit = |path: &&PathBuf| language_of(path) == Some(self.language);
+        self.companions.keys().filter(is_unit)
     }
 }
 

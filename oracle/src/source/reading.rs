@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 use super::Source;
 use super::language::language_of;
+use crate::own_sources::extension_of;
 use crate::{Error, bounded, post, text};
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
@@ -18,11 +21,8 @@ impl Source {
     /// Markdown file.
     pub fn read(path: &Path) -> Result<Source, Error> {
         if path.ends_with("Cargo.toml") || path.join("Cargo.toml").is_file() {
-            return Source::read(&only_binary(if path.is_dir() {
-                path
-            } else {
-                path.parent().unwrap_or(path)
-            })?);
+            let above = path.parent().filter(|_| !path.is_dir());
+            return Source::read(&only_binary(above.unwrap_or(path))?);
         } else if path.is_dir() {
             return Source::read_folder(path);
         }
@@ -30,8 +30,8 @@ impl Source {
         if bytes.starts_with(b"\x7fELF") {
             return Err(refusal(path, "this is a compiled program; run it with -c"));
         }
-        let extension = path.extension().unwrap_or_default().to_string_lossy();
-        let prose = ["", "txt", "text", "md", "markdown"].contains(&&*extension.to_lowercase());
+        let extension = extension_of(path).to_lowercase();
+        let prose = ["", "txt", "text", "md", "markdown"].contains(&&*extension);
         let unknown = "a program must be .py, .c, .cpp, .java, .kt, .rs, .go, .cs, .rb or .js, or a \
                        .txt or .md file that holds one; run anything else with -c, or describe it in banrye.toml";
         let mut source = match language_of(path) {
@@ -44,10 +44,9 @@ impl Source {
                 let mut source = cut.source(&shown);
                 source.note_encoding(&shown, &decoded);
                 let last_line = cut.first_line + cut.code.lines().count().saturating_sub(1);
-                let note = format!("the program is lines {} to {last_line}", cut.first_line);
-                source.notes.push(format!(
-                    "{note} of {shown}; a judge wants it without the rest"
-                ));
+                let lines = format!("lines {} to {last_line} of {shown}", cut.first_line);
+                let note = format!("the program is {lines}; a judge wants it without the rest");
+                source.notes.push(note);
                 source
             }
         };
@@ -58,13 +57,8 @@ impl Source {
 
     fn read_folder(folder: &Path) -> Result<Source, Error> {
         let mut files = read_files(folder)?;
-        let entry = entry_of(&files);
-        let entry = entry.ok_or_else(|| {
-            refusal(
-                folder,
-                "the folder holds no program with one clear main file",
-            )
-        })?;
+        let unclear = "the folder holds no program with one clear main file";
+        let entry = entry_of(&files).ok_or_else(|| refusal(folder, unclear))?;
         files.remove(&entry);
         let mut source = Source::read(&folder.join(entry))?;
         source.companions = files;
@@ -84,10 +78,8 @@ impl Source {
         }
         let own_name = PathBuf::from(Path::new(&self.shown).file_name().unwrap_or_default());
         let is_driver = |path: &&PathBuf| {
-            language_of(path) == Some(self.language)
-                && ENTRY_STEMS
-                    .iter()
-                    .any(|stem| path.with_extension("") == Path::new(stem))
+            let is_named = |stem| path.with_extension("") == Path::new(stem);
+            language_of(path) == Some(self.language) && ENTRY_STEMS.iter().any(is_named)
         };
         if let Some(driver) = files.keys().find(is_driver).cloned() {
             let own = std::mem::replace(&mut self.code, files.remove(&driver).unwrap_or_default());
@@ -109,38 +101,22 @@ fn refusal(path: &Path, why: impl std::fmt::Display) -> Error {
 
 /// The main file of a Cargo project that has one binary.
 fn only_binary(project: &Path) -> Result<PathBuf, Error> {
-    let others = std::fs::read_dir(project.join("src/bin"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let others = others.map(|entry| entry.path()).map(|path| {
-        if path.is_dir() {
-            path.join("main.rs")
-        } else {
-            path
-        }
+    let others = std::fs::read_dir(project.join("src/bin")).into_iter();
+    let others = others.flatten().flatten().map(|entry| match entry.path() {
+        folder if folder.is_dir() => folder.join("main.rs"),
+        file => file,
     });
-    let mut mains = Vec::from_iter(
-        others
-            .chain([project.join("src/main.rs")])
-            .filter(|path| path.is_file() && path.extension() == Some("rs".as_ref())),
-    );
-    mains.sort();
-    match &mains[..] {
-        [only] => Ok(only.clone()),
-        [] => Err(refusal(
-            project,
-            "the project has no src/main.rs; name the main file of a binary",
-        )),
-        [first, ..] => Err(refusal(
-            project,
-            format!(
-                "the project has {} binaries; name one, such as {}",
-                mains.len(),
-                first.display()
-            ),
-        )),
-    }
+    let mains = others.chain([project.join("src/main.rs")]);
+    let mains = mains.filter(|path| path.is_file() && extension_of(path) == "rs");
+    let why = match mains.sorted().as_slice() {
+        [only] => return Ok(only.clone()),
+        [] => "the project has no src/main.rs; name the main file of a binary".into(),
+        all @ [first, ..] => {
+            let (count, first) = (all.len(), first.display());
+            format!("the project has {count} binaries; name one, such as {first}")
+        }
+    };
+    Err(refusal(project, why))
 }
 
 fn read_file(path: &Path) -> Result<Vec<u8>, Error> {
@@ -164,10 +140,8 @@ fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
             let bytes = read_file(&path)?;
             total += bytes.len() as u64 + 4096;
             if total > MAX_SOURCE_BYTES {
-                return Err(refusal(
-                    folder,
-                    "a program's folder may have at most 16 MiB",
-                ));
+                let why = "a program's folder may have at most 16 MiB";
+                return Err(refusal(folder, why));
             }
             files.insert(name.to_owned(), bytes);
         }
@@ -178,19 +152,12 @@ fn read_files(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>, Error> {
 /// The file that is named as the main one, or the only source, or the only one with a `main`.
 fn entry_of(files: &BTreeMap<PathBuf, Vec<u8>>) -> Option<PathBuf> {
     let at_top = |path: &&PathBuf| path.iter().count() == 1 && language_of(path).is_some();
-    let sources: Vec<&PathBuf> = files.keys().filter(at_top).collect();
-    let named = ENTRY_STEMS.iter().find_map(|stem| {
-        sources
-            .iter()
-            .find(|path| path.file_stem() == Some(stem.as_ref()))
-    });
+    let sources = || files.keys().filter(at_top);
+    let named = |stem: &&str| sources().find(|path| path.file_stem() == Some(stem.as_ref()));
     let main = crate::languages::pattern(r"\b[mM]ain\s*\(|__main__");
-    let with_main: Vec<_> = sources
-        .iter()
-        .filter(|path| main.is_match(&text::decode(&files[**path]).text))
-        .collect();
-    match (named, &sources[..], &with_main[..]) {
-        (Some(entry), ..) | (_, [entry], _) | (.., &[entry]) => Some(entry.to_path_buf()),
-        _ => None,
-    }
+    let has_main = |path: &&PathBuf| main.is_match(&text::decode(&files[*path]).text);
+    let entry = ENTRY_STEMS.iter().find_map(named);
+    let entry = entry.or_else(|| sources().exactly_one().ok());
+    let entry = entry.or_else(|| sources().filter(has_main).exactly_one().ok());
+    entry.cloned()
 }

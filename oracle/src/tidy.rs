@@ -1,4 +1,4 @@
-//! Repairs for a source that does not compile as it was saved. No literal changes its value.
+//! Tidies a source that does not compile as it was saved. No literal changes its value.
 
 use regex_lite::Captures;
 
@@ -16,63 +16,41 @@ const PROJECT_HEADERS: [&str; 2] = ["stdafx.h", "pch.h"];
 pub(crate) fn comment_or_literal(language: Language) -> String {
     let quoted = |quote: char| format!(r"{quote}(?:\\[\s\S]|[^{quote}\\\n])*{quote}?");
     let long = |quotes: &str| format!(r"{quotes}(?:\\[\s\S]|[^\\])*?(?:{quotes}|\\?\z)");
-    let (slashes, character) = (
-        r"//.*|/\*[\s\S]*?(?:\*/|\z)".to_owned(),
-        r"'(?:\\.[^'\n]*|[^'\\\n])'".to_owned(),
-    );
-    let parts = match language {
-        Language::Python => vec![
-            "#.*".into(),
-            long("'''"),
-            long(r#"""""#),
-            quoted('\''),
-            quoted('"'),
-        ],
-        Language::JavaScript => vec![slashes, long("`"), quoted('\''), quoted('"')],
-        Language::Go => vec![slashes, "`[^`]*`".into(), character, quoted('"')],
-        Language::CSharp => vec![
-            slashes,
-            long(r#"""""#),
-            r#"@\$?"(?:[^"]|"")*""#.into(),
-            character,
-            quoted('"'),
-        ],
-        Language::Ruby | Language::Configured => vec!["#.*".into(), long("'"), long("\"")],
-        Language::Java | Language::Kotlin => vec![slashes, long(r#"""""#), character, quoted('"')],
-        Language::Rust => vec![
-            slashes,
-            r##"\bb?r#+"[\s\S]*?(?:"#+|\z)|\bb?r"[^"]*""##.into(),
-            character,
-            long("\""),
-        ],
-        Language::C | Language::Cpp => vec![
-            slashes,
-            r#"R"\w*\([\s\S]*?(?:\)\w*"|\z)"#.into(),
-            character,
-            quoted('"'),
-        ],
+    let (single, double, triple) = (&*quoted('\''), &*quoted('"'), &*long(r#"""""#));
+    let slashes = r"//.*|/\*[\s\S]*?(?:\*/|\z)";
+    let character = r"'(?:\\.[^'\n]*|[^'\\\n])'";
+    let verbatim = r#"@\$?"(?:[^"]|"")*""#;
+    let raw_in_rust = r##"\bb?r#+"[\s\S]*?(?:"#+|\z)|\bb?r"[^"]*""##;
+    let raw_in_cpp = r#"R"\w*\([\s\S]*?(?:\)\w*"|\z)"#;
+    let parts: &[&str] = match language {
+        Language::Python => &["#.*", &long("'''"), triple, single, double],
+        Language::JavaScript => &[slashes, &long("`"), single, double],
+        Language::Go => &[slashes, "`[^`]*`", character, double],
+        Language::CSharp => &[slashes, triple, verbatim, character, double],
+        Language::Ruby | Language::Configured => &["#.*", &long("'"), &long("\"")],
+        Language::Java | Language::Kotlin => &[slashes, triple, character, double],
+        Language::Rust => &[slashes, raw_in_rust, character, &long("\"")],
+        Language::C | Language::Cpp => &[slashes, raw_in_cpp, character, double],
     };
     parts.join("|")
 }
 
-/// `None` if there is nothing to repair.
-pub(crate) fn repaired(source: &Source) -> Option<Source> {
+/// `None` if there is nothing to tidy.
+pub(crate) fn tidied(source: &Source) -> Option<Source> {
     let mut source = source.clone();
     let saved = (source.code.clone(), source.companions.len());
-    let mut code = str::from_utf8(&source.code)
-        .ok()?
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let code = str::from_utf8(&source.code).ok()?;
+    let code = code.replace("\r\n", "\n").replace('\r', "\n");
 
-    let is_c = matches!(source.language, Language::C | Language::Cpp);
+    let is_c = source.language.is_c_family();
     let damage = format!(
         "([{}]|\\bscanf_s\\b)|{}",
         String::from_iter(INVISIBLE.iter().chain(&ODD_SPACES)),
         comment_or_literal(source.language)
     );
     let mut notes = Vec::new();
-    let mend = |found: &Captures| {
-        let (mended, note) = match found.get(1).map(|damage| damage.as_str()) {
+    let tidy_up = |found: &Captures| {
+        let (tidy, note) = match found.get(1).map(|damage| damage.as_str()) {
             Some("scanf_s") if is_c => (
                 "scanf",
                 "`scanf_s` exists only in Visual C++; it was read as `scanf`",
@@ -86,16 +64,15 @@ pub(crate) fn repaired(source: &Source) -> Option<Source> {
         if !notes.contains(&note) {
             notes.push(note);
         }
-        mended.to_owned()
+        tidy.to_owned()
     };
-    code = pattern(&damage).replace_all(&code, mend).into_owned();
+    let code = pattern(&damage).replace_all(&code, tidy_up).into_owned();
     source.notes.extend(notes.into_iter().map(String::from));
 
     for header in PROJECT_HEADERS {
         if is_c && code.contains(&format!("\"{header}\"")) {
-            source
-                .notes
-                .push(format!("a judge has no {header}; an empty one was used"));
+            let note = format!("a judge has no {header}; an empty one was used");
+            source.notes.push(note);
             source.companions.insert(header.into(), Vec::new());
         }
     }
@@ -108,8 +85,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn odd_spaces_are_mended_everywhere_but_in_literals() {
-        for (language, saved, mended) in [
+    fn odd_spaces_are_tidied_everywhere_but_in_literals() {
+        for (language, saved, tidy) in [
             (
                 Language::Python,
                 "x~= 'a~b' # it's\ny~= '''\n~'''",
@@ -125,10 +102,10 @@ mod tests {
         ] {
             let source = Source::new(language, &saved.replace('~', "\u{a0}"), "");
             assert_eq!(
-                repaired(&source).unwrap().code,
-                mended.replace('~', "\u{a0}").as_bytes()
+                tidied(&source).unwrap().code,
+                tidy.replace('~', "\u{a0}").as_bytes()
             );
         }
-        assert!(repaired(&Source::new(Language::Python, "'\u{200b}'", "")).is_none());
+        assert!(tidied(&Source::new(Language::Python, "'\u{200b}'", "")).is_none());
     }
 }
