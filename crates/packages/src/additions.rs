@@ -22,18 +22,13 @@ impl Package {
             format!("banrye_{:08x}", xxhash_rust::xxh3::xxh3_64(input) >> 32)
         };
         let Places { tests: paths, list } = self.places(&Vec::from_iter(tests.iter().map(name)))?;
-        let mut all = paths
-            .iter()
-            .flatten()
-            .chain(list.iter().map(|(path, _)| path));
-        if let Some(path) = all.find(|path| {
-            !real_path(path).starts_with(real_path(&self.rules.root))
-                || real_path(path).iter().any(|part| part == "..")
-        }) {
-            return Err(Error::Usage(format!(
-                "{} lies outside the package",
-                path.display()
-            )));
+        let listing = list.iter().map(|(path, _)| path);
+        for path in paths.iter().flatten().chain(listing) {
+            let real = real_path(path);
+            if !real.starts_with(real_path(&self.rules.root)) || real.iter().any(|it| it == "..") {
+                let why = format!("{} lies outside the package", path.display());
+                return Err(Error::Usage(why));
+            }
         }
         // An input comes after its answer and before the list, so that a kill leaves no half of a test in use.
         let mut changes = Changes::default();
@@ -57,13 +52,9 @@ impl Package {
             Layout::Kattis => (kattis::last_group(self), "", ["in", "ans"]),
             Layout::TestcaseAc => (folder.clone(), "testcase_", ["in", "out"]),
         };
-        let paths = |name| {
-            extensions
-                .map(|extension| group.join(format!("{prefix}{name}.{extension}")))
-                .into()
-        };
+        let paths = |name| extensions.map(|end| group.join(format!("{prefix}{name}.{end}")));
         Ok(Places {
-            tests: names.iter().map(paths).collect(),
+            tests: names.iter().map(paths).map(Vec::from).collect(),
             list: None,
         })
     }

@@ -35,10 +35,8 @@ impl Allowance {
         let programs = validators
             .map(|validator| weight(&validator.path, &validator.arguments))
             .chain(test.command.iter().map(|(path, words)| weight(path, words)));
-        let own = weight(
-            &test.input,
-            test.output_arguments.as_deref().unwrap_or_default(),
-        );
+        let arguments = test.output_arguments.as_deref().unwrap_or_default();
+        let own = weight(&test.input, arguments);
         self.tests.update(|tests| tests + 1);
         self.spend(own + programs.sum::<usize>())?;
         Ok(test)
@@ -47,14 +45,12 @@ impl Allowance {
     /// Counts settings that were read for a test.
     pub fn spend(&self, bytes: usize) -> Result<()> {
         self.bytes.update(|spent| spent + bytes);
-        let why = match () {
-            () if self.tests.get() > MOST_TESTS => {
-                format!("it passes the limit of {MOST_TESTS} tests")
-            }
-            () if self.bytes.get() > MOST_BYTES => {
-                "its tests' names and settings pass the limit of 16 MiB in all".into()
-            }
-            () => return Ok(()),
+        let why = if self.tests.get() > MOST_TESTS {
+            &format!("it passes the limit of {MOST_TESTS} tests")
+        } else if self.bytes.get() > MOST_BYTES {
+            "its tests' names and settings pass the limit of 16 MiB in all"
+        } else {
+            return Ok(());
         };
         Err(Error::reading(&self.path, why))
     }

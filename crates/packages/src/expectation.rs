@@ -81,13 +81,9 @@ pub struct Glob(GlobMatcher);
 impl Glob {
     pub fn new(pattern: &str) -> Result<Glob, String> {
         let mut builder = GlobBuilder::new(pattern);
-        let glob = builder
-            .literal_separator(true)
-            .empty_alternates(true)
-            .build();
-        Ok(Glob(
-            glob.map_err(|error| error.to_string())?.compile_matcher(),
-        ))
+        builder.literal_separator(true).empty_alternates(true);
+        let glob = builder.build().map_err(|error| error.to_string())?;
+        Ok(Glob(glob.compile_matcher()))
     }
 
     pub fn matches(&self, place: &str) -> bool {
@@ -140,12 +136,6 @@ impl Expectation {
         Expectation(vec![Rule::new(Verdicts::ANY, required)])
     }
 
-    pub(super) fn permit(&mut self, more: Verdicts) {
-        for rule in &mut self.0 {
-            rule.permitted = rule.permitted | more;
-        }
-    }
-
     /// On any legal input.
     pub fn permitted(&self) -> Verdicts {
         self.permitted_on(&[])
@@ -158,13 +148,9 @@ impl Expectation {
 
     /// The verdicts by which it must fail, if it must.
     pub fn failure(&self) -> Option<Verdicts> {
-        let demands = self
-            .0
-            .iter()
-            .map(|rule| rule.required & rule.permitted & self.permitted());
-        demands
-            .into_iter()
-            .find(|demand| !demand.meets(Verdicts::AC))
+        let demand = |rule: &Rule| rule.required & rule.permitted & self.permitted();
+        let mut demands = self.0.iter().map(demand);
+        demands.find(|demand| !demand.meets(Verdicts::AC))
     }
 
     pub fn label(&self) -> String {

@@ -16,6 +16,7 @@ mod yaml;
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::Language;
+use itertools::Itertools;
 
 pub use self::expectation::{Expectation, Rule, Verdicts};
 pub use self::limits::JudgeLimits;
@@ -106,9 +107,10 @@ impl Submission {
     }
 
     /// The judge runs it on PyPy, which may be many times faster than the Python here.
-    fn on_pypy(mut self) -> Submission {
-        self.expected.permit(Verdicts::TLE);
-        self
+    fn allow_for_pypy(&mut self) {
+        for rule in &mut self.expected.0 {
+            rule.permitted = rule.permitted | Verdicts::TLE;
+        }
     }
 }
 
@@ -116,14 +118,12 @@ impl Submission {
 const PYTHON_2: &str = "it is Python 2";
 
 fn is_python_2(path: &Path) -> bool {
-    let file = (language(path) == Some(Language::Python)).then(|| files::InputFile::read(path));
-    file.is_some_and(|file| {
-        file.is_ok_and(|file| {
-            let text = files::decode(&file.bytes);
-            let first = text.lines().next().unwrap_or_default();
-            first.starts_with("#!") && first.contains("python2")
-        })
-    })
+    let names_it = |file: files::InputFile| {
+        let text = files::decode(&file.bytes);
+        let first = text.lines().next().unwrap_or_default();
+        first.starts_with("#!") && first.contains("python2")
+    };
+    language(path) == Some(Language::Python) && files::InputFile::read(path).is_ok_and(names_it)
 }
 
 impl Layout {
@@ -167,13 +167,11 @@ impl Package {
 
     /// The programs that are right. The fastest language comes first, since it lets cases grow largest.
     pub fn accepted(&self) -> Vec<PathBuf> {
-        let accepted = self
-            .submissions
-            .iter()
-            .filter(|submission| submission.is_right && submission.unrunnable.is_none());
-        let mut paths: Vec<PathBuf> = accepted.map(|submission| submission.path.clone()).collect();
-        paths.sort_by_key(|path| !matches!(language(path), Some(Language::C | Language::Cpp)));
-        paths
+        let is_trusted = |own: &&Submission| own.is_right && own.unrunnable.is_none();
+        let accepted = self.submissions.iter().filter(is_trusted);
+        let paths = accepted.map(|submission| submission.path.clone());
+        let is_slow = |path: &PathBuf| !matches!(language(path), Some(Language::C | Language::Cpp));
+        paths.sorted_by_key(is_slow).collect()
     }
 }
 
@@ -181,7 +179,7 @@ fn language(path: &Path) -> Option<Language> {
     Language::named(path.extension()?.to_str()?)
 }
 
-fn unsupported(path: &Path, why: &str) -> Error {
+fn unsupported(path: &Path, why: impl std::fmt::Display) -> Error {
     Error::Usage(format!("{}: {why}, which is not supported", path.display()))
 }
 
@@ -191,7 +189,15 @@ fn is_listed(word: &str, list: &str) -> bool {
 }
 
 fn unknown_key(path: &Path, key: &str) -> Error {
-    unsupported(path, &format!("it has the key `{key}`"))
+    unsupported(path, format!("it has the key `{key}`"))
+}
+
+fn if_file(path: PathBuf) -> Option<PathBuf> {
+    path.is_file().then_some(path)
+}
+
+fn has_any_extension(path: &Path, extensions: &[&str]) -> bool {
+    extensions.iter().any(|own| files::has_extension(path, own))
 }
 
 fn read_text(path: &Path) -> Result<String> {

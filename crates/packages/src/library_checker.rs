@@ -7,14 +7,12 @@ use toml::{Table, Value};
 
 use super::additions::Places;
 use super::allowance::Allowance;
-use super::markup::{Markup, Piece};
+use super::markup::Markup;
 use super::{
-    Expectation, Package, Rule, Submission, TestFile, Validator, Verdicts, is_listed, read_text,
-    unknown_key, yaml,
+    Expectation, Package, Rule, Submission, TestFile, Validator, Verdicts, if_file, is_listed,
+    read_text, unknown_key, yaml,
 };
-use crate::limits::JudgeLimits;
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::BuildRules;
 use banrye_engine::host::files;
 
 const KEYS: &str = "title timelimit forum checker verifier tests solutions params";
@@ -44,10 +42,8 @@ impl<'a> Info<'a> {
         read: impl FnOnce(&'a Value) -> Option<T>,
     ) -> Result<Option<T>> {
         let wrong = || Error::reading(self.path, format!("{key} must be {wanted}"));
-        self.table
-            .get(key)
-            .map(|value| read(value).ok_or_else(wrong))
-            .transpose()
+        let value = self.table.get(key);
+        value.map(|value| read(value).ok_or_else(wrong)).transpose()
     }
 
     fn is_set(self, key: &str) -> Result<bool> {
@@ -57,12 +53,7 @@ impl<'a> Info<'a> {
     /// The tables of a list, each with its name.
     fn entries(self, key: &str, known: &str) -> Result<Vec<(&'a str, Info<'a>)>> {
         let named = |entry: &'a Value| Some((entry.get("name")?.as_str()?, entry.as_table()?));
-        let all = |list: &'a Value| {
-            list.as_array()?
-                .iter()
-                .map(named)
-                .collect::<Option<Vec<_>>>()
-        };
+        let all = |list: &'a Value| Option::<Vec<_>>::from_iter(list.as_array()?.iter().map(named));
         let entries = self.get(key, "a list of tables, each with a name", all)?;
         let checked = |(name, table)| Ok((name, Info::of(table, self.path, known)?));
         entries.into_iter().flatten().map(checked).collect()
@@ -70,52 +61,39 @@ impl<'a> Info<'a> {
 
     /// A program that may be left out, unless it is named.
     fn program(self, key: &str) -> Result<Vec<PathBuf>> {
-        let usual =
-            Some(self.path.with_file_name(format!("{key}.cpp"))).filter(|path| path.is_file());
-        let named = self.get(key, "a path", Value::as_str)?;
-        Ok(Vec::from_iter(
-            named.map(|name| self.path.with_file_name(name)).or(usual),
-        ))
+        let usual = if_file(self.path.with_file_name(format!("{key}.cpp")));
+        let name = self.get(key, "a path", Value::as_str)?;
+        let named = name.map(|name| self.path.with_file_name(name));
+        Ok(Vec::from_iter(named.or(usual)))
     }
 }
 
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("info.toml");
-    let table: Table = read_text(&path)?
-        .parse()
-        .map_err(|error| Error::reading(&path, error))?;
+    let table = read_text(&path)?.parse::<Table>();
+    let table = table.map_err(|error| Error::reading(&path, error))?;
     let info = Info::of(&table, &path, KEYS)?;
     let seconds = info.get("timelimit", "a positive number", |limit| {
-        let number = limit
-            .as_float()
-            .or(limit.as_integer().map(|whole| whole as f64));
-        yaml::positive(&number?.to_string())
+        let whole = limit.as_integer().map(|whole| whole as f64);
+        yaml::in_range(limit.as_float().or(whole)?)
     })?;
     let header = info.get("params", "a table of numbers and strings", parameters)?;
     // The problem set keeps it two folders above each problem.
     let whole = files::real_path(folder);
     let mut commons = whole.ancestors().take(4).map(|above| above.join("common"));
-    Ok(Package {
+    let verifiers = info.program("verifier")?;
+    let mut package = Package {
         is_formal: true,
-        validators: info
-            .program("verifier")?
-            .into_iter()
-            .map(Validator::at)
-            .collect(),
+        validators: verifiers.into_iter().map(Validator::at).collect(),
         checkers: info.program("checker")?,
         tests: tests(info, folder)?,
         submissions: submissions(info, &folder.join("sol"))?,
-        limits: JudgeLimits {
-            time: seconds.map(Duration::from_secs_f64),
-            ..JudgeLimits::default()
-        },
-        rules: BuildRules {
-            headers: vec![("params.h", header.unwrap_or_default())],
-            header_folder: commons.find(|common| common.is_dir()),
-            ..BuildRules::default()
-        },
         ..Package::default()
-    })
+    };
+    package.limits.time = seconds.map(Duration::from_secs_f64);
+    package.rules.headers = vec![("params.h", header.unwrap_or_default())];
+    package.rules.header_folder = commons.find(|common| common.is_dir());
+    Ok(package)
 }
 
 fn tests(info: Info, folder: &Path) -> Result<Vec<TestFile>> {
@@ -123,25 +101,21 @@ fn tests(info: Info, folder: &Path) -> Result<Vec<TestFile>> {
     for (name, entry) in info.entries("tests", TEST_KEYS)? {
         let path = folder.join("gen").join(name);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        for number in 0..entry
-            .get("number", "an integer", Value::as_integer)?
-            .unwrap_or(1)
-        {
-            let input = path.with_file_name(format!("{stem}_{number:02}.in"));
-            let command = (!files::has_extension(&path, "in"))
-                .then(|| (path.clone(), vec![number.to_string()]));
-            tests.push(allowance.admit(TestFile {
-                input,
-                command,
-                ..TestFile::default()
-            })?);
+        let count = entry.get("number", "an integer", Value::as_integer)?;
+        for number in 0..count.unwrap_or(1) {
+            let mut test =
+                TestFile::new(path.with_file_name(format!("{stem}_{number:02}.in")), None);
+            if !files::has_extension(&path, "in") {
+                test.command = Some((path.clone(), vec![number.to_string()]));
+            }
+            tests.push(allowance.admit(test)?);
         }
     }
     Ok(tests)
 }
 
 fn submissions(info: Info, folder: &Path) -> Result<Vec<Submission>> {
-    let model = Some(folder.join("correct.cpp")).filter(|path| path.is_file());
+    let model = if_file(folder.join("correct.cpp"));
     let mut submissions =
         Vec::from_iter(model.map(|path| Submission::new(path, Expectation::only(Verdicts::AC))));
     let wa = Verdicts::WA | Verdicts::PARTIAL;
@@ -157,11 +131,8 @@ fn submissions(info: Info, folder: &Path) -> Result<Vec<Submission>> {
         })?;
         let required = expected.or(entry.is_set("wrong")?.then_some(Verdicts::NOT_AC));
         let mut permitted = Verdicts::AC | required.unwrap_or(Verdicts::NONE);
-        for (key, verdict) in [
-            ("allow_wa", wa),
-            ("allow_re", Verdicts::RE),
-            ("allow_tle", Verdicts::TLE),
-        ] {
+        let (re, tle) = (Verdicts::RE, Verdicts::TLE);
+        for (key, verdict) in [("allow_wa", wa), ("allow_re", re), ("allow_tle", tle)] {
             if entry.is_set(key)? {
                 permitted = permitted | verdict;
             }
@@ -192,28 +163,19 @@ pub(super) fn places(folder: &Path, names: &[String]) -> Result<Places> {
     let markup = Markup::read(&path)?;
     let outline = markup.outline();
     let entry = |name| format!("\n[[tests]]\n    name = \"{name}.in\"\n    number = 1\n");
-    let entries = String::from(if outline.ends_with('\n') { "" } else { "\n" })
-        + &String::from_iter(names.iter().map(entry));
-    let entries = entries.replace(
-        '\n',
-        if outline.contains("\r\n") {
-            "\r\n"
-        } else {
-            "\n"
-        },
-    );
-    if (read_text(&path)? + &entries).parse::<Table>().is_err() {
-        return Err(Error::reading(
-            &path,
-            "its tests are not a list of [[tests]] that can be added to",
-        ));
+    let gap = if outline.ends_with('\n') { "" } else { "\n" };
+    let mut entries = gap.to_owned() + &String::from_iter(names.iter().map(entry));
+    if outline.contains("\r\n") {
+        entries = entries.replace('\n', "\r\n");
     }
-    let addition = (outline.len()..outline.len(), vec![Piece::Ascii(entries)]);
+    if (read_text(&path)? + &entries).parse::<Table>().is_err() {
+        let why = "its tests are not a list of [[tests]] that can be added to";
+        return Err(Error::reading(&path, why));
+    }
+    let addition = (outline.len()..outline.len(), markup.encode(&entries));
+    let input = |name| vec![folder.join(format!("gen/{name}_00.in"))];
     Ok(Places {
-        tests: names
-            .iter()
-            .map(|name| vec![folder.join(format!("gen/{name}_00.in"))])
-            .collect(),
+        tests: names.iter().map(input).collect(),
         list: Some((path, markup.edited(vec![addition]))),
     })
 }

@@ -55,6 +55,15 @@ fn baekjoons_allowance(language: Option<Language>) -> [(u32, u64); 2] {
     }
 }
 
+fn size_of_program(path: &Path) -> Option<u64> {
+    let parts = match path.is_dir() {
+        true => files::files_under(path).ok()?,
+        false => vec![path.to_owned()],
+    };
+    let files = parts.iter().flat_map(|part| part.metadata());
+    Some(files.map(|file| file.len()).sum())
+}
+
 impl JudgeLimits {
     /// Those that the user states, and else these.
     pub fn of(
@@ -64,20 +73,20 @@ impl JudgeLimits {
         memory_mb: Option<u64>,
     ) -> Limits {
         let language = program.language();
-        let [seconds, megabytes] = match self.has_baekjoons_allowances {
-            true => baekjoons_allowance(language),
-            false => [(1, 0); 2],
-        };
+        let [(time_factor, more_seconds), (memory_factor, more_mb)] =
+            match self.has_baekjoons_allowances {
+                true => baekjoons_allowance(language),
+                false => [(1, 0); 2],
+            };
         let least_memory = match language {
             Some(Language::C | Language::Cpp | Language::Rust) => self.least_native_memory_mb,
             _ => 0,
         };
-        let own_time = self
-            .time
-            .map(|time| time * seconds.0 + Duration::from_secs(seconds.1));
-        let own_memory = self
-            .memory_mb
-            .map(|most| (most * u64::from(megabytes.0) + megabytes.1).max(least_memory));
+        let scaled_time = |time| time * time_factor + Duration::from_secs(more_seconds);
+        let scaled_memory =
+            |most: u64| (most * u64::from(memory_factor) + more_mb).max(least_memory);
+        let own_time = self.time.map(scaled_time);
+        let own_memory = self.memory_mb.map(scaled_memory);
         Limits {
             is_judges_time: time.is_none() && self.time.is_some(),
             output_mb: self.output_mb,
@@ -90,35 +99,19 @@ impl JudgeLimits {
         let ProgramSpec::File(name) = program else {
             return None;
         };
-        let too_long = self.code_kb.and_then(|most| {
-            let path = Path::new(name);
-            let parts = if path.is_dir() {
-                files::files_under(path).ok()?
-            } else {
-                vec![path.to_owned()]
-            };
-            let bytes: u64 = parts
-                .iter()
-                .flat_map(|part| part.metadata())
-                .map(|file| file.len())
-                .sum();
-            (bytes as f64 > most * 1024.0).then(|| {
-                format!("{name} has {bytes} bytes, and the package allows {most} KiB of code")
-            })
-        });
-        too_long.or_else(|| {
-            let (allowed, own) = (self.languages.as_ref()?, kattis_code(program.language()?)?);
-            let is_own = |code: &String| {
-                code.strip_prefix(own)
-                    .is_some_and(|library| ["", "gmp", "algs4", "numpy"].contains(&library))
-            };
-            (!allowed.iter().any(is_own)).then(|| {
-                format!(
-                    "{name} is {own}, and the package allows only {}",
-                    allowed.join(", ")
-                )
-            })
-        })
+        if let Some(most) = self.code_kb
+            && let Some(bytes) = size_of_program(name.as_ref())
+            && bytes as f64 > most * 1024.0
+        {
+            return Some(format!(
+                "{name} has {bytes} bytes, and the package allows {most} KiB of code"
+            ));
+        }
+        let (allowed, own) = (self.languages.as_ref()?, kattis_code(program.language()?)?);
+        let mut libraries = allowed.iter().filter_map(|code| code.strip_prefix(own));
+        let is_allowed = libraries.any(|library| ["", "gmp", "algs4", "numpy"].contains(&library));
+        let allowed = allowed.join(", ");
+        (!is_allowed).then(|| format!("{name} is {own}, and the package allows only {allowed}"))
     }
 
     /// Time and memory, as far as they are set.

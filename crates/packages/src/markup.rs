@@ -15,13 +15,6 @@ pub struct Markup {
     unit: (usize, usize),
 }
 
-/// Part of what an edit puts in.
-pub enum Piece {
-    Ascii(String),
-    /// Of the file itself.
-    Copy(Range<usize>),
-}
-
 impl Markup {
     pub fn read(path: &std::path::Path) -> Result<Markup> {
         let bytes = InputFile::read(path)?.bytes;
@@ -47,22 +40,26 @@ impl Markup {
         outline.trim_end_matches('\u{1a}').to_owned()
     }
 
-    /// The file with each range replaced. They do not overlap.
-    pub fn edited(&self, mut edits: Vec<(Range<usize>, Vec<Piece>)>) -> Vec<u8> {
+    fn in_bytes(&self, range: Range<usize>) -> Range<usize> {
+        self.start + range.start * self.unit.0..self.start + range.end * self.unit.0
+    }
+
+    pub fn copy(&self, range: Range<usize>) -> &[u8] {
+        &self.bytes[self.in_bytes(range)]
+    }
+
+    pub fn encode(&self, ascii: &str) -> Vec<u8> {
         let (width, low) = self.unit;
-        let in_bytes =
-            |range: &Range<usize>| self.start + range.start * width..self.start + range.end * width;
-        let encoded = |piece: &Piece| match piece {
-            Piece::Copy(range) => self.bytes[in_bytes(range)].to_vec(),
-            Piece::Ascii(text) => {
-                let unit = |ascii| (0..width).map(move |nth| if nth == low { ascii } else { 0 });
-                text.bytes().flat_map(unit).collect()
-            }
-        };
+        let unit = |byte| (0..width).map(move |nth| if nth == low { byte } else { 0 });
+        ascii.bytes().flat_map(unit).collect()
+    }
+
+    /// The file with each range replaced. They do not overlap.
+    pub fn edited(&self, mut edits: Vec<(Range<usize>, Vec<u8>)>) -> Vec<u8> {
         let mut bytes = self.bytes.clone();
         edits.sort_by_key(|(range, _)| std::cmp::Reverse(range.start));
-        for (range, pieces) in &edits {
-            bytes.splice(in_bytes(range), pieces.iter().flat_map(encoded));
+        for (range, new) in edits {
+            bytes.splice(self.in_bytes(range), new);
         }
         bytes
     }

@@ -1,24 +1,21 @@
 //! Polygon's packages, which `problem.xml` describes.
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use banrye_oracle::NamedFiles;
+use itertools::Itertools;
 use roxmltree::{Document, Node};
 
 use super::additions::Places;
 use super::allowance::Allowance;
 use super::expectation::Glob;
-use super::markup::{Markup, Piece};
+use super::markup::Markup;
 use super::{
-    Comparison, Expectation, PYTHON_2, Package, Rule, Submission, TestFile, Validator, Verdicts,
+    Expectation, PYTHON_2, Package, Rule, Submission, TestFile, Validator, Verdicts, if_file,
     is_listed, read_text, unsupported, yaml,
 };
-use crate::limits::JudgeLimits;
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::BuildRules;
-use banrye_engine::judge::Scoring;
 
 fn named<'a, 'i>(parent: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
     parent
@@ -33,11 +30,12 @@ fn text<'a>(parent: Node<'a, '_>, tag: &'static str) -> Option<&'a str> {
 /// A checker and a validator have testsets too, which test them.
 fn testsets<'a, 'i>(document: &'a Document<'i>) -> impl Iterator<Item = Node<'a, 'i>> {
     let judging = named(document.root(), "judging").take(1);
-    judging.flat_map(|judging| {
-        judging
-            .children()
-            .filter(|child| child.has_tag_name("testset"))
-    })
+    let children = judging.flat_map(|judging| judging.children());
+    children.filter(|child| child.has_tag_name("testset"))
+}
+
+fn parse<'i>(xml: &'i str, path: &Path) -> Result<Document<'i>> {
+    Document::parse(xml).map_err(|error| Error::reading(path, error))
 }
 
 fn main_testset<'a, 'i>(document: &'a Document<'i>, path: &Path) -> Result<Node<'a, 'i>> {
@@ -48,19 +46,15 @@ fn main_testset<'a, 'i>(document: &'a Document<'i>, path: &Path) -> Result<Node<
 
 /// The input's and the answer's path, from patterns such as `tests/%02d.a`.
 fn test_paths(folder: &Path, testset: Node, number: usize) -> [PathBuf; 2] {
-    [
-        ("input-path-pattern", "tests/%02d"),
-        ("answer-path-pattern", "tests/%02d.a"),
-    ]
-    .map(|(tag, usual)| {
+    let path = |tag, usual| {
         let pattern = text(testset, tag).unwrap_or(usual);
         let (before, rest) = pattern.split_once('%').unwrap_or((pattern, "d"));
         let (width, after) = rest.split_once('d').unwrap_or_default();
-        folder.join(format!(
-            "{before}{number:0width$}{after}",
-            width = width.parse().unwrap_or(0).min(9)
-        ))
-    })
+        let width = width.parse().unwrap_or(0).min(9);
+        folder.join(format!("{before}{number:0width$}{after}"))
+    };
+    let input = path("input-path-pattern", "tests/%02d");
+    [input, path("answer-path-pattern", "tests/%02d.a")]
 }
 
 /// The parser compares a tag's attributes pairwise, and copies the namespaces for each tag that adds one.
@@ -71,17 +65,15 @@ fn check_size(xml: &str, path: &Path) -> Result<()> {
         () if xml.matches("xmlns").count() > 100 => "100 namespaces",
         () => return Ok(()),
     };
-    Err(Error::reading(
-        path,
-        format!("it passes the limit of {limit}"),
-    ))
+    let why = format!("it passes the limit of {limit}");
+    Err(Error::reading(path, why))
 }
 
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("problem.xml");
     let xml = read_text(&path)?;
     check_size(&xml, &path)?;
-    let document = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let document = parse(&xml, &path)?;
     let (root, main) = (document.root(), main_testset(&document, &path)?);
     let sources = |tag| Vec::from_iter(named(root, tag).filter_map(|node| source(node, folder)));
     let checkers = sources("checker");
@@ -89,19 +81,15 @@ pub fn read(folder: &Path) -> Result<Package> {
         return Err(unsupported(folder, why));
     }
     if let Some(name) = unknown_setting(&document) {
-        return Err(unsupported(&path, &format!("its <judging> has `{name}`")));
+        return Err(unsupported(&path, format!("its <judging> has `{name}`")));
     }
+    let last = named(main, "test").last();
     let reader = TestReader {
         folder,
         validators: sources("validator"),
         executables: sources("executable"),
         // Generated cases are held to the last group, which has the widest limits where groups differ.
-        usual: (
-            name_of(main),
-            named(main, "test")
-                .last()
-                .and_then(|test| test.attribute("group")),
-        ),
+        usual: (name_of(main), last.and_then(|test| test.attribute("group"))),
         allowance: Allowance::of(&path),
     };
     let (time, memory) = limits(main, &path)?;
@@ -110,49 +98,34 @@ pub fn read(folder: &Path) -> Result<Package> {
         let own = reader.tests(other, &path)?;
         if !own.is_empty() && limits(other, &path)? != (time, memory) {
             let why = format!("its testset `{}` has limits of its own", name_of(other));
-            return Err(unsupported(folder, &why));
+            return Err(unsupported(folder, why));
         }
         tests.extend(own);
     }
     let judging = |name| named(root, "judging").find_map(|judging| judging.attribute(name));
     let points = named(main, "test").filter_map(|test| yaml::positive(test.attribute("points")?));
-    let mut solutions = Vec::from_iter(named(root, "solution"));
-    solutions.sort_by_key(|solution| solution.attribute("tag") != Some("main"));
-    let submissions = solutions
-        .into_iter()
-        .map(|solution| submission(solution, folder, &path));
-    Ok(Package {
+    let submissions = named(root, "solution")
+        .sorted_by_key(|solution| solution.attribute("tag") != Some("main"))
+        .filter_map(|solution| submission(solution, folder, &path).transpose());
+    let mut package = Package {
         is_formal: true,
         validators: reader.validators_of(reader.usual),
         tests,
-        submissions: submissions
-            .filter_map(Result::transpose)
-            .collect::<Result<_>>()?,
+        submissions: submissions.try_collect()?,
         checkers,
-        comparison: Comparison {
-            scoring: Scoring {
-                full: match judging("treat-points-from-checker-as-percent") {
-                    Some(truth) if truth.eq_ignore_ascii_case("true") => Some(100.0),
-                    _ => points.reduce(f64::max),
-                },
-                ..Scoring::default()
-            },
-            ..Comparison::default()
-        },
-        limits: JudgeLimits {
-            time: time.map(Duration::from_millis),
-            memory_mb: memory.map(|bytes| bytes.div_ceil(1 << 20)),
-            ..JudgeLimits::default()
-        },
-        rules: BuildRules {
-            files: NamedFiles::new(
-                judging("input-file").filter(|name| !["", "stdin"].contains(name)),
-                judging("output-file").filter(|name| !["", "stdout"].contains(name)),
-            ),
-            ..BuildRules::default()
-        },
         ..Package::default()
-    })
+    };
+    package.comparison.scoring.full = match judging("treat-points-from-checker-as-percent") {
+        Some(truth) if truth.eq_ignore_ascii_case("true") => Some(100.0),
+        _ => points.reduce(f64::max),
+    };
+    package.limits.time = time.map(Duration::from_millis);
+    package.limits.memory_mb = memory.map(|bytes| bytes.div_ceil(1 << 20));
+    package.rules.files = NamedFiles::new(
+        judging("input-file").filter(|name| !["", "stdin"].contains(name)),
+        judging("output-file").filter(|name| !["", "stdout"].contains(name)),
+    );
+    Ok(package)
 }
 
 fn name_of<'a>(testset: Node<'a, '_>) -> &'a str {
@@ -160,9 +133,7 @@ fn name_of<'a>(testset: Node<'a, '_>) -> &'a str {
 }
 
 fn source_of<'a, 'i>(program: Node<'a, 'i>) -> Option<Node<'a, 'i>> {
-    program
-        .children()
-        .find(|child| child.has_tag_name("source"))
+    program.children().find(|node| node.has_tag_name("source"))
 }
 
 fn source(program: Node, folder: &Path) -> Option<PathBuf> {
@@ -210,12 +181,8 @@ fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {
 /// `None` if it is not there.
 fn number(testset: Node, tag: &'static str, path: &Path) -> Result<Option<u64>> {
     let parse = |text: &str| {
-        text.parse().map_err(|_| {
-            Error::reading(
-                path,
-                format!("<{tag}> is `{text}`, and must be a whole number"),
-            )
-        })
+        let why = format!("<{tag}> is `{text}`, and must be a whole number");
+        text.parse().map_err(|_| Error::reading(path, why))
     };
     text(testset, tag).map(parse).transpose()
 }
@@ -253,12 +220,8 @@ impl TestReader<'_> {
         // The oldest packages give only the count.
         let count = number(testset, "test-count", path)?.unwrap_or(0) as usize;
         let numbers = 1..=count.max(named(testset, "test").count());
-        numbers
-            .map(|number| {
-                self.allowance
-                    .admit(self.test(testset, number, listed.next()))
-            })
-            .collect()
+        let tests = numbers.map(|number| self.test(testset, number, listed.next()));
+        tests.map(|test| self.allowance.admit(test)).collect()
     }
 
     fn test(&self, testset: Node, number: usize, entry: Option<Node>) -> TestFile {
@@ -273,19 +236,15 @@ impl TestReader<'_> {
             let is_named = |path: &&PathBuf| {
                 [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
             };
-            Some((
-                self.executables.iter().find(is_named)?.clone(),
-                arguments.to_vec(),
-            ))
+            let generator = self.executables.iter().find(is_named)?;
+            Some((generator.clone(), arguments.to_vec()))
         });
         TestFile {
             place: format!("{}/group {}/{number}", group.0, group.1.unwrap_or_default()),
             command,
-            answer: Some(answer).filter(|answer| answer.is_file()),
             validators: (group != self.usual).then(|| self.validators_of(group)),
             may_be_for_windows: true,
-            input,
-            ..TestFile::default()
+            ..TestFile::new(input, if_file(answer))
         }
     }
 }
@@ -303,17 +262,14 @@ fn submission(solution: Node, folder: &Path, path: &Path) -> Result<Option<Submi
         rules.extend(rule(extra, path)?.map(|rule| Rule { tests, ..rule }));
     }
     let mut submission = Submission::new(program, Expectation(rules));
-    let kind = source_of(solution)
-        .and_then(|source| source.attribute("type"))
-        .unwrap_or_default();
-    if ["python.2", "python.pypy2"].contains(&kind) {
+    let kind = source_of(solution).and_then(|source| source.attribute("type"));
+    if let Some("python.2" | "python.pypy2") = kind {
         submission.unrunnable = Some(PYTHON_2.into());
     }
-    Ok(Some(if kind.contains("pypy") {
-        submission.on_pypy()
-    } else {
-        submission
-    }))
+    if kind.is_some_and(|kind| kind.contains("pypy")) {
+        submission.allow_for_pypy();
+    }
+    Ok(Some(submission))
 }
 
 /// What a solution's tag demands.
@@ -329,12 +285,7 @@ fn rule(tagged: Node, path: &Path) -> Result<Option<Rule>> {
             (Verdicts::ANY, Verdicts::TLE | Verdicts::MLE)
         }
         "rejected" | "failed" => (Verdicts::ANY, Verdicts::NOT_AC),
-        tag => {
-            return Err(unsupported(
-                path,
-                &format!("a solution has the tag `{tag}`"),
-            ));
-        }
+        tag => return Err(unsupported(path, format!("a solution has the tag `{tag}`"))),
     };
     Ok(Some(Rule::new(permitted, required)))
 }
@@ -344,46 +295,33 @@ pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
     let path = folder.join("problem.xml");
     let markup = Markup::read(&path)?;
     let outline = markup.outline();
-    let document = Document::parse(&outline).map_err(|error| Error::reading(&path, error))?;
+    let document = parse(&outline, &path)?;
     let testset = main_testset(&document, &path)?;
-    let (listed, last) = (
-        named(testset, "test").count(),
-        named(testset, "test").last(),
-    );
+    let listed = named(testset, "test").count();
+    let last = named(testset, "test").last();
     let last = last.ok_or_else(|| Error::reading(&path, "it lists no test to add one after"))?;
-    let Range { start, end } = last.range();
-    let entry = |_| {
-        let indentation = Piece::Copy(outline[..start].trim_end().len()..start);
-        let group = last
-            .attribute_node("group")
-            .map(|group| Piece::Copy(group.range().start - 1..group.range().end));
-        [
-            Some(indentation),
-            Some(Piece::Ascii("<test".into())),
-            group,
-            Some(Piece::Ascii(" method=\"manual\"/>".into())),
-        ]
-    };
-    let mut edits = vec![(end..end, (0..count).flat_map(entry).flatten().collect())];
-    if let Some(number) = named(testset, "test-count")
-        .flat_map(|count| count.children())
-        .find(Node::is_text)
-    {
+    let (start, end) = (last.range().start, last.range().end);
+    let indentation = markup.copy(outline[..start].trim_end().len()..start);
+    let mut entry = [indentation, &markup.encode("<test")].concat();
+    if let Some(group) = last.attribute_node("group") {
+        entry.extend(markup.copy(group.range().start - 1..group.range().end));
+    }
+    entry.extend(markup.encode(" method=\"manual\"/>"));
+    let mut edits = vec![(end..end, entry.repeat(count))];
+    let mut in_count = named(testset, "test-count").flat_map(|count| count.children());
+    if let Some(number) = in_count.find(Node::is_text) {
         let text = &outline[number.range()];
         let start = number.range().start + text.len() - text.trim_start().len();
-        edits.push((
-            start..start + text.trim().len(),
-            vec![Piece::Ascii((listed + count).to_string())],
-        ));
+        let total = markup.encode(&(listed + count).to_string());
+        edits.push((start..start + text.trim().len(), total));
     }
     // The patterns of the paths may hold any text.
     let xml = read_text(&path)?;
-    let decoded = Document::parse(&xml).map_err(|error| Error::reading(&path, error))?;
+    let decoded = parse(&xml, &path)?;
     let testset = main_testset(&decoded, &path)?;
+    let paths = |nth| test_paths(folder, testset, listed + nth).into();
     Ok(Places {
-        tests: (1..=count)
-            .map(|nth| test_paths(folder, testset, listed + nth).into())
-            .collect(),
+        tests: (1..=count).map(paths).collect(),
         list: Some((path, markup.edited(edits))),
     })
 }

@@ -40,9 +40,14 @@ pub struct ValidatorTest {
 
 impl TestFile {
     pub fn at(input: PathBuf) -> TestFile {
+        let answer = files::beside(&input, ["ans", "out"]);
+        TestFile::new(input, answer)
+    }
+
+    pub(crate) fn new(input: PathBuf, answer: Option<PathBuf>) -> TestFile {
         TestFile {
-            answer: files::beside(&input, ["ans", "out"]),
             input,
+            answer,
             ..TestFile::default()
         }
     }

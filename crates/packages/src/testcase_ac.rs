@@ -8,7 +8,7 @@ use banrye_oracle::Language;
 
 use super::yaml::{self, Settings};
 use super::{
-    Comparison, Expectation, Package, Submission, TestFile, Validator, Verdicts, language,
+    Expectation, Package, Submission, TestFile, Validator, Verdicts, has_any_extension, language,
 };
 use crate::limits::{JudgeLimits, is_on_baekjoon};
 use banrye_engine::error::Result;
@@ -22,45 +22,33 @@ const USUAL_MEMORY_MB: u64 = 256;
 const LEAST_NATIVE_MEMORY_MB: u64 = 64;
 
 pub fn is_one(folder: &Path) -> bool {
-    let is_sign = |name: String| {
-        ["metadata.yaml", "validator.", "correct", "generator"]
-            .iter()
-            .any(|start| name.starts_with(start))
-            && !name.ends_with(".ctd")
-    };
-    files::entries(folder)
-        .iter()
-        .any(|path| is_sign(name_of(path)))
+    let starts = ["metadata.yaml", "validator.", "correct", "generator"];
+    let mut names = files::entries(folder).into_iter().map(|it| name_of(&it));
+    names.any(|name| starts.iter().any(|start| name.starts_with(start)) && !name.ends_with(".ctd"))
 }
 
 pub fn read(folder: &Path) -> Result<Package> {
     let path = folder.join("metadata.yaml");
     let table = yaml::read(&path, &Default::default())?;
     let metadata = Settings::of(&table, &path, KEYS)?;
-    let is_in_boj = std::path::absolute(folder).is_ok_and(|whole| {
-        [whole, files::real_path(folder)]
-            .iter()
-            .any(|path| files::folder_name(path) == "boj")
-    });
+    let is_boj = |path: PathBuf| files::folder_name(&path) == "boj";
+    let is_in_boj = std::path::absolute(folder)
+        .is_ok_and(|whole| is_boj(whole) || is_boj(files::real_path(folder)));
     let mut package = Package {
         is_formal: path.exists() || is_in_boj,
-        comparison: Comparison {
-            convention: Convention::Trimmed,
-            needs_checker: metadata
-                .is_set("isSpecialJudge")?
-                .then(|| "has several right answers and no checker".into()),
-            ..Comparison::default()
-        },
         ..Package::default()
     };
+    package.comparison.convention = Convention::Trimmed;
+    if metadata.is_set("isSpecialJudge")? {
+        package.comparison.needs_checker = Some("has several right answers and no checker".into());
+    }
     if package.is_formal {
         let milliseconds = metadata.limit("timeLimitMs")?.unwrap_or(USUAL_MILLISECONDS);
+        let memory_mb = metadata.megabytes("memoryLimitMb")?;
         package.comparison.spacing = Spacing::AsOnTestcaseAc;
         package.limits = JudgeLimits {
             time: Some(Duration::from_secs_f64(milliseconds / 1000.0)),
-            memory_mb: metadata
-                .megabytes("memoryLimitMb")?
-                .or(Some(USUAL_MEMORY_MB)),
+            memory_mb: memory_mb.or(Some(USUAL_MEMORY_MB)),
             least_native_memory_mb: LEAST_NATIVE_MEMORY_MB,
             // The link still tells once the folder has been copied elsewhere.
             has_baekjoons_allowances: is_in_boj || is_on_baekjoon(&table["externalLink"]),
@@ -70,10 +58,7 @@ pub fn read(folder: &Path) -> Result<Package> {
     add_files(&mut package, folder, &yaml::texts(&table["codes"]));
     if metadata.is_set("outputOnly")? {
         (package.validators, package.generators) = Default::default();
-        package.tests = vec![TestFile {
-            input: "/dev/null".into(),
-            ..TestFile::default()
-        }];
+        package.tests = vec![TestFile::new("/dev/null".into(), None)];
     }
     Ok(package)
 }
@@ -94,24 +79,18 @@ fn add_files(package: &mut Package, folder: &Path, codes: &BTreeMap<String, Stri
     let answers = HashSet::<PathBuf>::from_iter(paths.iter().filter_map(answer_of));
     for path in paths {
         let name = name_of(&path);
-        let has = |extensions: &[&str]| {
-            extensions
-                .iter()
-                .any(|own| files::has_extension(&path, own))
-        };
+        let has = |extensions: &[&str]| has_any_extension(&path, extensions);
+        let test = || TestFile::new(path.clone(), answer_of(&path));
+        let submitted = |expected| submission(path.clone(), expected, codes.get(&name));
         let is_input = has(&["in"]);
         if answers.contains(&path) || has(&["out", "ans", "h", "hpp"]) {
             continue;
         } else if name.starts_with("correct") && !is_input {
             let expected = Expectation::only(Verdicts::AC);
-            package
-                .submissions
-                .push(submission(path, expected, codes.get(&name)));
+            package.submissions.push(submitted(expected));
         } else if name.starts_with("rejected") && !is_input {
             let expected = Expectation::some(Verdicts::NOT_AC);
-            package
-                .submissions
-                .push(submission(path, expected, codes.get(&name)));
+            package.submissions.push(submitted(expected));
         } else if name.starts_with("generator") && !is_input {
             package.generators.push(path);
         } else if name.starts_with("validator.") || has(&["ctd"]) {
@@ -119,20 +98,12 @@ fn add_files(package: &mut Package, folder: &Path, codes: &BTreeMap<String, Stri
         } else if name.starts_with("checker.") {
             package.checkers.push(path);
         } else if name.starts_with("singlegen") && !is_input {
-            package.tests.push(TestFile {
-                command: Some((path.clone(), Vec::new())),
-                answer: answer_of(&path),
-                input: path,
-                ..TestFile::default()
-            });
+            let command = Some((path.clone(), Vec::new()));
+            package.tests.push(TestFile { command, ..test() });
         } else if (is_input || name.contains(".in.") || name.starts_with("testcase"))
             && !path.is_dir()
         {
-            package.tests.push(TestFile {
-                answer: answer_of(&path),
-                input: path,
-                ..TestFile::default()
-            });
+            package.tests.push(test());
         }
     }
 }
@@ -148,8 +119,7 @@ fn submission(path: PathBuf, expected: Expectation, code: Option<&String>) -> Su
         submission.unrunnable = Some(format!("its language is {code}"));
     }
     if family == "pypy" {
-        submission.on_pypy()
-    } else {
-        submission
+        submission.allow_for_pypy();
     }
+    submission
 }

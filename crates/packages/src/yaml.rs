@@ -155,23 +155,25 @@ pub fn text(value: &Value) -> Option<String> {
     }
 }
 
+/// Empty unless it is a table.
+pub fn members(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
+}
+
 /// The scalars of a table, by their keys.
 pub fn texts(table: &Value) -> BTreeMap<String, String> {
-    let entries = table.as_object().into_iter().flatten();
-    entries
-        .filter_map(|(key, value)| Some((key.clone(), text(value)?)))
-        .collect()
+    let scalar = |(key, value): (&String, _)| Some((key.clone(), text(value)?));
+    members(table).filter_map(scalar).collect()
 }
 
 /// The items of a sequence, or the words of a string.
 pub fn words(value: &Value) -> Vec<String> {
     match value {
         Value::Array(items) => items.iter().filter_map(text).collect(),
-        _ => text(value)
-            .unwrap_or_default()
-            .split_whitespace()
-            .map(String::from)
-            .collect(),
+        _ => {
+            let text = text(value).unwrap_or_default();
+            text.split_whitespace().map(String::from).collect()
+        }
     }
 }
 
@@ -185,9 +187,8 @@ pub struct Settings<'a> {
 impl<'a> Settings<'a> {
     /// Refuses any other key, since it may be a rule that would be passed over.
     pub fn of(table: &'a Value, path: &'a Path, known: &str) -> Result<Settings<'a>> {
-        let mut keys = table.as_object().into_iter().flat_map(|table| table.keys());
-        match keys.find(|key| !is_listed(key, known)) {
-            Some(key) => Err(unknown_key(path, key)),
+        match members(table).find(|(key, _)| !is_listed(key, known)) {
+            Some((key, _)) => Err(unknown_key(path, key)),
             None if table.is_object() || table.is_null() => Ok(Settings { table, path }),
             None => Err(Error::reading(
                 path,
@@ -209,13 +210,9 @@ impl<'a> Settings<'a> {
     ) -> Result<Option<T>> {
         let value = &self.table[name];
         let text = text(value).unwrap_or_else(|| value.to_string());
-        let wrong = || {
-            Error::reading(
-                self.path,
-                format!("{name} is `{text}`, and must be {wanted}"),
-            )
-        };
-        let parsed = (!value.is_null()).then(|| parse(text.trim()).ok_or_else(wrong));
+        let why = format!("{name} is `{text}`, and must be {wanted}");
+        let parsed = (!value.is_null())
+            .then(|| parse(text.trim()).ok_or_else(|| Error::reading(self.path, why)));
         parsed.transpose()
     }
 
@@ -238,12 +235,13 @@ impl<'a> Settings<'a> {
     }
 }
 
-/// A huge number, which stands for no limit, is cut to one that times and sizes can hold.
 pub fn positive(text: &str) -> Option<f64> {
-    let number: f64 = text.parse().ok()?;
-    (1e-6..f64::INFINITY)
-        .contains(&number)
-        .then(|| number.min(1e10))
+    in_range(text.parse().ok()?)
+}
+
+/// A huge number, which stands for no limit, is cut to one that times and sizes can hold.
+pub fn in_range(number: f64) -> Option<f64> {
+    (number.is_finite() && number >= 1e-6).then(|| number.min(1e10))
 }
 
 #[cfg(test)]

@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::validators;
 use crate::allowance::Allowance;
 use crate::yaml::{self, Settings};
-use crate::{TestFile, Validator, ValidatorTest, is_listed, unsupported};
+use crate::{TestFile, Validator, ValidatorTest, if_file, is_listed, unsupported};
 use banrye_engine::error::Result;
 use banrye_engine::exec::BuildRules;
 use banrye_engine::host::files;
@@ -33,11 +34,8 @@ pub struct Inherited(Vec<Value>);
 impl Inherited {
     /// The nearest setting under either name.
     fn get(&self, keys: [&str; 2]) -> &Value {
-        let mut values = self
-            .0
-            .iter()
-            .flat_map(|level| keys.map(|key| level.get(key)));
-        values.find_map(|value| value).unwrap_or(&Value::Null)
+        let in_level = |level| keys.iter().find_map(|key| Value::get(level, key));
+        self.0.iter().find_map(in_level).unwrap_or(&Value::Null)
     }
 }
 
@@ -72,22 +70,15 @@ impl<'a> Data<'a> {
     pub fn usual_settings(&self) -> Result<Inherited> {
         let secret = self.folder.join("secret");
         let last = files::inputs_under(&secret)?.pop();
-        self.settings(
-            last.as_deref().and_then(Path::parent).unwrap_or(&secret),
-            None,
-        )
+        let group = last.as_deref().and_then(Path::parent);
+        self.settings(group.unwrap_or(&secret), None)
     }
 
     fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Inherited> {
-        let groups = group
-            .ancestors()
-            .take_while(|group| group.starts_with(&self.folder));
-        let of_groups = groups
-            .flat_map(|group| ["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
-        let paths = input
-            .map(|input| input.with_extension("yaml"))
-            .into_iter()
-            .chain(of_groups);
+        let mut paths = Vec::from_iter(input.map(|input| input.with_extension("yaml")));
+        for group in group.ancestors().filter(|it| it.starts_with(&self.folder)) {
+            paths.extend(["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
+        }
         let read = |path: PathBuf| {
             let table = yaml::read(&path, &self.rules.constants)?;
             let length = path.metadata().map_or(0, |file| file.len() as usize);
@@ -95,7 +86,7 @@ impl<'a> Data<'a> {
             refuse_unsupported(Settings::of(&table, &path, KEYS)?, self.is_scoring)?;
             Ok(table)
         };
-        paths.map(read).collect::<Result<_>>().map(Inherited)
+        paths.into_iter().map(read).try_collect().map(Inherited)
     }
 
     pub fn input_validators(&self, settings: &Inherited) -> Vec<Validator> {
@@ -128,12 +119,11 @@ impl<'a> Data<'a> {
         let usual_output = self.output_arguments(usual)?;
         let (mut tests, mut validator_tests) = (Vec::new(), Vec::new());
         for input in files::inputs_under(&self.folder)? {
-            let mut test = self
-                .allowance
-                .admit(self.test(input, usual, &usual_output)?)?;
+            let test = self.test(input, usual, &usual_output)?;
+            let mut test = self.allowance.admit(test)?;
             let group = test.place.split_once('/').unwrap_or_default().0.to_owned();
             test.is_ignored = ignores_samples && group == "sample";
-            let output = Some(test.input.with_extension("out")).filter(|path| path.is_file());
+            let output = if_file(test.input.with_extension("out"));
             let is_complete = match &*group {
                 "invalid_input" => true,
                 "sample" | "valid_output" | "invalid_output" => {
@@ -151,33 +141,25 @@ impl<'a> Data<'a> {
             }
         }
         let ignored = tests.iter().filter(|test| test.is_ignored).count();
-        notes.extend((ignored > 0).then(|| {
-            format!(
-                "left out {}, as `ignore_sample` asks",
-                counted(ignored, "sample")
-            )
-        }));
+        if ignored > 0 {
+            let samples = counted(ignored, "sample");
+            notes.push(format!("left out {samples}, as `ignore_sample` asks"));
+        }
         Ok((tests, validator_tests))
     }
 
     fn test(&self, input: PathBuf, usual: &Inherited, usual_output: &[String]) -> Result<TestFile> {
         let settings = self.settings(input.parent().unwrap_or(&self.folder), Some(&input))?;
-        if !yaml::words(settings.get(["args"; 2])).is_empty()
-            || input.with_extension("files").is_dir()
-        {
-            return Err(unsupported(
-                &input,
-                "it gives submissions `args` or `.files`",
-            ));
+        let has_arguments = !yaml::words(settings.get(["args"; 2])).is_empty();
+        if has_arguments || input.with_extension("files").is_dir() {
+            let why = "it gives submissions `args` or `.files`";
+            return Err(unsupported(&input, why));
         }
-        self.allowance
-            .spend(self.common_flags.iter().map(String::len).sum())?;
-        let place = input
-            .strip_prefix(&self.folder)
-            .unwrap_or(&input)
-            .with_extension("");
+        let flag_bytes = self.common_flags.iter().map(String::len).sum();
+        self.allowance.spend(flag_bytes)?;
+        let place = input.strip_prefix(&self.folder).unwrap_or(&input);
         Ok(TestFile {
-            place: place.display().to_string(),
+            place: place.with_extension("").display().to_string(),
             output_arguments: Some(self.output_arguments(&settings)?)
                 .filter(|own| own != usual_output),
             validators: (settings.get(INPUT_KEYS) != usual.get(INPUT_KEYS))
@@ -191,16 +173,12 @@ impl<'a> Data<'a> {
 fn refuse_unsupported(Settings { table, path }: Settings, is_scoring: bool) -> Result<()> {
     let is_known =
         |flag: &str| is_listed(flag, STRICT_FLAGS) || is_scoring && FORGIVING_FLAGS.contains(&flag);
-    let why = match () {
-        () if !table["static_validation_score"].is_null() => "it asks for the static validator",
-        () if table["grading"] == "custom" => "it asks for a custom grader",
-        () => match yaml::words(&table["grader_flags"])
-            .iter()
-            .find(|flag| !is_known(flag))
-        {
-            Some(flag) => &format!("it has the grader flag `{flag}`"),
-            None => return Ok(()),
-        },
+    let flags = yaml::words(&table["grader_flags"]);
+    let why = match flags.iter().find(|flag| !is_known(flag)) {
+        _ if !table["static_validation_score"].is_null() => "it asks for the static validator",
+        _ if table["grading"] == "custom" => "it asks for a custom grader",
+        Some(flag) => &format!("it has the grader flag `{flag}`"),
+        None => return Ok(()),
     };
     Err(unsupported(path, why))
 }

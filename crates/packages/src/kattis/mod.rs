@@ -11,21 +11,15 @@ use serde_json::Value;
 
 use self::data::Data;
 use super::yaml::{self, Settings};
-use super::{Comparison, Package, is_listed, read_text, unknown_key, unsupported};
+use super::{Package, TestFile, has_any_extension, is_listed, read_text, unknown_key, unsupported};
 use crate::limits::{JudgeLimits, Timing};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{BuildRules, Constants};
 use banrye_engine::host::files::{self, name_of};
-use banrye_engine::judge::{Convention, Scoring};
+use banrye_engine::judge::Convention;
 
-const LEGACY_VERSIONS: [&str; 2] = ["legacy", "legacy-icpc"];
-const NEWER_VERSIONS: [&str; 5] = [
-    "2025-09",
-    "2025-09-draft",
-    "2023-07",
-    "2023-07-draft",
-    "draft",
-];
+const LEGACY_VERSIONS: &str = "legacy legacy-icpc";
+const NEWER_VERSIONS: &str = "2025-09 2025-09-draft 2023-07 2023-07-draft draft";
 /// Those of both formats, and on the last line BAPCtools' own.
 const KEYS: &str = "problem_format_version type name uuid version author credits source source_url
     license rights_owner embargo_until limits validation validator_flags grading scoring keywords
@@ -55,15 +49,14 @@ pub fn read(folder: &Path) -> Result<Package> {
     let is_scoring = is_scoring(settings, folder)?;
     let limits = settings.section("limits", LIMIT_KEYS)?;
     let generators = folder.join("generators/generators.yaml");
+    let tool_seconds = limits.limit("validation_time")?;
     let rules = BuildRules {
         root: folder.to_owned(),
         constants: constants(&table["constants"]),
         // BAPCtools leaves them alone, as the judges that it exports to do.
         has_plain_submissions: generators.is_file(),
         include: Some(folder.join("include")),
-        tool_time: limits
-            .limit("validation_time")?
-            .map(Duration::from_secs_f64),
+        tool_time: tool_seconds.map(Duration::from_secs_f64),
         tool_memory_mb: limits.megabytes("validation_memory")?,
         ..BuildRules::default()
     };
@@ -77,28 +70,16 @@ pub fn read(folder: &Path) -> Result<Package> {
     let usual = data.usual_settings()?;
     (package.tests, package.validator_tests) = data.tests(&usual, &mut package.notes)?;
     package.validators = data.input_validators(&usual);
-    package.comparison = Comparison {
-        convention: Convention::Kattis(data.output_arguments(&usual)?),
-        scoring: Scoring {
-            reads_files: is_scoring,
-            is_minimized: ["grading", "scoring"]
-                .iter()
-                .any(|key| table[key]["objective"] == "min"),
-            full: None,
-        },
-        ..Comparison::default()
-    };
-    if generators.is_file()
-        && !package
-            .tests
-            .iter()
-            .any(|test| test.place.starts_with("secret/"))
-    {
+    package.comparison.convention = Convention::Kattis(data.output_arguments(&usual)?);
+    let minimizes = |key| table[key]["objective"] == "min";
+    package.comparison.scoring.reads_files = is_scoring;
+    package.comparison.scoring.is_minimized = minimizes("grading") || minimizes("scoring");
+    let is_secret = |test: &TestFile| test.place.starts_with("secret/");
+    if generators.is_file() && !package.tests.iter().any(is_secret) {
         package.lacks_tests = true;
-        package.notes.push(format!(
-            "`bt generate` has yet to make the secret tests of {}",
-            generators.display()
-        ));
+        let shown = generators.display();
+        let note = format!("`bt generate` has yet to make the secret tests of {shown}");
+        package.notes.push(note);
     }
     if is_scoring {
         let note =
@@ -109,15 +90,12 @@ pub fn read(folder: &Path) -> Result<Package> {
     Ok(Package { rules, ..package })
 }
 
-fn is_legacy(settings: Settings) -> Result<bool> {
-    match yaml::text(&settings.table["problem_format_version"]) {
+fn is_legacy(Settings { table, path }: Settings) -> Result<bool> {
+    match yaml::text(&table["problem_format_version"]) {
         None => Ok(true),
-        Some(version) if LEGACY_VERSIONS.contains(&&*version) => Ok(true),
-        Some(version) if NEWER_VERSIONS.contains(&&*version) => Ok(false),
-        Some(version) => Err(unsupported(
-            settings.path,
-            &format!("its format is {version}"),
-        )),
+        Some(version) if is_listed(&version, LEGACY_VERSIONS) => Ok(true),
+        Some(version) if is_listed(&version, NEWER_VERSIONS) => Ok(false),
+        Some(version) => Err(unsupported(path, format!("its format is {version}"))),
     }
 }
 
@@ -130,7 +108,7 @@ fn is_scoring(settings: Settings, folder: &Path) -> Result<bool> {
             "passfail" | "default" | "custom" => {}
             "scoring" | "score" => is_scoring = true,
             "multipass" => return Err(unsupported(folder, "its type is multi-pass")),
-            _ => return Err(unsupported(folder, &format!("its type is {word}"))),
+            _ => return Err(unsupported(folder, format!("its type is {word}"))),
         }
     }
     Ok(is_scoring)
@@ -138,12 +116,11 @@ fn is_scoring(settings: Settings, folder: &Path) -> Result<bool> {
 
 fn judge_limits(settings: Settings, limits: Settings, is_legacy: bool) -> Result<JudgeLimits> {
     let multipliers = limits.section("time_multipliers", "ac_to_time_limit time_limit_to_tle")?;
-    let multiplier = multipliers
-        .limit("ac_to_time_limit")?
-        .or(limits.limit("time_multiplier")?);
-    let time = limits
-        .limit("time_limit")?
-        .or(time_limit_beside(settings.path)?);
+    let multiplier = multipliers.limit("ac_to_time_limit")?;
+    let multiplier = multiplier.or(limits.limit("time_multiplier")?);
+    let time = limits.limit("time_limit")?;
+    let time = time.or(time_limit_beside(settings.path)?);
+    let usual_memory = settings.path.exists().then_some(USUAL_MEMORY_MB);
     let languages = yaml::words(&settings.table["languages"]);
     Ok(JudgeLimits {
         time: time.map(Duration::from_secs_f64),
@@ -151,9 +128,7 @@ fn judge_limits(settings: Settings, limits: Settings, is_legacy: bool) -> Result
             multiplier: multiplier.unwrap_or(if is_legacy { 5.0 } else { 2.0 }),
             resolution: limits.limit("time_resolution")?.unwrap_or(1.0),
         }),
-        memory_mb: limits
-            .megabytes("memory")?
-            .or(settings.path.exists().then_some(USUAL_MEMORY_MB)),
+        memory_mb: limits.megabytes("memory")?.or(usual_memory),
         output_mb: limits.megabytes("output")?,
         code_kb: limits.limit("code")?,
         languages: Some(languages).filter(|codes| !codes.is_empty() && codes != &["all"]),
@@ -167,13 +142,10 @@ fn time_limit_beside(settings: &Path) -> Result<Option<f64>> {
         [".timelimit", "domjudge-problem.ini"].map(|name| settings.with_file_name(name));
     let mut written = None;
     if ini.exists() {
-        for line in read_text(&ini)?
-            .lines()
-            .filter(|line| !line.trim_start().starts_with([';', '#']))
-        {
-            let Some((key, value)) = line.split_once('=') else {
-                continue;
-            };
+        let text = read_text(&ini)?;
+        let is_comment = |line: &str| line.trim_start().starts_with([';', '#']);
+        let lines = text.lines().filter(|line| !is_comment(line));
+        for (key, value) in lines.filter_map(|line| line.split_once('=')) {
             let (key, value) = (key.trim(), value.split(';').next().unwrap_or(value));
             let value = value.trim().trim_matches(['\'', '"']);
             if key == "timelimit" {
@@ -202,41 +174,27 @@ fn constants(table: &Value) -> Constants {
         variants.extend(yaml::text(value).map(|plain| (Constants::PLAIN.into(), plain)));
         (name.clone(), variants)
     };
-    Constants(
-        table
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(constant)
-            .collect(),
-    )
+    Constants(yaml::members(table).map(constant).collect())
 }
 
 /// A program is a file or a folder.
 fn programs(folder: &Path) -> Vec<PathBuf> {
     let is_aside = |path: &PathBuf| {
         let name = name_of(path);
-        ["md", "txt", "h", "hpp", "yaml", "pyc"]
-            .iter()
-            .any(|extension| files::has_extension(path, extension))
+        has_any_extension(path, &["md", "txt", "h", "hpp", "yaml", "pyc"])
             || ["README", "__pycache__"].contains(&&*name)
             // An editor's copies, whose names the format rules out.
             || name.starts_with(['-', '#'])
             || name.ends_with('~')
     };
-    files::entries(folder)
-        .into_iter()
-        .filter(|path| !is_aside(path))
-        .collect()
+    let entries = files::entries(folder).into_iter();
+    entries.filter(|path| !is_aside(path)).collect()
 }
 
 /// Where a new test goes. A group that has groups of its own holds no tests.
 pub fn last_group(package: &Package) -> PathBuf {
     let secret = package.rules.root.join("data/secret");
-    let last = package.tests.iter().rev().find_map(|test| {
-        test.input
-            .parent()
-            .filter(|group| group.starts_with(&secret))
-    });
+    let groups = package.tests.iter().filter_map(|test| test.input.parent());
+    let last = groups.rev().find(|group| group.starts_with(&secret));
     last.map_or(secret.clone(), Path::to_owned)
 }

@@ -1,8 +1,10 @@
 //! A Kattis package's submissions, and what their folders and `submissions.yaml` demand of them.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::Source;
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::programs;
@@ -20,6 +22,13 @@ const PROGRAM_KEYS: [&str; 4] = ["language", "entrypoint", "authors", "model_sol
 /// Each is matched against every submission or test.
 const MOST_PATTERNS: usize = 1000;
 const LONGEST_PATTERN: usize = 200;
+
+impl Rule {
+    /// It demands nothing.
+    fn lax() -> Rule {
+        Rule::new(Verdicts::ANY, Verdicts::ANY)
+    }
+}
 
 /// A lower score is still an acceptance here.
 fn accepted() -> Verdicts {
@@ -52,7 +61,7 @@ fn of_folder(name: &str, is_legacy: bool) -> Expectation {
 struct Entry<'a> {
     pattern: &'a str,
     submissions: Glob,
-    table: &'a Value,
+    settings: Settings<'a>,
     /// Those of its rules that are about some tests only.
     group_rules: Vec<Rule>,
 }
@@ -67,38 +76,22 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
         let kind_name = name_of(&kind);
         for program in programs(&kind) {
             let place = format!("{kind_name}/{}", name_of(&program));
-            let own = Vec::from_iter(
-                entries
-                    .iter()
-                    .filter(|entry| entry.submissions.matches(&place)),
-            );
+            let is_own = |entry: &&Entry| entry.submissions.matches(&place);
+            let own = Vec::from_iter(entries.iter().filter(is_own));
             let mut expected = of_folder(&kind_name, is_legacy);
             for entry in &own {
-                let settings = Settings {
-                    table: entry.table,
-                    path: &path,
-                };
                 // A folder's own name changes its default, and any other pattern adds to that.
                 if entry.pattern == kind_name {
-                    expected.0[0] = rule(settings, expected.0[0].clone())?;
+                    expected.0[0] = rule(entry.settings, expected.0[0].clone())?;
                 } else {
-                    expected
-                        .0
-                        .push(rule(settings, Rule::new(Verdicts::ANY, Verdicts::ANY))?);
+                    expected.0.push(rule(entry.settings, Rule::lax())?);
                 }
                 expected.0.extend(entry.group_rules.iter().cloned());
             }
-            let setting = |key| {
-                own.iter()
-                    .rev()
-                    .find_map(|entry| yaml::text(&entry.table[key]))
-            };
-            let mut submission = submission(
-                program,
-                expected,
-                setting("entrypoint"),
-                setting("language"),
-            );
+            let tables = own.iter().rev().map(|entry| entry.settings.table);
+            let setting = |key| tables.clone().find_map(|table| yaml::text(&table[key]));
+            let (entrypoint, language) = (setting("entrypoint"), setting("language"));
+            let mut submission = submission(program, expected, entrypoint, language);
             submission.is_right =
                 kind_name == "accepted" && submission.expected.permitted() == accepted();
             package.submissions.push(submission);
@@ -106,19 +99,11 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
         }
     }
     let is_idle = |entry: &&Entry| !places.iter().any(|place| entry.submissions.matches(place));
-    package
-        .notes
-        .extend(entries.iter().filter(is_idle).map(|entry| {
-            format!(
-                "`{}` in submissions.yaml matches no submission",
-                entry.pattern
-            )
-        }));
-    if !package
-        .submissions
-        .iter()
-        .any(|submission| submission.is_right)
-    {
+    for Entry { pattern, .. } in entries.iter().filter(is_idle) {
+        let note = format!("`{pattern}` in submissions.yaml matches no submission");
+        package.notes.push(note);
+    }
+    if !package.submissions.iter().any(|own| own.is_right) {
         for submission in &mut package.submissions {
             submission.is_right = submission.expected.permitted() == accepted();
         }
@@ -126,7 +111,7 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
     Ok(())
 }
 
-fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<Vec<Entry<'a>>> {
+fn entries<'a>(table: &'a Value, path: &'a Path, package: &mut Package) -> Result<Vec<Entry<'a>>> {
     let mut patterns = 0;
     let mut glob = |pattern: &str| {
         patterns += 1;
@@ -136,10 +121,8 @@ fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<V
             );
             return Err(Error::reading(path, why));
         } else if pattern.contains("**") || pattern.contains('[') {
-            return Err(unsupported(
-                path,
-                &format!("it has the pattern `{pattern}`"),
-            ));
+            let why = format!("it has the pattern `{pattern}`");
+            return Err(unsupported(path, why));
         }
         // No name in a package has a space.
         Glob::new(pattern.replace(' ', "").trim_end_matches('/'))
@@ -173,59 +156,51 @@ fn entries<'a>(table: &'a Value, path: &Path, package: &mut Package) -> Result<V
                     "`{key}` in submissions.yaml matches no test, so its rule is not checked"
                 ));
             }
-            let usual = Rule {
-                tests: Some(tests),
-                ..Rule::new(Verdicts::ANY, Verdicts::ANY)
-            };
+            let mut usual = Rule::lax();
+            usual.tests = Some(tests);
             group_rules.push(rule(Settings::of(of_group, path, RULE_KEYS)?, usual)?);
         }
         entries.push(Entry {
             pattern,
             submissions: glob(pattern)?,
-            table,
+            settings: Settings { table, path },
             group_rules,
         });
     }
     Ok(entries)
 }
 
-fn members<'a>(
-    table: &'a Value,
-    path: &Path,
-) -> Result<impl Iterator<Item = (&'a String, &'a Value)> + use<'a>> {
+fn members<'a>(table: &'a Value, path: &Path) -> Result<Vec<(&'a String, &'a Value)>> {
     if !table.is_object() {
         Settings::of(table, path, "")?;
     }
-    Ok(table.as_object().into_iter().flatten())
+    Ok(yaml::members(table).collect())
 }
 
 /// The usual rule, but for the keys that are given.
 fn rule(settings: Settings, usual: Rule) -> Result<Rule> {
-    let verdicts = |key: &str, usual: Verdicts| {
-        let named = |name: String| match &*name.to_uppercase() {
-            "AC" => Ok(accepted()),
-            "WA" => Ok(Verdicts::WA),
-            "TLE" => Ok(Verdicts::TLE),
-            "RTE" => Ok(Verdicts::RE),
-            _ => Err(unsupported(
-                settings.path,
-                &format!("it has the verdict `{name}`"),
-            )),
-        };
-        match &settings.table[key] {
-            Value::Null => Ok(usual),
-            names => yaml::words(names)
-                .into_iter()
-                .try_fold(Verdicts::NONE, |all, name| named(name).map(|one| all | one)),
-        }
+    let Settings { table, path } = settings;
+    let named = |name: &String| match &*name.to_uppercase() {
+        "AC" => Ok(accepted()),
+        "WA" => Ok(Verdicts::WA),
+        "TLE" => Ok(Verdicts::TLE),
+        "RTE" => Ok(Verdicts::RE),
+        _ => Err(unsupported(path, format!("it has the verdict `{name}`"))),
+    };
+    let verdicts = |key: &str, usual: Verdicts| match &table[key] {
+        Value::Null => Ok(usual),
+        names => yaml::words(names)
+            .iter()
+            .map(named)
+            .fold_ok(Verdicts::NONE, |all, one| all | one),
     };
     let mut rule = Rule {
         permitted: verdicts("permitted", usual.permitted)?,
         required: verdicts("required", usual.required)?,
-        message: yaml::text(&settings.table["message"]).filter(|message| !message.is_empty()),
+        message: yaml::text(&table["message"]).filter(|message| !message.is_empty()),
         ..usual
     };
-    match yaml::text(&settings.table["use_for_time_limit"]).as_deref() {
+    match yaml::text(&table["use_for_time_limit"]).as_deref() {
         None => {}
         Some("lower") => {
             rule.permitted = rule.permitted & (accepted() | Verdicts::WA | Verdicts::RE)
@@ -246,12 +221,9 @@ fn submission(
     // It names a file, or a class as in `Main` and `MainKt`.
     let main_file = entrypoint.as_ref().and_then(|name| {
         let class = name.strip_suffix("Kt").unwrap_or(name);
-        files::entries(&program).into_iter().find(|file| {
-            name_of(file) == *name
-                || file
-                    .file_stem()
-                    .is_some_and(|stem| stem.eq_ignore_ascii_case(class))
-        })
+        let is_class = |stem: &OsStr| stem.eq_ignore_ascii_case(class);
+        let mut files = files::entries(&program).into_iter();
+        files.find(|file| name_of(file) == *name || file.file_stem().is_some_and(is_class))
     });
     let missing = entrypoint.filter(|_| main_file.is_none());
     let mut submission = Submission::new(main_file.unwrap_or(program), expected);
@@ -260,9 +232,8 @@ fn submission(
             .is_ok_and(|source| kattis_code(source.language()).is_some_and(|own| own != code))
     };
     let why = missing.map(|name| format!("no file at its top holds its entry point, {name}"));
-    let why = why.or(language
-        .filter(is_foreign)
-        .map(|code| format!("its language is {code}")));
+    let foreign = language.filter(is_foreign);
+    let why = why.or(foreign.map(|code| format!("its language is {code}")));
     submission.unrunnable = submission.unrunnable.take().or(why);
     submission
 }

@@ -29,10 +29,9 @@ pub fn of_input(folder: &Path, arguments: &Value) -> Vec<Validator> {
     let validator = |program: &PathBuf| {
         let own = match (arguments, arguments["name"].as_str()) {
             (_, Some(only)) if is_named(program, only) => Some(&arguments["flags"]),
-            (Value::Object(by_name), _) => {
-                let mut entries = by_name.iter();
-                entries.find_map(|(name, own)| is_named(program, name).then_some(own))
-            }
+            (Value::Object(by_name), _) => by_name
+                .iter()
+                .find_map(|(name, own)| is_named(program, name).then_some(own)),
             (for_all, _) => Some(for_all),
         };
         Validator {
@@ -58,10 +57,9 @@ pub fn of_output(folder: &Path, validation: &[String]) -> Result<Vec<PathBuf>> {
         _ => validators.push(single),
     }
     if validators.is_empty() && says("custom") {
-        return Err(Error::Usage(format!(
-            "{} asks for custom validation, and has no output validator",
-            folder.display()
-        )));
+        let folder = folder.display();
+        let why = format!("{folder} asks for custom validation, and has no output validator");
+        return Err(Error::Usage(why));
     }
     Ok(validators)
 }

@@ -1,6 +1,8 @@
 //! The test suites that cargo-compete saves as `testcases/NAME.yml`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use globset::GlobBuilder;
 use serde_json::Value;
@@ -30,20 +32,10 @@ pub fn is_one(path: &Path) -> bool {
 
 pub fn read(path: &Path) -> Result<Package> {
     let table = yaml::read(path, &Constants::default())?;
-    match table["type"].as_str() {
-        Some(kind) if kind.eq_ignore_ascii_case("Batch") => {}
-        Some(kind) => {
-            return Err(unsupported(
-                path,
-                &format!("its type is {}", kind.to_lowercase()),
-            ));
-        }
-        None => {
-            return Err(Error::reading(
-                path,
-                "it is no test suite: it has no `type`",
-            ));
-        }
+    let kind = table["type"].as_str().map(str::to_lowercase);
+    let kind = kind.ok_or_else(|| Error::reading(path, "it is no test suite: it has no `type`"))?;
+    if kind != "batch" {
+        return Err(unsupported(path, format!("its type is {kind}")));
     }
     let suite = Settings::of(&table, path, "type timelimit match cases extend")?;
     let mut package = Package {
@@ -51,21 +43,15 @@ pub fn read(path: &Path) -> Result<Package> {
         ..Package::default()
     };
     package.limits.time = suite.parsed("timelimit", "a time such as `2s`", |text| {
-        humantime::parse_duration(text)
-            .ok()
-            .and_then(|time| yaml::positive(&time.as_secs_f64().to_string()))
-            .map(std::time::Duration::from_secs_f64)
+        let time = humantime::parse_duration(text).ok()?;
+        yaml::in_range(time.as_secs_f64()).map(Duration::from_secs_f64)
     })?;
     for (number, case) in (1..).zip(entries(suite, "cases")?) {
         Settings::of(case, path, "name in out timelimit match")?;
         let input = yaml::text(&case["in"])
             .ok_or_else(|| Error::reading(path, format!("case {number} has no `in`")))?;
-        package.tests.push(listed_test(
-            path,
-            number,
-            &input,
-            yaml::text(&case["out"]).as_deref(),
-        ));
+        let test = listed_test(path, number, &input, yaml::text(&case["out"]).as_deref());
+        package.tests.push(test);
     }
     for more in entries(suite, "extend")? {
         package.tests.extend(text_files(more, path)?);
@@ -82,18 +68,14 @@ fn entries<'a>(suite: Settings<'a>, key: &str) -> Result<&'a [Value]> {
         Value::Array(entries) => entries,
         _ => return Err(Error::reading(suite.path, format!("{key} must be a list"))),
     };
-    let differs = |key: &&str| {
-        entries
-            .iter()
-            .any(|entry| !entry[key].is_null() && entry[key] != suite.table[key])
-    };
-    match ["timelimit", "match"].into_iter().find(differs) {
-        Some(key) => Err(unsupported(
-            suite.path,
-            &format!("some cases have a `{key}` of their own"),
-        )),
-        None => Ok(entries),
+    for key in ["timelimit", "match"] {
+        let differs = |entry: &Value| !entry[key].is_null() && entry[key] != suite.table[key];
+        if entries.iter().any(differs) {
+            let why = format!("some cases have a `{key}` of their own");
+            return Err(unsupported(suite.path, why));
+        }
     }
+    Ok(entries)
 }
 
 fn comparison(suite: Settings) -> Result<Comparison> {
@@ -121,7 +103,7 @@ fn comparison(suite: Settings) -> Result<Comparison> {
             comparison.needs_checker =
                 Some("is judged by a shell script, which is not supported".into());
         }
-        _ => return Err(unsupported(suite.path, &format!("its `match` is {how}"))),
+        _ => return Err(unsupported(suite.path, format!("its `match` is {how}"))),
     }
     Ok(comparison)
 }
@@ -129,10 +111,8 @@ fn comparison(suite: Settings) -> Result<Comparison> {
 /// The files that an `extend` entry names. An input and its answer have the same stem.
 fn text_files(entry: &Value, suite: &Path) -> Result<Vec<TestFile>> {
     if entry["type"] != "Text" {
-        return Err(unsupported(
-            suite,
-            &format!("it is extended with {}", entry["type"]),
-        ));
+        let why = format!("it is extended with {}", entry["type"]);
+        return Err(unsupported(suite, why));
     }
     Settings::of(entry, suite, "type path in out timelimit match")?;
     let text = |key| {
@@ -140,40 +120,27 @@ fn text_files(entry: &Value, suite: &Path) -> Result<Vec<TestFile>> {
             .ok_or_else(|| Error::reading(suite, format!("`extend` needs `{key}`")))
     };
     let folder = suite.with_file_name(text("path")?);
-    let all = if folder.is_dir() {
-        files::files_under(&folder)?
-    } else {
-        Vec::new()
+    let all = match folder.is_dir() {
+        true => files::files_under(&folder)?,
+        false => Vec::new(),
     };
     let matching = |key| -> Result<Vec<&PathBuf>> {
         // As in `.gitignore`, a pattern with no slash matches at any depth.
         let pattern = text(key)?;
         let anchor = if pattern.contains('/') { "" } else { "**/" };
-        let glob = GlobBuilder::new(&format!("{anchor}{}", pattern.trim_start_matches('/')))
-            .literal_separator(true)
-            .build();
-        let glob = glob
-            .map_err(|error| Error::reading(suite, error))?
-            .compile_matcher();
-        Ok(all
-            .iter()
-            .filter(|file| {
-                file.strip_prefix(&folder)
-                    .is_ok_and(|name| glob.is_match(name))
-            })
-            .collect())
+        let pattern = format!("{anchor}{}", pattern.trim_start_matches('/'));
+        let glob = GlobBuilder::new(&pattern).literal_separator(true).build();
+        let glob = glob.map_err(|error| Error::reading(suite, error))?;
+        let glob = glob.compile_matcher();
+        let matches =
+            |file: &&PathBuf| file.strip_prefix(&folder).is_ok_and(|it| glob.is_match(it));
+        Ok(all.iter().filter(matches).collect())
     };
-    let answers = std::collections::HashMap::<_, _>::from_iter(
-        matching("out")?
-            .into_iter()
-            .map(|file| (file.file_stem(), file)),
-    );
-    let test = |input: &PathBuf| TestFile {
-        answer: answers
-            .get(&input.file_stem())
-            .map(|answer| answer.to_path_buf()),
-        input: input.clone(),
-        ..TestFile::default()
+    let answers = matching("out")?.into_iter();
+    let answers: HashMap<_, _> = answers.map(|file| (file.file_stem(), file)).collect();
+    let test = |input: &PathBuf| {
+        let answer = answers.get(&input.file_stem()).copied();
+        TestFile::new(input.clone(), answer.cloned())
     };
     Ok(matching("in")?.into_iter().map(test).collect())
 }

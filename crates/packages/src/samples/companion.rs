@@ -7,7 +7,7 @@ use banrye_oracle::NamedFiles;
 use serde_json::Value;
 
 use super::listed_test;
-use crate::limits::{JudgeLimits, is_on_baekjoon};
+use crate::limits::is_on_baekjoon;
 use crate::{Package, unsupported, yaml};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::files::{InputFile, name_of};
@@ -29,6 +29,10 @@ fn parsed(path: &Path) -> Result<Value> {
         .map_err(|error| Error::reading(path, error))
 }
 
+fn filled(value: &Value) -> Option<&str> {
+    value.as_str().filter(|text| !text.trim().is_empty())
+}
+
 pub fn read(path: &Path) -> Result<Package> {
     let task = parsed(path)?;
     if task["interactive"] == true {
@@ -36,24 +40,19 @@ pub fn read(path: &Path) -> Result<Package> {
     }
     let test = |(number, test): (usize, &Value)| {
         // cph saves an answer that was never filled in as an empty one.
-        let answer = test["output"]
-            .as_str()
-            .filter(|answer| !answer.trim().is_empty());
+        let answer = filled(&test["output"]);
         Some(listed_test(path, number, test["input"].as_str()?, answer))
     };
-    let tests = task["tests"]
-        .as_array()
-        .and_then(|tests| (1..).zip(tests).map(test).collect::<Option<Vec<_>>>());
+    let listed = task["tests"].as_array().into_iter().flatten();
+    let tests: Option<Vec<_>> = (1..).zip(listed).map(test).collect();
+    let unlisted = || Error::reading(path, "it has no list of `tests`, each with an `input`");
+    let mut tests = tests.filter(|all| !all.is_empty()).ok_or_else(unlisted)?;
+    // It adds a blank test for the user to fill in, too.
+    tests.retain(|test| !matches!(&test.contents, Some((input, None)) if input.trim().is_empty()));
     let mut package = Package {
-        tests: tests.filter(|tests| !tests.is_empty()).ok_or_else(|| {
-            Error::reading(path, "it has no list of `tests`, each with an `input`")
-        })?,
+        tests,
         ..Package::default()
     };
-    // It adds a blank test for the user to fill in, too.
-    package
-        .tests
-        .retain(|test| !matches!(&test.contents, Some((input, None)) if input.trim().is_empty()));
     let limit = |name: &str| match &task[name] {
         // No judge has set the limits of a problem that cph calls local.
         value if value.is_null() || task["local"] == true => Ok(None),
@@ -64,28 +63,20 @@ pub fn read(path: &Path) -> Result<Package> {
                 Error::reading(path, format!("{name} is {value}, and must be a number"))
             }),
     };
-    package.limits = JudgeLimits {
-        time: limit("timeLimit")?
-            .map(|milliseconds| Duration::from_secs_f64(milliseconds / 1000.0)),
-        memory_mb: limit("memoryLimit")?.map(|megabytes| megabytes.ceil() as u64),
-        has_baekjoons_allowances: is_on_baekjoon(&task["url"]),
-        ..JudgeLimits::default()
-    };
+    package.limits.time = limit("timeLimit")?.map(|ms| Duration::from_secs_f64(ms / 1000.0));
+    package.limits.memory_mb = limit("memoryLimit")?.map(|megabytes| megabytes.ceil() as u64);
+    package.limits.has_baekjoons_allowances = is_on_baekjoon(&task["url"]);
     // Some judges that name files take the standard streams as well, and the task does not say which.
-    let [input, output] = ["input", "output"].map(|stream| {
-        task[stream]["fileName"]
-            .as_str()
-            .filter(|_| task[stream]["type"] == "file")
-    });
+    let streams = [&task["input"], &task["output"]];
+    let [input, output] =
+        streams.map(|own| own["fileName"].as_str().filter(|_| own["type"] == "file"));
     package.rules.files = NamedFiles::new(input, output).leniently();
     if let Some(output) = output {
         package.notes.push(format!(
             "the judge may take the output only from {output}; here a program may print it instead"
         ));
     }
-    let checker = task["customCheckerPath"]
-        .as_str()
-        .filter(|path| !path.trim().is_empty());
+    let checker = filled(&task["customCheckerPath"]);
     package.comparison.needs_checker =
         checker.map(|checker| format!("is judged by {checker}, which only runs if you name it"));
     Ok(package)

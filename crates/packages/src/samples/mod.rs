@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use banrye_oracle::Source;
+use itertools::Itertools;
 
 use crate::{Package, TestFile};
 use banrye_engine::error::{Error, Result};
@@ -24,10 +25,8 @@ const PAIRED_WORDS: [(&str, &str); 4] = [
 ];
 
 fn extension(path: &Path) -> String {
-    path.extension()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase()
+    let extension = path.extension().unwrap_or_default();
+    extension.to_string_lossy().to_lowercase()
 }
 
 /// A kind of file that holds a whole problem: its tests, and how they are judged.
@@ -54,9 +53,8 @@ const TASK_FORMATS: [TaskFormat; 2] = [
 ];
 
 fn task_format(path: &Path) -> Option<&'static TaskFormat> {
-    TASK_FORMATS
-        .iter()
-        .find(|format| format.extensions.contains(&&*extension(path)))
+    let is_its = |format: &&TaskFormat| format.extensions.contains(&&*extension(path));
+    TASK_FORMATS.iter().find(is_its)
 }
 
 /// Whether a file that is named as the problem is a sample. A text that holds a program is a generator.
@@ -72,18 +70,14 @@ fn place_of(word: &str, name: &str) -> Option<usize> {
     let is_whole = |&at: &usize| {
         !name[..at].ends_with(is_letter) && !name[at + word.len()..].starts_with(is_letter)
     };
-    name.to_ascii_lowercase()
-        .rmatch_indices(word)
-        .map(|(at, _)| at)
-        .find(is_whole)
+    let lower = name.to_ascii_lowercase();
+    lower.rmatch_indices(word).map(|(at, _)| at).find(is_whole)
 }
 
 /// By their names in lower case. Of those that differ only in case, the first is kept.
 fn by_name(paths: &[PathBuf]) -> HashMap<String, &PathBuf> {
-    let paths = paths.iter().rev();
-    paths
-        .map(|path| (name_of(path).to_ascii_lowercase(), path))
-        .collect()
+    let name = |path: &PathBuf| name_of(path).to_ascii_lowercase();
+    paths.iter().rev().map(|path| (name(path), path)).collect()
 }
 
 fn with_answer(input: PathBuf, neighbours: &HashMap<String, &PathBuf>) -> TestFile {
@@ -93,11 +87,7 @@ fn with_answer(input: PathBuf, neighbours: &HashMap<String, &PathBuf>) -> TestFi
         let wanted = format!("{}{other}{}", &name[..at], &name[at + own.len()..]);
         neighbours.get(&wanted.to_ascii_lowercase()).copied()
     });
-    TestFile {
-        answer: answer.cloned(),
-        input,
-        ..TestFile::default()
-    }
+    TestFile::new(input, answer.cloned())
 }
 
 /// A test that a task file holds.
@@ -109,21 +99,16 @@ fn listed_test(task: &Path, number: usize, input: &str, answer: Option<&str>) ->
     };
     TestFile {
         contents: Some((visible(input), answer.map(visible))),
-        input: name.into(),
-        ..TestFile::default()
+        ..TestFile::new(name.into(), None)
     }
 }
 
 fn add_task(package: &mut Package, path: &Path, format: &TaskFormat) -> Result<()> {
     let task = (format.read)(path)?;
     package.tests.extend(task.tests);
-    let limits = task.limits.described();
+    let limits = task.limits.described().join(", ");
     if !limits.is_empty() {
-        let note = format!(
-            "the limits are those of {}: {}",
-            path.display(),
-            limits.join(", ")
-        );
+        let note = format!("the limits are those of {}: {limits}", path.display());
         package.notes.push(note);
     }
     package.notes.extend(task.notes);
@@ -141,9 +126,7 @@ pub fn of_file(path: &Path) -> Result<Package> {
         Some(format) => add_task(&mut package, path, format)?,
         None => {
             let neighbours = files::entries(&Path::new(".").join(path).with_file_name(""));
-            package
-                .tests
-                .push(with_answer(path.to_owned(), &by_name(&neighbours)));
+            package.tests = vec![with_answer(path.to_owned(), &by_name(&neighbours))];
         }
     }
     Ok(package)
@@ -152,39 +135,26 @@ pub fn of_file(path: &Path) -> Result<Package> {
 /// Hidden ones too, as cph's are.
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths = Vec::from_iter(
-        entries
-            .map(|entry| entry.path())
-            .filter(|path| path.is_file()),
-    );
-    paths.sort();
-    paths
+    let paths = entries.map(|entry| entry.path());
+    paths.filter(|path| path.is_file()).sorted().collect()
 }
 
 fn loose_tests(paths: &[PathBuf]) -> Vec<TestFile> {
     let is_input = |path: &&PathBuf| {
-        let is_text = ["", "in", "txt"].contains(&&*extension(path))
-            || extension(path).parse::<u32>().is_ok();
-        is_text
-            && !name_of(path).starts_with('.')
-            && PAIRED_WORDS
-                .iter()
-                .any(|(word, _)| place_of(word, &name_of(path)).is_some())
+        let (name, extension) = (name_of(path), extension(path));
+        let is_text = ["", "in", "txt"].contains(&&*extension) || extension.parse::<u32>().is_ok();
+        let has_word = |(word, _): &(&str, _)| place_of(word, &name).is_some();
+        is_text && !name.starts_with('.') && PAIRED_WORDS.iter().any(has_word)
     };
     let neighbours = by_name(paths);
-    let inputs = paths.iter().filter(is_input);
-    inputs
-        .map(|input| with_answer(input.clone(), &neighbours))
-        .collect()
+    let test = |input: &PathBuf| with_answer(input.clone(), &neighbours);
+    paths.iter().filter(is_input).map(test).collect()
 }
 
 /// People try inputs out in such a file, and its `output.txt` is what their program last wrote.
 fn is_scratch(test: &TestFile) -> bool {
-    let stem = test
-        .input
-        .file_stem()
-        .unwrap_or_default()
-        .to_ascii_lowercase();
+    let stem = test.input.file_stem().unwrap_or_default();
+    let stem = stem.to_ascii_lowercase();
     let is_numbered = name_of(&test.input).contains(|letter: char| letter.is_ascii_digit());
     !is_numbered && (test.answer.is_none() || PAIRED_WORDS.iter().any(|(word, _)| stem == *word))
 }
@@ -196,28 +166,17 @@ pub fn add_folder(package: &mut Package, tested: Option<&Path>) -> Result<()> {
         package.comparison.convention = Convention::default();
     }
     let root = package.rules.root.clone();
-    let (at_top, below) = (
-        files_in(&root),
-        SAMPLE_FOLDERS.map(|name| files_in(&root.join(name))),
-    );
+    let at_top = files_in(&root);
+    let below = SAMPLE_FOLDERS.map(|name| files_in(&root.join(name)));
     let is_new = |test: &TestFile| package.tests.iter().all(|known| known.input != test.input);
-    let (scratch, samples): (Vec<_>, Vec<_>) = loose_tests(&at_top)
-        .into_iter()
-        .filter(is_new)
-        .partition(is_scratch);
-    package.tests.extend(samples);
-    package
-        .tests
-        .extend(below.iter().flat_map(|paths| loose_tests(paths)));
+    let new = loose_tests(&at_top).into_iter().filter(is_new);
+    let (scratch, samples): (Vec<_>, Vec<_>) = new.partition(is_scratch);
+    let lower = below.iter().flat_map(|paths| loose_tests(paths));
+    package.tests.extend(samples.into_iter().chain(lower));
 
-    let tasks = at_top
-        .iter()
-        .chain(below.iter().flatten())
-        .filter_map(|path| {
-            task_format(path)
-                .filter(|format| (format.is_one)(path))
-                .map(|format| (path, format))
-        });
+    let tasks = (at_top.iter().chain(below.iter().flatten()))
+        .filter_map(|path| Some((path, task_format(path)?)))
+        .filter(|(path, format)| (format.is_one)(path));
     let is_own = |(path, format): &(&PathBuf, &TaskFormat)| {
         tested.is_some_and(|tested| (format.belongs_to)(path, tested))
     };
@@ -228,12 +187,9 @@ pub fn add_folder(package: &mut Package, tested: Option<&Path>) -> Result<()> {
         _ if !own.is_empty() => &own,
         [(only, _)] if is_free(only) => &others,
         [(first, _), ..] if package.tests.is_empty() && package.lacks_a_model() => {
-            return Err(Error::Usage(format!(
-                "{} holds {} problems; name one, such as {}",
-                root.display(),
-                others.len(),
-                first.display()
-            )));
+            let (root, count, first) = (root.display(), others.len(), first.display());
+            let why = format!("{root} holds {count} problems; name one, such as {first}");
+            return Err(Error::Usage(why));
         }
         _ => &own,
     };
@@ -244,11 +200,9 @@ pub fn add_folder(package: &mut Package, tested: Option<&Path>) -> Result<()> {
     if package.tests.is_empty() && package.lacks_a_model() {
         package.tests = scratch;
     } else if !scratch.is_empty() {
-        let names = Vec::from_iter(scratch.iter().map(|test| test.input.display().to_string()));
-        package.notes.push(format!(
-            "left out as scratch, and no sample: {}",
-            names.join(", ")
-        ));
+        let names = scratch.iter().map(|test| test.input.display()).join(", ");
+        let note = format!("left out as scratch, and no sample: {names}");
+        package.notes.push(note);
     }
     Ok(())
 }
