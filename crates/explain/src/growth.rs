@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::{Producer, passes, size_of};
+use itertools::{Itertools, chain};
 use serde::Serialize;
 
 use banrye_engine::error::Result;
@@ -31,10 +32,8 @@ impl Growth {
         input: &str,
     ) -> Result<Option<Growth>> {
         let hottest = |feedback: &banrye_oracle::Feedback| {
-            tracer
-                .line_counts(feedback)
-                .into_iter()
-                .max_by_key(|&(_, count)| count)
+            let counts = tracer.line_counts(feedback).into_iter();
+            counts.max_by_key(|&(_, count)| count)
         };
         let mut hot = tracer.run(input)?.feedback.as_ref().and_then(hottest);
         let (started, mut text, mut work) = (Instant::now(), input.to_owned(), Vec::new());
@@ -47,10 +46,7 @@ impl Growth {
                 && let Some(feedback) = tracer.run(&text)?.feedback
             {
                 // The whole input may have been cut off while it was still being read.
-                hot = hottest(&feedback)
-                    .into_iter()
-                    .chain(hot)
-                    .max_by_key(|&(_, count)| count);
+                hot = chain(hottest(&feedback), hot).max_by_key(|&(_, count)| count);
                 work.extend((!feedback.is_cut_off).then(|| (size_of(&text), feedback.work())));
             }
         }
@@ -71,20 +67,13 @@ impl Growth {
     }
 
     pub fn sentence(&self) -> String {
-        let points = self.work.iter().map(|&(size, work)| {
+        let mut points = self.work.iter().map(|&(size, work)| {
             format!("{} on {}", counted(work, "step"), counted(size, "value"))
         });
-        let growth = self.exponent.map(|power| {
-            format!(
-                "; the work grows like size^{power:.1}: {}",
-                Vec::from_iter(points).join(", ")
-            )
-        });
-        format!(
-            "line {} runs most often{}",
-            self.hot_line,
-            growth.unwrap_or_default()
-        )
+        let points = points.join(", ");
+        let growth = |power| format!("; the work grows like size^{power:.1}: {points}");
+        let growth = self.exponent.map(growth).unwrap_or_default();
+        format!("line {} runs most often{growth}", self.hot_line)
     }
 }
 

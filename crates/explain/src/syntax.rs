@@ -61,9 +61,8 @@ impl Syntax {
 
     /// The smallest node that holds these bytes.
     pub fn node_at(&self, bytes: std::ops::Range<usize>) -> Option<Node<'_>> {
-        self.tree
-            .root_node()
-            .descendant_for_byte_range(bytes.start, bytes.end)
+        let root = self.tree.root_node();
+        root.descendant_for_byte_range(bytes.start, bytes.end)
     }
 
     pub fn text_of(&self, node: Node) -> &str {
@@ -101,11 +100,9 @@ impl Syntax {
             let text = self.text_of(node);
             match node.kind() {
                 "string_content" | "character" if text.len() <= LONGEST_WORD => {
-                    dictionary.words.extend(
-                        std::iter::once(text)
-                            .chain(text.split_whitespace())
-                            .map(|word| word.as_bytes().into()),
-                    );
+                    let words = std::iter::once(text).chain(text.split_whitespace());
+                    let words = words.map(|word| word.as_bytes().into());
+                    dictionary.words.extend(words);
                 }
                 // The grammar leaves a macro's body as text.
                 "preproc_arg"
@@ -160,11 +157,8 @@ pub fn number(literal: &str) -> Option<i128> {
     match digits.strip_prefix("0x") {
         Some(hexadecimal) => i128::from_str_radix(hexadecimal, 16).ok(),
         None => digits.parse().ok().or_else(|| {
-            digits
-                .parse::<f64>()
-                .ok()
-                .filter(|real| real.fract() == 0.0)
-                .map(|real| real as i128)
+            let real: f64 = digits.parse().ok()?;
+            (real.fract() == 0.0).then_some(real as i128)
         }),
     }
 }

@@ -31,27 +31,23 @@ pub struct Examples {
     /// The counterexample comes first.
     pub failing: Vec<Example>,
     pub passing: Vec<Example>,
-    /// Whether the counterexample is no hang, and could not be traced to its end.
-    pub is_too_slow: bool,
 }
 
 /// A quicker and laxer test than the judge's, which a repair still has to face.
 pub fn seems_right(problem: Problem, example: &Example, run: &Run) -> Result<bool> {
-    Ok(run.ending == Ending::Exited(0)
-        && (same_tokens(&example.expected, run.output())
-            || problem
-                .judge
-                .rule(&example.input, &example.expected, run)?
-                .symptom
-                .verdict
-                == Verdict::Ac))
+    if run.ending != Ending::Exited(0) {
+        return Ok(false);
+    } else if same_tokens(&example.expected, run.output()) {
+        return Ok(true);
+    }
+    let ruling = problem.judge.rule(&example.input, &example.expected, run)?;
+    Ok(ruling.symptom.verdict == Verdict::Ac)
 }
 
 struct Collector<'a> {
     problem: Problem<'a>,
     tracer: &'a Tracer,
     file: &'a str,
-
     most_size: usize,
     seen: HashSet<String>,
     hangs: usize,
@@ -71,7 +67,6 @@ impl Examples {
             problem,
             tracer,
             file,
-
             most_size: (2 * size_of(input)).max(120),
             seen: HashSet::new(),
             hangs: 0,
@@ -80,40 +75,29 @@ impl Examples {
         };
         collector.add(Some(input.to_owned()))?;
         if collector.hangs > 0 && !collector.seeks_a_hang {
-            return Ok(Examples {
-                is_too_slow: true,
-                ..Examples::default()
-            });
+            let why = "the program takes over a second on the counterexample when it is traced";
+            return Err(Error::Usage(why.into()));
         }
-        let producer = problem
-            .model
-            .producer()
-            .filter(|_| problem.trusted.is_some());
+        let (model, has_trusted) = (problem.model, problem.trusted.is_some());
+        let producer = model.producer().filter(|_| has_trusted);
         let mut smaller = producer.map(|producer| Shrinker::new(producer, input.to_owned()));
-        let (mut earlier, mut draw) = (
-            patient.history.iter(),
-            Draw::seeded("examples", patient.seed, 0),
-        );
-        let mut blind = Stage::Small
-            .indices(problem.model)
-            .filter(|_| problem.trusted.is_some() && problem.model.basis().generates());
+        let mut earlier = patient.history.iter();
+        let mut draw = Draw::seeded("examples", patient.seed, 0);
+        let generates = has_trusted && model.basis().generates();
+        let mut blind = Stage::Small.indices(model).filter(|_| generates);
+        let generated = |index| schedule::case(model, patient.seed, index).ok();
 
         for round in 0..MOST_ROUNDS {
             if round >= LEAST_ROUNDS && Instant::now() > until || collector.hangs > MOST_HANGS {
                 break;
             }
             collector.add(earlier.next().cloned())?;
-            collector.add(
-                blind
-                    .nth(2)
-                    .and_then(|index| schedule::case(problem.model, patient.seed, index).ok()),
-            )?;
-            collector.add(
-                smaller
-                    .as_mut()
-                    .filter(|_| round < 30)
-                    .and_then(|smaller| smaller.next_candidate_while(&|| Instant::now() < until)),
-            )?;
+            collector.add(blind.nth(2).and_then(generated))?;
+            if round < 30
+                && let Some(smaller) = &mut smaller
+            {
+                collector.add(smaller.next_candidate_while(&|| Instant::now() < until))?;
+            }
             let failing = &collector.examples.failing;
             let text = failing
                 .get(draw.int(0, failing.len().saturating_sub(1)))
@@ -139,21 +123,14 @@ impl Examples {
 
     /// Words of the failing inputs and of their answers, which a misspelt literal may have meant.
     pub fn words(&self) -> Vec<String> {
-        let texts = self.failing.iter().take(4).flat_map(|example| {
-            [
-                String::from_utf8_lossy(&example.expected),
-                example.input.as_str().into(),
-            ]
-        });
-        let words = texts.flat_map(|text| {
-            Vec::from_iter(
-                text.split_whitespace()
-                    .take(3)
-                    .filter(|word| word.len() < 40)
-                    .map(String::from),
-            )
-        });
-        Vec::from_iter(BTreeSet::from_iter(words))
+        let mut words = BTreeSet::new();
+        for example in self.failing.iter().take(4) {
+            for text in [&*String::from_utf8_lossy(&example.expected), &example.input] {
+                let first = text.split_whitespace().take(3);
+                words.extend(first.filter(|word| word.len() < 40).map(String::from));
+            }
+        }
+        Vec::from_iter(words)
     }
 }
 
@@ -189,13 +166,13 @@ impl Collector<'_> {
         let mut lines: BTreeSet<u32> = self.tracer.line_counts(&feedback).into_keys().collect();
         // A crash leaves the rest of its block out, if that was entered but once.
         if let Some(crash) = super::crash_line(&run.stderr, self.file) {
-            for &(block, _) in feedback.counts.iter().filter(|&&(block, count)| {
-                count == 1 && self.tracer.lines_of(block).any(|line| line == crash)
-            }) {
-                self.tracer
-                    .lines_of(block)
-                    .filter(|&line| line > crash)
-                    .for_each(|line| _ = lines.remove(&line));
+            for &(block, count) in &feedback.counts {
+                let own = || self.tracer.lines_of(block);
+                if count == 1 && own().any(|line| line == crash) {
+                    for line in own().filter(|&line| line > crash) {
+                        lines.remove(&line);
+                    }
+                }
             }
         }
         let example = Example {

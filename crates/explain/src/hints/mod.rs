@@ -4,10 +4,12 @@
 mod edits;
 mod examples;
 mod mutants;
+mod nodes;
 mod repair;
 mod suspects;
 mod tables;
 mod trial;
+mod vocabulary;
 
 use std::time::{Duration, Instant};
 
@@ -69,13 +71,8 @@ impl Hints {
         tracer: Option<&Tracer>,
         time: Duration,
     ) -> Hints {
-        let (mut ranking, mut hints) = (
-            Ranking::default(),
-            Hints {
-                text: source.text().into_owned(),
-                ..Hints::default()
-            },
-        );
+        let mut ranking = Ranking::default();
+        let text = source.text().into_owned();
         let crash = if patient.is_undefined {
             "the sanitizer objects here"
         } else {
@@ -85,15 +82,16 @@ impl Hints {
             (patient.crash_line, crash),
             (patient.hot_line, "it runs most often"),
         ] {
-            line.filter(|&line| line as usize <= hints.text.lines().count())
+            line.filter(|&line| line as usize <= text.lines().count())
                 .inspect(|&line| ranking.add_place(line, what));
         }
         let is_slow = !patient.is_undefined
             && matches!(patient.verdict, Verdict::Tle | Verdict::Mle)
             && size_of(patient.input) >= LARGEST_HANG;
+        let (mut repair, mut note) = (None, None);
         if let Some(tracer) = tracer.filter(|_| !is_slow) {
             let (deadline, mut is_verifying) = (Instant::now() + time, false);
-            match banrye_oracle::until(deadline, || {
+            let found = banrye_oracle::until(deadline, || {
                 search(
                     patient,
                     source,
@@ -102,41 +100,48 @@ impl Hints {
                     deadline,
                     &mut is_verifying,
                 )
-            }) {
-                Ok(repair) => {
-                    let is_unsure = repair
-                        .as_ref()
-                        .is_some_and(|repair| !repair.has_met_largest);
-                    hints.note = is_unsure.then(|| "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish".into());
-                    hints.repair = repair;
-                }
-                Err(Error::Interrupted) if is_verifying => {
-                    hints.note = Some(
-                        "time ran out while an edit was being tested; --hint-time allows more"
-                            .into(),
-                    )
-                }
-                Err(Error::Interrupted) => {
-                    hints.note = Some("no repair was found in time; --hint-time allows more".into())
-                }
-                Err(error) => {
-                    hints.note = Some(format!(
-                        "no repair was found: {}",
-                        error.to_string().lines().next().unwrap_or_default()
-                    ))
-                }
-            }
+            });
+            note = note_on(&found, is_verifying);
+            repair = found.ok().flatten();
         }
-        hints
-            .repair
-            .iter()
-            .for_each(|repair| ranking.add_repair(repair.line));
+        if let Some(repair) = &repair {
+            ranking.add_repair(repair.line);
+        }
         Hints {
             suspects: ranking.suspects(source.name()),
             scores: ranking.scores(),
-            ..hints
+            repair,
+            text,
+            note,
         }
     }
+}
+
+fn note_on(found: &Result<Option<Repair>>, is_verifying: bool) -> Option<String> {
+    let note = match found {
+        Ok(Some(repair)) if !repair.has_met_largest => {
+            "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish"
+        }
+        Ok(_) => return None,
+        Err(Error::Interrupted) if is_verifying => {
+            "time ran out while an edit was being tested; --hint-time allows more"
+        }
+        Err(Error::Interrupted) => "no repair was found in time; --hint-time allows more",
+        Err(error) => &format!(
+            "no repair was found: {}",
+            error.to_string().lines().next().unwrap_or_default()
+        ),
+    };
+    Some(note.into())
+}
+
+/// Stops at the first item that fails the test, or for which it gives an error.
+fn all_hold<T>(
+    items: impl IntoIterator<Item = T>,
+    test: impl Fn(T) -> Result<bool>,
+) -> Result<bool> {
+    let mut items = items.into_iter();
+    items.try_fold(true, |so_far, item| Ok(so_far && test(item)?))
 }
 
 fn search(
@@ -150,17 +155,8 @@ fn search(
     let Some(syntax) = &crate::Syntax::parse(source.language(), &source.text()) else {
         return Ok(None);
     };
-    let examples = Examples::gather(
-        patient,
-        source.name(),
-        tracer,
-        Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8,
-    )?;
-    if examples.is_too_slow {
-        return Err(Error::Usage(
-            "the program takes over a second on the counterexample when it is traced".into(),
-        ));
-    }
+    let until = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8;
+    let examples = Examples::gather(patient, source.name(), tracer, until)?;
     ranking.add_spectra(&examples, &syntax.text);
     if patient.problem.trusted.is_none() || !patient.problem.model.basis().generates() {
         return Err(Error::Usage(

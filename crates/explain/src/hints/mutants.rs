@@ -4,14 +4,14 @@
 //! one program, where a number that follows the input chooses among them.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Write;
-use std::ops::Range;
 use std::time::Duration;
 
 use banrye_oracle::{Language, Program, Run, Source};
+use itertools::Itertools;
 use tree_sitter::Node;
 
-use super::edits::{Edit, ancestors, is_field};
+use super::edits::Edit;
+use super::nodes::{ancestors, is_field, parent_kind};
 use crate::syntax::Syntax;
 use banrye_engine::error::Result;
 use banrye_engine::exec::Limits;
@@ -43,56 +43,43 @@ type Host = (usize, usize, Role);
 
 impl<'a> Mutants<'a> {
     pub fn build(source: &Source, syntax: &'a Syntax, edits: &'a [Edit]) -> Result<Self> {
-        let (memory, mut mutants) = (
-            Limits::DEFAULT.memory_mb,
-            Mutants {
-                syntax,
-                edits,
-                program: None,
-                runnable: Vec::new(),
-            },
-        );
+        let memory = Limits::DEFAULT.memory_mb;
+        let mut mutants = Mutants {
+            syntax,
+            edits,
+            program: None,
+            runnable: Vec::new(),
+        };
         if syntax.language == Language::Python {
-            mutants.program = Some(Program::compile(
-                &source.with_text(include_str!("driver.py")),
-                memory,
-            )?);
+            let driver = source.with_text(include_str!("driver.py"));
+            mutants.program = Some(Program::compile(&driver, memory)?);
             mutants.runnable = (0..edits.len()).collect();
             return Ok(mutants);
         }
         let mut hosts: BTreeMap<Host, Vec<usize>> = BTreeMap::new();
-        for (host, nth) in (0..edits.len())
-            .filter_map(|nth| Some((host_of(syntax, &edits[nth])?, nth)))
-            .take(MOST_COMPILED)
-        {
+        let hosted = (0..edits.len()).filter_map(|nth| Some((host_of(syntax, &edits[nth])?, nth)));
+        for (host, nth) in hosted.take(MOST_COMPILED) {
             hosts.entry(host).or_default().push(nth);
         }
         // Of two that nest, as around a lambda, the inner one stays.
         let starts: Vec<usize> = hosts.keys().map(|host| host.0).collect();
-        hosts.retain(|host, _| {
-            starts
-                .iter()
-                .filter(|start| (host.0..host.1).contains(start))
-                .count()
-                == 1
+        hosts.retain(|&(start, end, _), _| {
+            let inside = starts.iter().filter(|own| (start..end).contains(own));
+            inside.count() == 1
         });
+        let selector = match syntax.language {
+            Language::C => "banrye_selector.c",
+            _ => "banrye_selector.cpp",
+        };
         for _ in (0..MOST_BUILDS).take_while(|_| !edits.is_empty()) {
             let mut all = source.with_text(&schema(&syntax.text, edits, &hosts));
-            all.add_file(
-                if syntax.language == Language::C {
-                    "banrye_selector.c"
-                } else {
-                    "banrye_selector.cpp"
-                },
-                include_str!("selector.c").into(),
-            );
+            all.add_file(selector, include_str!("selector.c").into());
             all.is_generated = true;
             // The traced build is the quickest, and its precompiled header is there already.
             match Program::compile_traced(&all, memory) {
                 Ok(program) => {
                     mutants.program = Some(program);
-                    mutants.runnable = hosts.into_values().flatten().collect();
-                    mutants.runnable.sort_unstable();
+                    mutants.runnable = hosts.into_values().flatten().sorted().collect();
                     break;
                 }
                 Err(banrye_oracle::Error::Compile(said)) => {
@@ -115,10 +102,8 @@ impl<'a> Mutants<'a> {
     pub fn run(&self, nth: usize, input: &str, time: Duration) -> Result<Option<Run>> {
         let (request, grace) = if self.syntax.language == Language::Python {
             let text = self.edits[nth].applied_to(&self.syntax.text);
-            (
-                format!("{input}{text}{:010}{:010}", text.len(), time.as_millis()),
-                Duration::from_millis(150),
-            )
+            let request = format!("{input}{text}{:010}{:010}", text.len(), time.as_millis());
+            (request, Duration::from_millis(150))
         } else {
             (format!("{input}{:010}", nth + 1), Duration::ZERO)
         };
@@ -134,11 +119,12 @@ pub fn host_of(syntax: &Syntax, edit: &Edit) -> Option<Host> {
         // Its value must be a constant, or its type follows from it.
         let is_fixed = || {
             parent.parent().is_some_and(|declaration| {
-                ["const", "auto", "&"].iter().any(|word| {
-                    syntax.text[declaration.start_byte()..node.start_byte()].contains(word)
-                }) || declaration
-                    .parent()
-                    .is_some_and(|scope| scope.kind() == "translation_unit")
+                let before = &syntax.text[declaration.start_byte()..node.start_byte()];
+                let says = |word| before.contains(word);
+                says("const")
+                    || says("auto")
+                    || says("&")
+                    || parent_kind(declaration) == "translation_unit"
             })
         };
         let role = match parent.kind() {
@@ -168,48 +154,30 @@ fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> Str
     let (mut all, mut done) = (String::new(), 0);
     for (&(start, end, role), own) in hosts {
         let (old, tag) = (&text[start..end], FIRST_TAG + 2 * own[0] + 1);
-        let (declared, taken, result) = match role {
-            Role::Effect => (String::new(), "(void)", "(void)0"),
-            Role::Condition => (
-                "long banrye_value;".into(),
-                "banrye_value = !!",
-                "banrye_value",
-            ),
+        let (declared, taken) = match role {
+            Role::Effect => (String::new(), "(void)"),
+            Role::Condition => ("long banrye_value;".into(), "banrye_value = !!"),
             Role::Number => (
                 format!("__typeof__(({old}) * 1LL) banrye_value;"),
                 "banrye_value = ",
-                "banrye_value",
             ),
         };
+        let result = match role {
+            Role::Effect => "(void)0",
+            _ => "banrye_value",
+        };
         // A declaration ahead of the first include would shut the precompiled header out.
-        let _ = write!(
-            all,
-            "{}\n#line {tag}\n({{ extern long banrye_chosen __asm__(\"banrye_edit\"); {declared} switch (banrye_chosen) {{",
-            &text[done..start]
+        all += &text[done..start];
+        all += &format!(
+            "\n#line {tag}\n({{ extern long banrye_chosen __asm__(\"banrye_edit\"); {declared} switch (banrye_chosen) {{"
         );
         for &nth in own {
-            let Edit {
-                bytes:
-                    Range {
-                        start: from,
-                        end: to,
-                    },
-                new,
-                ..
-            } = &edits[nth];
-            let _ = write!(
-                all,
-                "\n#line {}\ncase {}: {taken}({}{new}{}); break;",
-                FIRST_TAG + 2 * nth,
-                nth + 1,
-                &text[start..*from],
-                &text[*to..end]
-            );
+            let Edit { bytes, new, .. } = &edits[nth];
+            let (before, after) = (&text[start..bytes.start], &text[bytes.end..end]);
+            let (tag, case) = (FIRST_TAG + 2 * nth, nth + 1);
+            all += &format!("\n#line {tag}\ncase {case}: {taken}({before}{new}{after}); break;");
         }
-        let _ = write!(
-            all,
-            "\n#line {tag}\ndefault: {taken}({old}); }} {result}; }})\n#line 1\n"
-        );
+        all += &format!("\n#line {tag}\ndefault: {taken}({old}); }} {result}; }})\n#line 1\n");
         done = end;
     }
     all + &text[done..]

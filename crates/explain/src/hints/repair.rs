@@ -8,14 +8,14 @@ use banrye_choices::size_of;
 use banrye_oracle::{Language, Source};
 use serde::Serialize;
 
-use super::Patient;
 use super::edits::{Edit, Kind, edits, recursion_limit};
 use super::examples::{Example, Examples, seems_right};
 use super::mutants::{Mutants, host_of};
 use super::suspects::{Effect, Ranking};
 use super::tables::DECLARATIONS;
 use super::trial::{Survival, survives};
-use banrye_engine::error::Result;
+use super::{Patient, all_hold};
+use banrye_engine::error::{Error, Result};
 
 use crate::syntax::Syntax;
 use banrye_engine::host::jobs::{self, lock};
@@ -59,65 +59,40 @@ pub struct Mechanic<'a> {
 
 impl Mechanic<'_> {
     pub fn repair(&mut self, syntax: &Syntax) -> Result<Option<Repair>> {
-        let (is_python, words, detail) = (
-            syntax.language == Language::Python,
-            self.examples.words(),
-            self.patient.detail,
-        );
+        let is_python = syntax.language == Language::Python;
+        let words = self.examples.words();
+        let says = |words| self.patient.detail.contains(words);
         let ranking = &*self.ranking;
-        let (suspects, rows) = (
-            BTreeSet::from_iter(ranking.lines().take(MOST_LINES)),
-            Vec::from_iter(syntax.text.lines()),
-        );
+        let suspects = BTreeSet::from_iter(ranking.lines().take(MOST_LINES));
+        let rows = Vec::from_iter(syntax.text.lines());
+        let row = |line: u32| rows.get(line as usize - 1).copied().unwrap_or_default();
         // Globals, types and macros have no code of their own, and may be wrong all the same.
-        let declares = |line: u32| {
-            !is_python
-                && rows.get(line as usize - 1).is_some_and(|row| {
-                    DECLARATIONS
-                        .iter()
-                        .any(|word| row.trim_start().starts_with(word))
-                })
+        let declares = |line| {
+            let row = row(line).trim_start();
+            !is_python && DECLARATIONS.iter().any(|word| row.starts_with(word))
         };
-        let mut all = edits(
-            syntax,
-            &words,
-            &|line, statement| {
-                suspects.contains(&line) || suspects.contains(&statement) || declares(line)
-            },
-            &|| self.check_time().is_ok(),
-        );
+        let is_wanted = |line, statement| {
+            suspects.contains(&line) || suspects.contains(&statement) || declares(line)
+        };
+        let mut all = edits(syntax, &words, &is_wanted, &|| self.check_time().is_ok());
         self.check_time()?;
-        let suspicion = |edit: &Edit| {
-            ranking
-                .spectrum(edit.line)
-                .or(ranking.spectrum(edit.statement_line))
-        };
+        let spectrum = |line| ranking.spectrum(line);
+        let suspicion = |edit: &Edit| spectrum(edit.line).or(spectrum(edit.statement_line));
         let has_host = |edit: &Edit| self.check_time().is_ok() && host_of(syntax, edit).is_some();
         all.retain(|edit| is_python || suspicion(edit).is_some() || !has_host(edit));
-        all.extend(
-            detail
-                .contains("RecursionError")
-                .then(|| recursion_limit(syntax))
-                .flatten(),
-        );
-        let likely = match () {
-            () if detail.contains("overflow:") || detail.contains("shift exponent") => {
-                Some(Kind::Width)
-            }
-            () if detail.contains("RecursionError")
-                || ["out of bounds", "buffer-overflow"]
-                    .iter()
-                    .any(|words| detail.contains(words)) =>
-            {
-                Some(Kind::Room)
-            }
-            () => None,
+        if says("RecursionError") {
+            all.extend(recursion_limit(syntax));
+        }
+        let likely = if says("overflow:") || says("shift exponent") {
+            Some(Kind::Width)
+        } else {
+            let lacks_room =
+                says("RecursionError") || says("out of bounds") || says("buffer-overflow");
+            lacks_room.then_some(Kind::Room)
         };
         all.sort_by_cached_key(|edit| {
-            (100.0
-                * (f64::from(edit.cost)
-                    - 3.0 * suspicion(edit).unwrap_or(0.7)
-                    - if Some(edit.kind) == likely { 6.0 } else { 0.0 })) as i64
+            let bonus = if Some(edit.kind) == likely { 6.0 } else { 0.0 };
+            (100.0 * (f64::from(edit.cost) - 3.0 * suspicion(edit).unwrap_or(0.7) - bonus)) as i64
         });
 
         // With no failing example, only the sanitizer or the optimiser shows the fault.
@@ -126,21 +101,12 @@ impl Mechanic<'_> {
             .into_iter()
             .partition(|edit| is_visible && (is_python || has_host(edit)));
         self.check_time()?;
-        let crash = self
-            .patient
-            .crash_line
-            .and_then(|line| syntax.text.lines().nth(line as usize - 1))
-            .unwrap_or_default();
-        alone.sort_by_cached_key(|edit| {
-            (
-                Some(edit.kind) != likely,
-                !shares_a_name(crash, rows.get(edit.line as usize - 1).unwrap_or(&"")),
-            )
-        });
+        let crash = self.patient.crash_line.map_or("", row);
+        let is_near_crash = |edit: &Edit| shares_a_name(crash, row(edit.line));
+        alone.sort_by_cached_key(|edit| (Some(edit.kind) != likely, !is_near_crash(edit)));
         let mut alone = alone.iter();
-        let (common, rare): (Vec<Edit>, Vec<Edit>) = batched
-            .into_iter()
-            .partition(|edit| edit.cost <= COMMON_COST);
+        let is_common = |edit: &Edit| edit.cost <= COMMON_COST;
+        let (common, rare): (Vec<Edit>, Vec<Edit>) = batched.into_iter().partition(is_common);
 
         let first_alone = alone.by_ref().take(match likely {
             // On a small input, a bad index is likelier than a short array.
@@ -153,15 +119,14 @@ impl Mechanic<'_> {
             found = self.in_rounds(syntax, &common)?;
         }
         self.partial.sort_by(|a, b| b.0.total_cmp(&a.0));
-        for (_, line, text) in std::mem::take(&mut self.partial)
-            .into_iter()
-            .take(if is_python { MOST_SECOND_TRIES } else { 0 })
-        {
-            if let Some(edited) = Syntax::parse(syntax.language, &text).filter(|_| found.is_none())
+        self.partial
+            .truncate(if is_python { MOST_SECOND_TRIES } else { 0 });
+        for (_, line, text) in std::mem::take(&mut self.partial) {
+            if found.is_none()
+                && let Some(edited) = Syntax::parse(syntax.language, &text)
             {
-                let mut second = edits(&edited, &words, &|own, _| own == line, &|| {
-                    self.check_time().is_ok()
-                });
+                let has_time = || self.check_time().is_ok();
+                let mut second = edits(&edited, &words, &|own, _| own == line, &has_time);
                 second.retain(|edit| edit.cost < COMMON_COST);
                 second.iter_mut().for_each(|edit| edit.cost += 3);
                 found = self.in_rounds(&edited, &second)?;
@@ -174,7 +139,7 @@ impl Mechanic<'_> {
             found = self.in_rounds(syntax, &rare)?;
         }
         Ok(found.map(|repair| Repair {
-            old: line_of(&syntax.text, repair.line),
+            old: row(repair.line).into(),
             ..repair
         }))
     }
@@ -184,9 +149,8 @@ impl Mechanic<'_> {
         syntax: &Syntax,
         mut edits: impl Iterator<Item = &'e Edit>,
     ) -> Result<Option<Repair>> {
-        edits
-            .find_map(|edit| self.verify(syntax, edit).transpose())
-            .transpose()
+        let found = edits.find_map(|edit| self.verify(syntax, edit).transpose());
+        found.transpose()
     }
 
     fn in_rounds(&mut self, syntax: &Syntax, edits: &[Edit]) -> Result<Option<Repair>> {
@@ -195,14 +159,9 @@ impl Mechanic<'_> {
             let (left, effects) = (Mutex::new(round.iter()), Mutex::new(Vec::new()));
             let job = |_: &jobs::Stop| {
                 while let Some(&nth) = { lock(&left).next() } {
-                    let effect = self.effect(&mutants, nth)?;
-                    lock(&effects).push((
-                        nth,
-                        Effect {
-                            cost: edits[nth].cost,
-                            ..effect
-                        },
-                    ));
+                    let mut effect = self.effect(&mutants, nth)?;
+                    effect.cost = edits[nth].cost;
+                    lock(&effects).push((nth, effect));
                 }
                 Ok(())
             };
@@ -219,17 +178,12 @@ impl Mechanic<'_> {
                 }
             }
             let known = self.examples.failing.len();
-            for (nth, _) in effects
-                .into_iter()
-                .filter(|(_, effect)| effect.is_perfect())
-            {
+            effects.retain(|(_, effect)| effect.is_perfect());
+            for (nth, _) in effects {
                 // What refuted one candidate is likely to refute the next.
                 let refuters = &self.examples.failing[known..];
-                if refuters.iter().try_fold(true, |so_far, example| {
-                    Ok::<_, banrye_engine::error::Error>(
-                        so_far && self.passes(&mutants, nth, example)?,
-                    )
-                })? && let Some(repair) = self.verify(syntax, &edits[nth])?
+                if all_hold(refuters, |example| self.passes(&mutants, nth, example))?
+                    && let Some(repair) = self.verify(syntax, &edits[nth])?
                 {
                     return Ok(Some(repair));
                 }
@@ -241,55 +195,42 @@ impl Mechanic<'_> {
 
     fn check_time(&self) -> Result<()> {
         if Instant::now() > self.deadline || jobs::interrupted() {
-            Err(banrye_engine::error::Error::Interrupted)
+            Err(Error::Interrupted)
         } else {
             Ok(())
         }
     }
 
     fn passes(&self, mutants: &Mutants, nth: usize, example: &Example) -> Result<bool> {
-        mutants
-            .run(nth, &example.input, example.time)?
-            .map_or(Ok(false), |run| {
-                seems_right(self.patient.problem, example, &run)
-            })
+        match mutants.run(nth, &example.input, example.time)? {
+            Some(run) => seems_right(self.patient.problem, example, &run),
+            None => Ok(false),
+        }
     }
 
     fn effect(&self, mutants: &Mutants, nth: usize) -> Result<Effect> {
         let mut effect = Effect::default();
         let mut failing = self.examples.failing.iter();
         for example in failing.by_ref().take(FIRST_FAILING) {
-            (effect.fixed, effect.failing) = (
-                effect.fixed + usize::from(self.passes(mutants, nth, example)?),
-                effect.failing + 1,
-            );
+            effect.fixed += usize::from(self.passes(mutants, nth, example)?);
+            effect.failing += 1;
         }
         let mut passing = self.examples.passing.iter();
         while effect.fixed > 0
             && effect.broken < MOST_BROKEN
             && (effect.is_perfect() || effect.passing < 2 * SAMPLE)
         {
-            let (next_failing, next_passing) = (
-                failing
-                    .next()
-                    .filter(|_| effect.is_perfect() || effect.failing < SAMPLE),
-                passing.next(),
-            );
+            let is_wanted = effect.is_perfect() || effect.failing < SAMPLE;
+            let next_failing = failing.next().filter(|_| is_wanted);
             if let Some(example) = next_failing {
-                (effect.fixed, effect.failing) = (
-                    effect.fixed + usize::from(self.passes(mutants, nth, example)?),
-                    effect.failing + 1,
-                );
+                effect.fixed += usize::from(self.passes(mutants, nth, example)?);
+                effect.failing += 1;
             }
-            match next_passing {
-                Some(example) => {
-                    (effect.broken, effect.passing) = (
-                        effect.broken + usize::from(!self.passes(mutants, nth, example)?),
-                        effect.passing + 1,
-                    )
-                }
-                None if next_failing.is_none() => break,
-                None => {}
+            if let Some(example) = passing.next() {
+                effect.broken += usize::from(!self.passes(mutants, nth, example)?);
+                effect.passing += 1;
+            } else if next_failing.is_none() {
+                break;
             }
         }
         Ok(effect)
@@ -328,19 +269,13 @@ impl Mechanic<'_> {
 }
 
 fn line_of(text: &str, line: u32) -> String {
-    text.lines()
-        .nth(line as usize - 1)
-        .unwrap_or_default()
-        .into()
+    let row = text.lines().nth(line as usize - 1);
+    row.unwrap_or_default().into()
 }
 
 fn shares_a_name(first: &str, second: &str) -> bool {
-    let names = |text: &'_ str| {
-        Vec::from_iter(
-            text.split(|c: char| !c.is_alphanumeric() && c != '_')
-                .filter(|word| word.starts_with(char::is_alphabetic) && *word != "int")
-                .map(String::from),
-        )
-    };
-    names(first).iter().any(|name| names(second).contains(name))
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let is_name = |word: &&str| word.starts_with(char::is_alphabetic) && *word != "int";
+    let mut names = first.split(is_gap).filter(is_name);
+    names.any(|name| second.split(is_gap).any(|other| other == name))
 }

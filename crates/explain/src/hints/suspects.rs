@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::examples::Examples;
@@ -32,7 +33,6 @@ impl Effect {
     }
 
     pub fn merit(self) -> f64 {
-        let share = |part: usize, whole: usize| part as f64 / whole.max(1) as f64;
         // Any change fixes some failures by luck, and that breaks passes about as often.
         let harm = if self.broken == 0 {
             1.0
@@ -41,6 +41,10 @@ impl Effect {
         };
         share(self.fixed, self.failing).sqrt() * harm * (1.0 - 0.05 * f64::from(self.cost))
     }
+}
+
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
 }
 
 #[derive(Default)]
@@ -71,20 +75,13 @@ impl Ranking {
         let rows: Vec<&str> = text.lines().map(str::trim).collect();
         let mut next = 0.0;
         for (line, own) in self.lines.iter_mut().rev() {
-            own.passing = examples
-                .passing
-                .iter()
-                .filter(|example| example.lines.contains(line))
-                .count();
+            let passed = examples.passing.iter();
+            own.passing = passed.filter(|run| run.lines.contains(line)).count();
             // Passing and failing inputs count alike, however many there are of each.
-            let (failing, passing) = (
-                own.failing as f64 / self.failing.max(1) as f64,
-                own.passing as f64 / self.passing.max(1) as f64,
-            );
-            let (row, ochiai) = (
-                rows.get(*line as usize - 1).copied().unwrap_or_default(),
-                failing / (failing + passing).sqrt().max(1e-9),
-            );
+            let failing = share(own.failing, self.failing);
+            let passing = share(own.passing, self.passing);
+            let ochiai = failing / (failing + passing).sqrt().max(1e-9);
+            let row = rows.get(*line as usize - 1).copied().unwrap_or_default();
             let starts = |words: &[&str]| words.iter().any(|word| row.starts_with(word));
             // A wrong condition shows in the branch that it leads to.
             own.spectrum = if starts(&["if", "elif", "else if", "} else if", "while"]) {
@@ -92,13 +89,11 @@ impl Ranking {
             } else {
                 ochiai
             };
-            let is_routine = starts(&[
-                "import ", "from ", "def ", "class ", "int main", "return 0", "exit(", "break",
-                "continue",
-            ]) || !starts(&["for", "if", "while", "print"])
-                && ["input", "scanf", "cin", "setrecursionlimit"]
-                    .iter()
-                    .any(|word| row.contains(word));
+            let sets_up = ["input", "scanf", "cin", "setrecursionlimit"];
+            let is_routine = starts(&["import ", "from ", "def ", "class ", "int main"])
+                || starts(&["return 0", "exit(", "break", "continue"])
+                || !starts(&["for", "if", "while", "print"])
+                    && sets_up.iter().any(|word| row.contains(word));
             own.spectrum *= if is_routine { 0.5 } else { 1.0 };
             next = ochiai;
         }
@@ -122,13 +117,11 @@ impl Ranking {
     pub fn add_effect(&mut self, line: u32, statement_line: u32, effect: Effect) {
         if effect.merit() > self.lines.get(&line).map_or(0.0, |own| own.effect.merit()) {
             let spectrum = self.spectrum(statement_line).unwrap_or(0.7);
-            self.lines
-                .entry(line)
-                .or_insert_with(|| Evidence {
-                    spectrum,
-                    ..Evidence::default()
-                })
-                .effect = effect;
+            let new = Evidence {
+                spectrum,
+                ..Evidence::default()
+            };
+            self.lines.entry(line).or_insert(new).effect = effect;
         }
     }
 
@@ -144,67 +137,44 @@ impl Ranking {
                 + 0.4 * f64::from(own.place.is_some())
                 + 2.0 * f64::from(own.is_repaired)
         };
-        let mut scores: Vec<(u32, f64)> = self
-            .lines
-            .iter()
-            .map(|(&line, own)| (line, score(own)))
-            .collect();
-        scores.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let best = scores.first().map_or(1.0, |best| best.1.max(1e-9));
-        scores
-            .into_iter()
-            .map(|(line, score)| (line, score / best))
-            .collect()
+        let scores = self.lines.iter().map(|(&line, own)| (line, score(own)));
+        let scores = scores.sorted_by(|a, b| b.1.total_cmp(&a.1));
+        let best = scores.as_slice().first().map_or(1.0, |it| it.1.max(1e-9));
+        scores.map(|(line, score)| (line, score / best)).collect()
     }
 
     pub fn suspects(&self, file: &str) -> Vec<Suspect> {
-        self.scores()
-            .into_iter()
-            .take(SHOWN)
-            .map(|(line, _)| Suspect {
-                file: file.into(),
-                line,
-                why: self.why(&self.lines[&line]),
-            })
-            .collect()
+        let suspect = |line| Suspect {
+            file: file.into(),
+            line,
+            why: self.why(&self.lines[&line]),
+        };
+        self.lines().take(SHOWN).map(suspect).collect()
     }
 
     fn why(&self, own: &Evidence) -> String {
-        let Effect {
-            fixed,
-            failing,
-            broken,
-            passing,
-            ..
-        } = own.effect;
-        let change = match () {
-            () if own.is_repaired => {
-                Some("one small change here makes every input that was tried pass".into())
-            }
-            () if own.effect.merit() > 0.2 => Some(format!(
-                "a small change here fixes {fixed} of {}, and breaks {broken} of {passing} passing ones",
-                counted(failing, "failing input")
-            )),
-            () => None,
-        };
-        let spectrum = || {
-            format!(
-                "{} of {} run it, and {} of {} passing ones",
-                own.failing,
-                counted(self.failing, "failing input"),
-                own.passing,
-                self.passing
-            )
+        let Effect { fixed, broken, .. } = own.effect;
+        let failing = counted(own.effect.failing, "failing input");
+        let fixes = format!("a small change here fixes {fixed} of {failing}");
+        let change = if own.is_repaired {
+            Some("one small change here makes every input that was tried pass".into())
+        } else {
+            let passing = own.effect.passing;
+            (own.effect.merit() > 0.2)
+                .then(|| format!("{fixes}, and breaks {broken} of {passing} passing ones"))
         };
         match (own.place, change) {
             (Some(place), Some(change)) => format!("{place}; {change}"),
             (Some(place), None) => place.into(),
             (None, Some(change)) => change,
-            (None, None) if own.failing == 0 => format!(
-                "a small change here fixes {fixed} of {}, but breaks others",
-                counted(failing, "failing input")
+            (None, None) if own.failing == 0 => format!("{fixes}, but breaks others"),
+            (None, None) => format!(
+                "{} of {} run it, and {} of {} passing ones",
+                own.failing,
+                counted(self.failing, "failing input"),
+                own.passing,
+                self.passing
             ),
-            (None, None) => spectrum(),
         }
     }
 }
@@ -213,29 +183,16 @@ impl Ranking {
 pub fn crash_line(detail: &str, file: &str) -> Option<u32> {
     let name = file.rsplit('/').next()?;
     let numbers = |mark: &str| {
-        let digits = |(at, _): (usize, &str)| {
-            detail[at + mark.len()..]
-                .split(|c: char| !c.is_ascii_digit())
-                .next()?
-                .parse()
-                .ok()
+        let line = |(at, _): (usize, &str)| {
+            let is_in_a_name = detail[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+            let mut digits = detail[at + mark.len()..].split(|c: char| !c.is_ascii_digit());
+            let line: u32 = digits.next()?.parse().ok()?;
+            (line > 0 && (mark.starts_with('.') || !is_in_a_name)).then_some(line)
         };
-        Vec::from_iter(
-            detail
-                .match_indices(mark)
-                .filter(|&(at, _)| {
-                    mark.starts_with('.')
-                        || !detail[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_')
-                })
-                .filter_map(digits)
-                .filter(|&line: &u32| line > 0),
-        )
+        detail.match_indices(mark).filter_map(line).collect_vec()
     };
+    let first = |mark: &str| numbers(mark).first().copied();
     // Python lists the innermost frame last. Java names a file after its class.
-    numbers(&format!("{name}\", line ")).pop().or_else(|| {
-        [numbers(&format!("{name}:")), numbers(".java:")]
-            .concat()
-            .first()
-            .copied()
-    })
+    let in_python = numbers(&format!("{name}\", line ")).pop();
+    in_python.or(first(&format!("{name}:"))).or(first(".java:"))
 }

@@ -54,6 +54,11 @@ pub const WORDS: [&[&str]; 24] = [
     &["sqrt", "isqrt"],
 ];
 
+/// Those of the operators and words that are not tried in C and C++.
+pub const ONLY_IN_PYTHON: [&str; 10] = [
+    "//", "//=", "**", "pass", "exit()", "elif", "sum", "set", "list", "sorted",
+];
+
 /// Calls that people forget around a value, which `_` stands for.
 pub const WRAPPERS: [(&str, u8); 3] = [("abs(_)", 4), ("max(0, _)", 4), ("max(1, _)", 6)];
 pub const PYTHON_WRAPPERS: [(&str, u8); 6] = [

@@ -1,16 +1,19 @@
 //! What an edited program must survive before it is offered as a repair.
 
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use banrye_oracle::{Ending, Program, Source};
+use itertools::{Itertools, chain};
 
-use super::Patient;
 use super::examples::Examples;
+use super::{Patient, all_hold};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Limits, Solution};
 use banrye_engine::host::jobs::{self, lock};
 use banrye_engine::judge::Sanitizer;
 use banrye_engine::model::schedule::{self, Request, Scale};
+use banrye_engine::search::Source::{Generated, Given, Guided};
 use banrye_engine::search::{
     self, Goal, Guide, Investigation, Search, SearchOptions, Seeds, Stage, Sweep,
 };
@@ -33,22 +36,15 @@ pub enum Survival {
 
 /// Runs it as `check` would: on every input so far, and then on new ones from another seed.
 pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Result<Survival> {
-    let Patient {
-        problem, limits, ..
-    } = *patient;
-    let (tracer, sanitized) = (std::sync::OnceLock::new(), std::sync::OnceLock::new());
-    let trace = || tracer.get_or_init(|| std::sync::Mutex::new(crate::tracer(source).ok()));
-    let sanitize = || {
-        sanitized.get_or_init(|| {
-            let program = patient
-                .is_undefined
-                .then(|| Program::compile_sanitized(source, limits.memory_mb))?;
-            Some(Solution::new(
-                program.ok()??,
-                Limits::new(None, Some(limits.memory_mb)),
-            ))
-        })
+    let (problem, limits) = (patient.problem, patient.limits);
+    let (tracer, sanitized) = (OnceLock::new(), OnceLock::new());
+    let trace = || tracer.get_or_init(|| Mutex::new(crate::tracer(source).ok()));
+    let build_sanitized = || {
+        let program = Program::compile_sanitized(source, limits.memory_mb).ok()??;
+        let limits = Limits::new(None, Some(limits.memory_mb));
+        Some(Solution::new(program, limits))
     };
+    let sanitize = || sanitized.get_or_init(|| patient.is_undefined.then(build_sanitized)?);
     jobs::with_background(|background| {
         background.start(|| _ = (sanitize(), trace()));
         let solution = match Program::compile(source, limits.memory_mb) {
@@ -61,96 +57,59 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
             ..Investigation::SILENT
         };
         // The caller's deadline ends it.
-        let search = Search::new(
-            problem,
-            SearchOptions {
-                cases: Some(u64::MAX),
-                investigation,
-                seeds: Some(seeds),
-                ..SearchOptions::new(seed, patient.jobs)
-            },
-        );
+        let options = SearchOptions {
+            cases: Some(u64::MAX),
+            investigation,
+            seeds: Some(seeds),
+            ..SearchOptions::new(seed, patient.jobs)
+        };
+        let search = Search::new(problem, options);
         let refutes = |sources: search::Sources| match search.first(Sweep::Main(&solution), sources)
         {
             Err(Error::TrustedFails { .. } | Error::Confined(_)) => Ok(Some(Survival::Unfit)),
-            found => found.map(|found| {
-                found.map(|found| Survival::FailsOn(found.trial.input, found.trial.expected))
-            }),
+            Err(error) => Err(error),
+            Ok(found) => Ok(found.map(|it| Survival::FailsOn(it.trial.input, it.trial.expected))),
         };
-        let known = examples
-            .failing
-            .iter()
-            .chain(&examples.passing)
-            .map(|example| &*example.input);
-        let mut distinct = std::collections::HashSet::new();
-        let known = Vec::from_iter(
-            std::iter::once(patient.input)
-                .chain(known)
-                .chain(patient.history.iter().map(String::as_str))
-                .filter(|input| distinct.insert(*input))
-                .map(search::Source::Given),
-        );
+        let seen = chain(&examples.failing, &examples.passing).map(|example| &example.input);
+        let seen = seen.chain(patient.history).map(String::as_str);
+        let known = Vec::from_iter(chain([patient.input], seen).unique().map(Given));
         let blind = |stage: Stage| stage.indices(problem.model);
-        if let Some(refuted) = refutes(
-            &mut known.iter().copied().chain(
-                blind(Stage::Small)
-                    .chain(blind(Stage::Middle))
-                    .map(search::Source::Generated),
-            ),
-        )? {
+        let new = chain(blind(Stage::Small), blind(Stage::Middle)).map(Generated);
+        if let Some(refuted) = refutes(&mut known.iter().copied().chain(new))? {
             return Ok(refuted);
         }
         if patient.is_undefined {
-            let (judge, mut sources) = (
-                Sanitizer::default(),
-                known
-                    .iter()
-                    .copied()
-                    .take(200)
-                    .chain(blind(Stage::Boundary).map(search::Source::Generated)),
-            );
-            let objection = sanitize()
-                .as_ref()
-                .map(|sanitized| search.first(Sweep::Extra(sanitized, &judge), &mut sources))
-                .transpose()?;
-            if !matches!(objection, Some(None)) {
+            let Some(sanitized) = sanitize() else {
+                return Ok(Survival::Unfit);
+            };
+            let judge = Sanitizer::default();
+            let boundary = blind(Stage::Boundary).map(Generated);
+            let mut sources = known.iter().copied().take(200).chain(boundary);
+            let objection = search.first(Sweep::Extra(sanitized, &judge), &mut sources)?;
+            if objection.is_some() {
                 return Ok(Survival::Unfit);
             }
         }
         // The trusted program is not traced, since a hint may rest only on its answers.
-        let guide = Guide::new(
-            problem,
-            seed,
-            [lock(trace()).take(), None],
-            seeds,
-            std::iter::empty(),
-        );
-        let (started, mut onward) = (
-            Instant::now(),
-            blind(Stage::Onward { all: false })
-                .filter(|&index| Request::for_index(index).scale <= Scale::Medium),
-        );
-        let mut turns = (0..ONWARD.1)
-            .take_while(|_| started.elapsed() < ONWARD.0)
-            .flat_map(|_| {
-                let guided = guide
-                    .can_pursue(Goal::Explore)
-                    .then_some(search::Source::Guided(&guide, Goal::Explore));
-                Vec::from_iter(
-                    onward
-                        .by_ref()
-                        .take(BLIND_CASES_A_TURN)
-                        .map(search::Source::Generated)
-                        .chain(guided),
-                )
-            });
-        if let Some(refuted) = refutes(&mut turns)? {
+        let tracers = [lock(trace()).take(), None];
+        let guide = Guide::new(problem, seed, tracers, seeds, std::iter::empty());
+        let started = Instant::now();
+        let mut onward = blind(Stage::Onward { all: false })
+            .filter(|&index| Request::for_index(index).scale <= Scale::Medium);
+        let turn = |_| {
+            let can_explore = guide.can_pursue(Goal::Explore);
+            let guided = can_explore.then_some(Guided(&guide, Goal::Explore));
+            let blind = onward.by_ref().take(BLIND_CASES_A_TURN).map(Generated);
+            blind.chain(guided).collect_vec()
+        };
+        let in_time = (0..ONWARD.1).take_while(|_| started.elapsed() < ONWARD.0);
+        if let Some(refuted) = refutes(&mut in_time.flat_map(turn))? {
             return Ok(refuted);
         }
-        let mut largest = (0..)
+        let largest = (0..)
             .filter(|&index| Request::for_index(index).scale == Scale::Largest)
             .take(LARGEST_CASES);
-        if let Some(refuted) = refutes(&mut largest.clone().map(search::Source::Generated))? {
+        if let Some(refuted) = refutes(&mut largest.clone().map(Generated))? {
             return Ok(refuted);
         }
         let statistics = lock(&search.statistics);
@@ -158,18 +117,10 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
             statistics.is_used_up || lock(&search.reach).notes("").next().is_none();
         // What a brute force cannot answer, the edit must at least get through.
         let finishes = |index| {
-            Ok::<_, Error>(
-                solution
-                    .fresh(&schedule::case(problem.model, seed, index)?)?
-                    .ending
-                    == Ending::Exited(0),
-            )
+            let run = solution.fresh(&schedule::case(problem.model, seed, index)?)?;
+            Ok(run.ending == Ending::Exited(0))
         };
-        if !has_met_largest
-            && !largest.try_fold(true, |so_far, index| {
-                Ok::<_, Error>(so_far && finishes(index)?)
-            })?
-        {
+        if !has_met_largest && !all_hold(largest, finishes)? {
             return Ok(Survival::Unfit);
         }
         Ok(Survival::Passes {
