@@ -2,30 +2,31 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use banrye_choices::Draw;
-use banrye_choices::Fill;
+use banrye_choices::{Draw, Fill};
 use banrye_format::Format;
+use itertools::Itertools;
 
 use crate::bind::{Bound, bind};
 use crate::expr::Id;
-use crate::guesses::{Evidence, Guess};
-use crate::layout::{Item, Layout, each};
+use crate::facts::Facts;
+use crate::guesses::Guess;
+use crate::layout::{Item, Layout};
 use crate::limits::{Limits, Promise};
 use crate::names::Names;
 use crate::ranges::ranges;
 use crate::reader::Reading;
 use crate::sample::Sample;
 use crate::words::{self, Spelling};
-use crate::write::{self, Facts};
+use crate::write;
 
 /// How a draft begins. A format that still begins so is not taken at its word.
 const HEADING: &str = "# A draft of the layout";
+const ADVICE: &str = "# Delete the line of any guess that the statement does not promise.\n";
 
 /// The guesses that are left in a format, if it is a draft.
 pub fn guesses_in(format: &str) -> Option<Vec<String>> {
-    let lines = format
-        .lines()
-        .filter(|line| !line.trim_start().starts_with('#'));
+    let is_code = |line: &&str| !line.trim_start().starts_with('#');
+    let lines = format.lines().filter(is_code);
     let guesses = lines.filter_map(|line| Some(line.split_once(write::GUESS)?.1.trim().to_owned()));
     format.starts_with(HEADING).then(|| guesses.collect())
 }
@@ -58,222 +59,156 @@ pub struct Drafter<'a> {
 impl Drafter<'_> {
     pub fn draft(&self, layout: &Layout) -> Option<Draft> {
         let (places, mut reading) = (&layout.places(), Reading::of(layout, self.samples)?);
-        let (mut spellings, mut commands) = (BTreeMap::new(), Vec::new());
-        each(&layout.items, &mut |item| {
-            if let Item::Commands(on, arms) = item {
-                commands.extend(arms.iter().flat_map(|arm| &arm.words));
-                spellings.insert(
-                    *on,
-                    Spelling::Pattern(words::alternatives(
-                        arms.iter().flat_map(|arm| &arm.words).map(String::as_str),
-                    )),
-                );
-            }
-        });
-        reading.words = Vec::from_iter(
-            places
-                .fields()
-                .into_iter()
-                .filter(|&field| words::is_word(layout, places, &reading, field)),
-        );
+        let is_word = |&field: &Id| words::is_word(layout, places, &reading, field);
+        reading.words = places.fields().filter(is_word).collect();
         let mut bound = bind(self.limits, layout, places, &mut reading);
-        // A command is read as a word, even if it is a number.
-        spellings
-            .keys()
-            .for_each(|command| drop(bound.comparisons.remove(command)));
-        reading.words.extend(spellings.keys());
-        let (reading, mut ranges) = (&reading, ranges(layout, places, &reading, &bound));
-        let free_words = BTreeSet::<Id>::from_iter(
-            reading
-                .words
-                .iter()
-                .copied()
-                .filter(|word| !spellings.contains_key(word)),
-        );
-        for &field in &free_words {
-            let compared = if free_words.len() == 1 && spellings.is_empty() {
-                self.compared
-            } else {
-                &[]
-            };
-            let (texts, name) = (
-                Vec::from_iter(reading.texts(field)),
-                bound.names.get(&field).map_or("?", String::as_str),
-            );
-            let stated =
-                words::stated_alphabet(&texts, (free_words.len() > 1).then_some(name), self.limits);
-            let lines = self
-                .limits
-                .alphabets
-                .iter()
-                .filter(|alphabet| Some(&*alphabet.letters) == stated);
-            bound.used_lines.extend(lines.map(|alphabet| alphabet.line));
-            spellings.insert(
-                field,
-                words::spelling(
-                    &texts,
-                    ranges[&field].most.constant().is_none(),
-                    places
-                        .fields()
-                        .iter()
-                        .all(|&other| other == field || places[other].line != places[field].line)
-                        && places.loop_of(field).is_none_or(|outer| {
-                            layout
-                                .find(|item| item.id() == Some(outer))
-                                .is_some_and(Item::ends_line)
-                        }),
-                    stated,
-                    compared,
-                ),
-            );
+        let (mut spellings, mut commands) = (BTreeMap::new(), Vec::new());
+        for item in layout.all() {
+            if let Item::Commands(on, arms) = item {
+                let words = arms.iter().map(|arm| &*arm.word);
+                commands.extend(words.clone());
+                spellings.insert(*on, Spelling::Pattern(words::alternatives(words)));
+                // A command is read as a word, even if it is a number.
+                bound.comparisons.remove(on);
+                reading.words.push(*on);
+            }
         }
-        for (field, range) in &mut ranges {
-            range.is_near_samples &= !matches!(spellings.get(field), Some(Spelling::Pattern(_)));
-        }
-        let (ranges, spellings, names) = (
-            &ranges,
-            &spellings,
-            &Names::new(layout, places, &bound.names, &reading.words),
-        );
-        let guesses = Evidence {
-            places,
-            reading,
-            ranges,
-            spellings,
-            limits: self.limits,
-            names,
-        }
-        .guesses();
-        let facts = Facts {
+        let mut facts = Facts {
             layout,
             places,
-            reading,
-            ranges,
+            reading: &reading,
+            limits: self.limits,
+            ranges: ranges(layout, places, &reading, &bound),
             spellings,
-            totals: &bound.totals,
-            names,
+            totals: &bound.totals.clone(),
+            names: Names::new(layout, places, &bound.names, &reading.words),
             ends_with_empty_line: self.ends_with_empty_line,
         };
-        let kept = self.workable(&facts, &guesses)?;
-        let near_samples = Vec::from_iter(
-            places
-                .fields()
-                .into_iter()
-                .filter(|field| ranges[field].is_near_samples)
-                .map(|field| names.bare(field)),
-        );
-        let summary = layout.summary(&|id| names.bare(id));
-        let mut text = format!("{HEADING} {summary}\n");
-        text.extend((!near_samples.is_empty()).then(|| {
-            format!(
-                "# No limit is known for {}, so the range is taken from the samples.\n",
-                near_samples.join(", ")
-            )
-        }));
-        text.extend(
-            (!kept.is_empty())
-                .then_some("# Delete the line of any guess that the statement does not promise.\n"),
-        );
-        text += &write::format(&facts, &kept);
-        let is_used = |field: &Id| {
-            layout.counts().contains(field)
-                || ranges
-                    .values()
-                    .any(|range| range.most.variables().contains(field))
-        };
-        let idle_fields = places
-            .fields()
-            .into_iter()
-            .filter(|field| places[*field].within.is_empty() && !is_used(field))
-            .count();
-        let is_wide = |field: &&Id| reading.texts(**field).any(|text| !text.is_ascii());
-        let wide_words = spellings.keys().filter(is_wide).map(|&field| {
-            format!(
-                "{} has letters outside ASCII, so it is only ever one of the samples' words; edit the draft to allow more",
-                names.bare(field)
-            )
-        });
+        self.spell(&mut facts, &mut bound);
+        let is_near = |field: &Id| facts.ranges[field].is_near_samples;
+        let near_samples = places.fields().filter(is_near);
+        let near_samples = near_samples.map(|field| facts.name(field)).collect_vec();
+        let summary = layout.summary(&|id| facts.name(id));
+        let mut heading = format!("{HEADING} {summary}\n");
+        if !near_samples.is_empty() {
+            let listed = near_samples.join(", ");
+            heading += &format!(
+                "# No limit is known for {listed}, so the range is taken from the samples.\n"
+            );
+        }
+        let guesses = facts.guesses();
+        let (kept, (text, format)) = self.workable(&heading, &facts, &guesses)?;
+        let ends = facts.ranges.values().map(|range| range.most.variables());
+        let used = ends.flatten().chain(places.counts.clone()).collect_vec();
+        let is_idle = |field: &Id| places.depth(*field) == 0 && !used.contains(field);
+        let mut notes = bound.breaches.clone();
+        notes.extend(self.unseen_commands(&commands));
+        for &field in facts.spellings.keys() {
+            if !reading.has_only(field, |byte| byte.is_ascii()) {
+                notes.push(format!("{} has letters outside ASCII, so it is only ever one of the samples' words; edit the draft to allow more", facts.name(field)));
+            }
+        }
         Some(Draft {
-            idle_fields,
-            notes: bound
-                .breaches
-                .iter()
-                .cloned()
-                .chain(self.unseen_commands(&commands))
-                .chain(wide_words)
-                .collect(),
-            format: Format::parse(&text).ok()?,
             text,
+            format,
             layout: summary,
-
             near_samples,
             not_understood: self.not_understood(&bound, &kept),
+            notes,
+            idle_fields: places.fields().filter(is_idle).count(),
         })
     }
 
+    /// Gives a spelling to each word that is no command.
+    fn spell(&self, facts: &mut Facts, bound: &mut Bound) {
+        let (places, reading) = (facts.places, facts.reading);
+        let mut free = BTreeSet::from_iter(reading.words.iter().copied());
+        free.retain(|word| !facts.spellings.contains_key(word));
+        let is_only_word = free.len() == 1 && facts.spellings.is_empty();
+        let compared = if is_only_word { self.compared } else { &[] };
+        for &field in &free {
+            let texts = reading.texts(field).collect_vec();
+            let name = bound.names.get(&field).map_or("?", String::as_str);
+            let stated =
+                words::stated_alphabet(&texts, (free.len() > 1).then_some(name), self.limits);
+            let alphabets = self.limits.alphabets.iter();
+            let used = alphabets.filter(|alphabet| Some(&*alphabet.letters) == stated);
+            bound.used_lines.extend(used.map(|alphabet| alphabet.line));
+            let is_counted = facts.ranges[&field].most.constant().is_none();
+            let is_on_line = |other: &Id| places[*other].line == places[field].line;
+            let outer = places.loop_of(field).and_then(|id| facts.layout.item(id));
+            let is_alone = places.fields().filter(is_on_line).count() == 1;
+            let is_whole_line = is_alone && outer.is_none_or(Item::ends_line);
+            let spelling = words::spelling(&texts, is_counted, is_whole_line, stated, compared);
+            facts.spellings.insert(field, spelling);
+        }
+        for (field, range) in &mut facts.ranges {
+            range.is_near_samples &=
+                !matches!(facts.spellings.get(field), Some(Spelling::Pattern(_)));
+        }
+    }
+
     /// What follows such a command is unknown, so the draft cannot have it.
-    fn unseen_commands(&self, commands: &[&String]) -> Option<String> {
-        let (seen, unseen): (BTreeSet<_>, BTreeSet<_>) = self
-            .compared
-            .iter()
-            .partition(|word| commands.contains(word));
-        let listed = Vec::from_iter(unseen.iter().map(|word| format!("`{word}`"))).join(", ");
+    fn unseen_commands(&self, commands: &[&str]) -> Option<String> {
+        let compared = self.compared.iter().map(String::as_str);
+        let (seen, unseen): (BTreeSet<_>, _) = compared.partition(|word| commands.contains(word));
+        let listed = unseen.iter().map(|word| format!("`{word}`")).join(", ");
         (!seen.is_empty() && !unseen.is_empty()).then(|| format!("the trusted program also knows {listed}, which no sample has as a command; to test one, add it to a sample"))
     }
 
-    /// The guesses with which the format still accepts the samples and has inputs.
-    fn workable<'g>(&self, facts: &Facts, guesses: &'g [Guess]) -> Option<Vec<&'g Guess>> {
-        let works = |guesses: &[&Guess]| {
-            let Ok(format) = Format::parse(&write::format(facts, guesses)) else {
-                return false;
-            };
-            self.samples.iter().all(|sample| {
-                sample
-                    .spellings()
-                    .any(|text| format.validate(text.as_bytes()).is_ok())
-            }) && format
-                .generate(&mut Draw::seeded("draft", 0, 0), 30, Fill::Any)
-                .is_ok()
+    /// The guesses with which the format still accepts the samples and has inputs, and that format.
+    fn workable<'g>(
+        &self,
+        heading: &str,
+        facts: &Facts,
+        guesses: &'g [Guess],
+    ) -> Option<(Vec<&'g Guess>, (String, Format))> {
+        let written = |guesses: &[&Guess]| {
+            let advice = if guesses.is_empty() { "" } else { ADVICE };
+            let text = [heading, advice, &write::format(facts, guesses)].concat();
+            let format = Format::parse(&text).ok()?;
+            let is_legal = |text: String| format.validate(text.as_bytes()).is_ok();
+            for sample in self.samples {
+                sample.spellings().any(is_legal).then_some(())?;
+            }
+            let case = format.generate(&mut Draw::seeded("draft", 0, 0), 30, Fill::Any);
+            case.is_ok().then_some((text, format))
         };
         let mut kept = Vec::from_iter(guesses);
-        if !works(&kept) {
-            kept.clear();
-            works(&kept).then_some(())?;
-            for guess in guesses {
-                kept.push(guess);
-                kept.truncate(kept.len() - usize::from(!works(&kept)));
+        if let Some(format) = written(&kept) {
+            return Some((kept, format));
+        }
+        // With no guesses there is nothing else to try.
+        guesses.first()?;
+        kept.clear();
+        let mut format = written(&kept)?;
+        for guess in guesses {
+            kept.push(guess);
+            match written(&kept) {
+                Some(stricter) => format = stricter,
+                None => _ = kept.pop(),
             }
         }
-        Some(kept)
+        Some((kept, format))
     }
 
     fn not_understood(&self, bound: &Bound, kept: &[&Guess]) -> Vec<String> {
         let limits = self.limits;
+        let mut kept = kept.iter().filter_map(|guess| guess.promise).collect_vec();
+        if kept.contains(&Promise::Tree) {
+            kept.extend([Promise::Connected, Promise::Simple]);
+        }
         let is_understood = |line: &usize| {
-            let is_kept = |wanted: Promise| {
-                let mut promises = kept.iter().filter_map(|guess| guess.promise);
-                promises.any(|promise| {
-                    promise == wanted
-                        || promise == Promise::Tree
-                            && matches!(wanted, Promise::Connected | Promise::Simple)
-                })
-            };
-            let mut promises = limits
-                .promises
-                .iter()
-                .filter(|(at, ..)| at == line)
-                .peekable();
+            let promises = || limits.promises.iter().filter(|(at, ..)| at == line);
             let has_effect = bound.used_lines.contains(line)
                 || limits.idle.contains(line)
-                || promises.peek().is_some();
+                || promises().next().is_some();
             has_effect
-                && promises.all(|&(_, promise, is_made)| !is_made || is_kept(promise))
+                && promises().all(|(_, promise, is_made)| !is_made || kept.contains(promise))
                 && !bound.dropped_lines.contains(line)
                 && !limits.garbled.contains(line)
         };
-        (0..limits.lines.len())
-            .filter(|line| !is_understood(line))
-            .map(|line| limits.lines[line].clone())
-            .collect()
+        let lines = (0..limits.lines.len()).filter(|line| !is_understood(line));
+        lines.map(|line| limits.lines[line].clone()).collect()
     }
 }

@@ -1,5 +1,9 @@
 //! Arithmetic on the fields of an input, for counts and limits.
 
+use std::rc::Rc;
+
+use itertools::concat;
+
 /// Names a field or a loop of a layout, or a subject of the limits.
 pub type Id = usize;
 
@@ -15,11 +19,12 @@ pub enum Operator {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
-    /// In plain decimal. It stays text so that a large bound is written back exactly.
+    Integer(i64),
+    /// Any other number, in plain decimal. It stays text so that it is written back exactly.
     Number(String),
     /// The value of a number, the length of a word, or the index of a loop.
     Variable(Id),
-    Binary(Operator, Box<Expr>, Box<Expr>),
+    Binary(Operator, Rc<Expr>, Rc<Expr>),
 }
 
 use Operator::*;
@@ -51,12 +56,17 @@ impl Operator {
 
 impl Expr {
     pub fn of(number: i64) -> Expr {
-        Expr::Number(number.to_string())
+        Expr::Integer(number)
+    }
+
+    pub fn number(decimal: impl ToString) -> Expr {
+        let text = decimal.to_string();
+        text.parse().map_or(Expr::Number(text), Expr::Integer)
     }
 
     pub fn integer(&self) -> Option<i64> {
         match self {
-            Expr::Number(text) => text.parse().ok(),
+            Expr::Integer(number) => Some(*number),
             _ => None,
         }
     }
@@ -79,26 +89,21 @@ impl Expr {
             return Expr::of(sum);
         }
         match offset.and_then(|(rest, last)| Some((rest, last.checked_add(more)?))) {
-            Some((rest, sum)) => rest.clone().plus(sum),
+            Some((rest, sum)) => Expr::clone(rest).plus(sum),
             None if more == 0 => self,
             None => {
-                let size = Expr::Number(more.unsigned_abs().to_string());
-                Expr::Binary(
-                    if more > 0 { Add } else { Subtract },
-                    self.into(),
-                    size.into(),
-                )
+                let operator = if more > 0 { Add } else { Subtract };
+                let size = Expr::number(more.unsigned_abs());
+                Expr::Binary(operator, self.into(), size.into())
             }
         }
     }
 
     pub fn negated(self) -> Expr {
         match self {
-            Expr::Number(text) if text == "0" => Expr::Number(text),
-            Expr::Number(text) => Expr::Number(
-                text.strip_prefix('-')
-                    .map_or(format!("-{text}"), String::from),
-            ),
+            Expr::Integer(number) => Expr::number(-i128::from(number)),
+            Expr::Number(text) if text.starts_with('-') => Expr::number(&text[1..]),
+            Expr::Number(text) => Expr::number(format!("-{text}")),
             other => Expr::Binary(Subtract, Expr::of(0).into(), other.into()),
         }
     }
@@ -106,6 +111,7 @@ impl Expr {
     /// Rounded to 53 bits, which is enough to choose by. The finished format is checked exactly.
     pub fn value(&self, variable: &dyn Fn(Id) -> Option<f64>) -> Option<f64> {
         let (operator, left, right) = match self {
+            Expr::Integer(number) => return Some(*number as f64),
             Expr::Number(text) => return text.parse().ok(),
             Expr::Variable(id) => return variable(*id),
             Expr::Binary(operator, left, right) => {
@@ -130,21 +136,38 @@ impl Expr {
 
     pub fn variables(&self) -> Vec<Id> {
         match self {
-            Expr::Number(_) => Vec::new(),
             Expr::Variable(id) => vec![*id],
-            Expr::Binary(_, left, right) => [left.variables(), right.variables()].concat(),
+            Expr::Binary(_, left, right) => concat([left.variables(), right.variables()]),
+            _ => Vec::new(),
         }
     }
 
     pub fn substituted(&self, new: &dyn Fn(Id) -> Option<Expr>) -> Option<Expr> {
         match self {
-            Expr::Number(_) => Some(self.clone()),
             Expr::Variable(id) => new(*id),
-            Expr::Binary(operator, left, right) => Some(
-                left.substituted(new)?
-                    .join(*operator, right.substituted(new)?),
-            ),
+            Expr::Binary(operator, left, right) => {
+                let (left, right) = (left.substituted(new)?, right.substituted(new)?);
+                Some(left.join(*operator, right))
+            }
+            _ => Some(self.clone()),
         }
+    }
+
+    /// Whether it never falls as a variable grows, among positive numbers.
+    pub fn is_rising(&self) -> bool {
+        match self {
+            Expr::Binary(Subtract | Divide, left, right) => {
+                left.is_rising() && right.variables().is_empty()
+            }
+            Expr::Binary(Remainder, ..) => self.variables().is_empty(),
+            Expr::Binary(_, left, right) => left.is_rising() && right.is_rising(),
+            _ => true,
+        }
+    }
+
+    /// Its numbers, signs and brackets.
+    pub fn text_without_names(&self) -> String {
+        self.text(&|_| String::new())
     }
 
     /// As checktestdata writes it.
@@ -154,6 +177,7 @@ impl Expr {
 
     fn text_within(&self, outer: u8, name: &dyn Fn(Id) -> String) -> String {
         let (text, precedence) = match self {
+            Expr::Integer(number) => (number.to_string(), if *number < 0 { 1 } else { 9 }),
             Expr::Number(text) => (text.clone(), if text.starts_with('-') { 1 } else { 9 }),
             Expr::Variable(id) => (name(*id), 9),
             Expr::Binary(Subtract, zero, rest) if zero.integer() == Some(0) => {
@@ -161,10 +185,8 @@ impl Expr {
             }
             Expr::Binary(operator, left, right) => {
                 let (sign, precedence) = operator.sign_and_precedence();
-                let (left, right) = (
-                    left.text_within(precedence, name),
-                    right.text_within(precedence + 1, name),
-                );
+                let left = left.text_within(precedence, name);
+                let right = right.text_within(precedence + 1, name);
                 (format!("{left}{sign}{right}"), precedence)
             }
         };
@@ -194,15 +216,6 @@ impl Relation {
             Relation::Unequal => left != right,
         }
     }
-
-    pub fn sign(self) -> &'static str {
-        match self {
-            Relation::Below => "<",
-            Relation::AtMost => "<=",
-            Relation::Equal => "==",
-            Relation::Unequal => "!=",
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -221,28 +234,43 @@ impl Comparison {
         }
     }
 
+    pub fn of_fields(left: Id, relation: Relation, right: Id) -> Comparison {
+        Comparison::new(Expr::Variable(left), relation, Expr::Variable(right))
+    }
+
+    /// With its sides changed over if `is_turned`.
+    pub fn turned_if(mut self, is_turned: bool) -> Comparison {
+        if is_turned {
+            std::mem::swap(&mut self.left, &mut self.right);
+        }
+        self
+    }
+
+    /// For a lower and then for an upper bound: what is bounded, and by what.
+    pub fn bounds(&self) -> [(&Expr, &Expr); 2] {
+        [(&self.right, &self.left), (&self.left, &self.right)]
+    }
+
     pub fn is_order(&self) -> bool {
         matches!(self.relation, Relation::Below | Relation::AtMost)
     }
 
     pub fn variables(&self) -> Vec<Id> {
-        [self.left.variables(), self.right.variables()].concat()
+        concat([self.left.variables(), self.right.variables()])
     }
 
     pub fn substituted(&self, new: &dyn Fn(Id) -> Option<Expr>) -> Option<Comparison> {
-        Some(Comparison::new(
-            self.left.substituted(new)?,
-            self.relation,
-            self.right.substituted(new)?,
-        ))
+        let (left, right) = (self.left.substituted(new)?, self.right.substituted(new)?);
+        Some(Comparison::new(left, self.relation, right))
     }
 
     pub fn text(&self, name: &dyn Fn(Id) -> String) -> String {
-        format!(
-            "{} {} {}",
-            self.left.text(name),
-            self.relation.sign(),
-            self.right.text(name)
-        )
+        let sign = match self.relation {
+            Relation::Below => "<",
+            Relation::AtMost => "<=",
+            Relation::Equal => "==",
+            Relation::Unequal => "!=",
+        };
+        format!("{} {sign} {}", self.left.text(name), self.right.text(name))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use crate::expr::{Expr, Id};
 
 #[derive(Clone, Default)]
@@ -50,7 +52,7 @@ pub enum Item {
 #[derive(Clone)]
 pub struct Arm {
     pub id: Id,
-    pub words: Vec<String>,
+    pub word: String,
     pub items: Vec<Item>,
 }
 
@@ -74,10 +76,19 @@ pub struct Place {
     pub line: usize,
     /// `None` for a field.
     pub count: Option<Count>,
-    pub is_field: bool,
+}
+
+impl Count {
+    pub fn until(words: &[&str]) -> Count {
+        Count::Until(words.iter().map(|&word| word.into()).collect())
+    }
 }
 
 impl Item {
+    pub fn field(&self) -> Option<Id> {
+        self.id().filter(|_| matches!(self, Item::Field(_)))
+    }
+
     pub fn id(&self) -> Option<Id> {
         match self {
             Item::Field(id)
@@ -98,16 +109,18 @@ impl Item {
     }
 }
 
-/// Visits each item before those inside it.
-pub fn each<'a>(items: &'a [Item], visit: &mut dyn FnMut(&'a Item)) {
-    for item in items {
-        visit(item);
+/// Each item, before those inside it.
+fn all(items: &[Item]) -> impl Iterator<Item = &Item> {
+    let mut waiting = items.iter().rev().collect_vec();
+    std::iter::from_fn(move || {
+        let item = waiting.pop()?;
         match item {
-            Item::Loop(_, _, body) => each(body, visit),
-            Item::Commands(_, arms) => arms.iter().for_each(|arm| each(&arm.items, visit)),
+            Item::Loop(_, _, body) => waiting.extend(body.iter().rev()),
+            Item::Commands(_, arms) => waiting.extend(arms.iter().flat_map(|arm| &arm.items).rev()),
             _ => {}
         }
-    }
+        Some(item)
+    })
 }
 
 fn replace(items: &mut Vec<Item>, id: Id, new: &[Item]) -> bool {
@@ -135,62 +148,33 @@ impl Layout {
         self.add(None, ReadAs::Unknown)
     }
 
-    pub fn replace(&mut self, id: Id, new: &[Item]) {
+    /// With these items in place of one. Their ids may be new.
+    pub fn replaced(mut self, id: Id, new: &[Item]) -> Layout {
         replace(&mut self.items, id, new);
+        let ids = all(new).filter_map(Item::id);
+        let count = ids.fold(self.fields.len(), |count, id| count.max(id + 1));
+        self.fields.resize_with(count, Field::default);
+        self
     }
 
-    pub fn find(&self, wanted: impl Fn(&Item) -> bool) -> Option<&Item> {
-        let mut found = None;
-        each(&self.items, &mut |item| {
-            found = found.or(Some(item).filter(|item| wanted(item)))
-        });
-        found
+    pub fn all(&self) -> impl Iterator<Item = &Item> {
+        all(&self.items)
     }
 
-    /// The fields that a count depends on, once for each use.
-    pub fn counts(&self) -> Vec<Id> {
-        let mut counts = Vec::new();
-        each(&self.items, &mut |item| match item {
-            Item::Loop(_, Count::Of(count), _) => counts.extend(count.variables()),
-            Item::Field(id) => {
-                counts.extend(self.fields[*id].length.iter().flat_map(Expr::variables))
-            }
-            _ => {}
-        });
-        counts
+    pub fn item(&self, id: Id) -> Option<&Item> {
+        self.all().find(|item| item.id() == Some(id))
+    }
+
+    pub fn rests(&self) -> impl Iterator<Item = Id> {
+        let rests = self.all().filter(|item| matches!(item, Item::Rest(_)));
+        rests.filter_map(Item::id)
     }
 
     pub fn places(&self) -> Places {
-        fn visit(items: &[Item], at: &mut Place, places: &mut [Place]) {
-            for item in items {
-                at.order += 1;
-                if let Some(id) = item.id() {
-                    places[id] = Place {
-                        is_field: matches!(item, Item::Field(_)),
-                        ..at.clone()
-                    };
-                }
-                let inner = match item {
-                    Item::Loop(id, count, body) => {
-                        places[*id].count = Some(count.clone());
-                        vec![(*id, body)]
-                    }
-                    Item::Commands(_, arms) => {
-                        arms.iter().map(|arm| (arm.id, &arm.items)).collect()
-                    }
-                    _ => Vec::new(),
-                };
-                for (id, items) in inner {
-                    at.within.push(id);
-                    visit(items, at, places);
-                    at.within.pop();
-                }
-                at.line += usize::from(matches!(item, Item::LineEnd));
-            }
-        }
-        let mut places = vec![Place::default(); self.fields.len()];
-        visit(&self.items, &mut Place::default(), &mut places);
-        Places(places)
+        let mut places = Places::default();
+        places.by_id.resize_with(self.fields.len(), Place::default);
+        places.visit(self, &self.items, &mut Place::default());
+        places
     }
 
     /// In one line, such as `n m / m x (u v)`.
@@ -203,12 +187,10 @@ fn summary(items: &[Item], name: &dyn Fn(Id) -> String) -> String {
     let part = |item: &Item| match item {
         Item::LineEnd => "/".to_owned(),
         Item::Loop(_, count, body) => {
-            let unit = if item.ends_line() {
-                ["(", ") /"]
-            } else {
-                ["[", "]"]
+            let body = match item.ends_line() {
+                true => format!("({}) /", summary(body, name)),
+                false => format!("[{}]", summary(body, name)),
             };
-            let body = format!("{}{}{}", unit[0], summary(body, name), unit[1]);
             match count {
                 Count::Of(count) => format!("{} x {body}", count.text(name)),
                 Count::Until(words) => format!("until `{}`: {body}", words.join(" ")),
@@ -216,71 +198,105 @@ fn summary(items: &[Item], name: &dyn Fn(Id) -> String) -> String {
             }
         }
         Item::Commands(_, arms) => {
-            let arm = |arm: &Arm| format!("{}: {}", arm.words.join("|"), summary(&arm.items, name));
-            format!("{{{}}}", Vec::from_iter(arms.iter().map(arm)).join("; "))
+            let arm = |arm: &Arm| format!("{}: {}", arm.word, summary(&arm.items, name));
+            format!("{{{}}}", arms.iter().map(arm).join("; "))
         }
         other => other.id().map(name).unwrap_or_default(),
     };
-    Vec::from_iter(items.iter().map(part))
-        .join(" ")
-        .trim_end_matches(" /")
-        .to_owned()
+    let parts = items.iter().map(part).join(" ");
+    parts.trim_end_matches(" /").to_owned()
 }
 
-pub struct Places(Vec<Place>);
+#[derive(Default)]
+pub struct Places {
+    by_id: Vec<Place>,
+    fields: Vec<Id>,
+    /// In the order of the input.
+    pub loops: Vec<Id>,
+    /// The fields that a count depends on.
+    pub counts: Vec<Id>,
+}
 
 impl std::ops::Index<Id> for Places {
     type Output = Place;
 
     fn index(&self, id: Id) -> &Place {
-        &self.0[id]
+        &self.by_id[id]
     }
 }
 
 impl Places {
-    fn in_order(&self, wanted: impl Fn(&Place) -> bool) -> Vec<Id> {
-        let mut ids = Vec::from_iter((0..self.0.len()).filter(|&id| wanted(&self[id])));
-        ids.sort_by_key(|&id| self[id].order);
-        ids
+    fn visit(&mut self, layout: &Layout, items: &[Item], at: &mut Place) {
+        for item in items {
+            at.order += 1;
+            if let Some(id) = item.id() {
+                self.by_id[id] = at.clone();
+            }
+            match item {
+                Item::Field(id) => {
+                    self.fields.push(*id);
+                    let length = layout.fields[*id].length.iter();
+                    self.counts.extend(length.flat_map(Expr::variables));
+                }
+                Item::Loop(id, count, body) => {
+                    self.loops.push(*id);
+                    self.by_id[*id].count = Some(count.clone());
+                    if let Count::Of(count) = count {
+                        self.counts.extend(count.variables());
+                    }
+                    self.visit_within(layout, *id, body, at);
+                }
+                Item::Commands(_, arms) => {
+                    for arm in arms {
+                        self.visit_within(layout, arm.id, &arm.items, at);
+                    }
+                }
+                Item::LineEnd => at.line += 1,
+                _ => {}
+            }
+        }
     }
 
-    pub fn fields(&self) -> Vec<Id> {
-        self.in_order(|place| place.is_field)
+    fn visit_within(&mut self, layout: &Layout, outer: Id, items: &[Item], at: &mut Place) {
+        at.within.push(outer);
+        self.visit(layout, items, at);
+        at.within.pop();
     }
 
-    pub fn loops(&self) -> Vec<Id> {
-        self.in_order(|place| place.count.is_some())
+    /// In the order of the input.
+    pub fn fields(&self) -> impl DoubleEndedIterator<Item = Id> {
+        self.fields.iter().copied()
+    }
+
+    pub fn depth(&self, id: Id) -> usize {
+        self[id].within.len()
+    }
+
+    pub fn are_beside(&self, one: Id, other: Id) -> bool {
+        self[one].line == self[other].line && self[one].within == self[other].within
     }
 
     /// Whether `earlier` has one current value where `later` stands.
     pub fn sees(&self, later: Id, earlier: Id) -> bool {
         let (from, to) = (&self[later], &self[earlier]);
-        from.within.contains(&earlier)
-            || to.is_field && to.order < from.order && from.within.starts_with(&to.within)
+        let is_before = to.order < from.order && from.within.starts_with(&to.within);
+        from.within.contains(&earlier) || is_before && self.fields.contains(&earlier)
     }
 
-    pub fn fields_seen_from(&self, id: Id) -> Vec<Id> {
-        Vec::from_iter(
-            self.fields()
-                .into_iter()
-                .filter(|&field| self.sees(id, field)),
-        )
+    pub fn fields_seen_from(&self, id: Id) -> impl DoubleEndedIterator<Item = Id> {
+        self.fields().filter(move |&field| self.sees(id, field))
     }
 
     /// The loop whose body the item is in directly.
     pub fn loop_of(&self, id: Id) -> Option<Id> {
-        self[id]
-            .within
-            .last()
-            .copied()
-            .filter(|&outer| self[outer].count.is_some())
+        let outer = *self[id].within.last()?;
+        self[outer].count.is_some().then_some(outer)
     }
 
     /// The one of these that sees all the others.
     pub fn last_of(&self, ids: &[Id]) -> Option<Id> {
-        let last = ids.iter().copied().max_by_key(|&id| self[id].order)?;
-        ids.iter()
-            .all(|&id| id == last || self.sees(last, id))
-            .then_some(last)
+        let last = *ids.iter().max_by_key(|&&id| self[id].order)?;
+        let is_seen = |&id: &Id| id == last || self.sees(last, id);
+        ids.iter().all(is_seen).then_some(last)
     }
 }

@@ -9,6 +9,7 @@ mod codes;
 mod counts;
 mod draft;
 mod expr;
+mod facts;
 mod guesses;
 mod layout;
 mod limits;
@@ -16,6 +17,7 @@ mod line_ends;
 mod lines;
 mod names;
 mod outline;
+mod pattern;
 mod ranges;
 mod reader;
 mod sample;
@@ -23,10 +25,7 @@ mod search;
 mod words;
 mod write;
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-
-use regex_lite::Regex;
+use itertools::{Itertools, iproduct};
 
 pub use draft::{Draft, guesses_in};
 pub use outline::Program;
@@ -44,7 +43,6 @@ pub const MOST_SAMPLE_BYTES: usize = 1 << 20;
 pub const MOST_LIMIT_BYTES: usize = 16 << 10;
 /// Only the smallest samples are searched, up to this many words. The others must fit the result.
 const SEARCHED_WORDS: usize = 3000;
-const MOST_DRAFTS: usize = 4;
 
 /// What a draft is made from.
 #[derive(Default)]
@@ -59,6 +57,20 @@ pub struct Sources<'a> {
     pub limits: &'a str,
 }
 
+/// How hard to try. It is not counted in time, so that the result does not depend on the clock.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// For each search for a layout, in words read.
+    pub most_work: usize,
+    /// How many layouts are made into drafts.
+    pub most_drafts: usize,
+}
+
+const FULL_EFFORT: Effort = Effort {
+    most_work: 4_000_000,
+    most_drafts: 4,
+};
+
 /// The formats that fit about equally well.
 pub struct Drafts {
     /// The likeliest first. There is at least one.
@@ -70,169 +82,116 @@ pub struct Drafts {
 /// # Errors
 /// If no layout fits the samples. The message says where the reading failed.
 pub fn drafts(sources: &Sources) -> Result<Drafts, String> {
-    if sources
-        .samples
-        .iter()
-        .map(|(_, text)| text.len())
-        .sum::<usize>()
-        > MOST_SAMPLE_BYTES
+    drafts_within(sources, FULL_EFFORT)
+}
+
+/// # Errors
+/// As [`drafts`], or if the effort runs out before a layout is found.
+pub fn drafts_within(sources: &Sources, effort: Effort) -> Result<Drafts, String> {
+    let texts = texts_of(sources)?;
+    let limits = Limits::parse(sources.limits);
+    let [spaced, tight] = [true, false]
+        .map(|keeps| Vec::from_iter(texts.iter().map(|(_, text)| Sample::new(text, keeps))));
+    let is_spaced = spaced.iter().any(Sample::has_telling_empty_lines);
+    let readings = is_spaced.then_some(&spaced).into_iter().chain([&tight]);
+    let [trusted, tested] = [sources.trusted, sources.tested]
+        .map(|program| Outline::of(program?, search::closing_line(&tight)));
+    let (anything, mut failure) = (Outline::anything(), None);
+    let outlines = trusted.iter().chain([&anything]).enumerate();
+    for ((nth, outline), samples) in iproduct!(outlines, readings) {
+        let fit = |outline| search::fits(outline, searched(samples), effort.most_work);
+        let mut fits = match fit(outline) {
+            Ok(fits) => fits,
+            Err(Misfit { at, why }) => {
+                let (name, lines) = (texts[at.sample].0, &samples[at.sample].lines);
+                let line = lines[at.line.min(lines.len() - 1)].number;
+                failure.get_or_insert(format!("{name}: line {line}: {why}"));
+                continue;
+            }
+        };
+        if let Some(Ok(own)) = tested.as_ref().map(fit) {
+            for fit in &mut fits {
+                lend_names(&own[0].layout, &mut fit.layout);
+            }
+        }
+        let drafter = Drafter {
+            samples,
+            limits: &limits,
+            compared: &trusted.as_ref().unwrap_or(&anything).compared,
+            ends_with_empty_line: texts.iter().all(|(_, text)| text.ends_with("\n\n")),
+        };
+        let drafts = distinct_drafts(&drafter, &fits, effort.most_drafts);
+        if !drafts.is_empty() {
+            let mut notes = limits.notes;
+            if let Some(failure) = failure.filter(|_| nth > 0) {
+                notes.push(format!("the layout rests on the samples alone, since the trusted program's reading could not be followed ({failure})"));
+            }
+            return Ok(Drafts { drafts, notes });
+        }
+    }
+    let last = texts[texts.len() - 1].0;
+    Err(match failure {
+        Some(failure) => format!("no layout fits the samples; the reading failed at {failure}"),
+        None => {
+            format!("no format has inputs within the limits and accepts every sample up to {last}")
+        }
+    })
+}
+
+/// The name and text of each sample that has any input, the shortest first.
+fn texts_of<'a>(sources: &Sources<'a>) -> Result<Vec<(&'a str, String)>, String> {
+    let (samples, length) = (sources.samples, |(_, text): &(_, String)| text.len());
+    if samples.iter().map(length).sum::<usize>() > MOST_SAMPLE_BYTES
+        && let Some((name, _)) = samples.iter().max_by_key(|sample| length(sample))
     {
-        let longest = sources.samples.iter().max_by_key(|(_, text)| text.len());
-        let name = longest.map_or("", |(name, _)| name);
         return Err(format!(
             "the samples pass the limit of 1 MiB in all; the longest is {name}"
         ));
     } else if sources.limits.len() > MOST_LIMIT_BYTES {
         return Err("the limits pass the limit of 16 KiB".into());
     }
-    let mut texts = Vec::from_iter(
-        sources
-            .samples
-            .iter()
-            .map(|(name, text)| (name, text.replace("\r\n", "\n").replace('\r', "\n"))),
-    );
+    let tidy = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut texts = Vec::from_iter(samples.iter().map(|(name, text)| (&**name, tidy(text))));
     texts.retain(|(_, text)| !text.trim().is_empty());
     texts.sort_by_key(|(_, text)| text.len());
-    let limits = Limits::parse(sources.limits);
-    let [spaced, tight] = [true, false]
-        .map(|keeps| Vec::from_iter(texts.iter().map(|(_, text)| Sample::new(text, keeps))));
-    let readings = if spaced.iter().any(Sample::has_telling_empty_lines) {
-        vec![&spaced, &tight]
-    } else {
-        vec![&tight]
-    };
-    let closing_line = search::closing_line(&tight);
-    let [trusted, tested] = [sources.trusted, sources.tested]
-        .map(|program| Outline::of(program?, closing_line.clone()));
-    let compared = trusted
-        .as_ref()
-        .map_or(&[][..], |outline| &outline.compared);
-    let mut notes = limits.notes.clone();
-    let mut failure = None;
-    for outline in trusted
-        .iter()
-        .map(Some)
-        .chain([None])
-        .filter(|_| !texts.is_empty())
-    {
-        for &samples in &readings {
-            let fit = |outline: Option<&Outline>| match outline {
-                Some(outline) => search::fits(
-                    outline.layout.clone(),
-                    outline.knows_lines,
-                    searched(samples),
-                ),
-                None => search::fits(search::anything(), true, searched(samples)),
-            };
-            let mut fits = match fit(outline) {
-                Ok(fits) => fits,
-                Err(Misfit { at, why }) => {
-                    let lines = &samples[at.sample].lines;
-                    let line = lines
-                        .get(at.line)
-                        .or(lines.last())
-                        .map_or(1, |line| line.number);
-                    failure =
-                        failure.or(Some(format!("{}: line {line}: {why}", texts[at.sample].0)));
-                    continue;
-                }
-            };
-            let own = tested
-                .as_ref()
-                .and_then(|tested| fit(Some(tested)).ok())
-                .and_then(|fits| fits.into_iter().next());
-            fits.iter_mut()
-                .zip(own.iter().cycle())
-                .for_each(|(fit, own)| lend_names(&own.layout, &mut fit.layout));
-            let drafter = Drafter {
-                samples,
-                limits: &limits,
-                compared,
-                ends_with_empty_line: texts.iter().all(|(_, text)| text.ends_with("\n\n")),
-            };
-            let drafts = distinct_drafts(&drafter, &fits);
-            if !drafts.is_empty() {
-                notes.extend(failure.filter(|_| outline.is_none() && trusted.is_some()).map(|failure| format!("the layout rests on the samples alone, since the trusted program's reading could not be followed ({failure})")));
-                return Ok(Drafts { drafts, notes });
-            }
-        }
-    }
-    Err(match (texts.last(), failure) {
-        (None, _) => "no sample has any input".into(),
-        (_, Some(failure)) => {
-            format!("no layout fits the samples; the reading failed at {failure}")
-        }
-        (Some((name, _)), None) => {
-            format!("no format has inputs within the limits and accepts every sample up to {name}")
-        }
-    })
+    texts.first().ok_or("no sample has any input")?;
+    Ok(texts)
 }
 
 fn searched<'a>(samples: &'a [Sample<'a>]) -> &'a [Sample<'a>] {
     let mut words = 0;
     let has_room = |sample: &&Sample| {
-        words += sample
-            .lines
-            .iter()
-            .map(|line| line.words.len())
-            .sum::<usize>();
+        words += sample.lines.iter().flat_map(|line| &line.words).count();
         words <= SEARCHED_WORDS
     };
     &samples[..samples.iter().take_while(has_room).count().max(1)]
 }
 
 fn lend_names(from: &Layout, to: &mut Layout) {
-    let (lenders, borrowers) = (from.places().fields(), to.places().fields());
-    for (&lender, &borrower) in lenders
-        .iter()
-        .zip(&borrowers)
-        .filter(|_| lenders.len() == borrowers.len())
-    {
-        to.fields[borrower]
-            .names
-            .splice(0..0, from.fields[lender].names.iter().cloned());
+    let [lenders, borrowers] = [from, to].map(|layout| layout.places().fields().collect_vec());
+    if lenders.len() == borrowers.len() {
+        for (lender, borrower) in lenders.into_iter().zip(borrowers) {
+            let names = from.fields[lender].names.clone();
+            to.fields[borrower].names.splice(0..0, names);
+        }
     }
 }
 
-fn distinct_drafts(drafter: &Drafter, fits: &[Fit]) -> Vec<Draft> {
-    let mut seen = Vec::new();
-    let is_new = |fit: &&Fit| {
+fn distinct_drafts(drafter: &Drafter, fits: &[Fit], most: usize) -> Vec<Draft> {
+    let shape = |fit: &&Fit| {
         let places = fit.layout.places();
-        let shape = fit.layout.summary(&|id| places[id].order.to_string());
-        !seen.contains(&shape) && {
-            seen.push(shape);
-            true
-        }
+        fit.layout.summary(&|id| places[id].order.to_string())
     };
-    let mut drafts = Vec::from_iter(
-        fits.iter()
-            .filter(is_new)
-            .take(2 * MOST_DRAFTS)
-            .filter_map(|fit| {
-                let split = codes::as_commands(&fit.layout, drafter.samples);
-                let drafts = [Some(&fit.layout), split.as_ref()]
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|layout| drafter.draft(layout));
-                drafts.min_by_key(|draft| draft.not_understood.len())
-            })
-            .take(MOST_DRAFTS),
-    );
+    let draft = |fit: &Fit| {
+        let split = codes::as_commands(&fit.layout, drafter.samples);
+        let layouts = [&fit.layout].into_iter().chain(&split);
+        let drafts = layouts.filter_map(|layout| drafter.draft(layout));
+        drafts.min_by_key(|draft| draft.not_understood.len())
+    };
+    let distinct = fits.iter().unique_by(shape).take(2 * most);
+    let drafts = distinct.filter_map(draft).take(most);
     // Limits that a layout cannot use speak against it.
-    let fewest = drafts.iter().map(|draft| draft.not_understood.len()).min();
-    drafts.retain(|draft| Some(draft.not_understood.len()) == fewest);
+    let mut drafts = drafts.min_set_by_key(|draft| draft.not_understood.len());
     drafts.sort_by_key(|draft| draft.idle_fields);
     drafts
-}
-
-/// Compiles one of this crate's own patterns, once for each thread.
-fn pattern(pattern: &str) -> Regex {
-    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
-    let compile = || Regex::new(pattern).expect("the patterns are literals, and tests use each");
-    COMPILED.with_borrow_mut(|compiled| {
-        compiled
-            .entry(pattern.into())
-            .or_insert_with(compile)
-            .clone()
-    })
 }

@@ -1,16 +1,9 @@
 //! Puts line ends into the outline of a program that reads word by word.
 
-use crate::layout::{Item, Layout};
+use crate::layout::Item;
 use crate::reader::Reading;
 
-pub fn added(layout: &Layout, reading: &Reading) -> Layout {
-    Layout {
-        items: lined(&layout.items, reading),
-        fields: layout.fields.clone(),
-    }
-}
-
-fn lined(items: &[Item], reading: &Reading) -> Vec<Item> {
+pub fn lined(items: &[Item], reading: &Reading) -> Vec<Item> {
     let mut lined_items = Vec::new();
     for (nth, item) in items.iter().enumerate() {
         let item = match item {

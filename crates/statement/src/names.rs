@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use crate::expr::Id;
+use itertools::Itertools;
+
+use crate::expr::{Comparison, Expr, Id};
 use crate::layout::{Layout, Places};
 
 #[derive(Clone)]
 pub struct Names<'a> {
     places: &'a Places,
     fields: BTreeMap<Id, String>,
-    pub words: Vec<Id>,
+    words: Vec<Id>,
     /// The fields that are kept in arrays, each with its number of indices.
     pub arrays: BTreeMap<Id, usize>,
 }
@@ -29,87 +31,71 @@ impl<'a> Names<'a> {
             arrays: BTreeMap::new(),
         };
         let legal = |name: &str| {
-            Some(
-                name.to_lowercase()
-                    .replace(|letter: char| !letter.is_ascii_alphanumeric(), ""),
-            )
-            .filter(|name| name.starts_with(|letter: char| letter.is_ascii_alphabetic()))
+            let mut name = name.to_lowercase();
+            name.retain(|letter| letter.is_ascii_alphanumeric());
+            Some(name).filter(|name| name.starts_with(char::is_alphabetic))
         };
         for (&field, name) in stated {
-            names
-                .fields
-                .extend(legal(name).map(|name| (field, names.unused(&name))));
+            let name = legal(name).map(|name| (field, names.unused(&name)));
+            names.fields.extend(name);
         }
-        let (counts, named) = (layout.counts(), names.fields.clone());
-        for field in places
-            .fields()
-            .into_iter()
-            .filter(|field| !named.contains_key(field))
-        {
+        let named = names.fields.clone();
+        for field in places.fields().filter(|field| !named.contains_key(field)) {
             let usual: &[&str] = match () {
                 () if words.contains(&field) => &["s", "t"],
-                () if counts.contains(&field) => &["n", "m", "q"],
+                () if places.counts.contains(&field) => &["n", "m", "q"],
                 () => &["a", "b", "c", "d"],
             };
-            let free = usual
-                .iter()
-                .find(|name| names.unused(name) == **name)
-                .unwrap_or(&usual[0]);
-            let name = layout.fields[field]
-                .names
-                .iter()
-                .find_map(|name| legal(name))
-                .unwrap_or((*free).to_owned());
-            names.fields.insert(field, names.unused(&name));
+            let free = usual.iter().find(|name| names.is_free(name));
+            let mut own = layout.fields[field].names.iter();
+            let own = own.find_map(|name| legal(name));
+            let name = own.as_deref().or(free.copied()).unwrap_or(usual[0]);
+            names.fields.insert(field, names.unused(name));
         }
         names
+    }
+
+    fn is_free(&self, name: &str) -> bool {
+        !self.fields.values().any(|known| known == name)
     }
 
     /// This name, or one like it that no field has.
     pub fn unused(&self, name: &str) -> String {
         let numbered = (2..).map(|number| format!("{name}{number}"));
-        std::iter::once(name.to_owned())
-            .chain(numbered)
-            .find(|name| !self.fields.values().any(|known| known == name))
-            .unwrap_or_default()
+        let mut names = std::iter::once(name.to_owned()).chain(numbered);
+        names.find(|name| self.is_free(name)).unwrap_or_default()
     }
 
     pub fn bare(&self, id: Id) -> String {
-        self.fields
-            .get(&id)
-            .cloned()
-            .unwrap_or_else(|| self.index(id))
+        let name = self.fields.get(&id).cloned();
+        name.unwrap_or_else(|| self.index(id))
     }
 
     /// That of a loop, or of the letters of a word.
     pub fn index(&self, id: Id) -> String {
-        let depth = self.places[id]
-            .within
-            .iter()
-            .filter(|&&outer| self.places[outer].count.is_some())
-            .count();
-        let usual = ["i", "j", "k"]
-            .get(depth)
-            .map_or_else(|| format!("i{depth}x"), |&name| name.to_owned());
-        self.unused(&usual)
+        let is_loop = |outer: &&Id| self.places.loops.contains(outer);
+        match self.places[id].within.iter().filter(is_loop).count() {
+            depth @ ..3 => self.unused(["i", "j", "k"][depth]),
+            depth => self.unused(&format!("i{depth}x")),
+        }
     }
 
     /// Where the field's current value is kept.
     pub fn variable(&self, id: Id) -> String {
-        let within = &self.places[id].within;
-        match self.arrays.get(&id) {
-            Some(&indices) => format!(
-                "{}[{}]",
-                self.bare(id),
-                Vec::from_iter(
-                    within[within.len() - indices..]
-                        .iter()
-                        .map(|&outer| self.index(outer))
-                )
-                .join(",")
-            ),
-            None => self.bare(id),
-        }
+        let Some(&count) = self.arrays.get(&id) else {
+            return self.bare(id);
+        };
+        let loops = self.places[id].within.iter().tail(count);
+        let indices = loops.map(|&outer| self.index(outer)).join(",");
+        format!("{}[{indices}]", self.bare(id))
+    }
+
+    pub fn text(&self, expr: &Expr) -> String {
+        expr.text(&|id| self.measure(id))
+    }
+
+    pub fn assertion(&self, comparison: &Comparison) -> String {
+        format!("ASSERT({})", comparison.text(&|id| self.measure(id)))
     }
 
     /// What an expression's `Variable` stands for.

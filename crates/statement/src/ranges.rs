@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use crate::bind::Bound;
 use crate::counts;
 use crate::expr::{Comparison, Expr, Id, Relation};
 use crate::layout::{Count, Layout, Places};
-use crate::limits::is_rising;
-use crate::reader::Reading;
+use crate::reader::{Reading, Value};
 
-#[derive(Clone)]
 pub struct Range {
     pub least: Expr,
     pub most: Expr,
@@ -34,17 +34,11 @@ pub fn ranges(layout: &Layout, places: &Places, reading: &Reading, bound: &Bound
         layout,
         places,
         reading,
-        counts: layout.counts(),
         ranges: Ranges::new(),
     };
     for field in places.fields() {
-        let range = finder.range(
-            field,
-            bound
-                .comparisons
-                .get(&field)
-                .map_or(&[], |comparisons| comparisons),
-        );
+        let comparisons = bound.comparisons.get(&field);
+        let range = finder.range(field, comparisons.map_or(&[], Vec::as_slice));
         finder.ranges.insert(field, range);
     }
     finder.ranges
@@ -52,146 +46,117 @@ pub fn ranges(layout: &Layout, places: &Places, reading: &Reading, bound: &Bound
 
 /// The field or expression that a word is always as long as.
 pub fn length_of(layout: &Layout, places: &Places, reading: &Reading, field: Id) -> Option<Expr> {
-    let (lengths, once) = (
-        || reading.texts(field).map(str::len),
-        reading.values[field].len() == 1,
-    );
+    let lengths = reading.texts(field).map(str::len);
+    let (shortest, longest) = lengths.minmax().into_option().unwrap_or_default();
     let is_length = |(cost, count): &(f64, Expr)| {
-        let is_telling = lengths().any(|length| length >= 2)
-            && (*cost < 0.9
-                || !once && lengths().min() != lengths().max()
-                || *cost < 2.0 && lengths().any(|length| length > 4));
-        is_telling
-            && reading.values[field]
-                .iter()
-                .all(|value| reading.value(count, value.time) == Some(value.word.text.len() as f64))
+        let is_telling = *cost < 0.9 || shortest != longest || *cost < 2.0 && longest > 4;
+        let fits =
+            |value: &Value| reading.value(count, value.time) == Some(value.word.text.len() as f64);
+        is_telling && reading.values[field].iter().all(fits)
     };
     let found = || {
-        counts::candidates(layout, places, reading, field, &[])
-            .into_iter()
-            .find(is_length)
-            .map(|(_, count)| count)
+        (longest >= 2).then_some(())?;
+        let counts = counts::candidates(places, reading, field, &[]);
+        Some(counts.into_iter().find(is_length)?.1)
     };
     layout.fields[field].length.clone().or_else(found)
+}
+
+/// The nearest whole number to an end, on its inner side. `side` is 0 for the lower end.
+fn whole_end(end: &Expr, side: usize, is_strict: bool) -> Expr {
+    let step = i64::from(is_strict) * [1, -1][side];
+    let has_decimals = |value: &f64| value.is_finite() && end.text_without_names().contains('.');
+    match end.constant().filter(has_decimals) {
+        Some(value) if value.fract() != 0.0 => Expr::number([value.ceil(), value.floor()][side]),
+        Some(value) => Expr::number(value).plus(step),
+        None => end.clone().plus(step),
+    }
 }
 
 struct Finder<'a> {
     layout: &'a Layout,
     places: &'a Places,
     reading: &'a Reading<'a>,
-    counts: Vec<Id>,
     ranges: Ranges,
 }
 
 impl Finder<'_> {
     /// The least (`side` 0) or the most that it can be.
     fn extreme(&self, expr: &Expr, side: usize) -> f64 {
-        let side_of_parts = if is_rising(expr) { side } else { 1 - side };
+        let side_of_parts = if expr.is_rising() { side } else { 1 - side };
         expr.value(&|id| Some(self.ranges.get(&id)?.extent[side_of_parts]))
             .unwrap_or([f64::NEG_INFINITY, f64::INFINITY][side])
     }
 
     /// Whether the ranges alone see to it.
-    fn is_implied(&self, condition: &Comparison, field: Id, extent: [f64; 2]) -> bool {
-        let at = |expr: &Expr, side: usize| {
-            expr.value(&|id| {
-                if id == field {
-                    Some(extent[side])
-                } else {
-                    Some(self.ranges.get(&id)?.extent[side])
-                }
-            })
-            .filter(|_| is_rising(expr) && extent[0] >= 0.0)
+    fn is_implied(&self, condition: &Comparison, field: Id, own: [f64; 2]) -> bool {
+        let extent = |id| {
+            (id == field)
+                .then_some(own)
+                .or_else(|| Some(self.ranges.get(&id)?.extent))
         };
-        condition.is_order()
-            && at(&condition.left, 1)
-                .zip(at(&condition.right, 0))
-                .is_some_and(|(left, right)| condition.relation.holds(left, right) && left < 9e15)
+        let at = |expr: &Expr, side: usize| {
+            let value = expr.value(&|id| Some(extent(id)?[side]));
+            value.filter(|_| expr.is_rising() && own[0] >= 0.0 && condition.is_order())
+        };
+        let sides = at(&condition.left, 1).zip(at(&condition.right, 0));
+        sides.is_some_and(|(left, right)| condition.relation.holds(left, right) && left < 9e15)
+    }
+
+    /// Whether `end` is in terms of a field that `other` already bounds on that side.
+    fn is_beyond(&self, other: &Expr, end: &Expr, side: usize) -> bool {
+        std::iter::zip(other.variables(), end.variables()).any(|(outer, inner)| {
+            let range = self.ranges.get(&inner);
+            range.is_some_and(|range| [&range.least, &range.most][side].variables() == [outer])
+        })
     }
 
     fn range(&self, field: Id, comparisons: &[Comparison]) -> Range {
-        let (own, is_word) = (Expr::Variable(field), self.reading.words.contains(&field));
+        let (own, is_word) = (Expr::Variable(field), self.reading.is_word(field));
         let is_whole = is_word || self.reading.is_integral(field);
         let (mut ends, mut conditions) = ([Vec::new(), Vec::new()], Vec::new());
         for comparison in comparisons {
-            let sides = [
-                (&comparison.right, &comparison.left),
-                (&comparison.left, &comparison.right),
-            ];
-            let side = sides
-                .iter()
-                .position(|(alone, other)| **alone == own && !other.variables().contains(&field));
+            let is_end = |&(alone, end): &(&Expr, &Expr)| {
+                *alone == own && comparison.is_order() && !end.variables().contains(&field)
+            };
             let is_strict = comparison.relation == Relation::Below;
-            match side.map(|side| (side, sides[side].1.clone())) {
-                Some((side, end)) if comparison.is_order() => {
-                    conditions.extend((is_strict && !is_whole).then(|| comparison.clone()));
-                    let step = i64::from(is_strict && is_whole) * [1, -1][side];
-                    ends[side].push(
-                        match end.constant().filter(|value| {
-                            is_whole
-                                && end.text(&|_| String::new()).contains('.')
-                                && value.is_finite()
-                        }) {
-                            Some(value) if value.fract() != 0.0 => {
-                                Expr::Number([value.ceil(), value.floor()][side].to_string())
-                            }
-                            Some(value) => Expr::Number(value.to_string()).plus(step),
-                            None => end.plus(step),
-                        },
-                    );
+            match comparison.bounds().into_iter().find_position(is_end) {
+                Some((side, (_, end))) if is_whole => {
+                    ends[side].push(whole_end(end, side, is_strict))
                 }
-                _ => conditions.push(comparison.clone()),
+                Some((side, (_, end))) => {
+                    conditions.extend(is_strict.then(|| comparison.clone()));
+                    ends[side].push(end.clone().plus(0));
+                }
+                None => conditions.push(comparison.clone()),
             }
         }
-        if let Some(length) = is_word
-            .then(|| length_of(self.layout, self.places, self.reading, field))
-            .flatten()
-        {
+        if is_word && let Some(length) = length_of(self.layout, self.places, self.reading, field) {
             ends = [vec![length.clone()], vec![length]];
         }
         let is_near_samples = ends[1].is_empty();
         let [least, most] = self.near_samples(field, is_word);
-        let mirrored = ends[1].first().cloned().filter(|most| {
-            self.reading.range(field).0 < 0.0
-                && most.constant() >= Some(-self.reading.range(field).0)
-        });
+        let lowest = self.reading.range(field).0;
+        let is_mirrored = |most: &Expr| lowest < 0.0 && most.constant() >= Some(-lowest);
+        let mirrored = ends[1].first().cloned().filter(is_mirrored);
         let defaults = [mirrored.map_or(least, Expr::negated), most];
         let mut extent = [0.0; 2];
         let [mut least, most] = [0, 1].map(|side| {
             let outwards = |end: &Expr| self.extreme(end, side) * [-1.0, 1.0][side];
-            ends[side].sort_by(|a, b| outwards(a).total_cmp(&outwards(b)));
+            let ends = &mut ends[side];
+            ends.sort_by(|a, b| outwards(a).total_cmp(&outwards(b)));
             // An end in terms of other fields is the one that the generator can use best.
-            let end = ends[side]
-                .iter()
-                .find(|end| end.constant().is_none())
-                .or(ends[side].first())
-                .unwrap_or(&defaults[side]);
-            extent[side] = self.extreme(ends[side].first().unwrap_or(end), side);
-            let tightest_constant = ends[side].iter().find(|other| other.constant().is_some());
-            for other in ends[side].iter().filter(|other| {
-                *other != end
-                    && (other.constant().is_none()
-                        || Some(*other) == tightest_constant && outwards(other) < outwards(end))
-            }) {
-                let (left, right) = if side == 0 {
-                    (other, &own)
-                } else {
-                    (&own, other)
-                };
-                let is_implied =
-                    other
-                        .variables()
-                        .iter()
-                        .zip(end.variables())
-                        .any(|(&outer, inner)| {
-                            self.ranges.get(&inner).is_some_and(|range| {
-                                [&range.least, &range.most][side].variables() == [outer]
-                            })
-                        });
-                conditions.extend(
-                    (!is_implied)
-                        .then(|| Comparison::new(left.clone(), Relation::AtMost, right.clone())),
-                );
+            let end = ends.iter().find_or_first(|end| end.constant().is_none());
+            let end = end.unwrap_or(&defaults[side]);
+            extent[side] = self.extreme(ends.first().unwrap_or(end), side);
+            let tightest_constant = ends.iter().find(|other| other.constant().is_some());
+            for other in ends.iter().filter(|&other| other != end) {
+                let is_tighter =
+                    Some(other) == tightest_constant && outwards(other) < outwards(end);
+                if (other.constant().is_none() || is_tighter) && !self.is_beyond(other, end, side) {
+                    let at_most = Comparison::new(own.clone(), Relation::AtMost, other.clone());
+                    conditions.push(at_most.turned_if(side == 0));
+                }
             }
             end.clone()
         });
@@ -212,41 +177,31 @@ impl Finder<'_> {
 
     /// A statement's range for a count often takes in the 0 that ends the input.
     fn is_only_the_sentinel(&self, field: Id, least: &Expr) -> bool {
-        let Some(Count::Until(words)) = self
-            .places
-            .loop_of(field)
-            .and_then(|outer| self.places[outer].count.as_ref())
-        else {
-            return false;
-        };
-        let is_first = self
-            .places
-            .loop_of(field)
-            .is_some_and(|outer| self.places[field].order == self.places[outer].order + 1);
-        is_first
-            && Expr::Number(words[0].clone()) == *least
-            && least.constant() < Some(self.reading.range(field).0)
+        let outer = self.places.loop_of(field).map(|outer| &self.places[outer]);
+        outer.is_some_and(|outer| {
+            self.places[field].order == outer.order + 1
+                && matches!(&outer.count, Some(Count::Until(words)) if words[0] == least.text_without_names())
+                && least.constant().is_some_and(|least| least < self.reading.range(field).0)
+        })
     }
 
     fn near_samples(&self, field: Id, is_word: bool) -> [Expr; 2] {
         let ((least, most), values) = (self.reading.range(field), &self.reading.values[field]);
         let exact = |wanted: f64| {
-            let texts = values
-                .iter()
-                .filter(|value| !is_word && value.word.number == Some(wanted))
-                .map(|value| value.word.text);
+            let words = self.reading.read(field).filter(|_| !is_word);
+            let texts = words.filter_map(|word| (word.number == Some(wanted)).then_some(word.text));
             // Long numbers can round to the same value.
             let text = if (wanted == most) == (wanted >= 0.0) {
                 texts.max_by_key(|text| (text.len(), *text))
             } else {
                 texts.min_by_key(|text| (text.len(), *text))
             };
-            Expr::Number(text.map_or_else(|| wanted.to_string(), String::from))
+            text.map_or_else(|| Expr::number(wanted), Expr::number)
         };
         if is_word && least == most && (values.len() >= 2 || most == 1.0) {
             return [exact(least), exact(most)];
         }
-        let is_size = is_word || self.counts.contains(&field);
+        let is_size = is_word || self.places.counts.contains(&field);
         let is_code = values.len() >= 5 && most - least <= 3.0;
         let lower = if least > 1.0 && !is_code && (is_word || self.reading.is_integral(field)) {
             Expr::of(1)
@@ -256,48 +211,30 @@ impl Finder<'_> {
         let upper = match self.label_count(field).filter(|_| !is_size) {
             Some(count) => count,
             None if is_code && !is_size || most >= 10.0 => exact(most),
-            None => exact(if is_size {
-                (most + 3.0).min(10.0)
-            } else {
-                most.max(5.0)
-            }),
+            None if is_size => exact((most + 3.0).min(10.0)),
+            None => exact(most.max(5.0)),
         };
         [lower, upper]
     }
 
     /// The field that every value stays within, as vertices and positions do.
     fn label_count(&self, field: Id) -> Option<Expr> {
-        let (least, most) = self.reading.range(field);
+        let (places, reading) = (self.places, self.reading);
+        let (least, most) = reading.range(field);
+        let is_always =
+            |relation, count| reading.holds(&Comparison::of_fields(field, relation, count), field);
         let is_label = |&count: &Id| {
-            let within = Comparison::new(
-                Expr::Variable(field),
-                Relation::AtMost,
-                Expr::Variable(count),
-            );
-            let is_outside = self.places[count].within.len() < self.places[field].within.len();
-            self.reading.is_integral(count)
-                && is_outside
-                && self.reading.holds(&within, field)
-                && 3.0 * most > self.reading.range(count).1
+            reading.is_integral(count)
+                && places.depth(count) < places.depth(field)
+                && is_always(Relation::AtMost, count)
+                && 3.0 * most > reading.range(count).1
         };
-        let is_varied = self.reading.is_integral(field) && least >= 0.0 && most >= 2.0;
-        let count = self
-            .places
-            .fields_seen_from(field)
-            .into_iter()
-            .filter(is_label)
-            .find(|_| is_varied)?;
-        let below = Comparison::new(
-            Expr::Variable(field),
-            Relation::Below,
-            Expr::Variable(count),
-        );
-        let counts_from_zero = self.places.fields().into_iter().any(|other| {
-            self.places[other].within == self.places[field].within
-                && self.reading.range(other).0 == 0.0
-        });
-        Some(Expr::Variable(count).plus(-i64::from(
-            counts_from_zero && self.reading.holds(&below, field),
-        )))
+        (reading.is_integral(field) && least >= 0.0 && most >= 2.0).then_some(())?;
+        let count = places.fields_seen_from(field).find(is_label)?;
+        let has_zero = |other: Id| {
+            places[other].within == places[field].within && reading.range(other).0 == 0.0
+        };
+        let is_from_zero = places.fields().any(has_zero) && is_always(Relation::Below, count);
+        Some(Expr::Variable(count).plus(-i64::from(is_from_zero)))
     }
 }

@@ -1,5 +1,7 @@
 //! A sample as lines of words.
 
+use itertools::Itertools;
+
 pub struct Sample<'a> {
     pub lines: Vec<Line<'a>>,
 }
@@ -30,14 +32,18 @@ impl<'a> Word<'a> {
             && are_digits(decimals)
             && (whole == "0" || !whole.starts_with('0'))
             && text != "-0";
-        Word {
-            text,
-            number: text.parse().ok().filter(|_| is_number),
-        }
+        let number = is_number.then(|| text.parse().ok()).flatten();
+        Word { text, number }
     }
 
     pub fn is_integer(&self) -> bool {
         self.number.is_some() && !self.text.contains('.')
+    }
+}
+
+impl<'a> Line<'a> {
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        self.words.iter().map(|word| word.text)
     }
 }
 
@@ -50,12 +56,9 @@ impl<'a> Sample<'a> {
             words: text.split_whitespace().map(Word::new).collect(),
             next_filled: None,
         };
-        let lines = (1..)
-            .zip(text.trim_end().lines())
-            .map(line)
-            .skip_while(|line| line.words.is_empty());
-        let mut lines =
-            Vec::from_iter(lines.filter(|line| keeps_empty_lines || !line.words.is_empty()));
+        let lines = (1..).zip(text.trim_end().lines()).map(line);
+        let mut lines = Vec::from_iter(lines.skip_while(|line| line.words.is_empty()));
+        lines.retain(|line| keeps_empty_lines || !line.words.is_empty());
         let mut filled = None;
         for (index, line) in lines.iter_mut().enumerate().rev() {
             line.next_filled = filled;
@@ -66,25 +69,16 @@ impl<'a> Sample<'a> {
 
     /// As it stands and with single spaces, each also with an empty row at its end.
     pub fn spellings(&self) -> impl Iterator<Item = String> {
-        let squeezed =
-            |line: &Line| Vec::from_iter(line.words.iter().map(|word| word.text)).join(" ");
-        let texts = [
-            Vec::from_iter(self.lines.iter().map(|line| line.text)).join("\n"),
-            Vec::from_iter(self.lines.iter().map(squeezed)).join("\n"),
-        ];
-        texts
-            .into_iter()
-            .flat_map(|text| [format!("{text}\n"), format!("{text}\n\n")])
+        let squeezed = |line: &Line| line.texts().join(" ");
+        let own = self.lines.iter().map(|line| line.text).join("\n");
+        let texts = [own, self.lines.iter().map(squeezed).join("\n")].into_iter();
+        texts.flat_map(|text| [format!("{text}\n"), format!("{text}\n\n")])
     }
 
     /// Whether its empty lines may be part of the layout. Those after every line come from pasting.
     pub fn has_telling_empty_lines(&self) -> bool {
-        let is_double_spaced = self
-            .lines
-            .iter()
-            .skip(1)
-            .step_by(2)
-            .all(|line| line.words.is_empty());
-        !is_double_spaced && self.lines.iter().any(|line| line.words.is_empty())
+        let is_empty = |line: &Line| line.words.is_empty();
+        let is_double_spaced = self.lines.iter().skip(1).step_by(2).all(is_empty);
+        !is_double_spaced && self.lines.iter().any(is_empty)
     }
 }

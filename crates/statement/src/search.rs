@@ -4,286 +4,177 @@
 //! the samples allow there. A program's outline has few such items. With no outline, all is open.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use itertools::Itertools;
 
 use crate::expr::{Expr, Id};
-use crate::layout::{Count, Item, Layout, ReadAs, each};
+use crate::layout::{Count, Item, Layout, Places, ReadAs};
+use crate::outline::Outline;
 use crate::reader::{Position, Reader, Reading, Stop};
 use crate::sample::Sample;
 use crate::{counts, line_ends, lines};
 
 /// A layout that costs this much more than the best is no rival to it.
-pub const MARGIN: f64 = 1.2;
-/// In words read, so that the result does not depend on the clock.
-const MOST_WORK: usize = 4_000_000;
+const MARGIN: f64 = 1.2;
+const USUAL_SENTINELS: &str = "0 -1 0.0 # * . end eoi stop quit endofinput ***";
 const DEEPEST_LOOP: usize = 3;
 const MOST_FIELDS_IN_A_LINE: usize = 8;
 
-#[derive(Clone)]
 pub struct Fit {
     pub cost: f64,
     pub layout: Layout,
 }
 
 /// The furthest that any layout got.
-#[derive(Clone, Copy, Debug)]
 pub struct Misfit {
     pub at: Position,
     pub why: &'static str,
 }
 
-pub fn anything() -> Layout {
-    let mut layout = Layout::default();
-    layout.items = vec![Item::Hole(layout.new_id())];
-    layout
-}
-
-pub fn fits(start: Layout, knows_lines: bool, samples: &[Sample]) -> Result<Vec<Fit>, Misfit> {
-    let key = |cost: f64, nth: usize| ((cost * 1000.0) as u64, nth);
-    let mut open = BTreeMap::from([(
-        key(0.0, 0),
-        Fit {
-            cost: 0.0,
-            layout: start,
-        },
-    )]);
+pub fn fits(start: &Outline, samples: &[Sample], most_work: usize) -> Result<Vec<Fit>, Misfit> {
+    // Most settlements are never tried, so each waits beside the layout that it would change.
+    let mut open = BTreeMap::new();
+    let (mut cost, mut layout) = (0.0, Rc::new(start.layout.clone()));
     let (mut found, mut work, mut made) = (Vec::<Fit>::new(), 0, 0);
     let mut misfit = Misfit {
         at: Position::default(),
         why: "no count, sentinel or end of file accounts for the lines",
     };
-    while let Some((_, Fit { cost, layout })) = open.pop_first() {
-        if work > MOST_WORK || found.iter().any(|fit| cost > fit.cost + MARGIN) {
-            break;
-        }
-        let mut reader = Reader::new(&layout, samples, knows_lines);
+    while work <= most_work && found.iter().all(|fit| cost <= fit.cost + MARGIN) {
+        let mut reader = Reader::new(&layout, samples, start.knows_lines);
         let stop = reader.read();
         work += reader.time + 60;
-        let settled = match stop {
-            Err(Stop::Open(id)) => settlements(&layout, id, &reader, samples),
-            Err(Stop::Misfit(why)) => {
-                if reader.at > misfit.at {
-                    misfit = Misfit { at: reader.at, why };
+        match stop {
+            Err(Stop::Open(id)) => {
+                for (more, items) in settlements(&layout, id, &reader) {
+                    // The copies of the layout are what a long search spends its time on.
+                    work += 4 * layout.fields.len();
+                    made += 1;
+                    let rank = (((cost + more) * 1000.0) as u64, made);
+                    open.insert(rank, (cost + more, Rc::clone(&layout), id, items));
                 }
-                continue;
             }
+            Err(Stop::Misfit(why)) if reader.at > misfit.at => {
+                (misfit.at, misfit.why) = (reader.at, why)
+            }
+            Err(Stop::Misfit(_)) => {}
             Ok(()) => {
-                let mut rests = 0;
-                each(&layout.items, &mut |item| {
-                    rests += usize::from(matches!(item, Item::Rest(_)))
-                });
-                work += (20 * reader.time + 500) * (1 + rests * rests);
-                let lined = if knows_lines {
-                    layout.clone()
-                } else {
-                    line_ends::added(&layout, &reader.reading)
-                };
-                found.extend(finished(
-                    Fit {
-                        cost,
-                        layout: lined,
-                    },
-                    samples,
-                ));
-                continue;
+                work += (20 * reader.time + 500) * (1 + layout.rests().count().pow(2));
+                let mut layout = Layout::clone(&layout);
+                if !start.knows_lines {
+                    layout.items = line_ends::lined(&layout.items, &reader.reading);
+                }
+                let fits = lines::resolved(Fit { cost, layout }, samples);
+                found.extend(fits.into_iter().filter_map(|fit| priced(fit, samples)));
             }
-        };
-        // Each of them is a copy of the layout, which is what a long search spends its time and memory on.
-        work += 4 * settled.len() * layout.fields.len();
-        for fit in settled {
-            made += 1;
-            open.insert(
-                key(cost + fit.cost, made),
-                Fit {
-                    cost: cost + fit.cost,
-                    ..fit
-                },
-            );
         }
+        let Some((_, (total, unsettled, id, items))) = open.pop_first() else {
+            break;
+        };
+        cost = total;
+        layout = Rc::new(Rc::unwrap_or_clone(unsettled).replaced(id, &items));
     }
-    found.sort_by(|a, b| a.cost.total_cmp(&b.cost));
-    let best = found.first().ok_or(misfit)?.cost;
-    found.retain(|fit| fit.cost <= best + MARGIN);
+    keep_rivals(&mut found);
+    found.first().ok_or(misfit)?;
     Ok(found)
 }
 
-/// With the parts of each line worked out, and the price of what is odd about it.
-fn finished(fit: Fit, samples: &[Sample]) -> Vec<Fit> {
-    let priced = |Fit { cost, layout }: Fit| {
-        let (reading, mut oddness) = (Reading::of(&layout, samples)?, 0.0);
-        each(&layout.items, &mut |item| {
-            oddness += match item {
-                Item::Field(id) if reading.values[*id].is_empty() => f64::INFINITY,
-                Item::Hole(_) | Item::Either(..) | Item::Loop(_, Count::Unknown, _) => {
-                    f64::INFINITY
-                }
-                Item::Field(id) if layout.fields[*id].read_as == ReadAs::Unknown => {
-                    let has_number = reading.values[*id]
-                        .iter()
-                        .any(|value| value.word.number.is_some());
-                    let is_digits = reading
-                        .texts(*id)
-                        .all(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
-                    if has_number && !reading.is_numeric(*id) && !is_digits {
-                        3.0
-                    } else {
-                        0.0
-                    }
-                }
-                Item::Loop(id, count, _) if reading.iterations(*id).all(|count| count < 2) => {
-                    if matches!(count, Count::Of(_) | Count::Until(_)) {
-                        1.0
-                    } else {
-                        2.0
-                    }
-                }
-                _ => 0.0,
-            }
-        });
-        oddness.is_finite().then_some(Fit {
-            cost: cost + oddness,
-            layout,
-        })
-    };
-    lines::resolved(fit, samples)
-        .into_iter()
-        .filter_map(priced)
-        .collect()
+/// Leaves the best and its rivals, the cheapest first.
+pub fn keep_rivals(fits: &mut Vec<Fit>) {
+    fits.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    fits.truncate(fits.partition_point(|fit| fit.cost <= fits[0].cost + MARGIN));
 }
 
-fn settlements(layout: &Layout, id: Id, reader: &Reader, samples: &[Sample]) -> Vec<Fit> {
-    let mut fits = Vec::new();
-    let mut offer = |cost: f64, make: &dyn Fn(&mut Layout) -> Vec<Item>| {
-        let mut layout = layout.clone();
-        let items = make(&mut layout);
-        layout.replace(id, &items);
-        fits.push(Fit { cost, layout });
+/// With the price of what is odd about it.
+fn priced(mut fit: Fit, samples: &[Sample]) -> Option<Fit> {
+    let reading = Reading::of(&fit.layout, samples)?;
+    let is_mixed = |id: Id| {
+        fit.layout.fields[id].read_as == ReadAs::Unknown
+            && reading.read(id).any(|word| word.number.is_some())
+            && !reading.is_numeric(id)
+            && !reading.has_only(id, |byte| byte.is_ascii_digit())
     };
-    match layout.find(|item| item.id() == Some(id)) {
-        Some(Item::Either(_, options)) => options
-            .iter()
-            .for_each(|(cost, items)| offer(*cost, &|_| items.clone())),
+    let oddness = |item: &Item| match item {
+        Item::Field(id) if reading.values[*id].is_empty() => None,
+        Item::Hole(_) | Item::Either(..) | Item::Loop(_, Count::Unknown, _) => None,
+        Item::Field(id) if is_mixed(*id) => Some(3.0),
+        Item::Loop(id, ..) if reading.iterations(*id).any(|count| count > 1) => Some(0.0),
+        Item::Loop(_, Count::Of(_) | Count::Until(_), _) => Some(1.0),
+        Item::Loop(..) => Some(2.0),
+        _ => Some(0.0),
+    };
+    fit.cost += fit.layout.all().map(oddness).sum::<Option<f64>>()?;
+    Some(fit)
+}
+
+/// What may stand in place of an open item, each at its cost.
+fn settlements(layout: &Layout, id: Id, reader: &Reader) -> Vec<(f64, Vec<Item>)> {
+    match layout.item(id) {
+        Some(Item::Either(_, options)) => options.to_vec(),
         Some(Item::Loop(_, _, body)) => {
-            for (cost, count) in counts_here(layout, id, reader, samples, usize::MAX) {
-                offer(cost, &|_| vec![Item::Loop(id, count.clone(), body.clone())]);
-            }
+            let counts = counts_here(&layout.places(), id, reader, usize::MAX);
+            let counted = |(cost, count)| (cost, vec![Item::Loop(id, count, body.clone())]);
+            counts.into_iter().map(counted).collect()
         }
-        _ => {
-            let is_empty_body = layout.find(|item| matches!(item, Item::Loop(_, _, body) if body.len() == 1 && body[0].id() == Some(id)));
-            if is_empty_body.is_none() {
-                offer(0.0, &|_| Vec::new());
-            }
-            let (words, hole) = (reader.rest_of_line().len(), Item::Hole(id));
-            let line = |items: Vec<Item>| [items, vec![Item::LineEnd, hole.clone()]].concat();
-            if reader.lines_left() == 0 {
-                return fits;
-            }
-            if words <= MOST_FIELDS_IN_A_LINE {
-                offer(0.5 + words as f64, &|layout| {
-                    line((0..words).map(|_| Item::Field(layout.new_id())).collect())
-                });
-            }
-            offer(0.5 + lines::LEAST_COST, &|layout| {
-                line(vec![Item::Rest(layout.new_id())])
-            });
-            if layout.places()[id].within.len() < DEEPEST_LOOP {
-                for (cost, count) in counts_here(layout, id, reader, samples, reader.lines_left()) {
-                    offer(0.9 + cost, &|layout| {
-                        vec![
-                            Item::Loop(
-                                layout.new_id(),
-                                count.clone(),
-                                vec![Item::Hole(layout.new_id())],
-                            ),
-                            hole.clone(),
-                        ]
-                    });
-                }
-            }
+        _ => fillings(layout, id, reader),
+    }
+}
+
+/// A hole may close, or have a line or a loop put before it.
+fn fillings(layout: &Layout, hole: Id, reader: &Reader) -> Vec<(f64, Vec<Item>)> {
+    let is_empty_loop = |item: &Item| match item {
+        Item::Loop(_, _, body) => body.len() == 1 && body[0].id() == Some(hole),
+        _ => false,
+    };
+    let may_close = !layout.all().any(is_empty_loop);
+    let mut found = Vec::from_iter(may_close.then(|| (0.0, Vec::new())));
+    if reader.lines_left() == 0 {
+        return found;
+    }
+    let (words, new) = (reader.rest_of_line().len(), layout.fields.len());
+    let line = |items| itertools::concat([items, vec![Item::LineEnd, Item::Hole(hole)]]);
+    if words <= MOST_FIELDS_IN_A_LINE {
+        let fields = (new..new + words).map(Item::Field).collect();
+        found.push((0.5 + words as f64, line(fields)));
+    }
+    found.push((0.5 + lines::LEAST_COST, line(vec![Item::Rest(new)])));
+    let places = layout.places();
+    if places.depth(hole) < DEEPEST_LOOP {
+        for (cost, count) in counts_here(&places, hole, reader, reader.lines_left()) {
+            let repeated = Item::Loop(new, count, vec![Item::Hole(new + 1)]);
+            found.push((0.9 + cost, vec![repeated, Item::Hole(hole)]));
         }
     }
-    fits
+    found
 }
 
 /// The ways in which a loop that starts here may end.
-fn counts_here(
-    layout: &Layout,
-    id: Id,
-    reader: &Reader,
-    samples: &[Sample],
-    most: usize,
-) -> Vec<(f64, Count)> {
-    let places = layout.places();
-    let is_possible = |(_, count): &(f64, Expr)| {
-        reader
-            .reading
-            .value(count, reader.time)
-            .is_some_and(|times| (0.0..=most as f64).contains(&times))
-    };
-    let counted = counts::candidates(layout, &places, &reader.reading, id, &[])
-        .into_iter()
-        .filter(is_possible);
-    let mut found = Vec::from_iter(counted.map(|(cost, count)| (cost, Count::Of(count))));
-    if places[id].within.is_empty() {
+fn counts_here(places: &Places, id: Id, reader: &Reader, most: usize) -> Vec<(f64, Count)> {
+    let mut found = Vec::new();
+    for (cost, count) in counts::candidates(places, &reader.reading, id, &[]) {
+        let times = reader.reading.value(&count, reader.time);
+        if times.is_some_and(|times| (0.0..=most as f64).contains(&times)) {
+            found.push((cost, Count::Of(count)));
+        }
+    }
+    if places.depth(id) == 0 {
         found.push((3.6, Count::ToEnd));
-        found.extend(
-            closing_line(samples)
-                .filter(|words| is_usual_sentinel(words))
-                .map(|words| (1.6, Count::Until(words))),
-        );
+        let is_usual = |word: &String| USUAL_SENTINELS.split(' ').contains(&*word.to_lowercase());
+        let sentinel = closing_line(reader.samples).filter(|words| words.iter().all(is_usual));
+        found.extend(sentinel.map(|words| (1.6, Count::Until(words))));
         // As a board of fixed size has. That every sample agrees is what speaks for it.
+        let cost = if reader.samples.len() > 1 { 3.4 } else { 4.0 };
         let lines = reader.lines_left();
-        found.extend((lines >= 3).then(|| {
-            (
-                if samples.len() > 1 { 3.4 } else { 4.0 },
-                Count::Of(Expr::of(lines as i64)),
-            )
-        }));
+        found.extend((lines >= 3).then(|| (cost, Count::Of(Expr::of(lines as i64)))));
     } else {
-        found.extend([&["0"][..], &["-1"], &["0", "0"]].map(|words| {
-            (
-                3.5,
-                Count::Until(words.iter().map(|&word| word.into()).collect()),
-            )
-        }));
+        found.extend([&["0"][..], &["-1"], &["0", "0"]].map(|words| (3.5, Count::until(words))));
     }
     found
 }
 
 /// The last line, if every sample has the same one.
 pub fn closing_line(samples: &[Sample]) -> Option<Vec<String>> {
-    let last = |sample: &Sample| {
-        Some(Vec::from_iter(
-            sample
-                .lines
-                .last()?
-                .words
-                .iter()
-                .map(|word| word.text.to_owned()),
-        ))
-    };
-    last(samples.first()?).filter(|words| {
-        samples
-            .iter()
-            .all(|sample| last(sample).as_ref() == Some(words))
-    })
-}
-
-fn is_usual_sentinel(words: &[String]) -> bool {
-    let usual = [
-        "0",
-        "-1",
-        "0.0",
-        "#",
-        "*",
-        ".",
-        "end",
-        "eoi",
-        "stop",
-        "quit",
-        "endofinput",
-        "***",
-    ];
-    words
-        .iter()
-        .all(|word| usual.contains(&&*word.to_lowercase()))
+    let last = |sample: &Sample| Some(sample.lines.last()?.texts().map_into().collect());
+    samples.iter().map(last).all_equal_value().ok()?
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::expr::Id;
 use crate::layout::{Layout, Places, ReadAs};
 use crate::limits::{Alphabet, Limits};
@@ -24,17 +26,13 @@ pub enum Spelling {
 
 /// A row of digits is a word if its length is what counts.
 pub fn is_word(layout: &Layout, places: &Places, reading: &Reading, field: Id) -> bool {
-    let is_digits = reading
-        .texts(field)
-        .all(|text| text.bytes().all(|byte| byte.is_ascii_digit()));
+    let is_digits = reading.has_only(field, |byte| byte.is_ascii_digit());
+    let is_binary = reading.has_only(field, |byte| byte <= b'1');
     let longest = reading.texts(field).map(str::len).max().unwrap_or(0);
-    let is_binary = reading
-        .texts(field)
-        .all(|text| text.bytes().all(|byte| byte <= b'1'));
     let is_sized = || length_of(layout, places, reading, field).is_some();
     match layout.fields[field].read_as {
         _ if !reading.is_numeric(field) || layout.fields[field].length.is_some() => true,
-        _ if !is_digits || layout.counts().contains(&field) => false,
+        _ if !is_digits || places.counts.contains(&field) => false,
         ReadAs::Number => false,
         ReadAs::Word | ReadAs::Text => is_sized() || is_binary && longest >= 3,
         ReadAs::Unknown => {
@@ -52,22 +50,18 @@ pub fn stated_alphabet<'a>(
 ) -> Option<&'a str> {
     let letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
     let suits = |alphabet: &&Alphabet| {
-        let is_meant = name.is_none_or(|name| {
-            limits.lines[alphabet.line]
-                .split(|letter: char| !letter.is_ascii_alphanumeric())
-                .any(|word| word.eq_ignore_ascii_case(name))
-        });
-        (is_meant || letters.len() > 4)
-            && letters
-                .iter()
-                .all(|&letter| alphabet.letters.contains(letter) || letter == ' ')
+        let mut words =
+            limits.lines[alphabet.line].split(|mark: char| !mark.is_ascii_alphanumeric());
+        let is_meant = name.is_none_or(|name| words.any(|word| word.eq_ignore_ascii_case(name)));
+        let has = |&letter: &char| alphabet.letters.contains(letter) || letter == ' ';
+        (is_meant || letters.len() > 4) && letters.iter().all(has)
     };
-    limits
-        .alphabets
-        .iter()
-        .filter(suits)
-        .map(|alphabet| &*alphabet.letters)
-        .min_by_key(|letters| letters.len())
+    let suited = limits.alphabets.iter().filter(suits);
+    Some(
+        &suited
+            .min_by_key(|alphabet| alphabet.letters.len())?
+            .letters,
+    )
 }
 
 /// `compared` are the literals that the trusted program compares something with.
@@ -79,72 +73,44 @@ pub fn spelling(
     compared: &[String],
 ) -> Spelling {
     let distinct = BTreeSet::from_iter(texts.iter().copied());
-    let mut letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
+    let chars = || texts.iter().flat_map(|text| text.chars());
+    let mut letters = BTreeSet::from_iter(chars());
     let has_spaces = letters.contains(&' ')
         || is_whole_line
             && !has_counted_length
             && named.is_some_and(|letters| letters.contains(' '));
-    let is_sentence = has_spaces
-        && texts
-            .iter()
-            .all(|text| !text.starts_with(' ') && !text.contains("  "));
+    let is_loose = |text: &&str| text.starts_with(' ') || text.contains("  ");
+    let is_sentence = has_spaces && !texts.iter().any(is_loose);
     let is_single = distinct.iter().all(|text| text.len() == 1);
-    let is_compared = distinct
-        .iter()
-        .any(|text| compared.iter().any(|word| word == text));
+    let is_compared = compared.iter().any(|word| distinct.contains(&**word));
     let is_vocabulary = !has_counted_length
         && !is_single
         && named.is_none()
         && distinct.len() <= 12
         && (is_compared && texts.len() > 1
             || distinct.len() <= 6 && texts.len() >= 2 * distinct.len());
-    if is_vocabulary
-        || letters
-            .iter()
-            .any(|letter| !letter.is_ascii() || letter.is_control())
-    {
+    if is_vocabulary || chars().any(|letter| !matches!(letter, ' '..='~')) {
         return Spelling::Pattern(alternatives(distinct));
     }
     if let Some(pattern) = groups_of_digits(texts).filter(|_| !has_counted_length) {
         return Spelling::Pattern(pattern);
     }
-    let all_are = |wanted: fn(&u8) -> bool, from| {
-        texts
-            .iter()
-            .all(|text| text.as_bytes()[from..].iter().all(wanted))
+    let all_are = |first: fn(&u8) -> bool, rest: fn(&u8) -> bool| {
+        let mut parts = texts.iter().map(|text| text.as_bytes().split_first());
+        parts.all(|parts| parts.is_some_and(|(head, tail)| first(head) && tail.iter().all(rest)))
     };
-    let all_start = |wanted: fn(&u8) -> bool| {
-        texts
-            .iter()
-            .all(|text| text.as_bytes().first().is_some_and(wanted))
-    };
+    let are_names = all_are(u8::is_ascii_uppercase, u8::is_ascii_lowercase);
+    let are_numbers = all_are(|digit| matches!(digit, b'1'..=b'9'), u8::is_ascii_digit);
     let first = match () {
         () if is_single || has_counted_length => None,
-        () if all_start(u8::is_ascii_uppercase)
-            && all_are(u8::is_ascii_lowercase, 1)
-            && texts.len() > 1 =>
-        {
-            Some("[A-Z]")
-        }
-        () if all_start(|&byte| byte != b'0')
-            && all_are(u8::is_ascii_digit, 0)
-            && letters.len() > 2 =>
-        {
-            Some("[1-9]")
-        }
+        () if are_names && texts.len() > 1 => Some("[A-Z]"),
+        () if are_numbers && letters.len() > 2 => Some("[1-9]"),
         () => None,
     };
-    letters.extend(
-        named
-            .iter()
-            .flat_map(|alphabet| alphabet.chars())
-            .filter(|&letter| letter != ' '),
-    );
+    letters.extend(named.unwrap_or_default().replace(' ', "").chars());
     for (from, to) in CLASSES.into_iter().filter(|_| named.is_none()) {
         let seen = letters.range(from..=to).count();
-        let total = texts
-            .iter()
-            .flat_map(|text| text.chars())
+        let total = chars()
             .filter(|letter| (from..=to).contains(letter))
             .count();
         // Letters that seldom repeat are a few out of many.
@@ -155,12 +121,8 @@ pub fn spelling(
         };
         letters.extend((from..=to).filter(|_| is_open));
     }
-    let known = Vec::from_iter(
-        compared
-            .iter()
-            .filter_map(|word| word.parse::<char>().ok())
-            .filter(char::is_ascii_graphic),
-    );
+    let mut known = Vec::from_iter(compared.iter().filter_map(|word| word.parse().ok()));
+    known.retain(char::is_ascii_graphic);
     if named.is_none() && known.iter().any(|letter| letters.contains(letter)) {
         letters.extend(known);
     }
@@ -175,40 +137,25 @@ pub fn spelling(
 }
 
 pub fn alternatives<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    Vec::from_iter(words.into_iter().map(escaped)).join("|")
+    words.into_iter().map(escaped).join("|")
 }
 
 pub fn escaped(text: &str) -> String {
-    let escape = |letter: char| {
-        r"\.[]{}()*+?^$|"
-            .contains(letter)
-            .then_some('\\')
-            .into_iter()
-            .chain([letter])
-    };
-    text.chars().flat_map(escape).collect()
+    let escape = |text: String, mark: char| text.replace(mark, &format!(r"\{mark}"));
+    r"\.[]{}()*+?^$|".chars().fold(text.into(), escape)
 }
 
 /// Such as times and dates. A group of a time has its usual range, and any other keeps to the samples.
 fn groups_of_digits(texts: &[&str]) -> Option<String> {
-    let marks = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
-    let shared = marks(texts.first()?);
-    let is_shaped = |text: &&str| {
-        marks(text) == shared
-            && text
-                .split(|letter: char| !letter.is_ascii_digit())
-                .all(|group| !group.is_empty())
-    };
-    (!shared.is_empty()
+    let is_mark = |letter: char| !letter.is_ascii_digit();
+    let marks = |text: &&str| String::from_iter(text.matches(is_mark));
+    let shared = texts.iter().map(marks).all_equal_value().ok()?;
+    let is_shaped = !shared.is_empty()
         && shared.chars().all(|mark| ":/-., ".contains(mark))
-        && texts.iter().all(is_shaped))
-    .then_some(())?;
+        && !texts.iter().any(|text| text.split(is_mark).contains(""));
     let group = |nth: usize| {
-        let seen = BTreeSet::from_iter(
-            texts
-                .iter()
-                .filter_map(|text| text.split(|letter: char| !letter.is_ascii_digit()).nth(nth)),
-        );
+        let seen =
+            BTreeSet::from_iter(texts.iter().filter_map(|text| text.split(is_mark).nth(nth)));
         let all_below = |most: &str| {
             shared.starts_with(':') && seen.iter().all(|group| group.len() == 2 && *group < most)
         };
@@ -218,29 +165,20 @@ fn groups_of_digits(texts: &[&str]) -> Option<String> {
             _ => format!("({})", alternatives(seen)),
         }
     };
-    Some(
-        shared
-            .chars()
-            .enumerate()
-            .fold(group(0), |pattern, (nth, mark)| {
-                pattern + &escaped(&mark.to_string()) + &group(nth + 1)
-            }),
-    )
+    let (groups, marks) = ((0..=shared.len()).map(group), shared.matches(is_mark));
+    is_shaped.then(|| groups.interleave(marks.map(escaped)).collect())
 }
 
 /// A bracket expression as POSIX has them, where a backslash is doubled.
 pub fn class(letters: &BTreeSet<char>) -> String {
     let has = |letter| letters.contains(&letter).then_some(letter);
-    let plain = Vec::from_iter(
-        letters
-            .iter()
-            .copied()
-            .filter(|letter| !"][^-\\".contains(*letter)),
-    );
+    let mut plain = letters.iter().copied().collect_vec();
+    plain.retain(|&letter| !"][^-\\".contains(letter));
     let mut text = String::from_iter(has(']'));
-    for run in plain
-        .chunk_by(|a, b| *a as u32 + 1 == *b as u32 && a.is_alphanumeric() && b.is_alphanumeric())
-    {
+    let follows = |&a: &char, &b: &char| {
+        a as u32 + 1 == b as u32 && a.is_alphanumeric() && b.is_alphanumeric()
+    };
+    for run in plain.chunk_by(follows) {
         match run {
             [first, _, _, .., last] => text.extend([*first, '-', *last]),
             few => text.extend(few),
@@ -248,11 +186,7 @@ pub fn class(letters: &BTreeSet<char>) -> String {
     }
     text.extend(has('\\').map(|_| r"\\"));
     text.extend(has('['));
-    match (text.is_empty(), has('^')) {
-        (true, Some(_)) => format!(r"[\^{}]", String::from_iter(has('-'))),
-        (_, caret) => format!(
-            "[{text}{}]",
-            String::from_iter(caret.into_iter().chain(has('-')))
-        ),
-    }
+    text.extend(has('^').map(|_| if text.is_empty() { r"\^" } else { "^" }));
+    text.extend(has('-'));
+    format!("[{text}]")
 }

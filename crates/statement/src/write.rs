@@ -1,13 +1,14 @@
 //! Writes a layout with its ranges and guesses as checktestdata.
 
-use std::collections::BTreeMap;
+use std::mem::{replace, take};
+
+use itertools::Itertools;
 
 use crate::expr::{Expr, Id};
+use crate::facts::Facts;
 use crate::guesses::{Guess, Needs};
-use crate::layout::{Arm, Count, Item, Layout, Places};
+use crate::layout::{Arm, Count, Item};
 use crate::names::{Names, quoted};
-use crate::ranges::Ranges;
-use crate::reader::Reading;
 use crate::words::{Spelling, class, escaped};
 
 /// The loops that no count bounds get about this many iterations.
@@ -15,25 +16,12 @@ const OPEN_ITERATIONS: usize = 10;
 
 pub const GUESS: &str = "# guess: ";
 
-pub struct Facts<'a> {
-    pub layout: &'a Layout,
-    pub places: &'a Places,
-    pub reading: &'a Reading<'a>,
-    pub ranges: &'a Ranges,
-    pub spellings: &'a BTreeMap<Id, Spelling>,
-    pub totals: &'a [(Id, Expr)],
-    pub names: &'a Names<'a>,
-    /// Whether an empty line that parts the tests also follows the last.
-    pub ends_with_empty_line: bool,
-}
-
 pub fn format(facts: &Facts, guesses: &[&Guess]) -> String {
     let mut names = facts.names.clone();
     for guess in guesses {
         if let Needs::Arrays(fields, indices) = &guess.needs {
-            names
-                .arrays
-                .extend(fields.iter().map(|&field| (field, *indices)));
+            let arrays = fields.iter().map(|&field| (field, *indices));
+            names.arrays.extend(arrays);
         }
     }
     let mut writer = Writer {
@@ -67,49 +55,46 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn text(&self, expr: &Expr) -> String {
-        expr.text(&|id| self.names.measure(id))
+    fn total(&self, field: Id) -> String {
+        let name = self.names.bare(field);
+        self.names.unused(&format!("total{name}"))
     }
 
-    fn total(&self, field: Id) -> String {
-        self.names
-            .unused(&format!("total{}", self.names.bare(field)))
+    /// That the measure is within the field's range.
+    fn within(&self, id: Id, measure: &str) -> String {
+        let range = &self.facts.ranges[&id];
+        let [least, most] = [&range.least, &range.most].map(|end| self.names.text(end));
+        match range.is_fixed() {
+            true => format!("ASSERT({measure} == {most})"),
+            false => format!("ASSERT({measure} >= {least} && {measure} <= {most})"),
+        }
     }
 
     fn flush(&mut self) {
-        self.lines
-            .extend((!self.line.is_empty()).then(|| std::mem::take(&mut self.line).join(" ")));
+        if !self.line.is_empty() {
+            self.lines.push(take(&mut self.line).join(" "));
+        }
         self.lines.append(&mut self.owed);
     }
 
     /// Stays on the line if its body is one short line.
-    fn block(&mut self, head: String, body: impl FnOnce(&mut Self)) {
+    fn block(&mut self, mut head: String, body: impl FnOnce(&mut Self)) {
         if !self.owed.is_empty() {
             self.flush();
         }
-        let (lines, line) = (
-            std::mem::take(&mut self.lines),
-            std::mem::take(&mut self.line),
-        );
+        let (lines, line) = (take(&mut self.lines), take(&mut self.line));
         body(self);
         self.flush();
         self.line = line;
-        let inner = std::mem::replace(&mut self.lines, lines);
-        let head = match &head.split_once('(') {
-            // An index that nothing uses is left out.
-            Some(("REPI", rest)) => match rest.split_once(',') {
-                Some((index, rest))
-                    if !inner.iter().any(|line| {
-                        line.split(|letter: char| !letter.is_alphanumeric())
-                            .any(|word| word == index)
-                    }) =>
-                {
-                    format!("REP({rest}")
-                }
-                _ => head,
-            },
-            _ => head,
-        };
+        let inner = replace(&mut self.lines, lines);
+        // An index that nothing uses is left out.
+        let is_no_letter = |letter: char| !letter.is_alphanumeric();
+        if let Some(arguments) = head.strip_prefix("REPI(")
+            && let Some((index, rest)) = arguments.split_once(',')
+            && !inner.join(" ").split(is_no_letter).contains(index)
+        {
+            head = format!("REP({rest}");
+        }
         match &inner[..] {
             [only] if only.len() < 70 && !only.contains(" # ") => {
                 self.line.push(format!("{head} {only} END"))
@@ -117,8 +102,8 @@ impl Writer<'_> {
             _ => {
                 self.flush();
                 self.lines.push(head);
-                self.lines
-                    .extend(inner.iter().map(|line| format!("  {line}")));
+                let indented = inner.iter().map(|line| format!("  {line}"));
+                self.lines.extend(indented);
                 self.line.push("END".into());
             }
         }
@@ -141,52 +126,35 @@ impl Writer<'_> {
     }
 
     fn space(&mut self) {
-        self.line
-            .extend((!self.is_line_start).then(|| "SPACE".into()));
-        self.is_line_start = false;
+        if !take(&mut self.is_line_start) {
+            self.line.push("SPACE".into());
+        }
     }
 
     fn owe_guesses(&mut self, after: Id) {
         for guess in self.guesses.iter().filter(|guess| guess.after == after) {
-            self.owed.push(format!(
-                "{}  {GUESS}{}",
-                (guess.code)(&self.names),
-                guess.meaning
-            ));
+            let (code, meaning) = ((guess.code)(&self.names), &guess.meaning);
+            self.owed.push(format!("{code}  {GUESS}{meaning}"));
         }
     }
 
     fn field(&mut self, id: Id) {
         self.space();
-        let range = &self.facts.ranges[&id];
-        let is_spelt = self
-            .guesses
-            .iter()
-            .any(|guess| guess.after == id && matches!(guess.needs, Needs::Letters));
-        if let Some(Spelling::Letters { letters, .. }) =
-            self.facts.spellings.get(&id).filter(|_| is_spelt)
+        let spells = |guess: &&Guess| guess.after == id && matches!(guess.needs, Needs::Letters);
+        if let Some(Spelling::Letters { letters, .. }) = self.facts.spellings.get(&id)
+            && self.guesses.iter().any(spells)
         {
-            let (index, [least, most]) = (
-                self.names.index(id),
-                [&range.least, &range.most].map(|end| self.text(end)),
-            );
-            let head = if range.is_fixed() {
-                format!("REPI({index},{most})")
-            } else {
-                format!(r#"WHILEI({index},!MATCH(" \n"))"#)
+            let (range, index) = (&self.facts.ranges[&id], self.names.index(id));
+            let head = match range.is_fixed() {
+                true => format!("REPI({index},{})", self.names.text(&range.most)),
+                false => format!(r#"WHILEI({index},!MATCH(" \n"))"#),
             };
             self.block(head, |writer| {
-                writer.line.push(format!(
-                    "REGEX({},{})",
-                    quoted(&class(letters)),
-                    writer.names.variable(id)
-                ));
+                writer.line.push(writer.regex(id, &class(letters)));
                 writer.owe_guesses(id);
             });
-            return self.owed.extend(
-                (!range.is_fixed())
-                    .then(|| format!("ASSERT({index} >= {least} && {index} <= {most})")),
-            );
+            let length = (!range.is_fixed()).then(|| self.within(id, &index));
+            return self.owed.extend(length);
         }
         let (read, length) = self.read(id, None);
         self.line.push(read);
@@ -196,97 +164,70 @@ impl Writer<'_> {
 
     fn owe_conditions(&mut self, id: Id) {
         for condition in &self.facts.ranges[&id].conditions {
-            self.owed.push(format!(
-                "ASSERT({})",
-                condition.text(&|id| self.names.measure(id))
-            ));
+            self.owed.push(self.names.assertion(condition));
         }
         for (_, most) in self.facts.totals.iter().filter(|total| total.0 == id) {
-            self.owed.push(format!(
-                "SET({0}={0}+{1}) ASSERT({0} <= {2})",
+            let (total, own, most) = (
                 self.total(id),
                 self.names.measure(id),
-                self.text(most)
-            ));
+                self.names.text(most),
+            );
+            let code = format!("SET({total}={total}+{own}) ASSERT({total} <= {most})");
+            self.owed.push(code);
         }
         self.owe_guesses(id);
     }
 
+    fn regex(&self, id: Id, pattern: &str) -> String {
+        format!("REGEX({},{})", quoted(pattern), self.names.variable(id))
+    }
+
     /// The command that reads a field, or else the sentinel, and what must then be asserted of its range.
     fn read(&self, id: Id, sentinel: Option<&str>) -> (String, Option<String>) {
-        let (range, variable) = (&self.facts.ranges[&id], self.names.variable(id));
-        let (measure, [least, most]) = (
-            self.names.measure(id),
-            [&range.least, &range.most].map(|end| self.text(end)),
-        );
-        let within = match range.is_fixed() {
-            true => format!("ASSERT({measure} == {most})"),
-            false => format!("ASSERT({measure} >= {least} && {measure} <= {most})"),
-        };
-        let regex = |pattern: String| {
-            format!(
-                "REGEX({},{variable})",
-                quoted(&sentinel.map_or(pattern.clone(), |word| format!(
-                    "{pattern}|{}",
-                    escaped(word)
-                )))
-            )
-        };
-        match self.facts.spellings.get(&id) {
-            Some(Spelling::Pattern(pattern)) => (regex(pattern.clone()), None),
+        let (range, within) = (&self.facts.ranges[&id], || {
+            self.within(id, &self.names.measure(id))
+        });
+        let (mut pattern, is_sized) = match self.facts.spellings.get(&id) {
+            None => return (self.number(id, sentinel), sentinel.map(|_| within())),
+            Some(Spelling::Pattern(pattern)) => (pattern.clone(), true),
             Some(Spelling::Letters {
                 letters,
                 first,
                 is_sentence,
             }) => {
                 let class = class(letters);
-                let lengths = range
-                    .least
-                    .constant()
-                    .zip(range.most.constant())
-                    .filter(|&(_, most)| most < 1e9);
-                match (
-                    first,
-                    is_sentence,
-                    lengths.map(|(least, most)| (least.max(1.0), most)),
-                ) {
-                    (Some(first), ..) => (regex(format!("{first}{class}*")), Some(within)),
-                    (_, true, _) => (regex(format!("{class}+( {class}+)*")), Some(within)),
-                    (.., Some((_, 1.0))) => (regex(class), None),
-                    (.., Some((least, most))) if least == most => {
-                        (regex(format!("{class}{{{most}}}")), None)
-                    }
-                    (.., Some((least, most))) => {
-                        (regex(format!("{class}{{{least},{most}}}")), None)
-                    }
-                    _ => (regex(format!("{class}+")), Some(within)),
+                let least = range.least.constant().map(|least| least.max(1.0));
+                let most = range.most.constant().filter(|&most| most < 1e9);
+                match (first, least.zip(most)) {
+                    (Some(first), _) => (format!("{first}{class}*"), false),
+                    _ if *is_sentence => (format!("{class}+( {class}+)*"), false),
+                    (_, Some((_, 1.0))) => (class, true),
+                    (_, Some((_, times))) if least == most => (format!("{class}{{{times}}}"), true),
+                    (_, Some((least, most))) => (format!("{class}{{{least},{most}}}"), true),
+                    _ => (format!("{class}+"), false),
                 }
             }
-            None => {
-                let closing = sentinel.and_then(|word| word.parse::<f64>().ok());
-                let widened = |side: usize, end: &Expr| match closing {
-                    Some(value) if [value < range.extent[0], value > range.extent[1]][side] => {
-                        value.to_string()
-                    }
-                    Some(_) if end.constant().is_none() => range.extent[side].to_string(),
-                    _ => self.text(end),
-                };
-                let (ends, decimals) = (
-                    format!("{},{}", widened(0, &range.least), widened(1, &range.most)),
-                    self.facts.reading.texts(id).chain(sentinel).map(|text| {
-                        text.split_once('.')
-                            .map_or(0, |(_, decimals)| decimals.len())
-                    }),
-                );
-                let read = match (
-                    decimals.clone().min().unwrap_or(0),
-                    decimals.max().unwrap_or(0),
-                ) {
-                    (_, 0) => format!("INT({ends},{variable})"),
-                    (fewest, most) => format!("FLOATP({ends},{fewest},{most},{variable},FIXED)"),
-                };
-                (read, sentinel.map(|_| within))
+        };
+        pattern.extend(sentinel.map(|word| format!("|{}", escaped(word))));
+        (self.regex(id, &pattern), (!is_sized).then(within))
+    }
+
+    fn number(&self, id: Id, sentinel: Option<&str>) -> String {
+        let (range, variable) = (&self.facts.ranges[&id], self.names.variable(id));
+        let closing = sentinel.and_then(|word| word.parse::<f64>().ok());
+        let widened = |side: usize, end: &Expr| match closing {
+            Some(value) if [value < range.extent[0], value > range.extent[1]][side] => {
+                value.to_string()
             }
+            Some(_) if end.constant().is_none() => range.extent[side].to_string(),
+            _ => self.names.text(end),
+        };
+        let ends = format!("{},{}", widened(0, &range.least), widened(1, &range.most));
+        let decimals = |text: &str| text.split('.').nth(1).map_or(0, str::len);
+        let texts = self.facts.reading.texts(id).chain(sentinel);
+        match texts.map(decimals).minmax().into_option() {
+            None | Some((_, 0)) => format!("INT({ends},{variable})"),
+            Some((fewest, most)) => format!("FLOATP({ends},{fewest},{most},{variable},FIXED)"),
         }
     }
 
@@ -295,18 +236,12 @@ impl Writer<'_> {
         let arrays = self.names.arrays.iter().filter(|&(&field, &indices)| {
             facts.places[field].within.iter().nth_back(indices - 1) == Some(&id)
         });
-        let stale = Vec::from_iter(
-            arrays
-                .filter(|_| !facts.places[id].within.is_empty())
-                .map(|(&field, _)| self.names.bare(field)),
-        );
-        self.owed
-            .extend((!stale.is_empty()).then(|| format!("UNSET({})", stale.join(","))));
-        let mut separator = if self.is_line_start && !is_of_lines {
-            ",SPACE"
-        } else {
-            ""
-        };
+        let stale = arrays.map(|(&field, _)| facts.name(field)).join(",");
+        if facts.places.depth(id) > 0 && !stale.is_empty() {
+            self.owed.push(format!("UNSET({stale})"));
+        }
+        let is_row = self.is_line_start && !is_of_lines;
+        let mut separator = if is_row { ",SPACE" } else { "" };
         let is_last = facts.layout.items.last().and_then(Item::id) == Some(id)
             && !matches!(count, Count::Until(_));
         if let [rest @ .., before, Item::LineEnd] = body
@@ -316,28 +251,27 @@ impl Writer<'_> {
         {
             (body, separator) = (&body[..=rest.len()], ",NEWLINE");
         }
+        let items = |writer: &mut Self| writer.items(body);
         match count {
-            Count::Of(count) => self.block(
-                format!("REPI({index},{}{separator})", self.text(count)),
-                |writer| writer.items(body),
-            ),
+            Count::Of(count) => {
+                let count = self.names.text(count);
+                self.block(format!("REPI({index},{count}{separator})"), items);
+            }
             Count::Until(words) => self.until(id, words, body, is_of_lines),
-            _ if is_of_lines => self
-                .block(format!("WHILEI({index},!ISEOF{separator})"), |writer| {
-                    writer.items(body)
-                }),
-            _ => self.block(
-                format!(r#"WHILEI({index},!MATCH("\n"){separator})"#),
-                |writer| writer.items(body),
-            ),
+            _ => {
+                let end = if is_of_lines {
+                    "ISEOF"
+                } else {
+                    r#"MATCH("\n")"#
+                };
+                self.block(format!("WHILEI({index},!{end}{separator})"), items);
+            }
         }
         self.is_line_start = is_of_lines;
         if !matches!(count, Count::Of(_)) {
             let seen = || facts.reading.iterations(id);
-            let (least, most) = (
-                seen().min().unwrap_or(1).min(1),
-                seen().max().unwrap_or(0).max(OPEN_ITERATIONS),
-            );
+            let least = seen().min().unwrap_or(1).min(1);
+            let most = seen().fold(OPEN_ITERATIONS, usize::max);
             self.owed.push(format!(
                 "ASSERT({index} >= {least} && {index} <= {most})  # near the samples"
             ));
@@ -348,79 +282,49 @@ impl Writer<'_> {
         }
     }
 
+    fn may_start_with(&self, field: Id, letter: char) -> bool {
+        let least = self.facts.ranges[&field].extent[0];
+        match self.facts.spellings.get(&field) {
+            Some(Spelling::Letters { letters, first, .. }) => {
+                letters.contains(&letter) || first.is_some() && letter.is_ascii_alphanumeric()
+            }
+            Some(Spelling::Pattern(pattern)) => pattern.contains(letter),
+            None if letter == '-' => least < 0.0,
+            None => letter.is_ascii_digit() && (letter != '0' || least < 1.0),
+        }
+    }
+
     fn until(&mut self, id: Id, words: &[String], body: &[Item], is_of_lines: bool) {
-        let (index, first) = (
-            self.names.index(id),
-            words[0].chars().next().unwrap_or_default(),
-        );
-        let head: Vec<Id> = body
-            .iter()
-            .map_while(|item| matches!(item, Item::Field(_)).then(|| item.id()).flatten())
-            .take(words.len())
-            .collect();
-        let may_start_so =
-            head.first()
-                .is_some_and(|field| match self.facts.spellings.get(field) {
-                    Some(Spelling::Letters {
-                        letters,
-                        first: class,
-                        ..
-                    }) => {
-                        letters.contains(&first) || class.is_some() && first.is_ascii_alphanumeric()
-                    }
-                    Some(Spelling::Pattern(pattern)) => pattern.contains(first),
-                    None => {
-                        first.is_ascii_digit()
-                            && (first != '0' || self.facts.ranges[field].extent[0] < 1.0)
-                            || first == '-' && self.facts.ranges[field].extent[0] < 0.0
-                    }
-                });
-        let between = if is_of_lines {
-            None
-        } else {
-            Some("SPACE".to_owned())
-        };
-        if head.len() < words.len() || !may_start_so {
-            self.space();
+        let index = self.names.index(id);
+        let first = words[0].chars().next().unwrap_or_default();
+        let head = Vec::from_iter(body.iter().map_while(Item::field).zip(words));
+        let between = (!is_of_lines).then(|| "SPACE".to_owned());
+        self.space();
+        if head.len() < words.len() || !self.may_start_with(head[0].0, first) {
             self.is_line_start = true;
-            self.block(
-                format!("WHILEI({index},!MATCH({}))", quoted(&first.to_string())),
-                |writer| {
-                    writer.items(body);
-                    writer.line.extend(between);
-                },
-            );
-            self.line
-                .push(format!("STRING({})", quoted(&words.join(" "))));
+            let (first, sentinel) = (quoted(&first.to_string()), quoted(&words.join(" ")));
+            self.block(format!("WHILEI({index},!MATCH({first}))"), |writer| {
+                writer.items(body);
+                writer.line.extend(between);
+            });
+            self.line.push(format!("STRING({sentinel})"));
         } else {
             // The first fields are read ahead, since only their values tell a test from the sentinel.
-            let (reads, checks): (Vec<_>, Vec<_>) = head
-                .iter()
-                .zip(words)
-                .map(|(&field, word)| self.read(field, Some(word)))
-                .unzip();
-            let differs = |(field, word): (&Id, &String)| {
-                format!(
-                    "{} != {}",
-                    self.names.variable(*field),
-                    if self.facts.spellings.contains_key(field) {
-                        quoted(word)
-                    } else {
-                        word.clone()
-                    }
-                )
+            let read = |&(field, word): &(Id, &String)| self.read(field, Some(word));
+            let (reads, checks): (Vec<_>, Vec<_>) = head.iter().map(read).unzip();
+            let differs = |&(field, word): &(Id, &String)| {
+                let word = self.facts.literal(field, word);
+                format!("{} != {word}", self.names.variable(field))
             };
-            let goes_on = Vec::from_iter(head.iter().zip(words).map(differs)).join(" || ");
-            self.space();
+            let goes_on = head.iter().map(differs).join(" || ");
             self.line.push(reads.join(" SPACE "));
             self.block(format!("WHILEI({index},{goes_on})"), |writer| {
                 writer.owed.extend(checks.into_iter().flatten());
-                head.iter().for_each(|&field| writer.owe_conditions(field));
+                head.iter().for_each(|&(id, _)| writer.owe_conditions(id));
                 writer.flush();
                 writer.items(&body[head.len()..]);
-                writer
-                    .line
-                    .extend(between.into_iter().chain([reads.join(" SPACE ")]));
+                writer.line.extend(between);
+                writer.line.push(reads.join(" SPACE "));
             });
         }
         self.line.extend(is_of_lines.then(|| "NEWLINE".into()));
@@ -429,14 +333,8 @@ impl Writer<'_> {
     fn commands(&mut self, on: Id, arms: &[Arm]) {
         for arm in arms.iter().filter(|arm| !arm.items.is_empty()) {
             self.flush();
-            let tests = Vec::from_iter(
-                arm.words
-                    .iter()
-                    .map(|word| format!("{} == {}", self.names.variable(on), quoted(word))),
-            );
-            self.block(format!("IF({})", tests.join(" || ")), |writer| {
-                writer.items(&arm.items)
-            });
+            let head = format!("IF({} == {})", self.names.variable(on), quoted(&arm.word));
+            self.block(head, |writer| writer.items(&arm.items));
         }
         self.flush();
     }

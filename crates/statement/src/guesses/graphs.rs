@@ -1,14 +1,15 @@
 //! Promises about a loop that reads edges: a tree, no loops, no repeats, connected.
 
-use std::collections::HashSet;
-
 use banrye_choices::Draw;
+use itertools::Itertools;
 
 use super::pairs::are_named_as_ends;
-use super::{Evidence, Guess, numbers};
+use super::{Guess, numbers};
 use crate::expr::{Comparison, Expr, Id, Relation};
+use crate::facts::Facts;
 use crate::limits::Promise;
 use crate::names::Names;
+use crate::reader::Run;
 
 const TRIALS: usize = 40;
 const MOST_VERTICES: f64 = 100_000.0;
@@ -36,16 +37,18 @@ impl Graph {
     }
 
     fn chance_of_being_connected(&self) -> f64 {
-        let mut draw = Draw::seeded("connected", 0, 0);
-        let mut random = || Graph {
-            vertices: self.vertices,
-            edges: self
-                .edges
-                .iter()
-                .map(|_| [(); 2].map(|()| draw.int(0, self.vertices - 1)))
-                .collect(),
+        let (mut draw, vertices) = (Draw::seeded("connected", 0, 0), self.vertices);
+        let mut random = || {
+            let edge = |_| [(); 2].map(|()| draw.int(0, vertices - 1));
+            let edges = self.edges.iter().map(edge).collect();
+            Graph { vertices, edges }
         };
         (0..TRIALS).filter(|_| random().is_connected()).count() as f64 / TRIALS as f64
+    }
+
+    fn has_no_repeats(&self, is_directed: bool) -> bool {
+        let key = |&[u, v]: &[usize; 2]| if is_directed || u < v { [u, v] } else { [v, u] };
+        self.edges.iter().map(key).all_unique()
     }
 }
 
@@ -57,180 +60,101 @@ struct Edges {
     id: Id,
 }
 
-pub fn guesses(evidence: &Evidence, id: Id) -> Vec<Guess> {
-    let Some((edges, graphs)) = edges(evidence, id) else {
+pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
+    let Some(((edges, graphs), count)) = edges(facts, id).zip(facts.count(id)) else {
         return Vec::new();
     };
-    let [u, v] = edges.ends;
-    let listed = format!(
-        "the edges {},{}",
-        evidence.names.bare(u),
-        evidence.names.bare(v)
-    );
-    let count = evidence.count(id).unwrap_or(Expr::of(0));
+    let ([u, v], spanning) = (edges.ends, edges.vertices.clone().plus(-1));
+    let listed = format!("the edges {},{}", facts.name(u), facts.name(v));
     let are_connected = graphs.iter().all(Graph::is_connected);
-    if are_connected
-        && count == edges.vertices.clone().plus(-1)
-        && evidence.limits.promises(Promise::Tree) != Some(false)
-    {
-        let code = move |names: &Names| {
-            format!(
-                "{} ASSERT({1} != {2}) SET({3}[{1}]={2})",
-                edges.roots(names, ""),
-                names.unused("ra"),
-                names.unused("rb"),
-                names.unused("up")
-            )
-        };
-        return vec![Guess::new(
-            format!("{listed} form a tree"),
-            v,
-            Some(Promise::Tree),
-            code,
-        )];
+    if are_connected && count == spanning && facts.limits.promises(Promise::Tree) != Some(false) {
+        let code = move |names: &Names| edges.forming_a_tree(names);
+        return vec![Guess::new(format!("{listed} form a tree"), v, code).called(Promise::Tree)];
     }
     let mut guesses = Vec::new();
-    let chance = |of: fn(f64, f64) -> f64| {
-        graphs
-            .iter()
-            .map(|graph| of(graph.vertices as f64, graph.edges.len() as f64))
-            .product()
+    let is_simple = |of: fn(f64, f64) -> f64, allowed| {
+        let chance = |graph: &Graph| of(graph.vertices as f64, graph.edges.len() as f64);
+        facts.believes(
+            Promise::Simple,
+            graphs.iter().map(chance).product(),
+            allowed,
+        )
     };
-    let unequal = Comparison::new(Expr::Variable(u), Relation::Unequal, Expr::Variable(v));
-    let range = &evidence.ranges[&v];
+    let (unequal, range) = (
+        Comparison::of_fields(u, Relation::Unequal, v),
+        &facts.ranges[&v],
+    );
     let is_stated = range.conditions.contains(&unequal) || range.least == Expr::Variable(u).plus(1);
-    let has_no_loops = evidence.reading.holds(&unequal, v)
-        && (is_stated
-            || evidence.believes(Promise::Simple, chance(|n, m| (1.0 - 1.0 / n).powf(m)), 0.6));
-    guesses.extend((has_no_loops && !is_stated).then(|| Guess {
-        promise: Some(Promise::Simple),
-        ..Guess::that(unequal, v, evidence.names)
-    }));
-    let have_no_repeats = |&is_directed: &bool| {
-        graphs.iter().all(|graph| {
-            let key = |&[u, v]: &[usize; 2]| {
-                if is_directed {
-                    [u, v]
-                } else {
-                    [u.min(v), u.max(v)]
-                }
-            };
-            HashSet::<_>::from_iter(graph.edges.iter().map(key)).len() == graph.edges.len()
-        })
-    };
+    let has_no_loops = facts.reading.holds(&unequal, v)
+        && (is_stated || is_simple(|n, m| (1.0 - 1.0 / n).powf(m), 0.6));
+    if has_no_loops && !is_stated {
+        guesses.push(Guess::that(unequal, v, &facts.names).called(Promise::Simple));
+    }
+    let have_no_repeats =
+        |is_directed| graphs.iter().all(|graph| graph.has_no_repeats(is_directed));
     // A statement that rules out loops mostly rules out repeated edges too.
     let allowed = if is_stated { 0.9 } else { 0.6 };
-    let is_simple = has_no_loops
-        && evidence.believes(
-            Promise::Simple,
-            chance(|n, m| (-m * (m - 1.0) / (n * n)).exp()),
-            allowed,
-        );
-    if let Some(is_directed) = [false, true]
-        .into_iter()
-        .find(have_no_repeats)
-        .filter(|_| is_simple)
+    if has_no_loops
+        && have_no_repeats(true)
+        && is_simple(|n, m| (-m * (m - 1.0) / (n * n)).exp(), allowed)
     {
-        let edges = edges.clone();
-        guesses.push(Guess::new(
-            format!(
-                "{listed} are distinct{}",
-                if is_directed {
-                    ", as directed edges"
-                } else {
-                    ""
-                }
-            ),
-            v,
-            Some(Promise::Simple),
-            move |names| edges.unrepeated(is_directed, names),
-        ));
+        let (edges, is_directed) = (edges.clone(), !have_no_repeats(false));
+        let mut meaning = format!("{listed} are distinct");
+        meaning.extend(is_directed.then_some(", as directed edges"));
+        let code = move |names: &Names| edges.unrepeated(is_directed, names);
+        guesses.push(Guess::new(meaning, v, code).called(Promise::Simple));
     }
-    let needs_a_spanning_tree = count.variables().iter().any(|field| {
-        evidence
-            .ranges
-            .get(field)
-            .is_some_and(|range| range.least == edges.vertices.clone().plus(-1))
-    });
-    let chance = if needs_a_spanning_tree {
-        0.0
-    } else {
-        graphs
-            .iter()
-            .map(Graph::chance_of_being_connected)
-            .product()
+    let spans = |field: &Id| facts.ranges.get(field).map(|range| &range.least) == Some(&spanning);
+    let chances = graphs.iter().map(Graph::chance_of_being_connected);
+    let chance = match count.variables().iter().any(spans) {
+        true => 0.0,
+        false => chances.product(),
     };
-    if are_connected && evidence.believes(Promise::Connected, chance, 0.3) {
-        guesses.push(Guess::new(
-            format!("{listed} connect the graph"),
-            v,
-            Some(Promise::Connected),
-            move |names| edges.connecting(&count, names),
-        ));
+    if are_connected && facts.believes(Promise::Connected, chance, 0.3) {
+        let meaning = format!("{listed} connect the graph");
+        let code = move |names: &Names| edges.connecting(&count, names);
+        guesses.push(Guess::new(meaning, v, code).called(Promise::Connected));
     }
     guesses
 }
 
-fn edges(evidence: &Evidence, id: Id) -> Option<(Edges, Vec<Graph>)> {
-    let is_outside = |field: &Id| !evidence.places[*field].within.contains(&id);
+fn edges(facts: &Facts, id: Id) -> Option<(Edges, Vec<Graph>)> {
+    let (reading, ranges) = (facts.reading, &facts.ranges);
+    let is_outside = |field: &Id| !facts.places[*field].within.contains(&id);
     let is_label = |field: &Id| {
-        let most = &evidence.ranges[field].most;
-        evidence.reading.is_integral(*field)
+        let most = &ranges[field].most;
+        reading.is_integral(*field)
             && most.constant().is_none()
             && most.variables().iter().all(is_outside)
     };
-    let [u, v, ..] = Vec::from_iter(evidence.columns(id).into_iter().filter(is_label))[..] else {
-        return None;
-    };
-    let (first, most) = (
-        evidence.ranges[&u]
-            .least
-            .integer()
-            .filter(|first| (0..=1).contains(first))?,
-        &evidence.ranges[&v].most,
-    );
-    let is_shared = most.variables() == evidence.ranges[&u].most.variables();
-    (is_shared && evidence.count(id).is_some() && !are_named_as_ends(evidence, u, v))
-        .then_some(())?;
+    let ends @ [u, v] = facts
+        .columns(id)
+        .into_iter()
+        .filter(is_label)
+        .next_array()?;
+    let (first, most) = (ranges[&u].least.integer()?, &ranges[&v].most);
+    let is_shared = most.variables() == ranges[&u].most.variables();
+    (is_shared && (0..=1).contains(&first) && !are_named_as_ends(facts, u, v)).then_some(())?;
     let vertices = most.clone().plus(1 - first);
-    let graph = |run: &crate::reader::Run| {
-        let count = evidence
-            .reading
-            .value(&vertices, run.time.start)
-            .filter(|count| (1.0..MOST_VERTICES).contains(count))?;
-        let [from, to] = [u, v].map(|end| numbers(evidence.reading.during(end, &run.time)));
+    let graph = |run: &Run| {
+        let count = reading.value(&vertices, run.time.start)?;
+        (1.0..MOST_VERTICES).contains(&count).then_some(())?;
+        let [from, to] = ends.map(|end| numbers(reading.during(end, &run.time)));
         let vertex = |label: f64| {
-            Some(label - first as f64)
-                .filter(|vertex| (0.0..count).contains(vertex))
-                .map(|vertex| vertex as usize)
+            let vertex = label - first as f64;
+            (0.0..count).contains(&vertex).then_some(vertex as usize)
         };
-        let edges = from
-            .into_iter()
-            .zip(to)
-            .map(|(u, v)| Some([vertex(u)?, vertex(v)?]))
-            .collect::<Option<_>>()?;
-        Some(Graph {
-            vertices: count as usize,
-            edges,
-        })
+        let edges = std::iter::zip(from, to).map(|(u, v)| Some([vertex(u)?, vertex(v)?]));
+        let (vertices, edges) = (count as usize, edges.collect::<Option<_>>()?);
+        Some(Graph { vertices, edges })
     };
-    let graphs = evidence.reading.runs[id]
-        .iter()
-        .map(graph)
-        .collect::<Option<_>>()?;
-    Some((
-        Edges {
-            ends: [u, v],
-            vertices,
-            id,
-        },
-        graphs,
-    ))
+    let graphs = reading.runs[id].iter().map(graph).collect::<Option<_>>()?;
+    Some((Edges { ends, vertices, id }, graphs))
 }
 
 impl Edges {
     fn size(&self, names: &Names) -> String {
-        self.vertices.clone().plus(1).text(&|id| names.measure(id))
+        names.text(&self.vertices.clone().plus(1))
     }
 
     /// Finds the roots of both ends among disjoint sets. `first` is done once, before any edge.
@@ -242,19 +166,22 @@ impl Edges {
             )
         };
         let [u, v] = self.ends.map(|end| names.variable(end));
+        let (i, size) = (names.index(self.id), self.size(names));
+        let finds = [find(&a), find(&b)].join(" ");
         format!(
-            "IF({} == 0) {first}REPI({vertex},{}) SET({up}[{vertex}]={vertex}) END END SET({a}={u}, {b}={v}) {} {}",
-            names.index(self.id),
-            self.size(names),
-            find(&a),
-            find(&b)
+            "IF({i} == 0) {first}REPI({vertex},{size}) SET({up}[{vertex}]={vertex}) END END SET({a}={u}, {b}={v}) {finds}"
         )
+    }
+
+    fn forming_a_tree(&self, names: &Names) -> String {
+        let [up, a, b] = ["up", "ra", "rb"].map(|name| names.unused(name));
+        let roots = self.roots(names, "");
+        format!("{roots} ASSERT({a} != {b}) SET({up}[{a}]={b})")
     }
 
     fn connecting(&self, count: &Expr, names: &Names) -> String {
         let [up, a, b, parts] = ["up", "ra", "rb", "parts"].map(|name| names.unused(name));
-        let [vertices, count] =
-            [&self.vertices, count].map(|expr| expr.text(&|id| names.measure(id)));
+        let (vertices, count) = (names.text(&self.vertices), names.text(count));
         let roots = self.roots(names, &format!("SET({parts}={vertices}) "));
         format!(
             "{roots} IF({a} != {b}) SET({up}[{a}]={b}, {parts}={parts}-1) END ASSERT({parts} <= {count}-{})",
@@ -264,11 +191,8 @@ impl Edges {
 
     fn unrepeated(&self, is_directed: bool, names: &Names) -> String {
         let [edge, seen] = ["edge", "edges"].map(|name| names.unused(name));
-        let ([u, v], size, i) = (
-            self.ends.map(|end| names.variable(end)),
-            self.size(names),
-            names.index(self.id),
-        );
+        let [u, v] = self.ends.map(|end| names.variable(end));
+        let (i, size) = (names.index(self.id), self.size(names));
         let key = |from: &str, to: &str| format!("SET({edge}={from}*({size})+{to})");
         let keyed = match is_directed {
             true => key(&u, &v),

@@ -5,15 +5,12 @@ mod columns;
 mod graphs;
 mod pairs;
 
-use std::collections::BTreeMap;
-
 use crate::expr::{Comparison, Expr, Id};
-use crate::layout::{Count, Places};
-use crate::limits::{Limits, Promise};
+use crate::facts::Facts;
+use crate::layout::Count;
+use crate::limits::Promise;
 use crate::names::Names;
-use crate::ranges::Ranges;
-use crate::reader::{Reading, Value};
-use crate::words::Spelling;
+use crate::reader::Value;
 
 pub struct Guess {
     pub meaning: String,
@@ -34,47 +31,36 @@ pub enum Needs {
     Letters,
 }
 
-pub struct Evidence<'a> {
-    pub places: &'a Places,
-    pub reading: &'a Reading<'a>,
-    pub ranges: &'a Ranges,
-    pub spellings: &'a BTreeMap<Id, Spelling>,
-    pub limits: &'a Limits,
-    pub names: &'a Names<'a>,
-}
-
 impl Guess {
-    fn new(
-        meaning: String,
-        after: Id,
-        promise: Option<Promise>,
-        code: impl Fn(&Names) -> String + 'static,
-    ) -> Guess {
+    fn new(meaning: String, after: Id, code: impl Fn(&Names) -> String + 'static) -> Guess {
         Guess {
             meaning,
             code: Box::new(code),
             after,
             needs: Needs::Nothing,
-            promise,
+            promise: None,
         }
+    }
+
+    fn that(comparison: Comparison, after: Id, names: &Names) -> Guess {
+        let meaning = comparison.text(&|id| names.measure(id));
+        Guess::new(meaning, after, move |names| names.assertion(&comparison))
     }
 
     fn needing(self, needs: Needs) -> Guess {
         Guess { needs, ..self }
     }
 
-    fn that(comparison: Comparison, after: Id, names: &Names) -> Guess {
-        let code = move |names: &Names| comparison.text(&|id| names.measure(id));
-        Guess::new(code(names), after, None, move |names| {
-            format!("ASSERT({})", code(names))
-        })
+    fn called(self, promise: Promise) -> Guess {
+        let promise = Some(promise);
+        Guess { promise, ..self }
     }
 }
 
-impl<'a> Evidence<'a> {
+impl Facts<'_> {
     pub fn guesses(&self) -> Vec<Guess> {
         let mut guesses = Vec::new();
-        for id in self.places.loops() {
+        for &id in &self.places.loops {
             let graph = graphs::guesses(self, id);
             if graph.is_empty() {
                 guesses.extend(columns::guesses(self, id));
@@ -97,20 +83,8 @@ impl<'a> Evidence<'a> {
 
     /// The fields that are read once in each iteration.
     fn columns(&self, id: Id) -> Vec<Id> {
-        Vec::from_iter(
-            self.places
-                .fields()
-                .into_iter()
-                .filter(|&field| self.places.loop_of(field) == Some(id)),
-        )
-    }
-
-    /// The field's values, for each run of the loop.
-    fn groups(&self, field: Id, id: Id) -> Vec<&'a [Value<'a>]> {
-        self.reading.runs[id]
-            .iter()
-            .map(|run| self.reading.during(field, &run.time))
-            .collect()
+        let is_column = |&field: &Id| self.places.loop_of(field) == Some(id);
+        self.places.fields().filter(is_column).collect()
     }
 
     fn count(&self, id: Id) -> Option<Expr> {
@@ -122,25 +96,17 @@ impl<'a> Evidence<'a> {
 
     /// Whether the loop's iterations are whole tests, which have nothing to do with one another.
     fn is_of_tests(&self, id: Id) -> bool {
-        let is_named_so = self.count(id).is_none_or(|count| {
-            count.variables().iter().any(|&field| {
-                ["t", "tc", "tt"].contains(&&*self.names.bare(field))
-                    || self.names.bare(field).starts_with("test")
-            })
-        });
-        self.places[id].within.is_empty()
-            && (is_named_so
-                || self
-                    .places
-                    .loops()
-                    .iter()
-                    .any(|&inner| self.places[inner].within.contains(&id)))
+        let counts_tests = |field: Id| {
+            let name = self.name(field);
+            ["t", "tc", "tt"].contains(&&*name) || name.starts_with("test")
+        };
+        let is_named_so = |count: Expr| count.variables().into_iter().any(counts_tests);
+        let is_inner = |&inner: &Id| self.places[inner].within.contains(&id);
+        self.places.depth(id) == 0
+            && (self.count(id).is_none_or(is_named_so) || self.places.loops.iter().any(is_inner))
     }
 }
 
 fn numbers(values: &[Value]) -> Vec<f64> {
-    values
-        .iter()
-        .filter_map(|value| value.word.number)
-        .collect()
+    Vec::from_iter(values.iter().filter_map(|value| value.word.number))
 }

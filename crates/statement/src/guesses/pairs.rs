@@ -1,8 +1,13 @@
 //! Promises about single numbers and pairs of fields: parity, order and equal length.
 
-use super::{Evidence, Guess};
-use crate::expr::{Comparison, Expr, Id, Relation};
+use itertools::Itertools;
+
+use super::Guess;
+use crate::expr::{Comparison, Id, Relation};
+use crate::facts::Facts;
 use crate::limits::Promise;
+use crate::names::Names;
+use crate::reader::Value;
 use crate::words::Spelling;
 
 /// Names that people give to the two ends of an interval, or to a part and its whole.
@@ -20,137 +25,80 @@ const ORDERED_NAMES: [[&str; 2]; 11] = [
     ["min", "max"],
 ];
 
-pub fn guesses(evidence: &Evidence, field: Id) -> Vec<Guess> {
-    if evidence.reading.words.contains(&field) {
-        return Vec::from_iter(as_long(evidence, field));
+pub fn guesses(facts: &Facts, field: Id) -> Vec<Guess> {
+    if facts.reading.is_word(field) {
+        return Vec::from_iter(as_long(facts, field));
     }
-    let earlier = evidence.places.fields_seen_from(field);
-    let mut guesses = Vec::from_iter(
-        earlier
-            .into_iter()
-            .rev()
-            .find_map(|other| order(evidence, other, field)),
-    );
-    guesses.extend(parity(evidence, field));
-    guesses
+    let mut earlier = facts.places.fields_seen_from(field).rev();
+    let order = earlier.find_map(|other| order(facts, other, field));
+    order.into_iter().chain(parity(facts, field)).collect()
 }
 
-pub fn are_named_as_ends(evidence: &Evidence, low: Id, high: Id) -> bool {
-    ORDERED_NAMES.contains(&[&*evidence.names.bare(low), &*evidence.names.bare(high)])
+pub fn are_named_as_ends(facts: &Facts, low: Id, high: Id) -> bool {
+    ORDERED_NAMES.contains(&[&*facts.name(low), &*facts.name(high)])
 }
 
 /// Only fields of like range can be the ends of an interval, so only those are compared.
-fn order(evidence: &Evidence, other: Id, field: Id) -> Option<Guess> {
-    let (reading, [first, second]) = (
-        evidence.reading,
-        [other, field].map(|id| &evidence.ranges[&id]),
-    );
-    let is_beside = evidence.places[other].line == evidence.places[field].line
-        && evidence.places[other].within == evidence.places[field].within;
+fn order(facts: &Facts, other: Id, field: Id) -> Option<Guess> {
+    let (reading, first, second) = (facts.reading, &facts.ranges[&other], &facts.ranges[&field]);
     let is_alike = (first.extent[1] - second.extent[1]).abs() <= 1.0
         || first.is_near_samples && second.is_near_samples;
-    let is_stated = [&second.least, &second.most]
-        .iter()
-        .any(|end| end.variables().contains(&other))
-        || second
-            .conditions
-            .iter()
-            .any(|condition| condition.is_order() && condition.variables().contains(&other));
-    (is_beside && is_alike && !is_stated && !reading.words.contains(&other)).then_some(())?;
+    let orders = second.conditions.iter().filter(|known| known.is_order());
+    let is_stated = second.least.variables().contains(&other)
+        || second.most.variables().contains(&other)
+        || orders.flat_map(Comparison::variables).contains(&other);
+    if !facts.places.are_beside(other, field) || !is_alike || is_stated || reading.is_word(other) {
+        return None;
+    }
     let are_vertices = second.most.constant().is_none() && first.most == second.most;
-    let unequal = reading.values[field]
-        .iter()
-        .filter(|value| {
-            reading
-                .latest(other, value.time)
-                .is_some_and(|word| word.number != value.word.number)
-        })
-        .count();
-    [(other, field), (field, other)]
-        .into_iter()
-        .find_map(|(low, high)| {
-            let comparison =
-                Comparison::new(Expr::Variable(low), Relation::AtMost, Expr::Variable(high));
-            let allowed = if are_named_as_ends(evidence, low, high) {
-                0.6
-            } else if are_vertices {
-                // People write an edge's smaller end first whether or not they must.
-                0.002
-            } else if low == other {
-                0.1
-            } else {
-                0.02
-            };
-            (reading.holds(&comparison, field) && 0.5_f64.powi(unequal as i32) < allowed)
-                .then(|| Guess::that(comparison, field, evidence.names))
-        })
-}
-
-fn as_long(evidence: &Evidence, field: Id) -> Option<Guess> {
-    let is_free = |id: &Id| {
-        matches!(evidence.spellings.get(id), Some(Spelling::Letters { .. }))
-            && !evidence.ranges[id].is_fixed()
+    let differs = |value: &&Value| {
+        let beside = reading.latest(other, value.time);
+        beside.is_some_and(|word| word.number != value.word.number)
     };
-    let other = evidence
-        .places
-        .fields_seen_from(field)
-        .into_iter()
-        .rfind(is_free)
-        .filter(|_| is_free(&field))?;
-    let equal = Comparison::new(
-        Expr::Variable(field),
-        Relation::Equal,
-        Expr::Variable(other),
-    );
-    let chance: f64 = evidence
-        .reading
-        .texts(field)
-        .map(|text| 1.0 / text.len() as f64)
-        .product();
-    (evidence.reading.holds(&equal, field) && chance < 0.15)
-        .then(|| Guess::that(equal, field, evidence.names))
+    let chance = 0.5_f64.powi(reading.values[field].iter().filter(differs).count() as i32);
+    let guess = |low, high| {
+        let comparison = Comparison::of_fields(low, Relation::AtMost, high);
+        let allowed = match () {
+            () if are_named_as_ends(facts, low, high) => 0.6,
+            // People write an edge's smaller end first whether or not they must.
+            () if are_vertices => 0.002,
+            () if low == other => 0.1,
+            () => 0.02,
+        };
+        (chance < allowed && reading.holds(&comparison, field))
+            .then(|| Guess::that(comparison, field, &facts.names))
+    };
+    guess(other, field).or_else(|| guess(field, other))
 }
 
-fn parity(evidence: &Evidence, field: Id) -> Option<Guess> {
-    let last_digits = Vec::from_iter(
-        evidence
-            .reading
-            .texts(field)
-            .filter_map(|text| text.bytes().last()),
-    );
-    let is_odd = last_digits.first()? % 2 == 1;
-    let (promise, word) = if is_odd {
-        (Promise::Odd, "odd")
-    } else {
-        (Promise::Even, "even")
+fn as_long(facts: &Facts, field: Id) -> Option<Guess> {
+    let is_free = |id: &Id| {
+        matches!(facts.spellings.get(id), Some(Spelling::Letters { .. }))
+            && !facts.ranges[id].is_fixed()
+    };
+    let other = facts.places.fields_seen_from(field).rfind(is_free)?;
+    let equal = Comparison::of_fields(field, Relation::Equal, other);
+    let lengths = facts.reading.texts(field).map(|text| text.len() as f64);
+    let chance: f64 = lengths.map(f64::recip).product();
+    (is_free(&field) && facts.reading.holds(&equal, field) && chance < 0.15)
+        .then(|| Guess::that(equal, field, &facts.names))
+}
+
+fn parity(facts: &Facts, field: Id) -> Option<Guess> {
+    let texts = || facts.reading.texts(field);
+    let mut are_odd = texts().map(|text| text.ends_with(['1', '3', '5', '7', '9']));
+    let (promise, word, sign) = match are_odd.all_equal_value().ok()? {
+        true => (Promise::Odd, "odd", "!="),
+        false => (Promise::Even, "even", "=="),
     };
     // Round numbers, and the same number again, are no evidence.
-    let telling = std::collections::BTreeSet::from_iter(
-        evidence
-            .reading
-            .texts(field)
-            .filter(|text| !text.ends_with('0') && *text != "1"),
-    )
-    .len();
-    let is_single = evidence.places[field].within.len() <= 1;
-    let is_kept = evidence.reading.is_integral(field)
-        && !evidence.ranges[&field].is_fixed()
-        && last_digits.iter().all(|digit| (digit % 2 == 1) == is_odd);
-    let is_believed = evidence.believes(promise, 0.5_f64.powi(telling as i32), 0.03)
-        && (is_single || telling > 5);
-    let code = move |names: &crate::names::Names| {
-        format!(
-            "ASSERT({} % 2 {} 0)",
-            names.variable(field),
-            if is_odd { "!=" } else { "==" }
-        )
-    };
-    (is_kept && is_believed).then(|| {
-        Guess::new(
-            format!("{} is {word}", evidence.names.bare(field)),
-            field,
-            Some(promise),
-            code,
-        )
-    })
+    let is_telling = |text: &&str| !text.ends_with('0') && *text != "1";
+    let telling = texts().filter(is_telling).unique().count();
+    let is_believed = facts.reading.is_integral(field)
+        && !facts.ranges[&field].is_fixed()
+        && facts.believes(promise, 0.5_f64.powi(telling as i32), 0.03)
+        && (facts.places.depth(field) <= 1 || telling > 5);
+    let code = move |names: &Names| format!("ASSERT({} % 2 {sign} 0)", names.variable(field));
+    let meaning = format!("{} is {word}", facts.name(field));
+    is_believed.then(|| Guess::new(meaning, field, code).called(promise))
 }

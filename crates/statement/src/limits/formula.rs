@@ -1,5 +1,7 @@
 //! Finds the chains of comparisons in a line, such as `1 <= u, v <= N`.
 
+use itertools::{Itertools, iproduct};
+
 use super::{Limits, Promise, Subject};
 use crate::expr::{Comparison, Expr, Operator, Relation};
 
@@ -18,47 +20,54 @@ const SIGNS: [(&str, Relation, bool); 7] = [
 
 /// Takes the line's chains into the limits, and returns the words around them.
 pub fn read(text: &str, line: usize, limits: &mut Limits) -> String {
-    let (mut words, mut rest) = (String::new(), text);
-    while let Some(first) = rest.chars().next() {
-        let subjects = limits.subjects.len();
-        let mut parser = Parser {
-            rest,
-            limits,
-            depth: 0,
-            operands: 0,
-            has_dots: false,
-        };
-        if parser.chain(line).is_some() {
-            rest = parser.rest;
-            continue;
+    let (mut words, mut parser) = (String::new(), Parser::new(text, limits));
+    while let Some(first) = parser.rest.chars().next() {
+        if parser.attempt(|parser| parser.chain(line)).is_none() {
+            let word = parser.take_while(is_in_name);
+            words += word;
+            if word.is_empty() {
+                words.push(first);
+                parser.rest = &parser.rest[first.len_utf8()..];
+            }
         }
-        limits.subjects.truncate(subjects);
-        let word = rest
-            .find(|letter: char| !is_in_name(letter))
-            .unwrap_or(rest.len())
-            .max(first.len_utf8());
-        words += &rest[..word];
-        rest = &rest[word..];
     }
-    limits.garbled.extend(
-        words
-            .replace("->", "")
-            .contains(['<', '>', '='])
-            .then_some(line),
-    );
+    if words.replace("->", "").contains(['<', '>', '=']) {
+        limits.garbled.push(line);
+    }
     words
 }
 
-/// The whole text as the values of one operand.
-pub fn operand(text: &str, limits: &mut Limits) -> Option<Vec<Expr>> {
-    let mut parser = Parser {
-        rest: text,
-        limits,
-        depth: 0,
-        operands: 0,
-        has_dots: false,
-    };
-    parser.list(true).filter(|_| parser.rest.trim().is_empty())
+/// The whole text as the values of one operand. There are none if it is no operand.
+pub fn operand(text: &str, limits: &mut Limits) -> Vec<Expr> {
+    let mut parser = Parser::new(text, limits);
+    let values = parser.list(true).filter(|_| parser.rest.trim().is_empty());
+    values.unwrap_or_default()
+}
+
+fn is_undefined(side: &Expr) -> bool {
+    let divides = || side.text_without_names().contains(['/', '%']);
+    let is_infinite = |value: f64| !value.is_finite() && divides();
+    side.variables().is_empty() && side.constant().is_none_or(is_infinite)
+}
+
+/// Files a comparison by what it says.
+fn add(limits: &mut Limits, line: usize, comparison: Comparison) {
+    let Comparison { left, right, .. } = &comparison;
+    match comparison.variables()[..] {
+        _ if is_undefined(left) || is_undefined(right) => limits.garbled.push(line),
+        [] => {}
+        _ if limits.comparisons.len() >= MOST_COMPARISONS => limits.garbled.push(line),
+        // As in `A_i < A_{i+1}`.
+        [_, _] if left == right => limits.promises.push(match comparison.is_order() {
+            true => (line, Promise::Sorted, true),
+            false => (line, Promise::Distinct, true),
+        }),
+        _ => limits.comparisons.push((line, comparison)),
+    }
+}
+
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit()
 }
 
 fn is_in_name(letter: char) -> bool {
@@ -73,23 +82,30 @@ struct Parser<'a, 'l> {
     has_dots: bool,
 }
 
-impl<'a> Parser<'a, '_> {
+impl<'a, 'l> Parser<'a, 'l> {
+    fn new(rest: &'a str, limits: &'l mut Limits) -> Self {
+        Parser {
+            rest,
+            limits,
+            depth: 0,
+            operands: 0,
+            has_dots: false,
+        }
+    }
+
     fn take(&mut self, wanted: &str) -> bool {
-        self.rest
-            .trim_start()
-            .strip_prefix(wanted)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let rest = self.rest.trim_start().strip_prefix(wanted);
+        rest.map(|rest| self.rest = rest).is_some()
+    }
+
+    fn take_any(&mut self, wanted: &[&'static str]) -> Option<&'static str> {
+        wanted.iter().copied().find(|text| self.take(text))
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(
-            self.rest
-                .find(|letter| !wanted(letter))
-                .unwrap_or(self.rest.len()),
-        );
-        self.rest = rest;
-        taken
+        let before = self.rest;
+        self.rest = before.trim_start_matches(wanted);
+        &before[..before.len() - self.rest.len()]
     }
 
     /// Undoes the step if it fails.
@@ -103,46 +119,41 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn sign(&mut self) -> Option<(Relation, bool)> {
-        SIGNS
-            .iter()
-            .find(|(sign, ..)| self.take(sign))
-            .map(|&(_, relation, is_reversed)| (relation, is_reversed))
+        let &(_, relation, is_reversed) = SIGNS.iter().find(|(sign, ..)| self.take(sign))?;
+        Some((relation, is_reversed))
     }
 
     fn chain(&mut self, line: usize) -> Option<()> {
+        // Without a sign there is no chain, and most prose has none.
+        self.rest.contains(['<', '>', '=']).then_some(())?;
         let ahead = self.rest.split(['<', '>', '=']).take(3).collect::<String>();
-        self.has_dots = ahead.contains("...");
-        let (known, mut terms, mut signs) = (
-            self.limits.subjects.len(),
-            vec![self.list(false)?],
-            Vec::new(),
-        );
-        while let Some((sign, term)) = self.attempt(|parser| {
-            let sign = parser.sign()?;
-            if parser.take("...") {
-                parser.sign()?;
-            }
-            // In `1 <= u, v <= N` the comma joins names, and in `K <= N, M <= 5` it joins chains.
-            let is_middle = terms.len() == 1
-                && terms[0]
-                    .iter()
-                    .all(|first| first.constant().is_some() || !matches!(first, Expr::Variable(_)));
-            let listed = parser.attempt(|parser| {
-                parser
-                    .list(true)
-                    .filter(|_| is_middle && parser.rest.trim_start().starts_with(['<', '>']))
-            });
-            Some((
-                sign,
-                listed
-                    .or_else(|| parser.attempt(Parser::described))
-                    .or_else(|| parser.choice())?,
-            ))
-        }) {
+        (self.has_dots, self.operands) = (ahead.contains("..."), 0);
+        let known = self.limits.subjects.len();
+        let (mut terms, mut signs) = (vec![self.list(false)?], Vec::new());
+        // In `1 <= u, v <= N` the comma joins names, and in `K <= N, M <= 5` it joins chains.
+        let mut is_middle = !terms[0]
+            .iter()
+            .any(|first| matches!(first, Expr::Variable(_)));
+        while let Some((sign, term)) = self.attempt(|parser| parser.link(is_middle)) {
             signs.push(sign);
             terms.push(term);
+            is_middle = false;
         }
         (!signs.is_empty()).then(|| self.record(terms, &signs, line, known))
+    }
+
+    /// A sign and the term after it.
+    fn link(&mut self, is_middle: bool) -> Option<((Relation, bool), Vec<Expr>)> {
+        let sign = self.sign()?;
+        if self.take("...") {
+            self.sign()?;
+        }
+        let listed = self.attempt(|parser| {
+            let names = parser.list(true)?;
+            (is_middle && parser.rest.trim_start().starts_with(['<', '>'])).then_some(names)
+        });
+        let term = listed.or_else(|| self.attempt(Parser::described));
+        Some((sign, term.or_else(|| self.choice())?))
     }
 
     /// `known` subjects were there before this chain.
@@ -164,59 +175,23 @@ impl<'a> Parser<'a, '_> {
             if let Expr::Variable(id) = *term
                 && id < known
                 && signs.len() == 2
-                && limits.sides(id) == [true; 2]
+                && limits.is_two_sided(id)
             {
-                *term = Expr::Variable(
-                    limits
-                        .new_subject(limits.subjects[id].clone())
-                        .unwrap_or(id),
-                );
+                let again = limits.new_subject(limits.subjects[id].clone());
+                *term = Expr::Variable(again.unwrap_or(id));
             }
         }
-        for (from, to) in
-            (0..terms.len()).flat_map(|from| (from + 1..terms.len()).map(move |to| (from, to)))
-        {
+        for [from, to] in (0..terms.len()).array_combinations() {
             let (steps, (first, is_reversed)) = (&signs[from..to], signs[from]);
             let is_order = steps.iter().all(|&(relation, reversed)| {
                 matches!(relation, Relation::Below | Relation::AtMost) && reversed == is_reversed
             });
-            let relation = if is_order && steps.iter().any(|step| step.0 == Relation::Below) {
-                Relation::Below
-            } else {
-                first
-            };
-            for (left, right) in terms[from]
-                .iter()
-                .flat_map(|left| terms[to].iter().map(move |right| (left, right)))
-                .filter(|_| is_order || steps.len() == 1)
-            {
-                let (left, right) = if is_reversed {
-                    (right, left)
-                } else {
-                    (left, right)
-                };
-                let comparison = Comparison::new(left.clone(), relation, right.clone());
-                let is_undefined = |side: &Expr| {
-                    side.variables().is_empty()
-                        && side.constant().is_none_or(|value| {
-                            !value.is_finite() && side.text(&|_| String::new()).contains(['/', '%'])
-                        })
-                };
-                match comparison.variables()[..] {
-                    _ if is_undefined(left) || is_undefined(right) => limits.garbled.push(line),
-                    [] => {}
-                    _ if limits.comparisons.len() >= MOST_COMPARISONS => limits.garbled.push(line),
-                    // As in `A_i < A_{i+1}`.
-                    [a, b] if a == b && left == right => limits.promises.push((
-                        line,
-                        if is_order {
-                            Promise::Sorted
-                        } else {
-                            Promise::Distinct
-                        },
-                        true,
-                    )),
-                    _ => limits.comparisons.push((line, comparison)),
+            let is_strict = steps.iter().any(|step| step.0 == Relation::Below);
+            let relation = if is_strict { Relation::Below } else { first };
+            if is_order || steps.len() == 1 {
+                for (left, right) in iproduct!(&terms[from], &terms[to]) {
+                    let comparison = Comparison::new(left.clone(), relation, right.clone());
+                    add(limits, line, comparison.turned_if(is_reversed));
                 }
             }
         }
@@ -224,18 +199,14 @@ impl<'a> Parser<'a, '_> {
 
     /// Words between two signs, as in `1 <= number of rooms <= 100`.
     fn described(&mut self) -> Option<Vec<Expr>> {
-        let words = self
-            .take_while(|letter| letter.is_alphabetic() || letter == ' ')
-            .trim();
+        let is_in_words = |letter: char| letter.is_alphabetic() || letter == ' ';
+        let words = self.take_while(is_in_words).trim();
         let is_size = words.contains("길이") || words.contains("length");
         let is_between =
             self.rest.starts_with(['<', '>']) && (words.contains(' ') || !words.is_ascii());
         let is_plural = words.split(' ').all(|word| word != "and" && word.len() > 1);
         (is_between && is_plural).then_some(())?;
-        Some(vec![Expr::Variable(self.limits.subject(Subject {
-            is_size,
-            ..Subject::default()
-        })?)])
+        Some(vec![self.limits.described(is_size)?])
     }
 
     /// Names with commas between them, or one expression.
@@ -244,8 +215,7 @@ impl<'a> Parser<'a, '_> {
         let is_name = |parser: &Self, term: &Expr| matches!(term, Expr::Variable(id) if allows_long_names || parser.limits.subjects[*id].name.len() <= 2);
         while terms.iter().all(|term| is_name(self, term)) {
             let next = self.attempt(|parser| {
-                (parser.take(",") || parser.take("and ") || parser.take("과") || parser.take("와"))
-                    .then_some(())?;
+                parser.take_any(&[",", "and ", "과", "와"])?;
                 if parser.take("...") {
                     parser.take(",");
                 }
@@ -260,11 +230,7 @@ impl<'a> Parser<'a, '_> {
     /// A bound of `min(a, b)` or `max(a, b)` is two bounds.
     fn choice(&mut self) -> Option<Vec<Expr>> {
         let both = self.attempt(|parser| {
-            (parser.take("min(")
-                || parser.take("max(")
-                || parser.take("min (")
-                || parser.take("max ("))
-            .then_some(())?;
+            parser.take_any(&["min(", "max(", "min (", "max ("])?;
             let mut terms = vec![parser.sum()?];
             while parser.take(",") {
                 terms.push(parser.sum()?);
@@ -274,54 +240,41 @@ impl<'a> Parser<'a, '_> {
         both.or_else(|| Some(vec![self.sum()?]))
     }
 
+    fn signed(&mut self, operand: fn(&mut Self) -> Option<Expr>) -> Option<Expr> {
+        match self.take("-") {
+            true => operand(self).map(Expr::negated),
+            false => operand(self),
+        }
+    }
+
     fn sum(&mut self) -> Option<Expr> {
-        let mut sum = if self.take("-") {
-            self.product()?.negated()
-        } else {
-            self.product()?
-        };
-        while let Some((operator, term)) =
-            self.attempt(|parser| Some((parser.operator(&["+", "-"])?, parser.product()?)))
+        let mut sum = self.signed(Self::product)?;
+        while let Some((sign, term)) =
+            self.attempt(|parser| Some((parser.take_any(&["+", "-"])?, parser.product()?)))
         {
-            sum = sum.join(operator, term);
+            sum = sum.join(Operator::named(sign)?, term);
         }
         Some(sum)
     }
 
-    fn operator(&mut self, signs: &[&str]) -> Option<Operator> {
-        Operator::named(signs.iter().find(|sign| self.take(sign))?)
-    }
-
     fn product(&mut self) -> Option<Expr> {
         let mut product = self.power()?;
-        while let Some((operator, factor)) = self.attempt(|parser| {
-            let is_adjacent = parser
-                .rest
-                .starts_with(|letter: char| letter == '(' || letter.is_ascii_alphabetic());
-            Some((
-                if is_adjacent {
-                    Operator::Multiply
-                } else {
-                    parser.operator(&["*", "/", "%"])?
-                },
-                parser.power()?,
-            ))
+        while let Some((sign, factor)) = self.attempt(|parser| {
+            let is_operand = |letter: char| letter == '(' || letter.is_ascii_alphabetic();
+            let implied = parser.rest.starts_with(is_operand).then_some("*");
+            let sign = implied.or_else(|| parser.take_any(&["*", "/", "%"]))?;
+            Some((sign, parser.power()?))
         }) {
             // A number like 2.5*10^5 is whole, and must stay so.
-            let fraction = matches!(&product, Expr::Number(text) if text.contains('.'));
-            product = product.join(operator, factor);
-            if let Some(value) = product
+            let is_fraction = matches!(&product, Expr::Number(text) if text.contains('.'));
+            product = product.join(Operator::named(sign)?, factor);
+            match product
                 .constant()
-                .filter(|value| fraction && value.is_finite())
+                .filter(|value| is_fraction && value.is_finite())
             {
-                product = Expr::Number(
-                    if value.abs() >= 1000.0 {
-                        value.round()
-                    } else {
-                        value
-                    }
-                    .to_string(),
-                );
+                Some(value) if value.abs() >= 1000.0 => product = Expr::number(value.round()),
+                Some(value) => product = Expr::number(value),
+                None => {}
             }
         }
         Some(product)
@@ -332,28 +285,20 @@ impl<'a> Parser<'a, '_> {
         if !self.take("^") {
             return Some(base);
         }
-        let exponent = if self.take("-") {
-            self.atom()?.negated()
-        } else {
-            self.atom()?
-        };
-        match exponent.constant() {
-            Some(..0.0) => Some(Expr::Number(
-                base.join(Operator::Power, exponent)
-                    .constant()
-                    .filter(|value| value.is_finite())?
-                    .to_string(),
-            )),
-            Some(100_001.0..) => None,
-            _ => Some(base.join(Operator::Power, exponent)),
+        let exponent = self.signed(Self::atom)?;
+        let (size, power) = (exponent.constant(), base.join(Operator::Power, exponent));
+        match (size, power.constant()) {
+            (Some(..0.0), value) => value.filter(|value| value.is_finite()).map(Expr::number),
+            (Some(100_001.0..), _) => None,
+            _ => Some(power),
         }
     }
 
-    fn inside(&mut self, closing: &str) -> Option<Expr> {
+    fn inside_brackets(&mut self) -> Option<Expr> {
         self.depth += 1;
         let inner = (self.depth < DEEPEST_BRACKET).then(|| self.sum()).flatten();
         self.depth -= 1;
-        inner.filter(|_| self.take(closing))
+        inner.filter(|_| self.take(")"))
     }
 
     fn atom(&mut self) -> Option<Expr> {
@@ -361,8 +306,8 @@ impl<'a> Parser<'a, '_> {
         self.rest = self.rest.trim_start();
         let subject = match () {
             () if self.operands > 4 * MOST_OPERANDS => return None,
-            () if self.take("(") => return self.inside(")"),
-            () if self.take("sum(") => match self.inside(")")? {
+            () if self.take("(") => return self.inside_brackets(),
+            () if self.take("sum(") => match self.inside_brackets()? {
                 Expr::Variable(id) => Subject {
                     sum_of: Some(id),
                     ..Subject::default()
@@ -373,77 +318,48 @@ impl<'a> Parser<'a, '_> {
                 is_size: true,
                 ..self.name().filter(|_| self.take("|"))?
             },
-            () if self
-                .rest
-                .starts_with(|letter: char| letter.is_ascii_digit()) =>
-            {
-                return Some(self.number());
-            }
+            () if self.rest.starts_with(is_digit) => return Some(self.number()),
             () => self.name()?,
         };
         self.limits.subject(subject).map(Expr::Variable)
     }
 
     fn number(&mut self) -> Expr {
-        let whole = self
-            .take_while(|letter| letter.is_ascii_digit())
-            .trim_start_matches('0');
-        let has_decimals = self
-            .rest
-            .strip_prefix('.')
-            .is_some_and(|rest| rest.starts_with(|letter: char| letter.is_ascii_digit()));
-        let decimals = if has_decimals && self.take(".") {
-            format!(".{}", self.take_while(|letter| letter.is_ascii_digit()))
-        } else {
-            String::new()
-        };
-        Expr::Number(format!(
-            "{}{decimals}",
-            if whole.is_empty() { "0" } else { whole }
-        ))
+        let whole = self.take_while(is_digit).trim_start_matches('0');
+        let mut text = String::from(if whole.is_empty() { "0" } else { whole });
+        let after_point = self.rest.strip_prefix('.');
+        if let Some(decimals) = after_point.filter(|rest| rest.starts_with(is_digit)) {
+            self.rest = decimals;
+            text.extend([".", self.take_while(is_digit)]);
+        }
+        Expr::number(text)
     }
 
     fn name(&mut self) -> Option<Subject> {
         self.rest = self.rest.trim_start();
         let word = self.take_while(is_in_name);
-        word.starts_with(|letter: char| letter.is_ascii_alphabetic())
-            .then_some(())?;
-        let is_index = |index: &str| {
-            index.len() <= 3
-                && index
-                    .chars()
-                    .all(|letter| "ijknmNMQ_".contains(letter) || letter.is_ascii_digit())
-        };
-        let split = word
+        word.starts_with(char::is_alphabetic).then_some(())?;
+        let is_in_index = |letter| "ijknmNMQ_".contains(letter) || is_digit(letter);
+        let is_index = |index: &str| index.len() <= 3 && index.chars().all(is_in_index);
+        let mut splits = word
             .match_indices('_')
-            .map(|(at, _)| (&word[..at], &word[at + 1..]))
-            .find(|(_, index)| is_index(index));
-        let (name, mut index) = split.unwrap_or((word, ""));
-        while let Some((inner, rest)) = self
-            .rest
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once(']'))
+            .map(|(at, _)| (&word[..at], &word[at + 1..]));
+        let (name, mut index) = splits.find(|split| is_index(split.1)).unwrap_or((word, ""));
+        while let Some(rest) = self.rest.strip_prefix('[')
+            && let Some(parts) = rest.split_once(']')
         {
-            (index, self.rest) = (inner, rest);
+            (index, self.rest) = parts;
         }
         // `x_1` and `x_2` are two fields, but `a_1, ..., a_n` is one.
-        Some(
-            match index.bytes().all(|byte| byte.is_ascii_digit()) && !self.has_dots {
-                true => Subject {
-                    name: format!("{name}{index}"),
-                    ..Subject::default()
-                },
-                false if self.has_dots && index.is_empty() && name.len() == 2 => Subject {
-                    name: name[..1].into(),
-                    is_indexed: true,
-                    ..Subject::default()
-                },
-                false => Subject {
-                    name: name.into(),
-                    is_indexed: !index.is_empty(),
-                    ..Subject::default()
-                },
-            },
-        )
+        let (name, is_indexed) = match self.has_dots {
+            false if index.chars().all(is_digit) => (format!("{name}{index}"), false),
+            true if index.is_empty() && name.len() == 2 => (name[..1].into(), true),
+            _ => (name.into(), !index.is_empty()),
+        };
+        Some(Subject {
+            name,
+            is_indexed,
+            ..Subject::default()
+        })
     }
 }

@@ -7,11 +7,19 @@ mod sentences;
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::expr::{Comparison, Expr, Id, Operator};
-use crate::pattern;
+use crate::pattern::Pattern;
 
 /// More subjects than this are not the limits of one problem.
 const MOST_SUBJECTS: usize = 60;
+
+static SUBTASK: Pattern =
+    Pattern::new(r"(?i)^\W*(서브\s*태스크|부분\s*문제|sub-?tasks?\b|partial score)");
+
+/// A comparison of several subjects, and those subjects.
+pub type Tie<'a> = (&'a Comparison, Vec<Id>);
 
 #[derive(Default)]
 pub struct Limits {
@@ -20,6 +28,8 @@ pub struct Limits {
     pub subjects: Vec<Subject>,
     /// Each with the index of its line.
     pub comparisons: Vec<(usize, Comparison)>,
+    /// The constant bounds of each subject, lower and upper, as far as the comparisons imply them.
+    pub extents: Vec<[Option<Expr>; 2]>,
     pub alphabets: Vec<Alphabet>,
     /// Each with its line, and whether it is made or denied.
     pub promises: Vec<(usize, Promise, bool)>,
@@ -32,7 +42,7 @@ pub struct Limits {
     indices: BTreeSet<&'static str>,
 }
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 pub struct Subject {
     /// Empty if the statement only describes it.
     pub name: String,
@@ -65,29 +75,21 @@ pub enum Promise {
 impl Limits {
     pub fn parse(text: &str) -> Limits {
         let mut limits = Limits::default();
-        let (notation, prose) = (notation::Notation::new(), prose::Prose::new());
-        let (subtask, mut is_of_a_subtask) = (
-            pattern(r"(?i)^\W*(서브\s*태스크|부분\s*문제|sub-?tasks?\b|partial score)"),
-            false,
-        );
         for pasted in sentences::lines(text) {
-            if !is_of_a_subtask && subtask.is_match(&pasted) {
-                is_of_a_subtask = true;
-                limits.notes.push(format!(
-                    "the limits from `{pasted}` on are for subtasks, and were left out"
-                ));
+            if SUBTASK.is_match(&pasted) {
+                let note =
+                    format!("the limits from `{pasted}` on are for subtasks, and were left out");
+                limits.notes.push(note);
+                break;
             }
             let first_alphabet = limits.alphabets.len();
-            for sentence in sentences::of(&pasted)
-                .into_iter()
-                .filter(|_| !is_of_a_subtask)
-            {
+            for sentence in sentences::of(&pasted) {
                 let line = limits.lines.len();
                 limits.lines.push(sentence.to_owned());
                 limits.indices.extend(indices_in(sentence));
-                let plain = notation.plain(sentence, &mut limits.notes);
+                let plain = notation::plain(sentence, &mut limits.notes);
                 let words = formula::read(&plain, line, &mut limits);
-                prose.read(&words, line, &mut limits);
+                prose::read(&words, line, &mut limits);
             }
             // The letters of a grid are often given a sentence each.
             let alphabets = &mut limits.alphabets[first_alphabet..];
@@ -97,122 +99,118 @@ impl Limits {
                 .for_each(|alphabet| alphabet.letters.clone_from(&letters));
         }
         limits.split_products();
+        limits.find_extents();
         limits
     }
 
     /// The latest subject that is so, or a new one.
     fn subject(&mut self, wanted: Subject) -> Option<Id> {
         let is_same = |known: &Subject| {
-            Subject {
-                is_indexed: wanted.is_indexed,
-                ..known.clone()
-            } == wanted
+            (&known.name, known.is_size, known.sum_of)
+                == (&wanted.name, wanted.is_size, wanted.sum_of)
         };
-        self.subjects
-            .iter()
-            .rposition(is_same)
-            .filter(|_| !wanted.name.is_empty() || wanted.sum_of.is_some())
-            .or_else(|| self.new_subject(wanted))
+        let is_named = !wanted.name.is_empty() || wanted.sum_of.is_some();
+        let known = self.subjects.iter().rposition(is_same).filter(|_| is_named);
+        known.or_else(|| self.new_subject(wanted))
+    }
+
+    /// A new subject that the statement only describes.
+    fn described(&mut self, is_size: bool) -> Option<Expr> {
+        let subject = Subject {
+            is_size,
+            ..Subject::default()
+        };
+        self.new_subject(subject).map(Expr::Variable)
     }
 
     fn new_subject(&mut self, subject: Subject) -> Option<Id> {
+        let id = self.subjects.len();
         self.subjects
-            .extend((self.subjects.len() < MOST_SUBJECTS).then_some(subject.clone()));
-        (self.subjects.len() < MOST_SUBJECTS).then(|| self.subjects.len() - 1)
+            .extend((id < MOST_SUBJECTS).then_some(subject));
+        (id + 1 < MOST_SUBJECTS).then_some(id)
     }
 
     /// `NM` is a product if `N` and `M` are subjects.
     fn split_products(&mut self) {
         let named = |letter: char| {
-            self.subjects
-                .iter()
-                .position(|subject| subject.name == letter.to_string() && !subject.is_size)
+            let is_so = |known: &Subject| known.name.chars().eq([letter]) && !known.is_size;
+            self.subjects.iter().position(is_so)
         };
-        let is_two_sided = |id: Id| self.sides(id) == [true; 2];
-        let split = |id: Id| match Vec::from_iter(self.subjects[id].name.chars().map(named))[..] {
-            [Some(a), Some(b)] if a != b && !is_two_sided(id) => {
+        let split = |id: Id| match self.subjects[id].name.chars().map(named).collect_array() {
+            Some([Some(a), Some(b)]) if a != b && !self.is_two_sided(id) => {
                 Some(Expr::Variable(a).join(Operator::Multiply, Expr::Variable(b)))
             }
             _ => Some(Expr::Variable(id)),
         };
-        self.comparisons = self
-            .comparisons
-            .iter()
-            .filter_map(|(line, comparison)| Some((*line, comparison.substituted(&split)?)))
-            .collect();
+        let split = |(line, old): &(usize, Comparison)| Some((*line, old.substituted(&split)?));
+        self.comparisons = self.comparisons.iter().filter_map(split).collect();
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Comparison> {
+        self.comparisons.iter().map(|(_, comparison)| comparison)
+    }
+
+    pub fn comparisons_of(&self, id: Id) -> impl Iterator<Item = &Comparison> {
+        self.all().filter(move |one| one.variables().contains(&id))
+    }
+
+    /// Whether it may stand for a field: it is no sum, and something is said of it.
+    pub fn is_bindable(&self, id: Id) -> bool {
+        let is_summed = self.subjects.iter().any(|sum| sum.sum_of == Some(id));
+        let is_compared = self.comparisons_of(id).next().is_some();
+        self.subjects[id].sum_of.is_none() && (is_summed || is_compared)
+    }
+
+    /// The ties of a subject to those before it, unless they involve a size.
+    pub fn ties(&self, id: Id) -> Vec<Tie<'_>> {
+        let is_plain = |&other: &Id| other <= id && !self.subjects[other].is_size;
+        let is_tie = |(_, ids): &Tie| ids.len() > 1 && ids.iter().all(is_plain);
+        let own = self.comparisons_of(id).map(|own| (own, own.variables()));
+        own.filter(is_tie).collect()
     }
 
     /// Whether the subject has a lower and an upper bound.
-    fn sides(&self, id: Id) -> [bool; 2] {
-        let orders = || {
-            self.comparisons
-                .iter()
-                .map(|(_, comparison)| comparison)
-                .filter(|comparison| comparison.is_order())
-        };
-        [
-            orders().any(|order| order.right == Expr::Variable(id)),
-            orders().any(|order| order.left == Expr::Variable(id)),
-        ]
+    fn is_two_sided(&self, id: Id) -> bool {
+        let orders = || self.all().filter(|comparison| comparison.is_order());
+        let own = Expr::Variable(id);
+        orders().any(|order| order.right == own) && orders().any(|order| order.left == own)
     }
 
     /// `None` if the statement is silent on it.
     pub fn promises(&self, wanted: Promise) -> Option<bool> {
-        self.promises
-            .iter()
-            .filter(|(_, promise, _)| *promise == wanted)
-            .map(|&(.., is_made)| is_made)
-            .max()
+        let said = |&(_, promise, is_made): &_| (wanted == promise).then_some(is_made);
+        self.promises.iter().filter_map(said).max()
     }
 
-    /// The constant bounds of each subject, lower and upper, as far as the comparisons imply them.
-    pub fn extents(&self) -> Vec<[Option<Expr>; 2]> {
-        let mut extents: Vec<[Option<Expr>; 2]> = vec![[None, None]; self.subjects.len()];
-        for (_, comparison) in self
-            .comparisons
-            .iter()
-            .filter(|(_, comparison)| comparison.is_order())
-            .cycle()
-            .take(4 * self.comparisons.len())
-        {
-            for (side, own, other) in [
-                (0, &comparison.right, &comparison.left),
-                (1, &comparison.left, &comparison.right),
-            ] {
-                let bound = other
-                    .substituted(&|id| extents[id][side].clone())
-                    .filter(|bound| is_rising(other) && bound.text(&|_| String::new()).len() < 200);
-                let Some((value, bound)) = bound.and_then(|bound| Some((bound.constant()?, bound)))
-                else {
+    fn find_extents(&mut self) {
+        let mut extents = vec![[None::<Expr>, None]; self.subjects.len()];
+        let orders = self.all().filter(|one| one.is_order()).collect_vec();
+        for order in orders.iter().cycle().take(4 * self.comparisons.len()) {
+            for (side, (own, other)) in order.bounds().into_iter().enumerate() {
+                let Some(bound) = other.substituted(&|id| extents[id][side].clone()) else {
                     continue;
                 };
+                let (value, mut ids) = (bound.constant(), own.variables());
                 // Nothing is more than a sum or a product that it is part of.
-                let parts = if matches!(own, Expr::Variable(_))
-                    || side == 1 && is_rising(own) && own.variables().len() > 1
-                {
-                    own.variables()
-                } else {
-                    Vec::new()
+                let reaches = matches!(own, Expr::Variable(_))
+                    || side == 1 && own.is_rising() && ids.len() > 1;
+                let Some(value) = value.filter(|_| reaches && other.is_rising()) else {
+                    continue;
                 };
-                for id in parts
-                    .into_iter()
-                    .flat_map(|id| [Some(id), self.subjects[id].sum_of.filter(|_| side == 1)])
-                    .flatten()
-                {
+                if side == 1 {
+                    let summed = |id: Id| self.subjects[id].sum_of;
+                    ids.extend(own.variables().into_iter().filter_map(summed));
+                }
+                for id in ids {
                     let known = extents[id][side].as_ref().and_then(Expr::constant);
-                    if known.is_none_or(|known| {
-                        if side == 0 {
-                            value > known
-                        } else {
-                            value < known
-                        }
-                    }) {
+                    let is_tighter = known.is_none_or(|known| [value > known, value < known][side]);
+                    if is_tighter && bound.text_without_names().len() < 200 {
                         extents[id][side] = Some(bound.clone());
                     }
                 }
             }
         }
-        extents
+        self.extents = extents;
     }
 }
 
@@ -221,21 +219,9 @@ fn indices_in(sentence: &str) -> impl Iterator<Item = &'static str> {
         true => &["_", "_{", "[", ", ", ","],
         false => &["_", "["],
     };
-    ["i", "j", "k"].into_iter().filter(move |index| {
-        marks
-            .iter()
-            .any(|mark| sentence.contains(&format!("{mark}{index}")))
-    })
-}
-
-/// Whether it never falls as a variable grows, among positive numbers.
-pub fn is_rising(expr: &Expr) -> bool {
-    match expr {
-        Expr::Binary(Operator::Subtract | Operator::Divide, left, right) => {
-            is_rising(left) && right.variables().is_empty()
-        }
-        Expr::Binary(Operator::Remainder, ..) => expr.variables().is_empty(),
-        Expr::Binary(_, left, right) => is_rising(left) && is_rising(right),
-        _ => true,
-    }
+    let is_used = move |index: &&str| {
+        let mut places = sentence.match_indices(index);
+        places.any(|(at, _)| marks.iter().any(|mark| sentence[..at].ends_with(mark)))
+    };
+    ["i", "j", "k"].into_iter().filter(is_used)
 }

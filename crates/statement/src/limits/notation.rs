@@ -1,8 +1,12 @@
 //! Rewrites LaTeX, Unicode and the ways of writing numbers as plain ASCII arithmetic.
 
-use regex_lite::{Captures, Regex};
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use crate::pattern;
+use itertools::Itertools;
+use regex::{Captures, Regex};
+
+use crate::pattern::{Pattern, compiled};
 
 const SIGNS: [(&str, &str); 9] = [
     ("≤≦⩽", "<="),
@@ -85,97 +89,76 @@ const RULES: [(&str, &str); 32] = [
     ),
 ];
 
-pub struct Notation {
-    rules: Vec<(Regex, &'static str)>,
-    grouped: Regex,
-    korean: Regex,
-    flattened: Regex,
+static COMPILED_RULES: LazyLock<[(Regex, &str); RULES.len()]> =
+    LazyLock::new(|| RULES.map(|(old, new)| (compiled(old), new)));
+static GROUPED: Pattern =
+    Pattern::new(r"\b[1-9]\d{0,2}(?:,\d{3})+\b|\b[1-9]\d{0,2}(?:[ ']\d{3})+\b");
+static KOREAN: Pattern =
+    Pattern::new(r"(\d{1,9})\s?(천만|백만|십만|천|만|억|조)|(?:^| )(천만|백만|십만)");
+static FLATTENED: Pattern =
+    Pattern::new(r"(\*\s*)?\b(?:(10)([3-9]|1[2-8])|(2)(3[0-2]|6[0-4]))\b(\s*[\^.]\S)?");
+
+pub fn plain(line: &str, notes: &mut Vec<String>) -> String {
+    let mut text = with_plain_signs(line);
+    for (old, new) in &*COMPILED_RULES {
+        if let Cow::Owned(changed) = old.replace_all(&text, *new) {
+            text = changed;
+        }
+    }
+    let ungrouped = |found: &Captures| found[0].replace([',', ' ', '\''], "");
+    let text = GROUPED.replace_all(&text, ungrouped);
+    let text = KOREAN.replace_all(&text, in_digits);
+    let text = FLATTENED.replace_all(&text, |found: &Captures| restored(found, notes));
+    text.into_owned()
 }
 
-impl Notation {
-    pub fn new() -> Notation {
-        Notation {
-            rules: RULES
-                .iter()
-                .map(|&(old, new)| (pattern(old), new))
-                .collect(),
-            grouped: pattern(r"\b[1-9]\d{0,2}(?:,\d{3})+\b|\b[1-9]\d{0,2}(?:[ ']\d{3})+\b"),
-            korean: pattern(r"(\d{1,9})\s?(천만|백만|십만|천|만|억|조)|(?:^| )(천만|백만|십만)"),
-            flattened: pattern(
-                r"(\*\s*)?\b(?:(10)([3-9]|1[2-8])|(2)(3[0-2]|6[0-4]))\b(\s*[\^.]\S)?",
-            ),
+fn with_plain_signs(line: &str) -> String {
+    let (mut text, mut script) = (String::new(), None);
+    for letter in line.chars() {
+        let place = |set: &str| set.chars().position(|known| known == letter);
+        let raised = place("⁰¹²³⁴⁵⁶⁷⁸⁹⁻").map(|nth| ('^', b"0123456789-"[nth]));
+        let lowered = place("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙ").map(|nth| ('_', b"0123456789ijn"[nth]));
+        if let Some((mark, plain)) = raised.or(lowered) {
+            text.extend((script != Some(mark)).then_some(mark));
+            text.push(plain.into());
+        } else if let Some((_, plain)) = SIGNS.iter().find(|(signs, _)| signs.contains(letter)) {
+            text += plain;
+        } else {
+            text.push(if letter.is_whitespace() { ' ' } else { letter });
         }
+        script = raised.or(lowered).map(|(mark, _)| mark);
     }
+    text
+}
 
-    pub fn plain(&self, line: &str, notes: &mut Vec<String>) -> String {
-        let mut text = String::new();
-        let mut script = None;
-        for letter in line.chars() {
-            let place = |set: &str| set.chars().position(|known| known == letter);
-            let raised = place("⁰¹²³⁴⁵⁶⁷⁸⁹⁻").map(|nth| ('^', b"0123456789-"[nth]));
-            let lowered = place("₀₁₂₃₄₅₆₇₈₉ᵢⱼₙ").map(|nth| ('_', b"0123456789ijn"[nth]));
-            match (
-                raised.or(lowered),
-                SIGNS.iter().find(|(signs, _)| signs.contains(letter)),
-            ) {
-                (Some((mark, plain)), _) => text.extend(
-                    (script != Some(mark))
-                        .then_some(mark)
-                        .into_iter()
-                        .chain([char::from(plain)]),
-                ),
-                (_, Some((_, plain))) => text += plain,
-                _ => text.push(if letter.is_whitespace() { ' ' } else { letter }),
-            }
-            script = raised.or(lowered).map(|(mark, _)| mark);
+/// A number with a Korean unit.
+fn in_digits(found: &Captures) -> String {
+    let zeros = |unit| match unit {
+        '십' => 1,
+        '백' => 2,
+        '천' => 3,
+        '만' => 4,
+        '억' => 8,
+        '조' => 12,
+        _ => 0,
+    };
+    let digits = found.get(1).map_or(" 1", |digits| digits.as_str());
+    digits.to_owned() + &"0".repeat(found[0].chars().map(zeros).sum())
+}
+
+/// Copying from a page flattens 10^5 to 105.
+fn restored(found: &Captures, notes: &mut Vec<String>) -> String {
+    let parts = (2..6).filter_map(|group| found.get(group));
+    let (number, power) = (&found[0], parts.map(|part| part.as_str()).join("^"));
+    match (found.get(1), found.get(6)) {
+        (Some(_), None) if found.get(2).is_some() => return format!("*{power}"),
+        (None, None) => {
+            let note = format!(
+                "{number} in the limits was taken as it stands; if it lost its exponent in pasting, write {power}"
+            );
+            notes.extend((!notes.contains(&note)).then_some(note));
         }
-        for (old, new) in &self.rules {
-            text = old.replace_all(&text, *new).into_owned();
-        }
-        let text = self.grouped.replace_all(&text, |found: &Captures| {
-            found[0].replace([',', ' ', '\''], "")
-        });
-        let text = self.korean.replace_all(&text, |found: &Captures| {
-            let unit = found
-                .get(2)
-                .or(found.get(3))
-                .map_or("", |unit| unit.as_str());
-            let zeros = |letter| {
-                [
-                    ('십', 1),
-                    ('백', 2),
-                    ('천', 3),
-                    ('만', 4),
-                    ('억', 8),
-                    ('조', 12),
-                ]
-                .iter()
-                .find(|unit| unit.0 == letter)
-                .map_or(0, |unit| unit.1)
-            };
-            found
-                .get(1)
-                .map_or(" 1", |digits| digits.as_str())
-                .to_owned()
-                + &"0".repeat(unit.chars().map(zeros).sum())
-        });
-        // Copying from a page flattens 10^5 to 105.
-        let restored = |found: &Captures| {
-            let power = Vec::from_iter((2..6).filter_map(|group| Some(found.get(group)?.as_str())))
-                .join("^");
-            match (found.get(1), found.get(6)) {
-                (Some(_), None) if found.get(2).is_some() => return format!("*{power}"),
-                (None, None) => {
-                    let note = format!(
-                        "{} in the limits was taken as it stands; if it lost its exponent in pasting, write {power}",
-                        &found[0]
-                    );
-                    notes.extend((!notes.contains(&note)).then_some(note));
-                }
-                _ => {}
-            }
-            found[0].to_owned()
-        };
-        self.flattened.replace_all(&text, restored).into_owned()
+        _ => {}
     }
+    number.to_owned()
 }

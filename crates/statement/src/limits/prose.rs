@@ -1,10 +1,13 @@
 //! Bounds, alphabets and promises that a statement puts in words, in English or Korean.
 
-use regex_lite::Regex;
+use std::sync::LazyLock;
 
-use super::{Alphabet, Limits, Promise, Subject, formula};
-use crate::expr::{Comparison, Expr, Relation};
-use crate::pattern;
+use itertools::iproduct;
+use regex::Regex;
+
+use super::{Alphabet, Limits, Promise, formula};
+use crate::expr::{Comparison, Relation};
+use crate::pattern::{Pattern, compiled};
 
 const VALUE: &str = r"(-?\b(?:\d+(?:\.\d+)?|[A-Zb-z])(?:\s*[-+*^/]\s*(?:\(-?\w+\)|\w+))*)";
 const NAME: &str =
@@ -68,170 +71,103 @@ const PROMISES: [(&str, Promise); 10] = [
     (r"symmetric|대칭", Promise::Symmetric),
 ];
 
-const LOWER: &str = "abcdefghijklmnopqrstuvwxyz";
+static BOUND_PHRASES: LazyLock<[Regex; BOUNDS.len()]> =
+    LazyLock::new(|| BOUNDS.map(|(phrase, _)| compiled(&phrase.replace('@', VALUE))));
+static PROMISE_PHRASES: LazyLock<[Regex; PROMISES.len()]> =
+    LazyLock::new(|| PROMISES.map(|(words, _)| compiled(words)));
+static NAMES: LazyLock<Regex> =
+    LazyLock::new(|| compiled(&format!(r"{NAME}(?:\s*(?:,|and |과|와)\s*{NAME})*")));
+static SENTENCE_END: Pattern = Pattern::new(r"\.(?:\s|$)|;");
+static SIZE: Pattern = Pattern::new("길이|글자|절댓값|절대값|length|characters|letters|absolute");
+static QUOTED: Pattern = Pattern::new(r#"['"‘“]([!-~])['"’”]"#);
+static DENIAL: Pattern = Pattern::new(
+    r"not necessar|not guaranteed|\b(may|can|might) (not|be|contain|have)|(일|될|을|질)\s*수도?\s*있|보장되지",
+);
+static IDLE: Pattern = Pattern::new(concat!(
+    r"(?i)^\D*(\blines?\b\D*(contains?|follows?)|줄\D*주어진다)\D*$|",
+    r"^\W*(constraints?|limits?|input|제한|제약)( ?(사항|조건))?\W*$|^\W*(입력|all\D* (values|numbers)\D* are integers|\D*모든\D* 정수이?다)\W*$",
+));
+/// What no draft can keep.
+static BEYOND: Pattern = Pattern::new(
+    r"(?i)gcd|lcm|prime|multiple of|divis|divide|power of|square|palindrom|소수(이|다|인|여|만)|서로소|배수|약수|나누어\s*떨|제곱|팰린드롬",
+);
 
-pub struct Prose {
-    bounds: Vec<(Regex, &'static [&'static str])>,
-    promises: Vec<(Regex, Promise)>,
-    names: Regex,
-    sentence: Regex,
-    denial: Regex,
-    quoted: Regex,
-    idle: Regex,
-    beyond: Regex,
+pub fn read(text: &str, line: usize, limits: &mut Limits) {
+    for sentence in SENTENCE_END.split(text) {
+        read_bounds(sentence, line, limits);
+        let lower = sentence.to_lowercase();
+        for (words, (_, promise)) in PROMISE_PHRASES.iter().zip(PROMISES) {
+            let said = || (line, promise, !DENIAL.is_match(&lower));
+            limits.promises.extend(words.is_match(&lower).then(said));
+        }
+    }
+    limits.idle.extend(IDLE.is_match(text).then_some(line));
+    limits.garbled.extend(BEYOND.is_match(text).then_some(line));
+    let letters = alphabet(text);
+    if !letters.is_empty() {
+        limits.alphabets.push(Alphabet { line, letters });
+    }
 }
 
-impl Prose {
-    pub fn new() -> Prose {
-        Prose {
-            bounds: BOUNDS
-                .iter()
-                .map(|&(phrase, signs)| (pattern(&phrase.replace('@', VALUE)), signs))
-                .collect(),
-            promises: PROMISES
-                .iter()
-                .map(|&(words, promise)| (pattern(words), promise))
-                .collect(),
-            names: pattern(&format!(r"{NAME}(?:\s*(?:,|and |과|와)\s*{NAME})*")),
-            sentence: pattern(r"\.(?:\s|$)|;"),
-            denial: pattern(
-                r"not necessar|not guaranteed|\b(may|can|might) (not|be|contain|have)|(일|될|을|질)\s*수도?\s*있|보장되지",
-            ),
-            idle: pattern(concat!(
-                r"(?i)^\D*(\blines?\b\D*(contains?|follows?)|줄\D*주어진다)\D*$|",
-                r"^\W*(constraints?|limits?|input|제한|제약)( ?(사항|조건))?\W*$|^\W*(입력|all\D* (values|numbers)\D* are integers|\D*모든\D* 정수이?다)\W*$",
-            )),
-            beyond: pattern(
-                r"(?i)gcd|lcm|prime|multiple of|divis|divide|power of|square|palindrom|소수(이|다|인|여|만)|서로소|배수|약수|나누어\s*떨|제곱|팰린드롬",
-            ),
-            quoted: pattern(r#"['"‘“]([!-~])['"’”]"#),
-        }
-    }
-
-    pub fn read(&self, text: &str, line: usize, limits: &mut Limits) {
-        for sentence in self.sentence.split(text) {
-            self.read_bounds(sentence, line, limits);
-            let lower = sentence.to_lowercase();
-            let made = self
-                .promises
-                .iter()
-                .filter(|(words, _)| words.is_match(&lower));
-            limits
-                .promises
-                .extend(made.map(|&(_, promise)| (line, promise, !self.denial.is_match(&lower))));
-        }
-        limits.idle.extend(self.idle.is_match(text).then_some(line));
-        limits
-            .garbled
-            .extend(self.beyond.is_match(text).then_some(line));
-        let letters = self.alphabet(text);
-        limits
-            .alphabets
-            .extend((!letters.is_empty()).then_some(Alphabet { line, letters }));
-    }
-
-    fn read_bounds(&self, sentence: &str, line: usize, limits: &mut Limits) {
-        let (mut rest, mut phrases) = (sentence.to_owned(), Vec::new());
-        for (phrase, signs) in &self.bounds {
-            for found in phrase.captures_iter(&rest.clone()) {
-                let (whole, mut values) = (
-                    found.get(0).map_or(0..0, |whole| whole.range()),
-                    found.iter().skip(1).flatten(),
-                );
-                for sign in signs.iter() {
-                    let (sign, value) = sign.strip_suffix('0').map_or_else(
-                        || (*sign, values.next().map_or("", |value| value.as_str())),
-                        |sign| (sign, "0"),
-                    );
-                    phrases.push((whole.start, sign, value.to_owned()));
-                }
-                rest.replace_range(whole.clone(), &"#".repeat(whole.len()));
-            }
-        }
-        let names = Vec::from_iter(self.names.find_iter(&rest));
-        let has_magnitude = phrases.iter().any(|(.., value)| value != "0");
-        let is_size = [
-            "길이",
-            "글자",
-            "절댓값",
-            "절대값",
-            "length",
-            "characters",
-            "letters",
-            "absolute",
-        ]
-        .iter()
-        .any(|word| sentence.contains(word));
-        let mut described = None;
-        for (at, sign, value) in phrases {
-            let subjects = match names
-                .iter()
-                .rfind(|name| name.start() < at)
-                .or(names.first())
-            {
-                Some(name) if is_size && !rest.contains('|') && name.len() == 1 => {
-                    formula::operand(&format!("|{}|", name.as_str()), limits)
-                }
-                Some(name) => formula::operand(name.as_str(), limits),
-                None if has_magnitude => {
-                    described = described.or_else(|| {
-                        limits.subject(Subject {
-                            is_size,
-                            ..Subject::default()
-                        })
-                    });
-                    described.map(|id| vec![Expr::Variable(id)])
-                }
-                None => None,
-            };
-            let value = formula::operand(&value, limits).and_then(|mut values| values.pop());
-            let relation = if sign.ends_with('=') {
-                Relation::AtMost
-            } else {
-                Relation::Below
-            };
-            for (subject, value) in subjects
-                .into_iter()
-                .flatten()
-                .zip(value.iter().cycle().cloned())
-            {
-                let (left, right) = if sign.starts_with('<') {
-                    (subject, value)
-                } else {
-                    (value, subject)
+fn read_bounds(sentence: &str, line: usize, limits: &mut Limits) {
+    let (mut rest, mut phrases) = (sentence.to_owned(), Vec::new());
+    for (phrase, (_, signs)) in BOUND_PHRASES.iter().zip(BOUNDS) {
+        for found in phrase.captures_iter(&rest.clone()) {
+            let whole = found.get_match().range();
+            let mut values = found.iter().skip(1).flatten().map(|value| value.as_str());
+            for &sign in signs {
+                let (sign, value) = match sign.strip_suffix('0') {
+                    Some(sign) => (sign, "0"),
+                    None => (sign, values.next().unwrap_or_default()),
                 };
-                limits
-                    .comparisons
-                    .push((line, Comparison::new(left, relation, right)));
+                phrases.push((whole.start, sign, value.to_owned()));
             }
+            rest.replace_range(whole.clone(), &"#".repeat(whole.len()));
         }
     }
-
-    fn alphabet(&self, text: &str) -> String {
-        let lower = text.to_lowercase().replace(['-', ' '], "");
-        let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
-        let (small, capital) = (
-            has(&["lowercase", "소문자", "smallletters"]),
-            has(&["uppercase", "대문자", "대소문자", "capitalletters"]),
-        );
-        let both = !small && !capital && has(&["englishletters", "latinletters", "알파벳"]);
-        let mut letters = String::from_iter(
-            self.quoted
-                .captures_iter(text)
-                .map(|found| found[1].to_owned()),
-        );
-        letters.extend((small || both).then_some(LOWER));
-        letters.extend((capital || both).then(|| LOWER.to_uppercase()));
-        letters.extend(
-            (has(&["digits", "숫자"]) && (!letters.is_empty() || has(&["consist", "이루어"])))
-                .then_some("0123456789"),
-        );
-        letters.extend(
-            (has(&["spaces", "공백"])
-                && !has(&["separat", "구분", "사이", "without", "nospaces", "없"])
-                && (small || capital || both))
-                .then_some(" "),
-        );
-        letters
+    let names = Vec::from_iter(NAMES.find_iter(&rest));
+    let has_magnitude = phrases.iter().any(|(.., value)| value != "0");
+    let (is_size, mut described) = (SIZE.is_match(sentence), None);
+    for (at, sign, value) in phrases {
+        let name = names.iter().rfind(|name| name.start() < at);
+        let subjects = match name.or(names.first()).map(|name| name.as_str()) {
+            Some(name) if is_size && !rest.contains('|') && name.len() == 1 => {
+                formula::operand(&format!("|{name}|"), limits)
+            }
+            Some(name) => formula::operand(name, limits),
+            None if has_magnitude => {
+                described = described.or_else(|| limits.described(is_size));
+                Vec::from_iter(described.clone())
+            }
+            None => Vec::new(),
+        };
+        let relation = match sign.ends_with('=') {
+            true => Relation::AtMost,
+            false => Relation::Below,
+        };
+        for (subject, value) in iproduct!(subjects, formula::operand(&value, limits).pop()) {
+            let bound = Comparison::new(subject, relation, value).turned_if(sign.starts_with('>'));
+            limits.comparisons.push((line, bound));
+        }
     }
+}
+
+fn alphabet(text: &str) -> String {
+    let lower = text.to_lowercase().replace(['-', ' '], "");
+    let has = |words: &[&str]| words.iter().any(|word| lower.contains(word));
+    let small = has(&["lowercase", "소문자", "smallletters"]);
+    let capital = has(&["uppercase", "대문자", "대소문자", "capitalletters"]);
+    let both = !small && !capital && has(&["englishletters", "latinletters", "알파벳"]);
+    let quoted = QUOTED.captures_iter(text);
+    let mut letters = String::from_iter(quoted.map(|found| found[1].to_owned()));
+    letters.extend(('a'..='z').filter(|_| small || both));
+    letters.extend(('A'..='Z').filter(|_| capital || both));
+    if has(&["digits", "숫자"]) && (!letters.is_empty() || has(&["consist", "이루어"])) {
+        letters.extend('0'..='9');
+    }
+    let only_part = || has(&["separat", "구분", "사이", "without", "nospaces", "없"]);
+    if (small || capital || both) && has(&["spaces", "공백"]) && !only_part() {
+        letters.push(' ');
+    }
+    letters
 }

@@ -2,58 +2,51 @@
 
 use std::ops::Range;
 
-use regex_lite::Captures;
+use regex::Captures;
 
-use crate::pattern;
+use crate::pattern::Pattern;
 
 const LONGEST_DEFINITION: usize = 1000;
 const LONGEST_CALL: usize = 300;
 /// In bytes read and written for the uses of macros. Later uses stay as they are.
 const MOST_WORK: usize = 1 << 20;
 
+static DEFINITION: Pattern =
+    Pattern::new(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([\w\s,]*)\))?[ \t]+(.*)$");
+static MATTERS: Pattern = Pattern::new(r"\b(for|while|cin|scanf)\b|^\d+\s*$|^\w+\(\w+,");
+static WORD: Pattern = Pattern::new(r"\w+");
+
 pub fn expanded(source: &str) -> String {
-    let definition = pattern(r"(?m)^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\(([\w\s,]*)\))?[ \t]+(.*)$");
-    let matters = pattern(r"\b(for|while|cin|scanf)\b|^\d+\s*$|^\w+\(\w+,");
-    let word = pattern(r"\w+");
-    let mut text = definition.replace_all(source, "").into_owned();
+    let mut text = DEFINITION.replace_all(source, "").into_owned();
     let mut work = 0;
+    let definitions = Vec::from_iter(DEFINITION.captures_iter(source).take(500));
     // A later macro may use an earlier one.
-    for found in Vec::from_iter(definition.captures_iter(source).take(500))
-        .iter()
-        .rev()
-    {
+    for found in definitions.iter().rev() {
         let body = found[3].split("//").next().unwrap_or_default();
-        if !matters.is_match(body) || found[0].len() > LONGEST_DEFINITION || work > MOST_WORK {
+        if !MATTERS.is_match(body) || found[0].len() > LONGEST_DEFINITION || work > MOST_WORK {
             continue;
         }
-        let parameters = found
-            .get(2)
-            .map(|list| Vec::from_iter(list.as_str().split(',').map(str::trim)));
+        let parameters = found.get(2).map(|list| list.as_str().split(','));
         let (mut new, mut done) = (String::new(), 0);
         for name in uses(&found[1], &text) {
             work += body.len();
             if work > MOST_WORK {
                 break;
             }
-            let call = if parameters.is_some() {
-                arguments(&text[name.end..])
-            } else {
-                Some((Vec::new(), 0))
+            let call = match parameters {
+                Some(_) => arguments(&text[name.end..]),
+                None => Some((Vec::new(), 0)),
             };
             let Some((arguments, length)) = call.filter(|_| name.start >= done) else {
                 continue;
             };
             let argument = |word: &Captures| {
-                let nth = parameters
-                    .iter()
-                    .flatten()
-                    .position(|parameter| *parameter == &word[0]);
-                nth.and_then(|nth| arguments.get(nth).copied())
-                    .unwrap_or(&word[0])
-                    .to_owned()
+                let mut pairs = parameters.clone().into_iter().flatten().zip(&arguments);
+                let pair = pairs.find(|(parameter, _)| parameter.trim() == &word[0]);
+                pair.map_or(&word[0], |(_, argument)| argument).to_owned()
             };
             new += &text[done..name.start];
-            let expansion = word.replace_all(body, argument);
+            let expansion = WORD.replace_all(body, argument);
             work += expansion.len();
             new += &expansion;
             done = name.end + length;

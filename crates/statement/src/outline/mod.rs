@@ -47,13 +47,23 @@ pub struct Outline {
 }
 
 impl Outline {
+    /// That of a program of which nothing is known.
+    pub fn anything() -> Outline {
+        let mut layout = Layout::default();
+        layout.items = vec![Item::Hole(layout.new_id())];
+        Outline {
+            layout,
+            knows_lines: true,
+            compared: Vec::new(),
+        }
+    }
+
     /// `closing_line` is the one that the samples share, which may be a sentinel.
     pub fn of(program: Program, closing_line: Option<Vec<String>>) -> Option<Outline> {
         (program.text.len() <= LONGEST_SOURCE).then_some(())?;
-        let text = if program.is_python {
-            program.text.to_owned()
-        } else {
-            macros::expanded(program.text)
+        let text = match program.is_python {
+            true => program.text.to_owned(),
+            false => macros::expanded(program.text),
         };
         let tree = (program.parse)(&text)?;
         let mut walk = Walk {
@@ -76,11 +86,9 @@ impl Outline {
             .filter(|node| matches!(node.kind(), "string_content" | "character"))
             .map(|node| walk.text_of(node).to_owned())
             .collect();
-        (!items.is_empty()).then_some(Outline {
-            layout: Layout {
-                items,
-                ..walk.layout
-            },
+        walk.layout.items = Some(items).filter(|items| !items.is_empty())?;
+        Some(Outline {
+            layout: walk.layout,
             knows_lines,
             compared,
         })
@@ -93,12 +101,41 @@ fn children(node: Node<'_>) -> Vec<Node<'_>> {
         .collect()
 }
 
+fn child<'a>(node: Node<'a>, name: &str) -> Option<Node<'a>> {
+    node.child_by_field_name(name)
+}
+
+/// Those of the child that has this name.
+fn children_of<'a>(node: Node<'a>, name: &str) -> Vec<Node<'a>> {
+    child(node, name).map(children).unwrap_or_default()
+}
+
+fn of_kind<'a>(
+    nodes: impl IntoIterator<Item = Node<'a>>,
+    kind: &str,
+) -> impl Iterator<Item = Node<'a>> {
+    nodes.into_iter().filter(move |node| node.kind() == kind)
+}
+
+fn has_any(text: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| text.contains(word))
+}
+
 /// The node and all below it, in the order of the text.
 fn descendants(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    descendants_within(node, |_| true)
+}
+
+/// The same, but not below a node that is not to be entered.
+fn descendants_within(
+    node: Node<'_>,
+    enters: impl Fn(Node) -> bool,
+) -> impl Iterator<Item = Node<'_>> {
     let mut waiting = vec![node];
     std::iter::from_fn(move || {
         let node = waiting.pop()?;
-        waiting.extend(children(node).into_iter().rev());
+        let is_entered = enters(node);
+        waiting.extend(children(node).into_iter().rev().filter(|_| is_entered));
         Some(node)
     })
 }
@@ -123,8 +160,22 @@ impl<'a> Walk<'a> {
     }
 
     fn part(&self, node: Node, name: &str) -> &'a str {
-        node.child_by_field_name(name)
-            .map_or("", |part| self.text_of(part))
+        child(node, name).map_or("", |part| self.text_of(part))
+    }
+
+    /// The text of the first node of this kind in it.
+    fn first(&self, node: Node, kind: &str) -> Option<&'a str> {
+        Some(self.text_of(of_kind(descendants(node), kind).next()?))
+    }
+
+    /// Walks code that may not run. What it assigns is forgotten unless it reads.
+    fn tentatively(&mut self, step: impl FnOnce(&mut Self) -> Vec<Item>) -> Vec<Item> {
+        let before = self.known.clone();
+        let items = step(self);
+        if items.is_empty() {
+            self.known = before;
+        }
+        items
     }
 
     /// Counts the work of scanning a node.
@@ -160,24 +211,21 @@ impl<'a> Walk<'a> {
             return Vec::new();
         }
         let values = Vec::from_iter(arguments.iter().map(|&argument| self.expr(argument)));
-        let outer = self.known.clone();
-        parameters
-            .iter()
-            .zip(values)
-            .for_each(|(name, value)| self.assign(name, value));
         self.calls.push(name);
-        let items = body(self);
+        let items = self.tentatively(|walk| {
+            for (name, value) in parameters.iter().zip(values) {
+                walk.assign(name, value);
+            }
+            body(walk)
+        });
         self.calls.pop();
-        if items.is_empty() {
-            self.known = outer;
-        }
         items
     }
 
     fn assign(&mut self, name: &'a str, value: Option<Expr>) {
         let has_room = self.known.len() < MOST_VARIABLES || self.known.contains_key(name);
         // A value that is made of earlier ones can double with each line.
-        match value.filter(|value| has_room && value.text(&|_| String::new()).len() < 40) {
+        match value.filter(|value| has_room && value.text_without_names().len() < 40) {
             Some(value) => self.known.insert(name, value),
             None => self.known.remove(name),
         };
@@ -187,12 +235,7 @@ impl<'a> Walk<'a> {
     fn update(&mut self, name: &'a str, sign: &str, operand: Option<Expr>) {
         let value = match sign.strip_suffix('=').filter(|sign| !sign.is_empty()) {
             None => operand,
-            Some(sign) => self
-                .known
-                .get(name)
-                .cloned()
-                .zip(operand)
-                .and_then(|(old, operand)| combined(old, sign, operand)),
+            Some(sign) => combined(self.known.get(name).cloned(), sign, operand),
         };
         self.assign(name, value);
     }
@@ -206,20 +249,18 @@ impl<'a> Walk<'a> {
     }
 
     fn expr(&self, node: Node) -> Option<Expr> {
-        let inner = |name| self.expr(node.child_by_field_name(name)?);
+        let inner = |name| self.expr(child(node, name)?);
         match node.kind() {
             _ if node.byte_range().len() > 60 => None,
             "identifier" => self.known.get(self.text_of(node)).cloned(),
-            "integer" | "number_literal" => self
-                .text_of(node)
-                .trim_end_matches(['l', 'L', 'u', 'U'])
-                .parse()
-                .ok()
-                .map(Expr::of),
+            "integer" | "number_literal" => {
+                let digits = self.text_of(node).trim_end_matches(['l', 'L', 'u', 'U']);
+                digits.parse().ok().map(Expr::of)
+            }
             "parenthesized_expression" => self.expr(node.named_child(0)?),
             "cast_expression" => inner("value"),
             "binary_operator" | "binary_expression" => {
-                combined(inner("left")?, self.part(node, "operator"), inner("right")?)
+                combined(inner("left"), self.part(node, "operator"), inner("right"))
             }
             _ => None,
         }
@@ -236,19 +277,14 @@ impl<'a> Walk<'a> {
             return body;
         }
         let with = |count: Count| vec![Item::Loop(id, count, body.clone())];
-        let mut options = vec![(
-            if count.is_some() { DOUBT } else { 0.0 },
-            with(Count::Unknown),
-        )];
+        let (for_any, for_word) = count.as_ref().map_or((0.0, DOUBT), |_| (DOUBT, 1.3));
+        let mut options = vec![(for_any, with(Count::Unknown))];
         options.extend(count.clone().map(|count| (0.0, with(Count::Of(count)))));
         if let [Item::Field(letter)] = body[..] {
             let word = self.layout.add(None, ReadAs::Word);
             self.layout.fields[word].names = self.layout.fields[letter].names.clone();
-            self.layout.fields[word].length = count.clone();
-            options.push((
-                if count.is_some() { 1.3 } else { DOUBT },
-                vec![Item::Field(word)],
-            ));
+            self.layout.fields[word].length = count;
+            options.push((for_word, vec![Item::Field(word)]));
         }
         vec![self.either(options)]
     }
@@ -259,18 +295,15 @@ impl<'a> Walk<'a> {
             return body;
         }
         let with = |count: Count| vec![Item::Loop(id, count, body.clone())];
-        let usual = [&["0"][..], &["-1"], &["0", "0"], &["-1", "-1"]]
-            .map(|words| Vec::from_iter(words.iter().map(|&word| word.to_owned())));
-        let sentinels = self.closing_line.iter().cloned().chain(
-            usual
-                .into_iter()
-                .filter(|words| Some(words) != self.closing_line.as_ref()),
-        );
-        let mut options = Vec::from_iter(
-            sentinels
-                .filter(|_| tests_a_value)
-                .map(|words| (0.0, with(Count::Until(words)))),
-        );
+        let closing = self.closing_line.clone().map(Count::Until);
+        let mut sentinels =
+            Vec::from([&["0"][..], &["-1"], &["0", "0"], &["-1", "-1"]].map(Count::until));
+        sentinels.retain(|usual| Some(usual) != closing.as_ref());
+        let sentinels = closing
+            .into_iter()
+            .chain(sentinels)
+            .filter(|_| tests_a_value);
+        let mut options = Vec::from_iter(sentinels.map(|count| (0.0, with(count))));
         options.extend([
             (if tests_a_value { 1.3 } else { 0.0 }, with(Count::ToEnd)),
             (DOUBT, with(Count::Unknown)),
@@ -280,35 +313,22 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether a loop's condition, or a condition in it that leaves it, compares a field with a literal.
-    fn tests_a_value(&self, conditions: &[Node], body: Node) -> bool {
+    fn tests_a_value(&self, condition: Option<Node<'a>>, body: Node<'a>) -> bool {
         let leaves = |node: &Node| {
-            let arm = node
-                .child_by_field_name("consequence")
-                .map_or("", |arm| self.text_of(arm));
-            node.kind() == "if_statement"
-                && ["break", "return", "exit"]
-                    .iter()
-                    .any(|word| arm.contains(word))
-                && arm.len() < 40
+            let arm = self.part(*node, "consequence");
+            arm.len() < 40 && has_any(arm, &["break", "return", "exit"])
         };
-        let exits = children(body)
-            .into_iter()
-            .filter(leaves)
-            .filter_map(|exit| exit.child_by_field_name("condition"));
-        conditions.iter().copied().chain(exits).any(|condition| {
-            let is_read = |node: &Node| {
-                self.text_of(*node).contains("scanf") || self.text_of(*node).contains("cin")
-            };
-            let mut waiting = vec![condition];
-            std::iter::from_fn(|| {
-                let node = waiting.pop()?;
-                let is_whole_read = is_read(&node)
-                    && (node.kind() == "call_expression" || self.part(node, "operator") == ">>");
-                waiting.extend(children(node).into_iter().filter(|_| !is_whole_read));
-                Some(node)
-            })
-            .any(|node| node.kind() == "identifier" && self.text_of(node) != "EOF")
-        })
+        let exits = of_kind(children(body), "if_statement").filter(leaves);
+        let mut exits = exits.filter_map(|exit| child(exit, "condition"));
+        let is_read = |node: Node| {
+            has_any(self.text_of(node), &["scanf", "cin"])
+                && (node.kind() == "call_expression" || self.part(node, "operator") == ">>")
+        };
+        let has_variable = |condition| {
+            let nodes = descendants_within(condition, |node| !is_read(node));
+            of_kind(nodes, "identifier").any(|name| self.text_of(name) != "EOF")
+        };
+        condition.is_some_and(has_variable) || exits.any(has_variable)
     }
 
     /// The arms of a branch, of which some read.
@@ -318,27 +338,26 @@ impl<'a> Walk<'a> {
         if arms.is_empty() {
             return Vec::new();
         }
-        let mut options = Vec::from_iter(arms.iter().map(|arm| (0.0, arm.clone())));
-        options.push((DOUBT, Vec::new()));
+        // One arm that fits every line is a guard. Several are commands, even if they look alike.
+        let (for_arm, for_rest) = match is_within_a_line && arms.len() > 1 {
+            true => (2.0 * DOUBT, 0.0),
+            false => (0.0, 1.3),
+        };
+        let mut options = Vec::from_iter(arms.iter().map(|arm| (for_arm, arm.clone())));
+        options.push((for_arm + DOUBT, Vec::new()));
         if is_within_a_line {
             let rest = self.layout.new_id();
             let name = |item: &Item| self.layout.fields[item.id()?].names.first().cloned();
             let names = |arm: &Vec<Item>| arm.iter().map(name).collect::<Option<Vec<Rc<str>>>>();
             self.layout.fields[rest].arms = arms.iter().filter_map(names).collect();
-            // One arm that fits every line is a guard. Several are commands, even if they look alike.
-            options
-                .iter_mut()
-                .for_each(|option| option.0 += if arms.len() > 1 { 2.0 * DOUBT } else { 0.0 });
-            options.push((
-                if arms.len() > 1 { 0.0 } else { 1.3 },
-                vec![Item::Rest(rest)],
-            ));
+            options.push((for_rest, vec![Item::Rest(rest)]));
         }
         vec![self.either(options)]
     }
 }
 
-fn combined(left: Expr, sign: &str, right: Expr) -> Option<Expr> {
+fn combined(left: Option<Expr>, sign: &str, right: Option<Expr>) -> Option<Expr> {
+    let (left, right) = left.zip(right)?;
     let power = |exponent| Expr::of(2).join(Operator::Power, exponent);
     Some(match sign {
         "<<" if left.integer() == Some(1) => power(right),

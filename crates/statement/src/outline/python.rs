@@ -4,9 +4,12 @@ use std::collections::HashSet;
 
 use tree_sitter::Node;
 
-use super::{Walk, children, descendants};
+use super::{Walk, child, children, children_of, descendants, has_any, of_kind};
 use crate::expr::{Expr, Id, Operator};
 use crate::layout::{Count, Item, ReadAs};
+
+/// A line that is split at one of these is still one word.
+const MARKS: [char; 5] = [':', ',', '/', '-', '.'];
 
 /// The outline, and whether it has line ends.
 pub fn outline<'a>(walk: &mut Walk<'a>, root: Node<'a>) -> (Vec<Item>, bool) {
@@ -16,7 +19,7 @@ pub fn outline<'a>(walk: &mut Walk<'a>, root: Node<'a>) -> (Vec<Item>, bool) {
         by_words,
     };
     for node in descendants(root) {
-        match (node.kind(), node.child_by_field_name("right")) {
+        match (node.kind(), child(node, "right")) {
             ("function_definition", _) => _ = walk.functions.insert(walk.part(node, "name"), node),
             ("assignment", Some(value)) if value.kind() == "lambda" => {
                 _ = walk.functions.insert(walk.part(node, "left"), value)
@@ -40,6 +43,19 @@ struct Use<'a> {
     is_spelt: bool,
 }
 
+impl<'a> Use<'a> {
+    fn read_as(self, otherwise: ReadAs) -> ReadAs {
+        match self.is_number {
+            true => ReadAs::Number,
+            false => otherwise,
+        }
+    }
+
+    fn going_to(self, target: Option<Node<'a>>) -> Self {
+        Use { target, ..self }
+    }
+}
+
 struct Python<'a> {
     readers: HashSet<&'a str>,
     by_words: bool,
@@ -51,116 +67,70 @@ impl<'a> Python<'a> {
         walk.descend(node, |walk| match node.kind() {
             "function_definition" | "lambda" | "class_definition" | "except_clause" => Vec::new(),
             "assignment" | "augmented_assignment" | "named_expression" => {
-                let [target, value] = [["left", "name"], ["right", "value"]]
-                    .map(|names| names.iter().find_map(|name| node.child_by_field_name(name)));
-                let items = value
-                    .map(|value| {
-                        self.visit(
-                            walk,
-                            value,
-                            Use {
-                                target,
-                                ..Use::default()
-                            },
-                        )
-                    })
-                    .unwrap_or_default();
+                let target = child(node, "left").or(child(node, "name"));
+                let value = child(node, "right").or(child(node, "value"));
+                let items = self.visit_all(walk, value, Use::default().going_to(target));
                 if let Some(target) = target.filter(|_| items.is_empty()) {
-                    walk.update(
-                        walk.text_of(target),
-                        walk.part(node, "operator"),
-                        value.and_then(|value| walk.expr(value)),
-                    );
+                    let value = value.and_then(|value| walk.expr(value));
+                    walk.update(walk.text_of(target), walk.part(node, "operator"), value);
                 }
                 items
             }
             "expression_list" | "tuple" => {
-                let (values, targets) = (
-                    children(node),
-                    usage.target.map(children).unwrap_or_default(),
-                );
-                let target = |nth: usize| {
-                    if targets.len() == values.len() {
-                        Some(targets[nth])
-                    } else {
-                        usage.target
-                    }
-                };
-                values
-                    .iter()
-                    .enumerate()
-                    .flat_map(|(nth, &value)| {
-                        self.visit(
-                            walk,
-                            value,
-                            Use {
-                                target: target(nth),
-                                ..usage
-                            },
-                        )
-                    })
-                    .collect()
+                let (values, targets) = (children(node), usage.target.map(children));
+                match targets.filter(|targets| targets.len() == values.len()) {
+                    Some(targets) => std::iter::zip(values, targets)
+                        .flat_map(|(value, to)| self.visit(walk, value, usage.going_to(Some(to))))
+                        .collect(),
+                    None => self.visit_all(walk, values, usage),
+                }
             }
             "call" => self.call(walk, node, usage),
-            "for_statement" => self.for_loop(
-                walk,
-                node,
-                &mut |walk| self.part(walk, node, "body", usage),
-                Use::default(),
-            ),
+            "for_statement" => {
+                let body = |walk: &mut Walk<'a>| self.part(walk, node, "body", usage);
+                self.for_loop(walk, node, &body, Use::default())
+            }
             "list_comprehension"
             | "generator_expression"
             | "set_comprehension"
             | "dictionary_comprehension" => {
-                let clauses = Vec::from_iter(
-                    children(node)
-                        .into_iter()
-                        .filter(|child| child.kind() == "for_in_clause"),
-                );
+                let clauses = Vec::from_iter(of_kind(children(node), "for_in_clause"));
                 self.comprehension(walk, node, &clauses, usage)
             }
             "while_statement" => self.while_loop(walk, node),
             "if_statement" => {
                 let mut items = self.part(walk, node, "condition", Use::default());
-                let arms = children(node)
-                    .into_iter()
-                    .skip(1)
-                    .map(|arm| self.visit(walk, arm, usage))
-                    .collect();
+                let arms = children(node).into_iter().skip(1);
+                let arms = arms.map(|arm| self.visit(walk, arm, usage)).collect();
                 items.extend(walk.branch(arms, self.by_words));
                 items
             }
-            _ => children(node)
-                .into_iter()
-                .flat_map(|child| self.visit(walk, child, usage))
-                .collect(),
+            _ => self.visit_all(walk, children(node), usage),
         })
     }
 
+    fn visit_all(
+        &self,
+        walk: &mut Walk<'a>,
+        nodes: impl IntoIterator<Item = Node<'a>>,
+        usage: Use<'a>,
+    ) -> Vec<Item> {
+        let visit = |node| self.visit(walk, node, usage);
+        nodes.into_iter().flat_map(visit).collect()
+    }
+
     fn part(&self, walk: &mut Walk<'a>, node: Node<'a>, name: &str, usage: Use<'a>) -> Vec<Item> {
-        node.child_by_field_name(name)
-            .map(|part| self.visit(walk, part, usage))
-            .unwrap_or_default()
+        self.visit_all(walk, child(node, name), usage)
     }
 
     fn call(&self, walk: &mut Walk<'a>, node: Node<'a>, mut usage: Use<'a>) -> Vec<Item> {
-        let (called, list) = (
-            walk.part(node, "function"),
-            node.child_by_field_name("arguments"),
-        );
-        let arguments = list.map(children).unwrap_or_default();
+        let (called, arguments) = (walk.part(node, "function"), children_of(node, "arguments"));
         if let Some(&function) = walk.functions.get(called) {
             let mut items = self.part(walk, node, "arguments", Use::default());
-            walk.scan(function.child_by_field_name("parameters"));
-            let parameters = function
-                .child_by_field_name("parameters")
-                .map(children)
-                .unwrap_or_default();
-            let parameters = Vec::from_iter(
-                parameters
-                    .iter()
-                    .map(|&parameter| first_name(walk, parameter).unwrap_or_default()),
-            );
+            walk.scan(child(function, "parameters"));
+            let name = |parameter| first_name(walk, parameter).unwrap_or_default();
+            let parameters = children_of(function, "parameters").into_iter();
+            let parameters = Vec::from_iter(parameters.map(name));
             items.extend(walk.inline(called, &parameters, &arguments, |walk| {
                 self.part(walk, function, "body", usage)
             }));
@@ -170,14 +140,7 @@ impl<'a> Python<'a> {
         match method {
             "next" if self.by_words => {
                 let name = usage.target.and_then(|target| first_name(walk, target));
-                return vec![walk.field(
-                    name,
-                    if usage.is_number {
-                        ReadAs::Number
-                    } else {
-                        ReadAs::Word
-                    },
-                )];
+                return vec![walk.field(name, usage.read_as(ReadAs::Word))];
             }
             _ if method == "readline" || self.readers.contains(&called) => {
                 return self.line(walk, usage);
@@ -185,45 +148,29 @@ impl<'a> Python<'a> {
             "readlines" | "read" if !self.by_words => {
                 return vec![Item::Hole(walk.layout.new_id())];
             }
-            "split" => {
-                usage.is_split = !walk
-                    .part(node, "arguments")
-                    .contains([':', ',', '/', '-', '.'])
-            }
+            "split" => usage.is_split = !walk.part(node, "arguments").contains(MARKS),
             "int" | "float" => usage.is_number = true,
             "map" => {
                 usage.is_spelt = true;
                 usage.is_number |= arguments
                     .first()
-                    .is_some_and(|&first| walk.text_of(first) != "str");
+                    .is_some_and(|&to| walk.text_of(to) != "str");
             }
-            "append" | "add" | "extend" => usage.target = node.child_by_field_name("function"),
+            "append" | "add" | "extend" => usage.target = child(node, "function"),
             "range" | "print" => usage = Use::default(),
             _ => {}
         }
-        children(node)
-            .into_iter()
-            .flat_map(|child| self.visit(walk, child, usage))
-            .collect()
+        self.visit_all(walk, children(node), usage)
     }
 
     fn line(&self, walk: &mut Walk<'a>, usage: Use<'a>) -> Vec<Item> {
         let name = usage.target.and_then(|target| first_name(walk, target));
-        let targets = usage
-            .target
-            .filter(|target| target.kind().contains("pattern"))
-            .map(children);
-        let read_as = if usage.is_number {
-            ReadAs::Number
-        } else {
-            ReadAs::Unknown
-        };
-        let mut items = match targets.filter(|targets| {
-            targets
-                .iter()
-                .all(|target| target.kind() != "list_splat_pattern")
-        }) {
-            Some(targets) if usage.is_split => targets
+        let pattern = usage.target.filter(|to| to.kind().contains("pattern"));
+        let is_fixed =
+            |targets: &[Node]| targets.iter().all(|to| to.kind() != "list_splat_pattern");
+        let read_as = usage.read_as(ReadAs::Unknown);
+        let mut items = match pattern.map(children) {
+            Some(targets) if usage.is_split && is_fixed(&targets) => targets
                 .iter()
                 .map(|&target| walk.field(first_name(walk, target), read_as))
                 .collect(),
@@ -231,10 +178,8 @@ impl<'a> Python<'a> {
             _ if usage.is_number && !usage.is_spelt => vec![walk.field(name, read_as)],
             // Only the samples tell a word from a line that is split later, or passed over.
             _ => {
-                let (word, rest) = (
-                    walk.field(name, ReadAs::Word),
-                    Item::Rest(walk.layout.add(name, ReadAs::Unknown)),
-                );
+                let word = walk.field(name, ReadAs::Word);
+                let rest = Item::Rest(walk.layout.add(name, ReadAs::Unknown));
                 let is_text = name.is_some_and(|name| {
                     !walk.text.contains(&format!("{name}.split")) && name != "_"
                 });
@@ -260,20 +205,12 @@ impl<'a> Python<'a> {
         let Some((&clause, inner)) = clauses.split_first() else {
             return self.part(walk, node, "body", usage);
         };
-        let is_number = usage.is_number
-            || ["int(", "float("]
-                .iter()
-                .any(|call| walk.part(node, "body").starts_with(call));
-        self.for_loop(
-            walk,
-            clause,
-            &mut |walk| walk.descend(node, |walk| self.comprehension(walk, node, inner, usage)),
-            Use {
-                is_number,
-                is_spelt: true,
-                ..usage
-            },
-        )
+        let body = walk.part(node, "body");
+        let mut line = usage;
+        line.is_number |= body.starts_with("int(") || body.starts_with("float(");
+        line.is_spelt = true;
+        let rest = |walk: &mut Walk<'a>| self.comprehension(walk, node, inner, usage);
+        self.for_loop(walk, clause, &|walk| walk.descend(node, rest), line)
     }
 
     /// `usage` is that of a line which the loop runs over.
@@ -281,93 +218,63 @@ impl<'a> Python<'a> {
         &self,
         walk: &mut Walk<'a>,
         node: Node<'a>,
-        body: &mut dyn FnMut(&mut Walk<'a>) -> Vec<Item>,
+        body: &dyn Fn(&mut Walk<'a>) -> Vec<Item>,
         usage: Use<'a>,
     ) -> Vec<Item> {
         let (id, over) = (walk.layout.new_id(), walk.part(node, "right"));
         if over.ends_with("stdin") || over == "open(0)" {
-            let is_parsed = ["int(", "map(int", "float"]
-                .iter()
-                .any(|call| walk.part(node, "body").contains(call));
-            let line = vec![
-                Item::Rest(walk.layout.add(
-                    None,
-                    if is_parsed {
-                        ReadAs::Unknown
-                    } else {
-                        ReadAs::Word
-                    },
-                )),
-                Item::LineEnd,
-            ];
-            let sentinel = walk
-                .closing_line
-                .clone()
-                .filter(|_| walk.part(node, "body").contains("break"));
-            return vec![Item::Loop(
-                id,
-                sentinel.map_or(Count::ToEnd, Count::Until),
-                line,
-            )];
+            let body = walk.part(node, "body");
+            let read_as = match has_any(body, &["int(", "map(int", "float"]) {
+                true => ReadAs::Unknown,
+                false => ReadAs::Word,
+            };
+            let line = vec![Item::Rest(walk.layout.add(None, read_as)), Item::LineEnd];
+            let sentinel = walk.closing_line.clone().filter(|_| body.contains("break"));
+            let count = sentinel.map_or(Count::ToEnd, Count::Until);
+            return vec![Item::Loop(id, count, line)];
         }
         let mut items = self.part(walk, node, "right", usage);
-        let count = match (
-            &items[..],
-            node.child_by_field_name("right")
-                .filter(|_| over.starts_with("range(")),
-        ) {
-            (_, None) => None,
-            ([Item::Field(count), ..], _) => Some(Expr::Variable(*count).plus(
-                i64::from(over.replace(' ', "").ends_with("+1)"))
-                    - i64::from(over.starts_with("range(1,"))
-                    - i64::from(over.replace(' ', "").ends_with("-1)")),
-            )),
-            (_, Some(range)) => range_count(walk, range, walk.part(node, "left"), id),
-        };
-        let (before, reads) = (walk.known.clone(), body(walk));
-        if reads.is_empty() {
-            walk.known = before;
-        }
+        let range = child(node, "right").filter(|_| over.starts_with("range("));
+        let count = range.and_then(|range| match items[..] {
+            [Item::Field(count), ..] => {
+                let ends_with = |end| i64::from(over.replace(' ', "").ends_with(end));
+                let skipped = i64::from(over.starts_with("range(1,"));
+                Some(Expr::Variable(count).plus(ends_with("+1)") - ends_with("-1)") - skipped))
+            }
+            _ => range_count(walk, range, walk.part(node, "left"), id),
+        });
+        let reads = walk.tentatively(body);
         items.extend(walk.counted(id, count, reads));
         items
     }
 
     fn while_loop(&self, walk: &mut Walk<'a>, node: Node<'a>) -> Vec<Item> {
         let id = walk.layout.new_id();
-        let Some((condition, body)) = node
-            .child_by_field_name("condition")
-            .zip(node.child_by_field_name("body"))
-        else {
+        let Some((condition, body)) = child(node, "condition").zip(child(node, "body")) else {
             return Vec::new();
         };
-        let count = walk
-            .expr(condition.named_child(0).unwrap_or(condition))
-            .filter(|count| count.constant().is_none());
-        let mut reads = self.visit(walk, condition, Use::default());
-        reads.extend(self.visit(walk, body, Use::default()));
+        let count = walk.expr(condition.named_child(0).unwrap_or(condition));
+        let count = count.filter(|count| count.constant().is_none());
+        let reads = self.visit_all(walk, [condition, body], Use::default());
         match count {
             Some(_) => walk.counted(id, count, reads),
-            None => walk.open(id, reads, walk.tests_a_value(&[condition], body)),
+            None => walk.open(id, reads, walk.tests_a_value(Some(condition), body)),
         }
     }
 }
 
 fn first_name<'a>(walk: &Walk<'a>, node: Node<'a>) -> Option<&'a str> {
-    descendants(node)
-        .find(|node| node.kind() == "identifier")
-        .map(|name| walk.text_of(name))
+    walk.first(node, "identifier")
 }
 
 /// The length of a `range`. Its variable becomes known in terms of the loop's index.
 fn range_count<'a>(walk: &mut Walk<'a>, range: Node, variable: &'a str, id: Id) -> Option<Expr> {
-    let (start, end) = match children(range.child_by_field_name("arguments")?)[..] {
+    let (start, end) = match children_of(range, "arguments")[..] {
         [end] => (Expr::of(0), walk.expr(end)?),
         [start, end] => (walk.expr(start)?, walk.expr(end)?),
         _ => return None,
     };
-    walk.assign(
-        variable,
-        Some(Expr::Variable(id).join(Operator::Add, start.clone())),
-    );
+    let index = Expr::Variable(id).join(Operator::Add, start.clone());
+    walk.assign(variable, Some(index));
     Some(end.join(Operator::Subtract, start))
 }

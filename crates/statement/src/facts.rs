@@ -1,0 +1,38 @@
+//! What the samples and the limits tell of the fields of one layout.
+
+use std::collections::BTreeMap;
+
+use crate::expr::{Expr, Id};
+use crate::layout::{Layout, Places};
+use crate::limits::Limits;
+use crate::names::{Names, quoted};
+use crate::ranges::Ranges;
+use crate::reader::Reading;
+use crate::words::Spelling;
+
+pub struct Facts<'a> {
+    pub layout: &'a Layout,
+    pub places: &'a Places,
+    pub reading: &'a Reading<'a>,
+    pub limits: &'a Limits,
+    pub ranges: Ranges,
+    pub spellings: BTreeMap<Id, Spelling>,
+    pub totals: &'a [(Id, Expr)],
+    pub names: Names<'a>,
+    /// Whether an empty line that parts the tests also follows the last.
+    pub ends_with_empty_line: bool,
+}
+
+impl Facts<'_> {
+    pub fn name(&self, id: Id) -> String {
+        self.names.bare(id)
+    }
+
+    /// A value of the field, as checktestdata writes it.
+    pub fn literal(&self, field: Id, text: &str) -> String {
+        match self.reading.is_word(field) {
+            true => quoted(text),
+            false => text.to_owned(),
+        }
+    }
+}
