@@ -145,11 +145,15 @@ impl Writer<'_> {
             && self.guesses.iter().any(spells)
         {
             let (range, index) = (&self.facts.ranges[&id], self.names.index(id));
+            let most = self.names.text(&range.most);
             let head = match range.is_fixed() {
-                true => format!("REPI({index},{})", self.names.text(&range.most)),
+                true => format!("REPI({index},{most})"),
                 false => format!(r#"WHILEI({index},!MATCH(" \n"))"#),
             };
             self.block(head, |writer| {
+                // A guess can keep the word from ending, and the generator must then give up in time.
+                let room = (!range.is_fixed()).then(|| format!("ASSERT({index} < {most})"));
+                writer.line.extend(room);
                 writer.line.push(writer.regex(id, &class(letters)));
                 writer.owe_guesses(id);
             });

@@ -1,6 +1,6 @@
 //! Whatever the samples and the limits are, a draft accepts the samples or there is a message.
 
-use banrye_choices::Draw;
+use banrye_choices::{Draw, Fill};
 use banrye_statement::{Sources, drafts};
 
 const WORDS: [&str; 14] = [
@@ -82,4 +82,19 @@ fn a_draft_accepts_its_samples() {
         }
     }
     assert!(drafted > 80, "{drafted}");
+}
+
+#[test]
+fn a_word_that_must_have_certain_letters_is_generated_from_every_seed() {
+    let samples = &[("sample".to_owned(), "2\nG#\n.#GA_{i,j}\n".to_owned())];
+    let sources = Sources {
+        samples,
+        ..Sources::default()
+    };
+    let draft = drafts(&sources).unwrap().drafts.remove(0);
+    assert!(draft.text.contains("exactly one G"), "{}", draft.text);
+    for index in 0..20 {
+        let draw = &mut Draw::seeded("letters", 0, index);
+        draft.format.generate(draw, 30, Fill::Any).unwrap();
+    }
 }

@@ -181,8 +181,11 @@ impl Edges {
 
     fn connecting(&self, count: &Expr, names: &Names) -> String {
         let [up, a, b, parts] = ["up", "ra", "rb", "parts"].map(|name| names.unused(name));
+        let most = names.text(&count.clone().plus(1));
         let (vertices, count) = (names.text(&self.vertices), names.text(count));
-        let roots = self.roots(names, &format!("SET({parts}={vertices}) "));
+        // Said first, it spares the generator the sets of a graph that has too few edges.
+        let first = format!("ASSERT({vertices} <= {most}) SET({parts}={vertices}) ");
+        let roots = self.roots(names, &first);
         format!(
             "{roots} IF({a} != {b}) SET({up}[{a}]={b}, {parts}={parts}-1) END ASSERT({parts} <= {count}-{})",
             names.index(self.id)
