@@ -1,8 +1,7 @@
 //! The draft's two readers: of pasted limits, and of samples.
 
-use banrye_choices::Draw;
-use banrye_choices::Fill;
-use banrye_statement::{Draft, Sources, guesses_in};
+use banrye_choices::{Draw, Fill};
+use banrye_statement::{Draft, Effort, Sources, guesses_in};
 
 use super::{require, without_panic};
 use banrye_engine::host::files;
@@ -13,6 +12,14 @@ const SAMPLES: [&str; 3] = ["3 2\n5 1 4\n", "4 3\n1 2\n2 3\n2 4\n", "2 3\n#.#\n.
 
 /// Longer samples would only spend a fuzzer's time in the search for a layout.
 const MOST_SAMPLE_BYTES: usize = 128;
+
+/// A full search that fails takes a second. This much finds loops, sentinels and commands,
+const WORK_FOR_ONE_SAMPLE: usize = 8_000;
+/// and this much finds several tests in a file.
+const WORK_FOR_SEVERAL: usize = 32_000;
+
+/// The generator is random, so one seed may fail where the next does not.
+const SEEDS: u64 = 3;
 
 pub fn limits(bytes: &[u8]) -> Result<(), String> {
     let limits = files::decode(bytes);
@@ -43,7 +50,14 @@ fn drafted(samples: &[&str], limits: &str) -> Result<Vec<String>, String> {
         limits,
         ..Sources::default()
     };
-    let drafts = match banrye_statement::drafts(&sources) {
+    let effort = Effort {
+        most_work: match samples {
+            [_] => WORK_FOR_ONE_SAMPLE,
+            _ => WORK_FOR_SEVERAL,
+        },
+        most_drafts: 1,
+    };
+    let drafts = match banrye_statement::drafts_within(&sources, effort) {
         Ok(found) => found.drafts,
         Err(why) => {
             return require(why.contains("sample") || why.contains("limit"), &why)
@@ -69,13 +83,11 @@ fn is_sound(draft: &str, samples: &[&str]) -> Result<(), String> {
         (model.read(sample))
             .map_err(|error| format!("the draft refuses {sample:?}: {}", error.message))?;
     }
-    let format = &model.format;
-    match format.generate(&mut Draw::seeded("fuzz", 0, 0), 20, Fill::Any) {
-        Ok(case) if format.validate(case.as_bytes()).is_err() => {
-            Err(format!("the draft refuses its own {case:?}"))
-        }
-        _ => Ok(()),
-    }
+    // The drafter has made one case, but a search needs them from other seeds.
+    let case = |index| (model.format).generate(&mut Draw::seeded("fuzz", 0, index), 30, Fill::Any);
+    let case = (1..SEEDS).fold(case(0), |made, index| made.or_else(|_| case(index)));
+    case.map(drop)
+        .map_err(|error| format!("the draft makes no case: {error}"))
 }
 
 #[cfg(test)]
@@ -125,12 +137,28 @@ mod tests {
     }
 
     #[test]
+    fn the_effort_is_enough_for_each_kind_of_layout() {
+        for (sample, layout) in [
+            (SAMPLES[0], "n x [b]"),
+            (SAMPLES[1], "n x (b c)"),
+            (SAMPLES[2], "n x (s)"),
+            ("1 2\n3 4\n0 0\n", "until `0 0`"),
+            ("3\nadd 1 2.5\nask 1\nadd 2 0.25\n", "{add: "),
+            ("2\n3\n1 2 3\n1\n-7\n\x0c1\n2\n10 0\n", "n x (m / m x [a])"),
+        ] {
+            let draft = &drafted(&Vec::from_iter(sample.split('\x0c')), "").unwrap()[0];
+            assert!(draft.contains(layout), "{draft}");
+        }
+    }
+
+    #[test]
     fn an_unsound_draft_is_noticed() {
         let draft = &drafted(&["3\n1 2 3\n"], "").unwrap()[0];
         assert_eq!(is_sound(draft, &["3\n1 2 3\n"]), Ok(()));
         for (draft, sample, words) in [
             (&**draft, "x\n", "refuses"),
             (&format!("{draft}REP("), "", "does not parse"),
+            (&format!("{draft}ASSERT(n > 9)"), "", "makes no case"),
             ("INT(0, 9) NEWLINE", "1\n", "does not say"),
         ] {
             assert!(is_sound(draft, &[sample]).unwrap_err().contains(words));
