@@ -20,7 +20,7 @@ enum Source<'a> {
 }
 
 /// Spreads neighbouring numbers over all 64 bits, and keeps zero.
-pub fn scatter(number: u64) -> u64 {
+pub(crate) fn scatter(number: u64) -> u64 {
     let mixed = number.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mixed ^ mixed >> 31)
         .wrapping_mul(0xbf58_476d_1ce4_e5b9)
@@ -80,6 +80,11 @@ impl<'a> Draw<'a> {
         low + self.up_to(high.saturating_sub(low) as u64) as usize
     }
 
+    /// The same for signed numbers.
+    pub fn between(&mut self, low: i64, high: i64) -> i64 {
+        low.wrapping_add(self.up_to(high.max(low).abs_diff(low)) as i64)
+    }
+
     /// True `percent` times in a hundred.
     pub fn chance(&mut self, percent: usize) -> bool {
         self.int(0, 99) + percent >= 100
@@ -92,6 +97,11 @@ impl<'a> Draw<'a> {
 
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.int(0, options.len() - 1)]
+    }
+
+    /// One of the items, if there are any.
+    pub fn choose<'i, T>(&mut self, items: &'i [T]) -> Option<&'i T> {
+        items.get(self.int(0, items.len().checked_sub(1)?))
     }
 
     /// Any value, but a third of the time one of the limits.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{Record, Value};
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Edit {
     /// New values, by choice.
     pub values: FxHashMap<usize, Value>,
@@ -23,58 +24,38 @@ impl Edit {
         record: &Record,
         values: impl IntoIterator<Item = (usize, V)>,
     ) -> Option<Edit> {
-        let values = values
-            .into_iter()
-            .map(|(choice, value)| (choice, value.into()));
-        let values: FxHashMap<_, _> = values
-            .filter(|(choice, value)| record.choices[*choice].value != *value)
-            .collect();
-        (!values.is_empty()).then(|| Edit {
-            values,
-            ..Edit::default()
-        })
+        let values = values.into_iter().map(|(at, value)| (at, value.into()));
+        let mut edit = Edit::default();
+        let changed = values.filter(|(at, value)| record.value(*at) != value);
+        edit.values.extend(changed);
+        (!edit.values.is_empty()).then_some(edit)
+    }
+
+    pub(crate) fn set(&mut self, choice: usize, value: impl Into<Value>) {
+        self.values.insert(choice, value.into());
     }
 
     /// All choices before this one stay as they are.
     pub fn first_changed(&self, record: &Record) -> usize {
-        let dropped = self
-            .dropped
-            .keys()
-            .chain(self.arranged.keys())
-            .map(|&span| record.spans[span].all_choices().start);
-        self.values
-            .keys()
-            .copied()
-            .chain(dropped)
-            .min()
-            .unwrap_or(usize::MAX)
+        let spans = self.dropped.keys().chain(self.arranged.keys());
+        let starts = spans.map(|&span| record.spans[span].all_choices().start);
+        let changed = self.values.keys().copied().chain(starts);
+        changed.min().unwrap_or(usize::MAX)
     }
 
     /// A bound on the bytes that a case of this length can come to.
     pub fn room(&self, record: &Record, length: usize) -> usize {
-        let new_values = self
-            .values
-            .values()
-            .map(|value| value.as_text().map_or(20, <[u8]>::len))
-            .sum::<usize>();
-        let growth = self
-            .arranged
-            .iter()
-            .map(|(&span, order)| order.len().div_ceil(record.spans[span].iterations().max(1)))
-            .max()
-            .unwrap_or(1)
-            .max(1);
-        (2 * length + new_values)
-            .saturating_mul(growth * growth)
-            .min(2 * length + new_values + (1 << 20))
-            + 256
+        let bytes = |value: &Value| value.as_text().map_or(20, <[u8]>::len);
+        let bytes = 2 * length + self.values.values().map(bytes).sum::<usize>();
+        let growth = self.arranged.iter().fold(1, |most, (&span, order)| {
+            most.max(order.len().div_ceil(record.spans[span].iterations().max(1)))
+        });
+        bytes.saturating_mul(growth * growth).min(bytes + (1 << 20)) + 256
     }
 
     /// The value that a choice has after the edit.
     pub fn value<'a>(&'a self, record: &'a Record, choice: usize) -> &'a Value {
-        self.values
-            .get(&choice)
-            .unwrap_or(&record.choices[choice].value)
+        self.values.get(&choice).unwrap_or(record.value(choice))
     }
 
     /// The iterations of a span that stay, given how many there may now be.
@@ -92,10 +73,8 @@ impl Edit {
         let mut kept: Vec<usize> = (0..span.iterations())
             .filter(|&at| dropped.is_none_or(|dropped| !dropped[at]))
             .collect();
-        if let Some(cut) = self
-            .cut
-            .as_ref()
-            .filter(|cut| span.origins.contains(&cut.governor))
+        if let Some(cut) = &self.cut
+            && span.origins.contains(&cut.governor)
         {
             let excess = match count {
                 Some(count) => kept.len().saturating_sub(count),
@@ -113,19 +92,18 @@ impl Edit {
     pub fn shortened(&self, record: &Record, choice: usize, length: usize) -> Option<Vec<u8>> {
         let mut text = self.value(record, choice).as_text()?.to_vec();
         let excess = text.len().checked_sub(length)?;
-        match self
-            .cut
-            .as_ref()
-            .filter(|cut| record.governs(cut.governor, choice))
-        {
-            Some(cut) => cut.apply(&mut text, excess, false),
-            None => text.truncate(length),
+        match &self.cut {
+            Some(cut) if record.governs(cut.governor, choice) => {
+                cut.apply(&mut text, excess, false)
+            }
+            _ => text.truncate(length),
         }
         Some(text)
     }
 }
 
 /// Where the loops and strings that a lowered count governs lose their elements.
+#[derive(Serialize, Deserialize)]
 pub struct Cut {
     pub governor: usize,
     /// The old count.
@@ -144,13 +122,8 @@ impl Cut {
             && excess == factor * self.range.len();
         if is_multiple && is_last_factor {
             // The items are a table, flattened, and the count is that of its columns.
-            let mut columns = (0..self.length).cycle();
-            items.retain(|_| {
-                columns
-                    .next()
-                    .is_some_and(|column| !self.range.contains(&column))
-            });
-            return;
+            let mut stays = (0..).map(|at| !self.range.contains(&(at % self.length)));
+            return items.retain(|_| stays.next() == Some(true));
         }
         let start = if is_multiple {
             self.range.start * factor

@@ -1,17 +1,8 @@
-//! Proposals for choices that look like the edges of a graph. Vertices count from 0.
+//! Proposals for choices that look like the edges of a graph.
 
 use rustc_hash::FxHashSet;
 
-use crate::Draw;
-
-/// What a proposal must be. It is always simple, as far as the vertices allow.
-#[derive(Clone, Copy)]
-pub struct Graph {
-    pub vertices: usize,
-    pub edges: usize,
-    pub is_connected: bool,
-    pub direction: Direction,
-}
+use crate::{Draw, Int};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Direction {
@@ -20,6 +11,10 @@ pub enum Direction {
     Ascending,
     /// Without a directed cycle, and in a tree from parent to child.
     Acyclic,
+}
+
+impl Direction {
+    pub const ALL: [Direction; 3] = [Direction::Any, Direction::Ascending, Direction::Acyclic];
 }
 
 /// The parent of each vertex after the first, in a tree of some shape. It is an earlier vertex.
@@ -38,83 +33,83 @@ pub fn parents(draw: &mut Draw, vertices: usize) -> Vec<usize> {
     (1..vertices).map(parent).collect()
 }
 
-impl Graph {
-    pub fn propose(self, draw: &mut Draw) -> Vec<(usize, usize)> {
-        // Far more vertices than the edges can touch would only cost time.
-        let touched = self.vertices.min(2 * self.edges + 1).max(1);
-        let mut edges = self.skeleton(draw, touched);
-        let mut labels: Vec<usize> = (0..touched).collect();
-        if touched < self.vertices {
-            labels[touched - 1] = self.vertices - 1;
-        }
-        if draw.chance(50) {
-            // The first vertex is often the root or the source, and so often stays.
-            let kept = draw.int(0, 1);
-            draw.shuffle(&mut labels[kept..]);
-        }
-        let flips = self.direction == Direction::Any && draw.chance(50);
-        for edge in &mut edges {
-            let (from, to) = (labels[edge.0], labels[edge.1]);
-            let flip =
-                flips && draw.chance(50) || self.direction == Direction::Ascending && from > to;
-            *edge = if flip { (to, from) } else { (from, to) };
-        }
-        match draw.int(0, 3) {
-            0 => {}
-            1 => edges.reverse(),
-            _ => draw.shuffle(&mut edges),
-        }
-        edges
+/// `count` edges between the vertices `lo..=hi`. The graph is simple as far as the vertices allow,
+/// and mostly connected even if it need not be.
+pub fn edges(
+    draw: &mut Draw,
+    (lo, hi): (&Int, &Int),
+    count: usize,
+    direction: Direction,
+    must_connect: bool,
+) -> Vec<[Int; 2]> {
+    // Far more vertices than the edges can touch would only cost time.
+    let touched = ((hi - lo).to_length() + 1).min(2 * count + 1);
+    let is_connected = must_connect || draw.chance(70);
+    let skeleton = skeleton(draw, touched, count, is_connected);
+    let mut labels = Vec::from_iter((0..touched - 1).map(|vertex| lo + &vertex.into()));
+    labels.push(hi.clone());
+    if draw.chance(50) {
+        // The first vertex is often the root or the source, and so often stays.
+        let kept = draw.int(0, 1);
+        draw.shuffle(&mut labels[kept..]);
     }
+    let flips = direction == Direction::Any && draw.chance(50);
+    let mut edges = Vec::from_iter(skeleton.into_iter().map(|(from, to)| {
+        let (from, to) = (labels[from].clone(), labels[to].clone());
+        let flip = flips && draw.chance(50) || direction == Direction::Ascending && from > to;
+        if flip { [to, from] } else { [from, to] }
+    }));
+    match draw.int(0, 3) {
+        0 => {}
+        1 => edges.reverse(),
+        _ => draw.shuffle(&mut edges),
+    }
+    edges
+}
 
-    /// Edges from a lower vertex to a higher one.
-    fn skeleton(self, draw: &mut Draw, vertices: usize) -> Vec<(usize, usize)> {
-        let pairs = |vertices: usize| vertices * vertices.saturating_sub(1) / 2;
-        let mut edges: Vec<(usize, usize)> = Vec::with_capacity(self.edges);
-        // Two components, if they have room for all the edges.
-        let border = Some(draw.int(0, vertices / 2))
-            .filter(|&border| {
-                !self.is_connected && pairs(border) + pairs(vertices - border) >= 2 * self.edges
-            })
-            .unwrap_or(0);
-        let is_allowed = |&(a, b): &(usize, usize)| a != b && (a < border) == (b < border);
-        if self.is_connected || draw.chance(50) {
-            edges.extend(
-                parents(draw, vertices)
-                    .into_iter()
-                    .zip(1..)
-                    .filter(is_allowed)
-                    .take(self.edges),
-            );
-        }
-        let mut taken: FxHashSet<(usize, usize)> = edges.iter().copied().collect();
-        if pairs(vertices) < 2 * self.edges {
-            let mut free: Vec<_> = (0..vertices)
-                .flat_map(|b| (0..b).map(move |a| (a, b)))
-                .filter(|edge| !taken.contains(edge))
-                .collect();
-            draw.shuffle(&mut free);
-            edges.extend(free.into_iter().take(self.edges - edges.len()));
-        } else {
-            for attempt in 0..40 * self.edges as u64 {
-                if edges.len() == self.edges {
-                    break;
-                }
-                let (a, b) = (draw.int(0, vertices - 1), draw.int(0, vertices - 1));
-                let edge = (a.min(b), a.max(b));
-                if is_allowed(&edge) && taken.insert(edge) {
-                    edges.push(edge);
-                } else if attempt == 20 * self.edges as u64 {
-                    draw.shake();
-                }
+/// Edges from a lower vertex to a higher one, counting from 0.
+fn skeleton(
+    draw: &mut Draw,
+    vertices: usize,
+    count: usize,
+    is_connected: bool,
+) -> Vec<(usize, usize)> {
+    let pairs = |vertices: usize| vertices * vertices.saturating_sub(1) / 2;
+    let mut edges: Vec<(usize, usize)> = Vec::with_capacity(count);
+    // Two components, if they have room for all the edges.
+    let border = draw.int(0, vertices / 2);
+    let is_split = !is_connected && pairs(border) + pairs(vertices - border) >= 2 * count;
+    let is_allowed =
+        |&(a, b): &(usize, usize)| a != b && (!is_split || (a < border) == (b < border));
+    if is_connected || draw.chance(50) {
+        let tree = parents(draw, vertices).into_iter().zip(1..);
+        edges.extend(tree.filter(is_allowed).take(count));
+    }
+    let mut taken: FxHashSet<(usize, usize)> = edges.iter().copied().collect();
+    if pairs(vertices) < 2 * count {
+        let all = (0..vertices).flat_map(|b| (0..b).map(move |a| (a, b)));
+        let mut free = Vec::from_iter(all.filter(|edge| !taken.contains(edge)));
+        draw.shuffle(&mut free);
+        edges.extend(free.into_iter().take(count - edges.len()));
+    } else {
+        for attempt in 0..40 * count {
+            if edges.len() == count {
+                break;
+            }
+            let (a, b) = (draw.int(0, vertices - 1), draw.int(0, vertices - 1));
+            let edge = (a.min(b), a.max(b));
+            if is_allowed(&edge) && taken.insert(edge) {
+                edges.push(edge);
+            } else if attempt == 20 * count {
+                draw.shake();
             }
         }
-        // More edges than a simple graph has must repeat.
-        for at in 0..self.edges - edges.len() {
-            edges.push(edges.get(at).copied().unwrap_or_default());
-        }
-        edges
     }
+    // More edges than a simple graph has must repeat.
+    for at in 0..count - edges.len() {
+        edges.push(edges.get(at).copied().unwrap_or_default());
+    }
+    edges
 }
 
 #[cfg(test)]
@@ -127,13 +122,9 @@ mod tests {
         for seed in 0..300 {
             let mut draw = Draw::seeded("graph", seed, 0);
             let edges = draw.pick(&[19, 19, 30, 190]);
-            let graph = Graph {
-                vertices: 20,
-                edges,
-                is_connected: true,
-                direction: Direction::Ascending,
-            }
-            .propose(&mut draw);
+            let vertices = (&Int::ZERO, &Int::Small(19));
+            let graph = super::edges(&mut draw, vertices, edges, Direction::Ascending, true);
+            let graph = Vec::from_iter(graph.iter().map(|[a, b]| (a.to_length(), b.to_length())));
             assert_eq!(FxHashSet::from_iter(&graph).len(), edges);
             let mut component: Vec<usize> = (0..20).collect();
             for &(a, b) in &graph {

@@ -9,9 +9,10 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
+use serde::{Deserialize, Serialize};
 
 /// `Big` never holds a value that fits `Small`, so derived equality and hashing are right.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Int {
     Small(i64),
     Big(Arc<BigInt>),
@@ -50,13 +51,19 @@ impl Int {
         }
     }
 
+    /// The nearest value that fits.
+    #[inline]
+    pub fn to_i64(&self) -> i64 {
+        match self {
+            Int::Small(value) => *value,
+            Int::Big(value) if value.is_negative() => i64::MIN,
+            Int::Big(_) => i64::MAX,
+        }
+    }
+
     /// The nearest value in `0..=u32::MAX`, for use as a length.
     pub fn to_length(&self) -> usize {
-        match self {
-            Int::Small(value) => (*value).clamp(0, u32::MAX.into()) as usize,
-            Int::Big(value) if value.is_negative() => 0,
-            Int::Big(_) => u32::MAX as usize,
-        }
+        self.to_i64().clamp(0, u32::MAX.into()) as usize
     }
 
     /// The bits of the absolute value.
@@ -72,18 +79,16 @@ impl Int {
     }
 
     pub fn is_negative(&self) -> bool {
-        match self {
-            Int::Small(value) => *value < 0,
-            Int::Big(value) => value.is_negative(),
-        }
+        self.to_i64() < 0
+    }
+
+    /// One or minus one, whichever leads away from zero.
+    pub fn outwards(&self) -> i64 {
+        if self.is_negative() { -1 } else { 1 }
     }
 
     pub fn abs(&self) -> Int {
-        if self.is_negative() {
-            -self
-        } else {
-            self.clone()
-        }
+        self * self.outwards()
     }
 
     pub fn pow(&self, exponent: u32) -> Int {
@@ -137,9 +142,8 @@ impl Int {
 
 impl From<BigInt> for Int {
     fn from(value: BigInt) -> Int {
-        value
-            .to_i64()
-            .map_or_else(|| Int::Big(Arc::new(value)), Int::Small)
+        let small = value.to_i64();
+        small.map_or_else(|| Int::Big(Arc::new(value)), Int::Small)
     }
 }
 

@@ -7,9 +7,11 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::Int;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Value {
     Int(Int),
     /// Digits, and the power of ten of the last one.
@@ -30,6 +32,29 @@ impl Value {
             Value::Text(text) => Some(text),
             _ => None,
         }
+    }
+
+    /// Empty unless it is a string.
+    pub fn text(&self) -> &[u8] {
+        self.as_text().unwrap_or_default()
+    }
+
+    /// An integer itself, as far as it fits, or a string's length.
+    #[inline]
+    pub fn measure(&self) -> i64 {
+        self.as_int().map_or(self.text().len() as i64, Int::to_i64)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(value: i64) -> Value {
+        Value::Int(Int::Small(value))
+    }
+}
+
+impl From<Vec<u8>> for Value {
+    fn from(text: Vec<u8>) -> Value {
+        Value::Text(text.into())
     }
 }
 
@@ -182,10 +207,9 @@ impl Record {
     }
 
     pub fn start_iteration(&mut self) {
+        let bound = (self.events.len(), self.choices.len());
         if let Some(&span) = self.open.last() {
-            self.spans[span]
-                .bounds
-                .push((self.events.len(), self.choices.len()));
+            self.spans[span].bounds.push(bound);
         }
     }
 
@@ -207,13 +231,28 @@ impl Record {
 
 /// Questions that the edits ask.
 impl Record {
+    pub fn value(&self, choice: usize) -> &Value {
+        &self.choices[choice].value
+    }
+
+    pub(crate) fn site(&self, choice: usize) -> usize {
+        self.choices[choice].site
+    }
+
     pub(crate) fn int(&self, choice: usize) -> Option<&Int> {
         self.choices[choice].value.as_int()
     }
 
     /// Empty unless the choice is a string.
     pub(crate) fn text(&self, choice: usize) -> &[u8] {
-        self.choices[choice].value.as_text().unwrap_or_default()
+        self.value(choice).text()
+    }
+
+    pub(crate) fn range(&self, choice: usize) -> Option<(&Int, &Int)> {
+        match &self.choices.get(choice)?.domain {
+            Domain::Int(low, high) => Some((low, high)),
+            _ => None,
+        }
     }
 
     pub(crate) fn strings(&self, choice: usize) -> Option<&dyn Strings> {
@@ -225,22 +264,18 @@ impl Record {
 
     /// The allowed integer that is nearest to the simplest number.
     pub(crate) fn simplest(&self, choice: usize) -> Int {
-        match &self.choices[choice].domain {
-            Domain::Int(low, high) => Int::Small(self.simplest_number).within(low, high),
-            _ => Int::ZERO,
-        }
+        let nearest = |(low, high)| Int::Small(self.simplest_number).within(low, high);
+        self.range(choice).map_or(Int::ZERO, nearest)
     }
 
-    pub fn governs(&self, governor: usize, string: usize) -> bool {
-        self.dependents
-            .get(&governor)
-            .is_some_and(|of| of.strings.binary_search(&string).is_ok())
+    pub(crate) fn governs(&self, governor: usize, string: usize) -> bool {
+        let dependents = self.dependents.get(&governor);
+        dependents.is_some_and(|of| of.strings.binary_search(&string).is_ok())
     }
 
     /// Whether a choice is an integer that decides how much else there is.
     pub(crate) fn is_count(&self, choice: usize) -> bool {
-        self.dependents
-            .get(&choice)
-            .is_some_and(|of| !of.spans.is_empty() || !of.strings.is_empty())
+        let dependents = self.dependents.get(&choice);
+        dependents.is_some_and(|of| !of.spans.is_empty() || !of.strings.is_empty())
     }
 }

@@ -1,8 +1,10 @@
 //! Gives all the choices of one site a shape. A seed means the same shape at every size, so one that
 //! is slow on a small case can be tried on a large one.
 
-use crate::graphs::{Direction, Graph, parents};
-use crate::{Dictionary, Domain, Draw, Edit, Int, Record, Value};
+use itertools::Itertools;
+
+use crate::graphs::{Direction, edges, parents};
+use crate::{Dictionary, Draw, Edit, Int, Record, Value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shape {
@@ -17,12 +19,12 @@ impl Shape {
         let choices: Vec<usize> = (0..record.choices.len()).filter(own).collect();
         let span = |at: usize| record.homes[at].map(|home| home.0);
         let columns: Vec<&[usize]> = choices.chunk_by(|&a, &b| span(a) == span(b)).collect();
-        let draw = || Draw::seeded("shape", self.seed, 0);
+
         let mut shaper = Shaper {
             record,
             dictionary,
             edit,
-            draw: draw(),
+            draw: Draw::seeded("shape", self.seed, 0),
         };
         if shaper.draw.chance(40) && shaper.corridor(&columns).is_some() {
             return;
@@ -45,44 +47,25 @@ struct Shaper<'a> {
     draw: Draw<'static>,
 }
 
-impl<'a> Shaper<'a> {
-    fn range(&self, choice: usize) -> Option<(&'a Int, &'a Int)> {
-        match &self.record.choices.get(choice)?.domain {
-            Domain::Int(lo, hi) => Some((lo, hi)),
-            _ => None,
-        }
-    }
-
+impl Shaper<'_> {
     fn set(&mut self, choice: usize, value: Int) -> Option<()> {
-        let (lo, hi) = self.range(choice)?;
-        self.edit.values.insert(choice, value.within(lo, hi).into());
+        let (lo, hi) = self.record.range(choice)?;
+        self.edit.set(choice, value.within(lo, hi));
         Some(())
     }
 
     fn numbers(&mut self, column: &[usize]) -> Option<()> {
-        let (count, (lo, hi)) = (column.len(), self.range(column[column.len() - 1])?);
+        let (count, (lo, hi)) = (column.len(), self.record.range(column[column.len() - 1])?);
         let (kind, is_reversed) = (self.draw.int(0, 11), self.draw.chance(40));
-        let named = self
-            .dictionary
-            .numbers
-            .get(self.draw.int(0, self.dictionary.numbers.len()));
-        let step = named
-            .filter(|named| **named > Int::ZERO)
-            .cloned()
-            .unwrap_or(Int::Small(1));
-        let mut sorted: Vec<&Int> = column
-            .iter()
-            .map(|&at| self.record.int(at))
-            .collect::<Option<_>>()?;
-        sorted.sort_unstable();
-        let tree = if kind == 11 {
-            parents(&mut self.draw, count + 1)
-        } else {
-            Vec::new()
-        };
+        let numbers = &self.dictionary.numbers;
+        let named = numbers.get(self.draw.int(0, numbers.len()));
+        let step = named.map_or(&Int::ONE, |named| named.max(&Int::ONE));
+        let values = column.iter().map(|&at| self.record.int(at));
+        let sorted = values.sorted_unstable().collect::<Option<Vec<_>>>()?;
+        let tree = parents(&mut self.draw, if kind == 11 { count + 1 } else { 0 });
         for (nth, &at) in column.iter().enumerate() {
             let rank = if is_reversed { count - 1 - nth } else { nth };
-            let (own_lo, own_hi) = self.range(at)?;
+            let (own_lo, own_hi) = self.record.range(at)?;
             let value = match kind {
                 0 => own_lo.clone(),
                 1 | 2 => own_hi.clone(),
@@ -93,7 +76,7 @@ impl<'a> Shaper<'a> {
                 7 => [lo, hi][rank % 2].clone(),
                 8 => [lo, hi][2 * rank / count].clone(),
                 9 => lo + &rank.into(),
-                10 => &step * &(rank + 1).into(),
+                10 => step * &(rank + 1).into(),
                 _ => lo + &tree[nth].into(),
             };
             self.set(at, value)?;
@@ -103,33 +86,23 @@ impl<'a> Shaper<'a> {
 
     /// If each choice of a column and the one after it have one range, they may be edges.
     fn graph(&mut self, column: &[usize]) -> Option<()> {
-        let (lo, hi) = self.range(column[0])?;
         let record = self.record;
+        let (lo, hi) = record.range(column[0])?;
+        let is_near = |(_, other): (&Int, &Int)| (other - hi).abs() <= Int::ONE;
         let is_edge = |&at: &usize| {
-            self.range(at + 1)
-                .is_some_and(|(_, other)| (other - hi).abs() <= Int::Small(1))
+            record.range(at + 1).is_some_and(is_near)
                 && record.homes[at] == record.homes[at + 1]
-                && record.choices[at].site != record.choices[at + 1].site
+                && record.site(at) != record.site(at + 1)
         };
         if column.len() < 2 || !column.iter().all(is_edge) {
             return None;
         }
-        let vertices = (self.range(column[0] + 1)?.1.max(hi) - lo)
-            .to_length()
-            .saturating_add(1);
-        let direction = self
-            .draw
-            .pick(&[Direction::Any, Direction::Ascending, Direction::Acyclic]);
-        let graph = Graph {
-            vertices: vertices.min(1 << 30),
-            edges: column.len(),
-            is_connected: self.draw.chance(80),
-            direction,
-        };
-        for (&at, (from, to)) in column.iter().zip(graph.propose(&mut self.draw)) {
-            self.edit.values.extend(
-                [(at, from), (at + 1, to)].map(|(at, vertex)| (at, (lo + &vertex.into()).into())),
-            );
+        let vertices = (lo, record.range(column[0] + 1)?.1.max(hi));
+        let direction = self.draw.pick(&Direction::ALL);
+        let edges = edges(&mut self.draw, vertices, column.len(), direction, false);
+        for (&at, [from, to]) in column.iter().zip(edges) {
+            self.edit.set(at, from);
+            self.edit.set(at + 1, to);
         }
         Some(())
     }
@@ -138,10 +111,8 @@ impl<'a> Shaper<'a> {
         let alphabet = self.record.strings(choice)?.alphabet();
         let last = alphabet.len().checked_sub(1)?;
         let first = self.draw.often_at_a_limit(0, last);
-        Some([
-            alphabet[first],
-            alphabet[(first + self.draw.int(1, last)) % alphabet.len()],
-        ])
+        let second = (first + self.draw.int(1, last)) % alphabet.len();
+        Some([alphabet[first], alphabet[second]])
     }
 
     fn strings(&mut self, column: &[usize]) -> Option<()> {
@@ -157,42 +128,27 @@ impl<'a> Shaper<'a> {
                 // Thue and Morse's word, which defeats polynomial hashes modulo a power of two.
                 _ => at.count_ones() % 2 == 1,
             };
-            let text: Vec<u8> = (0..length)
-                .map(|at| letters[usize::from(is_second(at))])
-                .collect();
-            self.edit.values.insert(choice, text[..].into());
+            let text = (0..length).map(|at| letters[usize::from(is_second(at))]);
+            self.edit.set(choice, text.collect_vec());
         }
         Some(())
     }
 
     /// Makes a grid a snake or a spiral. Its rows are the strings of a column, or columns of numbers.
     fn corridor(&mut self, columns: &[&[usize]]) -> Option<()> {
-        let record = self.record;
-        let (first, is_spiral, is_turned) = (
-            *columns.first()?.first()?,
-            self.draw.chance(50),
-            self.draw.chance(30),
-        );
-        let is_wall = |row: usize, column: usize, height: usize, width: usize| {
-            let wall = if is_spiral {
-                is_spiral_wall
-            } else {
-                is_snake_wall
-            };
-            usize::from(if is_turned {
-                wall(column, row, width, height)
-            } else {
-                wall(row, column, height, width)
-            })
+        let (record, first) = (self.record, *columns.first()?.first()?);
+        let wall = self.draw.pick(&[is_snake_wall, is_spiral_wall]);
+        let is_turned = self.draw.chance(30);
+        let is_wall = |row, column, height, width| match is_turned {
+            true => usize::from(wall(column, row, width, height)),
+            false => usize::from(wall(row, column, height, width)),
         };
-        if let Some((lo, hi)) = self.range(first) {
+        if let Some((lo, hi)) = record.range(first) {
             let cells = self.draw.pick(&[[lo, hi], [hi, lo]]);
             for (row, choices) in columns.iter().enumerate() {
                 for (column, &at) in choices.iter().enumerate() {
-                    self.set(
-                        at,
-                        cells[is_wall(row, column, columns.len(), choices.len())].clone(),
-                    )?;
+                    let cell = cells[is_wall(row, column, columns.len(), choices.len())];
+                    self.set(at, cell.clone())?;
                 }
             }
             return (columns.len() > 2).then_some(());
@@ -200,23 +156,17 @@ impl<'a> Shaper<'a> {
         let letters = self.two_letters(first)?;
         for rows in columns {
             let mut counts = [0usize; 256];
-            rows.iter()
-                .flat_map(|&at| record.text(at))
-                .for_each(|&letter| counts[usize::from(letter)] += 1);
+            for &letter in rows.iter().flat_map(|&at| record.text(at)) {
+                counts[usize::from(letter)] += 1;
+            }
             for (row, &at) in rows.iter().enumerate() {
                 let old = record.text(at);
                 // A letter that occurs once is likely a start or a goal.
-                let cell = |(column, &letter): (usize, &u8)| {
-                    if counts[usize::from(letter)] == 1 {
-                        letter
-                    } else {
-                        letters[is_wall(row, column, rows.len(), old.len())]
-                    }
+                let cell = |column: usize| match counts[usize::from(old[column])] {
+                    1 => old[column],
+                    _ => letters[is_wall(row, column, rows.len(), old.len())],
                 };
-                self.edit.values.insert(
-                    at,
-                    Vec::from_iter(old.iter().enumerate().map(cell))[..].into(),
-                );
+                self.edit.set(at, (0..old.len()).map(cell).collect_vec());
             }
         }
         (columns[0].len() > 2).then_some(())
@@ -229,10 +179,7 @@ fn is_snake_wall(row: usize, column: usize, _height: usize, width: usize) -> boo
 
 /// Every other ring is a wall, and one flipped cell in each leads from a ring into the next.
 fn is_spiral_wall(row: usize, column: usize, height: usize, width: usize) -> bool {
-    let ring = row
-        .min(column)
-        .min(height - 1 - row)
-        .min(width - 1 - column);
+    let ring = (row.min(height - 1 - row)).min(column.min(width - 1 - column));
     (ring % 2 == 1) != (row == ring + 1 && column == ring)
 }
 

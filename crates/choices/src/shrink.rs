@@ -50,11 +50,8 @@ pub trait Tester {
 
 impl<Test: FnMut(&str) -> Tried> Tester for Test {
     fn first(&mut self, candidates: &[String]) -> Option<(usize, Tried)> {
-        candidates
-            .iter()
-            .map(|text| self(text))
-            .enumerate()
-            .find(|&(_, tried)| tried != Tried::Passes)
+        let mut outcomes = candidates.iter().map(|text| self(text)).enumerate();
+        outcomes.find(|&(_, tried)| tried != Tried::Passes)
     }
 }
 
@@ -135,10 +132,8 @@ impl Search<'_> {
                     && (size <= READABLE_SIZE || since.elapsed() < self.patience.saturating_mul(20))
             };
             let next = || {
-                Some((
-                    self.shrinker.next_candidate_while(&goes_on)?,
-                    self.shrinker.position(),
-                ))
+                let candidate = self.shrinker.next_candidate_while(&goes_on)?;
+                Some((candidate, self.shrinker.position()))
             };
             let (mut candidates, positions): (Vec<_>, Vec<_>) =
                 std::iter::from_fn(next).take(wanted).unzip();
@@ -177,13 +172,11 @@ impl Search<'_> {
             let sample = self.sample(best_size);
             // A large case has more to gain. On a busy machine a small one waits longer rather
             // than stay larger.
-            let allowed = self
-                .patience
-                .saturating_mul(match best_size <= READABLE_SIZE {
-                    false => 3,
-                    true if tried < MOST_SAMPLES / 4 => 4,
-                    true => 1,
-                });
+            let allowed = self.patience.saturating_mul(match best_size {
+                ..=READABLE_SIZE if tried < MOST_SAMPLES / 4 => 4,
+                ..=READABLE_SIZE => 1,
+                _ => 3,
+            });
             let is_last = sample.is_none()
                 || tried + 1 == MOST_SAMPLES
                 || size_left == 0
@@ -225,16 +218,11 @@ impl Search<'_> {
     fn sample(&mut self, best_size: usize) -> Option<(String, u64)> {
         self.sampled += 1;
         let mut draw = Draw::seeded("afresh", 0, self.sampled);
-        let shape = self
-            .lucky_shape
-            .filter(|_| draw.chance(70))
-            .unwrap_or(self.sampled);
-        let most = best_size.saturating_sub(1);
-        let most = if draw.chance(60) {
-            most
-        } else {
-            draw.int(most * 2 / 5, most)
-        };
+        let lucky = self.lucky_shape.filter(|_| draw.chance(70));
+        let (shape, mut most) = (lucky.unwrap_or(self.sampled), best_size.saturating_sub(1));
+        if !draw.chance(60) {
+            most = draw.int(most * 2 / 5, most);
+        }
         Some(((self.sample)(&mut draw, most, shape)?, shape))
     }
 }

@@ -47,14 +47,14 @@ pub struct InputError {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EvalError {
     #[error("variable {0} is not defined")]
-    Undefined(String),
+    Undefined(Box<str>),
     #[error("{0}")]
-    Other(String),
+    Other(Box<str>),
 }
 
 impl EvalError {
     #[cold]
-    pub fn new(message: impl Into<String>) -> Self {
+    pub fn new(message: impl Into<Box<str>>) -> Self {
         Self::Other(message.into())
     }
 }

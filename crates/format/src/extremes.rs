@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use crate::Format;
 use crate::machine::Machine;
-use crate::number::{Int, Value};
+use crate::number::Value;
 use crate::plan::{Interval, Solver};
-use crate::syntax::{Command, Kind, Read, Shape, each_command};
+use crate::syntax::{Command, Shape, Spot, each_command};
 use crate::validate::{Observer, validate};
 
 /// A longer string is taken to have no limit.
@@ -17,42 +17,27 @@ impl Format {
     fn extremes(&self) -> Vec<(&Command, usize, &'static str)> {
         let mut extremes = Vec::new();
         each_command(&self.program.commands, &mut |command| {
-            let Kind::Read(read) = &command.kind else {
-                return;
-            };
-            let words: &[&str] = match &read.shape {
-                Shape::Int(..) => &["least", "greatest"],
-                Shape::Regex(_, Some(pattern))
-                    if pattern.is_word || pattern.root.shortest == pattern.root.longest =>
-                {
-                    &[]
-                }
-                Shape::Regex(_, Some(pattern)) if pattern.root.longest > LONGEST_LIMIT => {
-                    &["shortest"]
-                }
-                Shape::Regex(_, Some(_)) => &["shortest", "longest"],
+            let words: &[&str] = match command.read().map(|read| &read.shape) {
+                Some(Shape::Int(..)) => &["least", "greatest"],
+                Some(Shape::Regex(_, Some(pattern))) => match pattern.root.longest {
+                    longest if pattern.is_word || longest == pattern.root.shortest => &[],
+                    ..=LONGEST_LIMIT => &["shortest", "longest"],
+                    _ => &["shortest"],
+                },
                 _ => &[],
             };
-            extremes.extend(
-                words
-                    .iter()
-                    .enumerate()
-                    .map(|(end, &word)| (command, end, word)),
-            );
+            extremes.extend((0..).zip(words).map(|(end, &word)| (command, end, word)));
         });
         extremes
     }
 
     pub fn limit_names(&self) -> Vec<String> {
-        let name = |(command, _, word): (&Command, usize, &str)| match command.target() {
-            Some(place) => format!(
-                "the {word} {} (line {})",
-                self.program.names[place.var], command.spot.line
-            ),
-            None => format!(
-                "the {word} value (line {}, column {})",
-                command.spot.line, command.spot.column
-            ),
+        let name = |(command, _, word): (&Command, usize, &str)| {
+            let (names, Spot { line, column }) = (&self.program.names, command.spot);
+            match command.target() {
+                Some(place) => format!("the {word} {} (line {line})", names[place.var]),
+                None => format!("the {word} value (line {line}, column {column})"),
+            }
         };
         self.extremes().into_iter().map(name).collect()
     }
@@ -64,10 +49,9 @@ impl Format {
             met: vec![[false; 2]; self.program.command_count],
         };
         let is_legal = validate(&self.program, input.as_bytes(), &mut watcher).is_ok();
-        self.extremes()
-            .into_iter()
-            .map(|(command, end, _)| is_legal && watcher.met[command.id][end])
-            .collect()
+        let is_met =
+            |(command, end, _): (&Command, usize, _)| is_legal && watcher.met[command.id][end];
+        self.extremes().into_iter().map(is_met).collect()
     }
 }
 
@@ -81,33 +65,23 @@ impl<'a> Observer<'a> for Watcher<'a> {
         &mut self,
         machine: &mut Machine,
         command: &'a Command,
-        read: &'a Read,
         value: &Value,
         bytes: Range<usize>,
-    ) {
-        if self.met[command.id] == [true; 2] {
-            return;
-        }
+    ) -> Option<()> {
+        let met = Some(&mut self.met[command.id]).filter(|met| **met != [true; 2])?;
         let fuel = machine.fuel.used;
-        let (chosen, range) = match (&read.shape, value) {
-            (Shape::Int(lo, hi), Value::Int(value)) => (
-                value.clone(),
-                [lo, hi].map(|end| machine.int(end).unwrap_or(Int::ZERO)),
-            ),
-            (Shape::Regex(_, Some(pattern)), _) => (
-                bytes.len().into(),
-                [pattern.root.shortest, pattern.root.longest].map(Int::from),
-            ),
-            _ => return,
+        let range = match &command.read()?.shape {
+            Shape::Int(lo, hi) => machine.interval(lo, hi).ok()?,
+            Shape::Regex(_, Some(pattern)) => Interval::of_lengths(pattern, usize::MAX),
+            _ => return None,
         };
         // An assertion may move a limit, as `n * m <= 10^5` does.
-        let [lo, hi] = range;
         let rules = &self.format.plan.of(command).rules;
-        let allowed =
-            Solver::new(machine).required(rules, value.as_text().is_some(), Interval::new(lo, hi));
-        let met = &mut self.met[command.id];
+        let allowed = Solver::new(machine).required(rules, value.as_text().is_some(), range);
+        let chosen = value.as_int().cloned().unwrap_or(bytes.len().into());
         met[0] |= chosen <= allowed.lo;
         met[1] |= chosen >= allowed.hi;
         machine.fuel.used = fuel;
+        Some(())
     }
 }

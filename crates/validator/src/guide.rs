@@ -2,18 +2,19 @@
 
 use std::cell::OnceCell;
 
+use banrye_choices::Value;
 use rustc_hash::FxHashMap;
 
-use crate::draft::Drafter;
 use crate::outline::Outline;
-use crate::trace::{Read, Site, Trace, Value};
+use crate::proposal::Proposer;
+use crate::trace::{Read, Site, Trace};
 use crate::writer::Source;
 
 pub struct Guide<'a> {
     reads: &'a [Read],
     at: usize,
     /// Chooses what the reads do not say.
-    drafter: Drafter<'a>,
+    proposer: Proposer<'a>,
     index: OnceCell<Index>,
 }
 
@@ -23,11 +24,11 @@ struct Index {
 }
 
 impl<'a> Guide<'a> {
-    pub fn new(reads: &'a [Read], drafter: Drafter<'a>) -> Self {
+    pub fn new(reads: &'a [Read], proposer: Proposer<'a>) -> Self {
         Guide {
             reads,
             at: 0,
-            drafter,
+            proposer,
             index: OnceCell::new(),
         }
     }
@@ -39,35 +40,33 @@ impl<'a> Guide<'a> {
         }
         let index = self.index.get_or_init(|| {
             let mut places: FxHashMap<Site, Vec<usize>> = FxHashMap::default();
-            self.reads
-                .iter()
-                .enumerate()
-                .for_each(|(at, read)| places.entry(read.site).or_default().push(at));
+            for (at, read) in self.reads.iter().enumerate() {
+                places.entry(read.site).or_default().push(at);
+            }
             Index {
                 places,
                 heads_around: Outline::of(self.reads).heads_around(self.reads),
             }
         });
         let next = |site: &Site| {
-            index.places.get(site).and_then(|places| {
-                places
-                    .get(places.partition_point(|&at| at < self.at))
-                    .copied()
-            })
+            let places = index.places.get(site)?;
+            places.get(places.partition_point(|&at| at < self.at))
         };
         let barrier = index.heads_around.get(&site)?.iter().filter_map(next).min();
-        next(&site).filter(|&found| barrier.is_none_or(|barrier| found < barrier))
+        next(&site)
+            .copied()
+            .filter(|found| barrier.is_none_or(|barrier| found < barrier))
     }
 }
 
 impl Source for Guide<'_> {
     fn choose(&mut self, read: &Read, place: u64, so_far: &Trace) -> Value {
         let Some(found) = self.find(read.site) else {
-            return self.drafter.choose(read, place, so_far);
+            return self.proposer.choose(read, place, so_far);
         };
         self.at = found + 1;
         let value = self.reads[found].value.clone();
-        self.drafter.note(read, &value);
+        self.proposer.note(read, &value);
         value
     }
 }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use banrye_choices::Value;
+use banrye_choices::pattern::Pattern;
+
 use crate::library::Kind;
 use crate::outline::Outline;
-use crate::pattern::Pattern;
-use crate::trace::{Site, Trace, Value};
+use crate::trace::{Read, Site, Trace};
 
 /// How many of the latest sites a law may draw on.
 const NEAREST: usize = 10;
@@ -66,12 +68,32 @@ pub struct SiteLaws {
     pub leads_sentinel: bool,
     /// The characters that pass the checks, if not all of its pattern's do.
     pub alphabet: Option<Rc<[u8]>>,
-    /// Those that its text is drafted from, mostly because the validator matches it with them.
+    /// Those that its text is proposed from, mostly because the validator matches it with them.
     pub patterns: Vec<Rc<Pattern>>,
     /// Values that it has had in legal inputs.
     pub pool: Vec<Value>,
     /// Whether hardly any other values pass.
     pub keeps_to_pool: bool,
+}
+
+impl SiteLaws {
+    pub fn allows(&self, byte: &u8) -> bool {
+        self.alphabet.as_ref().is_none_or(|all| all.contains(byte))
+    }
+
+    /// Whether the length of its text is a choice of its own.
+    pub fn has_free_length(&self) -> bool {
+        self.length.is_none() && !self.keeps_to_pool
+    }
+
+    /// If it heads a loop that one of the `earlier` reads counts, adds to that count.
+    pub fn recount(&self, earlier: &mut [Read], more: i64) {
+        if let Some(Formula::Plus(site, _)) = self.count
+            && let Some(count) = earlier.iter_mut().rfind(|read| read.site == site)
+        {
+            count.value = count.value.measure().saturating_add(more).into();
+        }
+    }
 }
 
 #[derive(Default)]
@@ -89,36 +111,26 @@ struct Votes {
 impl Votes {
     /// `nearest` holds sites and their values, in the order of reading.
     fn cast(&mut self, number: i64, nearest: &[(Site, i64)]) {
-        let mut formulas = vec![Formula::Constant(number)];
-        for (at, &(site, value)) in nearest.iter().enumerate() {
-            formulas.extend(
-                number
-                    .checked_sub(value)
-                    .filter(|offset| (-2..=2).contains(offset))
-                    .map(|offset| Formula::Plus(site, offset)),
-            );
-            formulas.extend(
-                (2..=4)
-                    .find(|&factor| value.checked_mul(factor) == Some(number))
-                    .map(|factor| Formula::Times(site, factor)),
-            );
-            let partners = nearest[at..]
-                .iter()
-                .filter(|other| other.1.checked_mul(value) == Some(number));
-            formulas.extend(partners.map(|other| Formula::Product(site, other.0)));
-        }
         self.total += 1;
-        formulas
-            .into_iter()
-            .for_each(|formula| *self.by_formula.entry(formula).or_default() += 1);
+        let mut vote = |formula| *self.by_formula.entry(formula).or_default() += 1;
+        vote(Formula::Constant(number));
+        for (at, &(site, value)) in nearest.iter().enumerate() {
+            let is_factor = |factor: i64| value.checked_mul(factor) == Some(number);
+            if let Some(offset @ -2..=2) = number.checked_sub(value) {
+                vote(Formula::Plus(site, offset));
+            }
+            if let Some(factor) = (2..=4).find(|&factor| is_factor(factor)) {
+                vote(Formula::Times(site, factor));
+            }
+            for other in nearest[at..].iter().filter(|other| is_factor(other.1)) {
+                vote(Formula::Product(site, other.0));
+            }
+        }
     }
 
     fn winner(&self, percent: usize) -> Option<Formula> {
-        let (&formula, &votes) = self
-            .by_formula
-            .iter()
-            .rev()
-            .max_by_key(|&(_, &votes)| votes)?;
+        let simplest_last = self.by_formula.iter().rev();
+        let (&formula, &votes) = simplest_last.max_by_key(|&(_, &votes)| votes)?;
         (100 * votes >= percent * self.total).then_some(formula)
     }
 }
@@ -142,11 +154,8 @@ impl Laws {
             let (mut nearest, mut loops) = (Vec::new(), outline.loops.iter().peekable());
             for (at, read) in trace.reads.iter().enumerate().take(600) {
                 let [count, limit, length] = votes.entry(read.site).or_default();
-                let others: Vec<(Site, i64)> = nearest
-                    .iter()
-                    .copied()
-                    .filter(|&(site, _)| site != read.site)
-                    .collect();
+                let mut others: Vec<(Site, i64)> = nearest.clone();
+                others.retain(|&(site, _)| site != read.site);
                 if let Some(own) = loops.next_if(|own| own.bounds[0] == at) {
                     count.cast(own.count() as i64, &others);
                 }
@@ -166,11 +175,9 @@ impl Laws {
         for (site, [count, limit, length]) in votes {
             let laws = self.of_mut(site);
             let varies = |formula: &Formula| !matches!(formula, Formula::Constant(_));
-            (laws.count, laws.limit, laws.length) = (
-                count.winner(75),
-                limit.winner(85).filter(varies),
-                length.winner(100).filter(varies),
-            );
+            laws.count = count.winner(75);
+            laws.limit = limit.winner(85).filter(varies);
+            laws.length = length.winner(100).filter(varies);
         }
     }
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use crate::real::{Spelling, Wanted};
 
-#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(C)]
+#[allow(dead_code, reason = "the headers construct them")]
 pub enum Kind {
     Integer,
     Real,
@@ -115,12 +116,8 @@ impl Library {
         let entry =
             unsafe { *Box::leak(Box::new(libloading::Library::new(path)?)).get(b"banrye_run")? };
         let arguments = std::iter::once("validator").chain(arguments.iter().map(String::as_str));
-        Ok(Library {
-            entry,
-            arguments: arguments
-                .filter_map(|word| CString::new(word).ok())
-                .collect(),
-        })
+        let arguments = arguments.flat_map(CString::new).collect();
+        Ok(Library { entry, arguments })
     }
 
     pub fn run(&self, fuel: i64, mut answer: Answer) -> (Ending, Run) {
@@ -136,29 +133,19 @@ impl Library {
             heap: 0,
             line: 0,
         };
-        let arguments: Vec<_> = self
-            .arguments
-            .iter()
-            .map(|word| word.as_ptr())
-            .chain([std::ptr::null()])
-            .collect();
+        let words = self.arguments.iter().map(|word| word.as_ptr());
+        let arguments = Vec::from_iter(words.chain([std::ptr::null()]));
         // SAFETY: all pointers outlive the call. The runtime jumps only while `relay` is not running.
         let ending =
             unsafe { (self.entry)(&mut run, self.arguments.len() as c_int, arguments.as_ptr()) };
-        let endings = [
-            Ending::Accepted,
-            Ending::Refused,
-            Ending::Stopped,
-            Ending::Crashed,
-            Ending::Hung,
-            Ending::OutOfMemory,
-        ];
-        (
-            endings
-                .get(ending as usize)
-                .copied()
-                .unwrap_or(Ending::Crashed),
-            run,
-        )
+        let ending = match ending {
+            0 => Ending::Accepted,
+            1 => Ending::Refused,
+            2 => Ending::Stopped,
+            4 => Ending::Hung,
+            5 => Ending::OutOfMemory,
+            _ => Ending::Crashed,
+        };
+        (ending, run)
     }
 }

@@ -1,8 +1,8 @@
 //! The limits that a validator states, and which of them a case reaches.
 
 use crate::machine::{Machine, SiteInfo};
-use crate::pattern::UNBOUNDED;
 use crate::search::Knowledge;
+use crate::testlib::UNBOUNDED;
 use crate::trace::{Read, Site, Trace};
 
 #[derive(Clone, Copy)]
@@ -22,9 +22,8 @@ pub struct Limit {
 /// The most decimals that a site allows, if it leaves a choice.
 fn most_decimals(info: &SiteInfo) -> Option<usize> {
     let (wanted, _) = info.real?;
-    wanted
-        .most_decimals
-        .filter(|&most| most > wanted.least_decimals)
+    let most = wanted.most_decimals?;
+    (most > wanted.least_decimals).then_some(most)
 }
 
 fn reached(read: &Read, info: &SiteInfo) -> [bool; 3] {
@@ -39,12 +38,7 @@ pub fn met(limits: &[Limit], machine: &Machine, trace: &Trace) -> Vec<bool> {
         let now = reached(read, &machine.sites.all[read.site]);
         met[read.site] = std::array::from_fn(|end| met[read.site][end] || now[end]);
     }
-    let is_met = |limit: &Limit| {
-        limit
-            .sites
-            .iter()
-            .any(|&site| met[site][limit.end as usize])
-    };
+    let is_met = |limit: &Limit| limit.sites.iter().any(|&at| met[at][limit.end as usize]);
     limits.iter().map(is_met).collect()
 }
 
@@ -61,13 +55,8 @@ pub fn known(machine: &Machine, knowledge: &Knowledge) -> Vec<Limit> {
             }
             None if most_decimals(info).is_some() => &["least", "greatest", "most decimals of"],
             None if read.is_number() => &["least", "greatest"],
-            Some(pattern)
-                if !pattern.is_words()
-                    && laws.length.is_none()
-                    && !laws.keeps_to_pool
-                    && pattern.longest < UNBOUNDED
-                    && pattern.longest > 1 =>
-            {
+            Some(pattern) if pattern.is_word || !laws.has_free_length() => continue,
+            Some(pattern) if (2..UNBOUNDED).contains(&pattern.root.longest) => {
                 &["shortest", "longest"]
             }
             _ => continue,
@@ -76,19 +65,13 @@ pub fn known(machine: &Machine, knowledge: &Knowledge) -> Vec<Limit> {
         let name = info.name.trim_end_matches(|c: char| {
             c.is_ascii_digit() && info.name.contains(['_', '[']) || "[]_".contains(c)
         });
+        let name = if name.is_empty() { "value" } else { name };
         for (word, end) in words.iter().zip([End::Lower, End::Upper, End::Finest]) {
-            let name = format!(
-                "the {word} {} (line {})",
-                if name.is_empty() { "value" } else { name },
-                info.line
-            );
+            let name = format!("the {word} {name} (line {})", info.line);
+            let sites = vec![read.site];
             match limits.iter_mut().find(|limit| limit.name == name) {
-                Some(limit) => limit.sites.push(read.site),
-                None => limits.push(Limit {
-                    name,
-                    sites: vec![read.site],
-                    end,
-                }),
+                Some(limit) => limit.sites.extend(sites),
+                None => limits.push(Limit { name, sites, end }),
             }
         }
     }

@@ -1,8 +1,9 @@
 //! The words and characters that a validator's source names.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
 
+use banrye_choices::Value;
+use itertools::Itertools;
 use regex_lite::{Captures, Regex};
 
 /// A string or comment that is never closed matches too, or each search would read on to its end.
@@ -13,12 +14,9 @@ fn regex(pattern: &str) -> Regex {
 }
 
 pub fn without_comments(source: &str) -> String {
-    let kept = |found: &Captures| {
-        if found[0].starts_with('/') {
-            String::new()
-        } else {
-            found[0].to_owned()
-        }
+    let kept = |found: &Captures| match found[0].starts_with('/') {
+        true => String::new(),
+        false => found[0].to_owned(),
     };
     regex(&format!(r"{LITERAL}|//.*|/\*[\s\S]*?(?:\*/|\z)"))
         .replace_all(source, kept)
@@ -27,39 +25,30 @@ pub fn without_comments(source: &str) -> String {
 
 #[derive(Default)]
 pub struct Literals {
-    pub words: Vec<Rc<[u8]>>,
+    pub words: Vec<Value>,
     pub characters: Vec<u8>,
 }
 
 impl Literals {
     pub fn of(source: &str) -> Literals {
-        let code = regex("#include.*")
-            .replace_all(&without_comments(source), "")
-            .into_owned();
+        let code = without_comments(source);
+        let code = regex("#include.*").replace_all(&code, "");
         let (mut words, mut characters) = (BTreeSet::new(), BTreeSet::new());
         for found in regex(LITERAL).captures_iter(&code) {
             let whole = found.get(0).map_or(0..0, |whole| whole.range());
-            let text = found
-                .get(1)
-                .or(found.get(2))
-                .map_or("", |text| text.as_str())
-                .replace("\\n", "\n")
-                .replace("\\\\", "\0")
-                .replace('\\', "")
-                .replace('\0', "\\");
+            let inside = found.get(1).or(found.get(2)).map_or("", |it| it.as_str());
+            let pieces = inside.split("\\\\").map(|piece| piece.replace("\\n", "\n"));
+            let text = pieces.map(|piece| piece.replace('\\', "")).join("\\");
             // A last argument is mostly a variable's name or a message.
             let is_last_argument = code[..whole.start].trim_end().ends_with(',')
                 && code[whole.end..].trim_start().starts_with(')');
             if found.get(2).is_some() || text.len() == 1 && !is_last_argument {
                 characters.extend(text.bytes());
             }
-            if !is_last_argument
-                && text.len() <= 60
-                && text.matches(' ').count() < 3
-                && !text.contains("%d")
-                && !text.contains("]{")
-            {
-                words.insert(Rc::from(text.as_bytes()));
+            let is_message =
+                text.len() > 60 || text.matches(' ').count() > 2 || text.contains("%d");
+            if !is_last_argument && !is_message && !text.contains("]{") {
+                words.insert(Value::from(text.as_bytes()));
             }
         }
         Literals {

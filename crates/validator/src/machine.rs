@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
+use banrye_choices::pattern::Pattern;
 use rustc_hash::FxHashMap;
 
 use crate::library::{Call, Ending, Kind, Library, Run};
-use crate::pattern::{MALFORMED, Pattern};
 use crate::reader::Reader;
 use crate::real::{Grid, Wanted};
-use crate::trace::{Read, Site, Trace, Value};
+use crate::testlib::{self, MALFORMED};
+use crate::trace::{Read, Site, Trace};
 use crate::writer::{Source, Writer};
 
 /// Work is counted in comparisons of the validator, each a few nanoseconds.
@@ -19,13 +20,14 @@ const WORK_PER_STALL: u64 = 60_000_000;
 
 const MOST_MATCHERS: usize = 100;
 
+#[derive(Default)]
 pub struct SiteInfo {
     pub place: u64,
     pub line: usize,
     pub name: String,
     /// The latest real that was asked for here.
     pub real: Option<(Wanted, Grid)>,
-    pattern: Option<(Vec<u8>, Option<Rc<Pattern>>)>,
+    pattern: Option<Rc<Pattern>>,
     /// Whether no empty text is to be written here, though the validator may take one.
     pub is_filled: bool,
 }
@@ -42,13 +44,11 @@ pub struct Sites {
 impl Sites {
     /// Answers `pattern::matches`, which reads nothing. False if the pattern is malformed.
     pub fn answer_match(&mut self, call: &mut Call, trace: &mut Trace) -> bool {
-        let (source, text) = call
-            .text()
-            .split_at_checked(call.lo as usize)
-            .unwrap_or_default();
+        let split = call.text().split_at_checked(call.lo as usize);
+        let (source, text) = split.unwrap_or_default();
         let known = self.matchers.get(source).cloned();
         let Some(pattern) = known.unwrap_or_else(|| {
-            let pattern = Pattern::parse(source, b"\r\n").map(Rc::new);
+            let pattern = testlib::parse(source, b"\r\n").map(Rc::new);
             if self.matchers.len() < MOST_MATCHERS {
                 self.matchers.insert(source.to_vec(), pattern.clone());
             }
@@ -57,7 +57,7 @@ impl Sites {
             trace.fail_call(call, || MALFORMED.into());
             return false;
         };
-        let is_match = pattern.matches(text);
+        let is_match = testlib::matches(&pattern, text);
         if !is_match {
             trace.note_miss(text, pattern);
         }
@@ -72,9 +72,7 @@ impl Sites {
                 place: call.place,
                 line: call.line as usize,
                 name: call.name(),
-                real: None,
-                pattern: None,
-                is_filled: false,
+                ..SiteInfo::default()
             });
             self.all.len() - 1
         });
@@ -82,7 +80,7 @@ impl Sites {
             site,
             row,
             kind: call.kind,
-            value: Value::Int(0),
+            value: 0.into(),
             lo: call.lo,
             hi: call.hi,
             decimals: 0,
@@ -100,29 +98,20 @@ impl Sites {
                 return Some(read);
             }
             Kind::AtEnd | Kind::At => {
-                return Some(Read {
-                    lo: 0,
-                    hi: 1,
-                    ..read
-                });
+                (read.lo, read.hi) = (0, 1);
+                return Some(read);
             }
             _ => return Some(read),
         };
-        let known = &mut self.all[site].pattern;
-        if known.as_ref().is_none_or(|(known, _)| known != source) {
-            *known = Some((source.to_vec(), Pattern::parse(source, blanks).map(Rc::new)));
+        let info = &mut self.all[site];
+        if (info.pattern.as_ref()).is_none_or(|known| *known.source != *source) {
+            info.pattern = testlib::parse(source, blanks).map(Rc::new);
         }
-        let pattern = known.as_ref()?.1.clone()?;
-        Some(Read {
-            lo: pattern
-                .shortest
-                .max(self.all[site].is_filled.into())
-                .min(pattern.longest) as i64,
-            hi: pattern.longest as i64,
-            value: Vec::new().into(),
-            pattern: Some(pattern),
-            ..read
-        })
+        let root = &info.pattern.as_ref()?.root;
+        read.lo = root.shortest.max(info.is_filled.into()).min(root.longest) as i64;
+        read.hi = root.longest as i64;
+        (read.value, read.pattern) = (Vec::new().into(), info.pattern.clone());
+        Some(read)
     }
 }
 
@@ -163,9 +152,8 @@ impl Machine {
         let fuel = 12_000_000 + 400 * most as i64;
         let is_fatal =
             |call: &Call| call.kind == Kind::Failure && self.fatal_checks.contains(&call.place);
-        let ended = self
-            .library
-            .run(fuel, &mut |call| writer.answer(call) && !is_fatal(call));
+        let mut answer = |call: &mut Call| writer.answer(call) && !is_fatal(call);
+        let ended = self.library.run(fuel, &mut answer);
         let trace = writer.trace;
         if self.is_being_studied && ended.0 == Ending::Hung && ended.1.fuel > 0 {
             self.fatal_checks
@@ -179,11 +167,9 @@ impl Machine {
             + WORK_PER_RUN
             + WORK_PER_VALUE * trace.reads.len() as u64
             + trace.text.len() as u64;
-        self.work += if ending == Ending::Hung && run.fuel > 0 {
-            WORK_PER_STALL
-        } else {
-            0
-        };
+        if ending == Ending::Hung && run.fuel > 0 {
+            self.work += WORK_PER_STALL;
+        }
         (trace.ending, trace.heap) = (ending, run.heap);
         let fate = match ending {
             Ending::Accepted => return trace,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::trace::{Read, Site};
@@ -28,10 +29,7 @@ impl Loop {
     }
 
     pub fn iteration_of(&self, read: usize) -> usize {
-        self.bounds
-            .partition_point(|&start| start <= read)
-            .saturating_sub(1)
-            .min(self.count() - 1)
+        self.bounds[1..self.count()].partition_point(|&start| start <= read)
     }
 }
 
@@ -62,13 +60,8 @@ impl Outline {
             loops: Vec::new(),
             homes: vec![None; reads.len()],
         };
-        outline.parse(
-            reads,
-            &next,
-            &mut vec![usize::MAX; sites],
-            0..reads.len(),
-            None,
-        );
+        let mut member_of = vec![usize::MAX; sites];
+        outline.parse(reads, &next, &mut member_of, 0..reads.len(), None);
         outline
     }
 
@@ -89,14 +82,12 @@ impl Outline {
                 continue;
             }
             let index = self.loops.len();
-            let mut bounds: Vec<usize> = std::iter::successors(Some(at), |&start| {
-                Some(next[start]).filter(|&next| next < within.end)
-            })
-            .collect();
+            let again = |&start: &usize| Some(next[start]).filter(|&next| next < within.end);
+            let mut bounds = std::iter::successors(Some(at), again).collect_vec();
             let last = bounds[bounds.len() - 1];
-            reads[at..last]
-                .iter()
-                .for_each(|read| member_of[read.site] = index);
+            for read in &reads[at..last] {
+                member_of[read.site] = index;
+            }
             // The last iteration may take a branch of its own, and that stays on its row.
             let is_member = |read: &usize| {
                 member_of[reads[*read].site] == index
@@ -113,13 +104,8 @@ impl Outline {
             for nth in 0..self.loops[index].count() {
                 let iteration = self.loops[index].iteration(nth);
                 self.homes[iteration.start] = Some(index as u32);
-                self.parse(
-                    reads,
-                    next,
-                    member_of,
-                    iteration.start + 1..iteration.end,
-                    Some(index),
-                );
+                let rest = iteration.start + 1..iteration.end;
+                self.parse(reads, next, member_of, rest, Some(index));
             }
             at = end;
         }
@@ -141,12 +127,9 @@ impl Outline {
             Scope::Loop => self.homes[at].map(|home| home as usize),
             Scope::OuterLoop => self.home(at).and_then(|home| home.parent),
         };
-        let all: Vec<usize> = (0..reads.len())
-            .filter(|&at| reads[at].site == site)
-            .collect();
-        all.chunk_by(|&a, &b| key(a) == key(b))
-            .map(<[usize]>::to_vec)
-            .collect()
+        let all = (reads.iter().positions(|read| read.site == site)).collect_vec();
+        let groups = all.chunk_by(|&a, &b| key(a) == key(b));
+        groups.map(<[usize]>::to_vec).collect()
     }
 
     /// For each site, the heads of the loops around it.
@@ -156,12 +139,8 @@ impl Outline {
         for (at, read) in reads.iter().enumerate() {
             if previous.insert(read.site, self.homes[at]) != Some(self.homes[at]) {
                 let known = heads.entry(read.site).or_default();
-                for head in self
-                    .around(at)
-                    .map(|outer| outer.head)
-                    .filter(|&head| head != read.site)
-                {
-                    known.extend((!known.contains(&head)).then_some(head));
+                for head in self.around(at).map(|outer| outer.head) {
+                    known.extend((head != read.site && !known.contains(&head)).then_some(head));
                 }
             }
         }

@@ -1,10 +1,9 @@
 //! What the harness and a worker say to each other.
 
-use banrye_choices::{Cut, Edit, Fill, Int};
+use banrye_choices::{Edit, Fill};
 use serde::{Deserialize, Serialize};
 
 use crate::record::Script;
-use crate::trace::Value;
 
 #[derive(Serialize, Deserialize)]
 pub struct Settings {
@@ -26,15 +25,7 @@ pub enum Request {
     },
     Simplest,
     Record,
-    Replay(SentEdit),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct SentEdit {
-    values: Vec<(usize, Value)>,
-    dropped: Vec<(usize, Vec<bool>)>,
-    cut: Option<[usize; 5]>,
-    arranged: Vec<(usize, Vec<usize>)>,
+    Replay(Edit),
 }
 
 /// Why a text is illegal, or why none can be made.
@@ -59,61 +50,8 @@ pub enum Reply {
 }
 
 impl Request {
-    pub fn replay(edit: Edit) -> Request {
-        let values = edit
-            .values
-            .into_iter()
-            .filter_map(|(choice, value)| match value {
-                banrye_choices::Value::Int(Int::Small(value)) => Some((choice, Value::Int(value))),
-                other => Some((choice, other.as_text()?.to_vec().into())),
-            });
-        let cut = edit.cut.map(|cut| {
-            [
-                cut.governor,
-                cut.length,
-                cut.range.start,
-                cut.range.end,
-                cut.offset,
-            ]
-        });
-        Request::Replay(SentEdit {
-            values: values.collect(),
-            dropped: edit.dropped.into_iter().collect(),
-            cut,
-            arranged: edit.arranged.into_iter().collect(),
-        })
-    }
-
     pub fn about(&self, text: &str) -> String {
         serde_json::to_string(self).unwrap_or_default() + "\n" + text
-    }
-}
-
-impl From<SentEdit> for Edit {
-    fn from(
-        SentEdit {
-            values,
-            dropped,
-            cut,
-            arranged,
-        }: SentEdit,
-    ) -> Edit {
-        let values = values.into_iter().map(|(choice, value)| match value {
-            Value::Int(value) => (choice, Int::Small(value).into()),
-            Value::Text(text) => (choice, text[..].into()),
-        });
-        let cut = cut.map(|[governor, length, start, end, offset]| Cut {
-            governor,
-            length,
-            range: start..end,
-            offset,
-        });
-        Edit {
-            values: values.collect(),
-            dropped: dropped.into_iter().collect(),
-            cut,
-            arranged: arranged.into_iter().collect(),
-        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! Answers the validator's calls from a text, as strictly as its real header does.
 
-use banrye_choices::wide::{legible, whole_characters};
+use banrye_choices::Value;
+use banrye_choices::pattern::wide::{legible, whole_characters};
 
 use crate::library::{Call, Ending, Kind};
 use crate::machine::Sites;
 use crate::real::units;
-use crate::trace::{Read, Trace, Value};
+use crate::testlib;
+use crate::trace::{Read, Trace};
 
 pub struct Reader<'a> {
     text: &'a [u8],
@@ -18,8 +20,12 @@ pub struct Reader<'a> {
     trace: Trace,
 }
 
-fn is_blank(byte: &u8) -> bool {
-    b" \t\r\n".contains(byte)
+const BLANKS: &[u8] = b" \t\r\n";
+
+/// How many bytes at the start of a text are in a set, or are not.
+fn span(text: &[u8], set: &[u8], are_in: bool) -> usize {
+    let belongs = |byte: &&u8| set.contains(byte) == are_in;
+    text.iter().take_while(belongs).count()
 }
 
 fn shown(text: &[u8]) -> String {
@@ -101,36 +107,19 @@ impl<'a> Reader<'a> {
             Kind::Literal if call.lo == 0 => {}
             Kind::Literal if rest.first() == Some(&(call.lo as u8)) => drop(self.advance(1)),
             Kind::Literal => return Err(shown(&[call.lo as u8])),
-            Kind::Blanks | Kind::Gap => drop(
-                self.advance(
-                    rest.iter()
-                        .take_while(|byte| {
-                            if call.lo == 0 {
-                                is_blank(byte)
-                            } else {
-                                b" \t".contains(byte)
-                            }
-                        })
-                        .count(),
-                ),
-            ),
+            Kind::Blanks | Kind::Gap if call.lo == 0 => _ = self.advance(span(rest, BLANKS, true)),
+            Kind::Blanks | Kind::Gap => _ = self.advance(span(rest, b" \t", true)),
             Kind::Unread => {
                 self.is_unread = true;
-                if self
-                    .trace
-                    .reads
-                    .last()
-                    .is_some_and(|read| !read.value.text().is_empty())
-                {
+                let latest = self.trace.reads.last();
+                if latest.is_some_and(|read| !read.value.text().is_empty()) {
                     self.at = self.at.saturating_sub(1);
                     self.trace.rows -= u32::from(self.text[self.at] == b'\n');
                 }
             }
             Kind::Character if was_unread => {
-                call.number = self
-                    .advance(rest.len().min(1))
-                    .first()
-                    .map_or(-1, |&byte| byte.into())
+                let taken = self.advance(rest.len().min(1));
+                call.number = taken.first().map_or(-1, |&byte| byte.into());
             }
             _ => {
                 let read = self
@@ -150,11 +139,8 @@ impl<'a> Reader<'a> {
         let token = self.advance(match call.kind {
             Kind::AtEnd | Kind::At => 0,
             Kind::Character => rest.len().min(1),
-            Kind::Line => rest
-                .iter()
-                .take_while(|byte| !b"\r\n".contains(byte))
-                .count(),
-            _ => rest.iter().take_while(|byte| !is_blank(byte)).count(),
+            Kind::Line => span(rest, b"\r\n", false),
+            _ => span(rest, BLANKS, false),
         });
         match call.kind {
             Kind::AtEnd => call.number = rest.is_empty().into(),
@@ -172,15 +158,12 @@ impl<'a> Reader<'a> {
             }
             Kind::Character => {
                 call.number = token.first().map_or(-1, |&byte| byte.into());
-                return Ok(token.to_vec().into());
+                return Ok(token.into());
             }
             _ => {
-                if read
-                    .pattern
-                    .as_ref()
-                    .is_some_and(|pattern| !pattern.matches(token))
-                    || token.is_empty() && call.kind == Kind::Token
-                {
+                let pattern = read.pattern.as_deref();
+                let is_match = pattern.is_none_or(|pattern| testlib::matches(pattern, token));
+                if !is_match || token.is_empty() && call.kind == Kind::Token {
                     return Err(format!("text that matches {}", legible(call.text())));
                 }
                 if call.kind == Kind::Line
@@ -189,19 +172,16 @@ impl<'a> Reader<'a> {
                     return Err("a line that ends in a line feed".into());
                 }
                 call.give(token);
-                return Ok(token.to_vec().into());
+                return Ok(token.into());
             }
         }
-        Ok(Value::Int(call.number))
+        Ok(Value::from(call.number))
     }
 }
 
 /// With no plus sign, leading zero or minus zero.
 fn integer(token: &[u8]) -> Option<i64> {
     let is_plain = !matches!(token, [b'+', ..] | [b'0', _, ..] | [b'-', b'0', ..]);
-    std::str::from_utf8(token)
-        .ok()
-        .filter(|_| is_plain)?
-        .parse()
-        .ok()
+    let text = str::from_utf8(token).ok().filter(|_| is_plain)?;
+    text.parse().ok()
 }

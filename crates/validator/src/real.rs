@@ -126,11 +126,8 @@ fn truncated(text: &str, decimals: usize) -> (i64, Ordering) {
     let (kept, rest) = fraction.split_at(decimals.min(fraction.len()));
     let digits = whole.bytes().chain(kept.bytes()).filter(u8::is_ascii_digit);
     let digits = digits.chain(std::iter::repeat_n(b'0', decimals - kept.len()));
-    let units = digits.fold(0i64, |units, digit| {
-        units
-            .saturating_mul(10)
-            .saturating_add((digit - b'0').into())
-    });
+    let append = |units: i64, digit| units.saturating_mul(10).saturating_add(digit);
+    let units = digits.map(|digit| i64::from(digit - b'0')).fold(0, append);
     let sign = if text.starts_with('-') { -1 } else { 1 };
     let rest = i64::from(rest.bytes().any(|digit| digit != b'0'));
     (sign * units, (sign * rest).cmp(&0))
@@ -150,11 +147,9 @@ pub fn spelled(units: i64, decimals: usize, least: usize) -> String {
     let (whole, fraction) = digits.split_at(digits.len() - decimals);
     let least = least.min(LONGEST_PLAIN);
     let fraction = format!("{:0<least$}", fraction.trim_end_matches('0'));
-    format!(
-        "{}{whole}{}{fraction}",
-        if units < 0 { "-" } else { "" },
-        if fraction.is_empty() { "" } else { "." }
-    )
+    let sign = if units < 0 { "-" } else { "" };
+    let point = if fraction.is_empty() { "" } else { "." };
+    format!("{sign}{whole}{point}{fraction}")
 }
 
 #[cfg(test)]

@@ -2,46 +2,17 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
+use banrye_choices::pattern::{Pattern, wide};
+use banrye_choices::{Strings, Value};
 
 use crate::library::{Call, Ending, Kind};
-use crate::pattern::Pattern;
 
 const MOST_MISSES: usize = 16;
+/// No longer text is chosen, unless its pattern demands it.
+pub const LONGEST_TEXT: i64 = 1 << 23;
 
 /// An index into [`crate::machine::Sites`].
 pub type Site = usize;
-
-/// A real is an integer in units of its last decimal, and a question's answer is 0 or 1.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Value {
-    Int(i64),
-    Text(Rc<[u8]>),
-}
-
-impl Value {
-    /// An integer itself, or a text's length.
-    pub fn measure(&self) -> i64 {
-        match self {
-            Value::Int(value) => *value,
-            Value::Text(text) => text.len() as i64,
-        }
-    }
-
-    /// Empty for an integer.
-    pub fn text(&self) -> &[u8] {
-        match self {
-            Value::Int(_) => &[],
-            Value::Text(text) => text,
-        }
-    }
-}
-
-impl From<Vec<u8>> for Value {
-    fn from(text: Vec<u8>) -> Value {
-        Value::Text(text.into())
-    }
-}
 
 #[derive(Clone)]
 pub struct Read {
@@ -49,6 +20,7 @@ pub struct Read {
     /// The line of the text, from 0.
     pub row: u32,
     pub kind: Kind,
+    /// A real is an integer in units of its last decimal, and a question's answer is 0 or 1.
     pub value: Value,
     /// The range of the value's measure.
     pub lo: i64,
@@ -71,18 +43,28 @@ impl Read {
         measure.min(self.hi).max(self.lo)
     }
 
+    /// The nearest length that its text may have.
+    pub fn length_near(&self, length: i64) -> usize {
+        self.clamped(length.min(LONGEST_TEXT)) as usize
+    }
+
     /// Its value with another measure, as near as its range allows.
     pub fn measuring(&self, measure: i64) -> Value {
         match &self.pattern {
-            Some(pattern) => pattern
-                .resized(
-                    self.value.text(),
-                    self.clamped(measure.min(1 << 23)) as usize,
-                )
-                .into(),
-            None => Value::Int(self.clamped(measure)),
+            Some(pattern) => resized(pattern, self.value.text(), self.length_near(measure)).into(),
+            None => self.clamped(measure).into(),
         }
     }
+}
+
+/// The text cut or continued to a length.
+pub fn resized(pattern: &Pattern, text: &[u8], length: usize) -> Vec<u8> {
+    if text.is_empty() {
+        return pattern.plainest(length);
+    }
+    let mut longer: Vec<u8> = text.iter().copied().cycle().take(length + 1).collect();
+    longer.truncate(wide::whole_characters(&longer, 0..length).end);
+    longer
 }
 
 pub struct Failure {
@@ -117,8 +99,8 @@ pub struct Trace {
 impl Trace {
     pub fn push(&mut self, read: Read) {
         self.size += match &read.value {
-            Value::Int(_) => usize::from(read.is_number()),
             Value::Text(text) => text.len().max(1),
+            _ => usize::from(read.is_number()),
         };
         self.reads.push(read);
     }
@@ -137,13 +119,9 @@ impl Trace {
             None => self.counts.push((check, 1)),
         }
         let at = self.reads.len();
-        if !self
-            .failures
-            .iter()
-            .rev()
-            .take_while(|failure| failure.at == at)
-            .any(|failure| failure.check == check)
-        {
+        let latest = self.failures.iter().rev();
+        let mut here = latest.take_while(|failure| failure.at == at);
+        if !here.any(|failure| failure.check == check) {
             self.failures.push(Failure {
                 check,
                 at,
@@ -172,10 +150,8 @@ impl Trace {
     }
 
     pub fn count(&self, check: u64) -> usize {
-        self.counts
-            .iter()
-            .find(|(known, _)| *known == check)
-            .map_or(0, |&(_, count)| count)
+        let entry = self.counts.iter().find(|(known, _)| *known == check);
+        entry.map_or(0, |&(_, count)| count)
     }
 
     pub fn of_site(&self, site: Site) -> impl DoubleEndedIterator<Item = usize> {

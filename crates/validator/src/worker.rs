@@ -5,18 +5,17 @@ use std::fs::File;
 use std::io::{Read as _, Write};
 use std::path::Path;
 
-use banrye_choices::Record;
+use banrye_choices::{Fill, Record};
 
-use crate::draft::Plan;
 use crate::library::Library;
 use crate::limits::{self, Limit};
 use crate::machine::Machine;
+use crate::proposal::Plan;
 use crate::protocol::{Refusal, Reply, Request, Settings};
 use crate::record::{Script, edited};
 use crate::search::{Knowledge, Search};
 use crate::study::study;
 use crate::trace::Trace;
-use banrye_choices::Fill;
 
 /// The first argument of a worker. The library and the settings' file follow.
 pub const WORKER_ARGUMENT: &str = "--validator-worker";
@@ -27,22 +26,16 @@ pub fn serve_if_worker(arguments: &[std::ffi::OsString]) {
         && first == WORKER_ARGUMENT
     {
         let served = serve(Path::new(library), Path::new(settings));
-        std::process::exit(
-            served
-                .map_err(|error| eprintln!("{error}"))
-                .map_or(70, |()| 0),
-        );
+        let served = served.map_err(|error| eprintln!("{error}"));
+        std::process::exit(served.map_or(70, |()| 0));
     }
 }
 
 fn serve(library: &Path, settings: &Path) -> Result<(), Box<dyn Error>> {
     let settings: Settings = serde_json::from_slice(&std::fs::read(settings)?)?;
     let open = |path: &str| File::options().append(true).open(path);
-    let (mut requests, mut replies, mut output) = (
-        File::open("/proc/self/fd/198")?,
-        open("/proc/self/fd/199")?,
-        open("/proc/self/fd/1")?,
-    );
+    let mut requests = File::open("/proc/self/fd/198")?;
+    let (mut replies, mut output) = (open("/proc/self/fd/199")?, open("/proc/self/fd/1")?);
     // What the validator prints must not pass for a reply.
     rustix::stdio::dup2_stdout(open("/dev/null")?)?;
     let machine = Machine::new(Library::load(library, &settings.arguments)?);
@@ -87,10 +80,8 @@ fn refusal((line, message): (usize, String), offset: usize) -> Refusal {
 
 fn legal(machine: &mut Machine, text: &[u8]) -> Result<Trace, Refusal> {
     let (trace, offset) = machine.read(text);
-    trace
-        .complaint
-        .clone()
-        .map_or(Ok(trace), |complaint| Err(refusal(complaint, offset)))
+    let complaint = trace.complaint.clone();
+    complaint.map_or(Ok(trace), |complaint| Err(refusal(complaint, offset)))
 }
 
 impl Worker {
@@ -108,44 +99,31 @@ impl Worker {
                 knowledge,
             })
         });
-        let Studied { knowledge, limits } = studied
-            .as_ref()
-            .map_err(|complaint| refusal(complaint.clone(), 0))?;
+        let studied = studied.as_ref().map_err(|why| refusal(why.clone(), 0))?;
+        let Studied { knowledge, limits } = studied;
         let found = match request {
             Request::Validate | Request::LimitNames => {
-                return Ok(Reply::LimitNames(
-                    limits.iter().map(|limit| limit.name.clone()).collect(),
-                ));
+                let names = limits.iter().map(|limit| limit.name.clone());
+                return Ok(Reply::LimitNames(names.collect()));
             }
             Request::Limits => {
                 let trace = legal(machine, text)?;
                 return Ok(Reply::Limits(limits::met(limits, machine, &trace)));
             }
             Request::Record => {
-                return Ok(Reply::Record(Script::of(
-                    &legal(machine, text)?,
-                    &knowledge.laws,
-                )));
+                let trace = legal(machine, text)?;
+                return Ok(Reply::Record(Script::of(&trace, &knowledge.laws)));
             }
-            Request::Generate { seed, budget, fill } => Search::new(
-                machine,
-                knowledge,
-                seed,
-                Search::work_for(budget.max(knowledge.least_size)),
-            )
-            .case(budget, fill),
+            Request::Generate { seed, budget, fill } => {
+                let work = Search::work_for(budget.max(knowledge.least_size));
+                Search::new(machine, knowledge, seed, work).case(budget, fill)
+            }
             Request::Simplest => {
-                let mut search = Search::new(
-                    machine,
-                    knowledge,
-                    0,
-                    Search::work_for(knowledge.least_size),
-                );
-                let most = 2 * knowledge.least_size + 50;
-                let draft = search.draft(&Plan::SIMPLEST, most);
-                search
-                    .mended(draft, &Plan::SIMPLEST, most)
-                    .or_else(|| search.case(1, Fill::Any))
+                let least = knowledge.least_size;
+                let mut search = Search::new(machine, knowledge, 0, Search::work_for(least));
+                let proposal = search.propose(&Plan::SIMPLEST, 2 * least + 50);
+                let mended = search.mended(proposal, &Plan::SIMPLEST, 2 * least + 50);
+                mended.or_else(|| search.case(1, Fill::Any))
             }
             Request::Replay(edit) => {
                 let (trace, record) = match &mut self.recorded {
@@ -156,13 +134,10 @@ impl Worker {
                         stale.insert((trace, record))
                     }
                 };
-                let edit = edit.into();
+
                 let reads = edited(trace, record, &edit, &knowledge.laws);
-                let played = Search::new(machine, knowledge, 0, 0).replay(
-                    &reads,
-                    &Plan::SIMPLEST,
-                    edit.room(record, trace.size),
-                );
+                let mut search = Search::new(machine, knowledge, 0, 0);
+                let played = search.replay(&reads, &Plan::SIMPLEST, edit.room(record, trace.size));
                 Some(played).filter(|played| {
                     played.is_legal() && played.text != text && legal(machine, &played.text).is_ok()
                 })

@@ -2,11 +2,13 @@
 
 use std::io::Write;
 
+use banrye_choices::Value;
+
 use crate::library::{Call, Kind};
 use crate::machine::Sites;
-use crate::pattern::MALFORMED;
 use crate::real::spelled;
-use crate::trace::{Read, Trace, Value};
+use crate::testlib::{MALFORMED, is_written_as};
+use crate::trace::{Read, Trace};
 
 /// What a worker can hand back.
 const MOST_BYTES: usize = 30 << 20;
@@ -104,21 +106,15 @@ impl<'a> Writer<'a> {
         read.value = chosen;
         let measure = read.value.measure();
         if measure != read.clamped(measure)
-            || read.pattern.is_some() == matches!(read.value, Value::Int(_))
+            || read.pattern.is_some() == read.value.as_int().is_some()
         {
             read.value = read.measuring(measure);
         }
         call.number = read.value.measure();
         // Two values with only a look ahead between them still need a separator.
-        if !read.is_question()
-            && !matches!(call.kind, Kind::Character | Kind::Line)
-            && self
-                .trace
-                .text
-                .last()
-                .is_some_and(u8::is_ascii_alphanumeric)
-            && self.trace.reads.last().is_some_and(Read::is_question)
-        {
+        let is_token = !read.is_question() && !matches!(call.kind, Kind::Character | Kind::Line);
+        let runs_on = (self.trace.text.last()).is_some_and(u8::is_ascii_alphanumeric);
+        if is_token && runs_on && self.trace.reads.last().is_some_and(Read::is_question) {
             self.put(b' ');
         }
         let start = self.trace.text.len();
@@ -145,10 +141,8 @@ impl<'a> Writer<'a> {
         let (text, range) = (read.value.text(), [read.lo, read.hi]);
         let is_broken = call.kind == Kind::Token && text.iter().any(u8::is_ascii_whitespace)
             || call.kind == Kind::Line && text.contains(&b'\n');
-        let is_mismatch = is_broken
-            || read.pattern.as_ref().is_some_and(|pattern| {
-                call.kind != Kind::Character && !pattern.is_written_as(text)
-            });
+        let pattern = (read.pattern.as_deref()).filter(|_| call.kind != Kind::Character);
+        let is_mismatch = is_broken || pattern.is_some_and(|pattern| !is_written_as(pattern, text));
         if read.lo > read.hi {
             self.trace.fail(call.place, call.line, [range; 4], || {
                 format!("no number is from {} to {}", range[0], range[1])

@@ -14,19 +14,16 @@ enum Target {
 }
 
 pub fn family(record: &Record) -> Family {
-    let decimals = || {
-        (0..record.choices.len())
-            .filter(|&choice| matches!(record.choices[choice].value, Value::Decimal(..)))
-    };
+    let is_decimal = |&choice: &usize| matches!(record.value(choice), Value::Decimal(..));
+    let decimals = || (0..record.choices.len()).filter(is_decimal);
     let mut items = Vec::new();
-    for group in grouped(decimals().map(|choice| (choice, record.choices[choice].site))) {
+    for group in grouped(decimals(), |choice| record.site(choice)) {
         let group = Rc::new(group);
-        let stretches = Chunks::halving(group.len(), group.len());
-        items.extend(
-            stretches.map(|chunks| (Target::Group(Rc::clone(&group), chunks), chunks.count())),
-        );
+        for chunks in Chunks::halving(group.len(), group.len()) {
+            items.push((Target::Group(Rc::clone(&group), chunks), chunks.count()));
+        }
     }
-    let copies = grouped(decimals().map(|choice| (choice, &record.choices[choice].value)));
+    let copies = grouped(decimals(), |choice| record.value(choice));
     let copies = copies.into_iter().filter(|copies| copies.len() > 1);
     for choices in copies.chain(decimals().map(|choice| vec![choice])) {
         let Value::Decimal(digits, unit) = record.choices[choices[0]].value.clone() else {
@@ -43,14 +40,9 @@ pub fn family(record: &Record) -> Family {
             Target::Number(choices, digits, unit) => (&choices[..], changed(digits, *unit, index)?),
         };
         // An unchanged value counts too: it is spelt anew.
-
-        Some(Edit {
-            values: choices
-                .iter()
-                .map(|&choice| (choice, value.clone()))
-                .collect(),
-            ..Edit::default()
-        })
+        let mut edit = Edit::default();
+        choices.iter().for_each(|&at| edit.set(at, value.clone()));
+        Some(edit)
     })
 }
 
@@ -65,7 +57,7 @@ fn changed(digits: &Int, unit: i64, index: usize) -> Option<Value> {
     let digits = match index.checked_sub(roundings) {
         None => {
             let coarse = Int::power_of_ten(places(digits) - index / 2);
-            let away = (index % 2) as i64 * if digits.is_negative() { -1 } else { 1 };
+            let away = (index % 2) as i64 * digits.outwards();
             &(&(digits / &coarse) + away) * &coarse
         }
         Some(0) => return Some(Value::Decimal(Int::ONE, 0)),

@@ -4,32 +4,31 @@ use std::cmp::Reverse;
 use std::hash::Hash;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{Chunks, Family};
-use crate::{Domain, Edit, Int, Record};
+use crate::{Edit, Int, Record};
 
 /// How many later values each value is paired with.
 const NEIGHBOURS: usize = 8;
 /// How many of those it is also lowered with by bisection.
 const CLOSE_NEIGHBOURS: usize = 2;
 
-/// The integers that are data rather than counts, with their values.
-fn data(record: &Record) -> impl Iterator<Item = (usize, &Int)> {
-    (0..record.choices.len()).filter_map(|choice| {
-        Some((
-            choice,
-            record.int(choice).filter(|_| !record.is_count(choice))?,
-        ))
-    })
+/// The integers that are data rather than counts.
+fn data(record: &Record) -> impl Iterator<Item = usize> {
+    (0..record.choices.len()).filter(|&at| record.int(at).is_some() && !record.is_count(at))
 }
 
 /// Choices grouped by key, in order of first appearance.
-pub fn grouped<K: Hash + Eq>(choices: impl Iterator<Item = (usize, K)>) -> Vec<Vec<usize>> {
+pub fn grouped<K: Hash + Eq>(
+    choices: impl IntoIterator<Item = usize>,
+    key: impl Fn(usize) -> K,
+) -> Vec<Vec<usize>> {
     let mut positions = FxHashMap::default();
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (choice, key) in choices {
-        let position = *positions.entry(key).or_insert(groups.len());
+    for choice in choices {
+        let position = *positions.entry(key(choice)).or_insert(groups.len());
         groups.resize_with(groups.len().max(position + 1), Vec::new);
         groups[position].push(choice);
     }
@@ -37,23 +36,24 @@ pub fn grouped<K: Hash + Eq>(choices: impl Iterator<Item = (usize, K)>) -> Vec<V
 }
 
 fn by_site(record: &Record) -> Vec<Vec<usize>> {
-    grouped(data(record).map(|(choice, _)| (choice, record.choices[choice].site)))
+    grouped(data(record), |choice| record.site(choice))
 }
 
 /// The signed distance of a choice from its simplest value.
 fn excess(record: &Record, choice: usize) -> Int {
-    record
-        .int(choice)
-        .map_or(Int::ZERO, |value| value - &record.simplest(choice))
+    let value = record.int(choice);
+    value.map_or(Int::ZERO, |value| value - &record.simplest(choice))
+}
+
+/// A group can move by as much as the member that is nearest to its simplest.
+fn slack(record: &Record, group: &[usize]) -> Int {
+    let excesses = group.iter().map(|&choice| excess(record, choice));
+    excesses.min_by_key(Int::abs).unwrap_or(Int::ZERO)
 }
 
 /// How many steps [`step`] offers.
 pub fn steps(distance: &Int) -> usize {
-    if distance.is_zero() {
-        0
-    } else {
-        distance.bits() as usize + 1
-    }
+    distance.bits() as usize + usize::from(!distance.is_zero())
 }
 
 /// All of `distance`, half of it, and then falling powers of two. Taking each step for as long
@@ -63,16 +63,18 @@ pub fn step(distance: &Int, index: usize) -> Option<Int> {
         return Some(distance.halved(index as u64));
     }
     let size = Int::Small(2).pow(u32::try_from(distance.bits().checked_sub(index as u64)?).ok()?);
-    Some(if distance.is_negative() { -&size } else { size })
+    Some(&size * distance.outwards())
 }
 
 fn map(record: &Record, choices: &[usize], change: impl Fn(usize, &Int) -> Int) -> Option<Edit> {
-    Edit::of(
-        record,
-        choices
-            .iter()
-            .filter_map(|&choice| Some((choice, change(choice, record.int(choice)?)))),
-    )
+    let changed = |&choice: &usize| Some((choice, change(choice, record.int(choice)?)));
+    Edit::of(record, choices.iter().filter_map(changed))
+}
+
+/// Takes the `index`th step from each of a group.
+fn lowered(record: &Record, group: &[usize], distance: &Int, index: usize) -> Option<Edit> {
+    let shift = step(distance, index)?;
+    map(record, group, |_, value| value - &shift)
 }
 
 /// Sets stretches of one site's values to the simplest, all of them first.
@@ -86,9 +88,8 @@ pub fn flatten(record: &Record) -> Family {
     }
     items.sort_by_key(|((_, chunks), _)| Reverse(chunks.size));
     Family::new(items, |record, (group, chunks), index| {
-        map(record, &group[chunks.get(index)], |choice, _| {
-            record.simplest(choice)
-        })
+        let stretch = &group[chunks.get(index)];
+        map(record, stretch, |choice, _| record.simplest(choice))
     })
 }
 
@@ -97,59 +98,32 @@ pub fn together(record: &Record) -> Family {
     const RESHAPINGS: usize = 6;
     let mut groups = by_site(record);
     if groups.len() > 1 {
-        groups.insert(0, data(record).map(|(choice, _)| choice).collect());
+        groups.insert(0, data(record).collect());
     }
-    let items = groups
-        .into_iter()
-        .filter(|group| group.len() > 1)
-        .map(|group| {
-            // The whole group can move by as much as the member that is nearest to its simplest.
-            let slack = group
-                .iter()
-                .map(|&choice| excess(record, choice))
-                .min_by_key(Int::abs)
-                .unwrap_or(Int::ZERO);
-            let edits = RESHAPINGS + steps(&slack);
-            ((group, slack), edits)
-        });
+    groups.retain(|group| group.len() > 1);
+    let items = groups.into_iter().map(|group| {
+        let slack = slack(record, &group);
+        let edits = RESHAPINGS + steps(&slack);
+        ((group, slack), edits)
+    });
     Family::new(items, |record, (group, slack), index| match index {
         0 | 1 => rank(record, group, index == 0),
-        2..RESHAPINGS => {
-            let halvings = [16, 4, 1, 1][index - 2];
-            let round_away = |value: &Int| value + if value.is_negative() { -1 } else { 1 };
-            map(record, group, |_, value| {
-                if index == 5 {
-                    round_away(value)
-                } else {
-                    value.clone()
-                }
-                .halved(halvings)
-            })
-        }
-        _ => {
-            let shift = step(slack, index - RESHAPINGS)?;
-            map(record, group, |_, value| value - &shift)
-        }
+        2..5 => map(record, group, |_, old| old.halved([16, 4, 1][index - 2])),
+        5 => map(record, group, |_, old| (old + old.outwards()).halved(1)),
+        _ => lowered(record, group, slack, index - RESHAPINGS),
     })
 }
 
 /// Replaces each value by its rank, counted from the simplest value or else keeping signs.
 fn rank(record: &Record, group: &[usize], from_simplest: bool) -> Option<Edit> {
     let first = group.iter().map(|&choice| record.simplest(choice)).min()?;
-    let mut values: Vec<&Int> = group
-        .iter()
-        .filter_map(|&choice| record.int(choice))
-        .collect();
-    if !from_simplest {
-        values.push(&Int::ZERO);
-    }
-    values.sort_unstable();
-    values.dedup();
+    let values = group.iter().filter_map(|&choice| record.int(choice));
+    let values = values.chain((!from_simplest).then_some(&Int::ZERO));
+    let values = values.sorted_unstable().dedup().collect_vec();
     let position = |value: &Int| Int::from(values.partition_point(|&other| other < value));
-    let origin = if from_simplest {
-        first
-    } else {
-        -&position(&Int::ZERO)
+    let origin = match from_simplest {
+        true => first,
+        false => -&position(&Int::ZERO),
     };
     map(record, group, |_, value| &origin + &position(value))
 }
@@ -157,51 +131,35 @@ fn rank(record: &Record, group: &[usize], from_simplest: bool) -> Option<Edit> {
 /// Lowers all copies of a value at once: across the data, and within one site.
 pub fn equal_values(record: &Record) -> Family {
     let mut groups = Vec::new();
-    for copies in grouped(data(record))
-        .into_iter()
-        .filter(|copies| copies.len() > 1)
-    {
-        let parts = grouped(
-            copies
-                .iter()
-                .map(|&choice| (choice, record.choices[choice].site)),
-        );
+    for copies in grouped(data(record), |choice| record.int(choice)) {
+        let parts = grouped(copies.iter().copied(), |choice| record.site(choice));
         groups.extend((parts.len() > 1).then_some(copies));
         groups.extend(parts.into_iter().filter(|part| part.len() > 1));
     }
     let items = groups.into_iter().map(|group| {
-        let distance = group
-            .iter()
-            .map(|&choice| excess(record, choice))
-            .min_by_key(Int::abs)
-            .unwrap_or(Int::ZERO);
-        let edits = steps(&distance);
-        ((group, distance), edits)
+        let slack = slack(record, &group);
+        let edits = steps(&slack);
+        ((group, slack), edits)
     });
-    Family::new(items, |record, (group, distance), index| {
-        let shift = step(distance, index)?;
-        map(record, group, |_, value| value - &shift)
+    Family::new(items, |record, (group, slack), index| {
+        lowered(record, group, slack, index)
     })
 }
 
 pub fn one_by_one(record: &Record) -> Family {
     let items = (0..record.choices.len()).map(|choice| (choice, steps(&excess(record, choice))));
     Family::new(items, |record, &choice, index| {
-        let shift = step(&excess(record, choice), index)?;
-        map(record, &[choice], |_, value| value - &shift)
+        lowered(record, &[choice], &excess(record, choice), index)
     })
 }
 
 /// Changes two values at once: keeping their set, their sum or their difference.
 pub fn pairs(record: &Record) -> Family {
     const EXCHANGES: usize = 3;
-    let choices: Vec<usize> = data(record).map(|(choice, _)| choice).collect();
-    let edits = |choice| EXCHANGES + steps(&excess(record, choice));
-    let items: Vec<_> = choices
-        .iter()
-        .enumerate()
-        .map(|(at, &choice)| (at, NEIGHBOURS.min(choices.len() - 1 - at) * edits(choice)))
-        .collect();
+    let choices = data(record).collect_vec();
+    let edits = |at: usize| EXCHANGES + steps(&excess(record, choices[at]));
+    let partners = |at: usize| NEIGHBOURS.min(choices.len() - 1 - at);
+    let items = Vec::from_iter((0..choices.len()).map(|at| (at, partners(at) * edits(at))));
     Family::new(items, move |record, &at, index| {
         let first = choices[at];
         let edits = EXCHANGES + steps(&excess(record, first));
@@ -218,13 +176,7 @@ pub fn pairs(record: &Record) -> Family {
             way if way >= EXCHANGES + 2 && index / edits >= CLOSE_NEIGHBOURS => return None,
             way => {
                 let size = step(&a_excess.abs().min(b_excess.abs()), way - EXCHANGES)?;
-                let towards_zero = |value: &Int| {
-                    if value.is_negative() {
-                        value + &size
-                    } else {
-                        value - &size
-                    }
-                };
+                let towards_zero = |value: &Int| value - &(&size * value.outwards());
                 (towards_zero(a), towards_zero(b))
             }
         };
@@ -234,9 +186,7 @@ pub fn pairs(record: &Record) -> Family {
 
 /// Moves as much of one value into another as that can hold.
 fn pour(record: &Record, from: usize, into: usize) -> Option<Edit> {
-    let Domain::Int(lo, hi) = &record.choices[into].domain else {
-        return None;
-    };
+    let (lo, hi) = record.range(into)?;
     let filled = (record.int(into)? + &excess(record, from)).within(lo, hi);
     let left = record.int(from)? - &(&filled - record.int(into)?);
     Edit::of(record, [(from, left), (into, filled)])

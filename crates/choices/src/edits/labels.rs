@@ -1,6 +1,7 @@
 //! Keeps labels meaningful when their count falls. A label is an integer whose upper limit comes
 //! from that count: a vertex, an index, an entry of a permutation.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::Family;
@@ -31,31 +32,16 @@ struct Labels {
 impl Labels {
     fn of(record: &Record, governor: usize) -> Labels {
         let choices = &record.dependents[&governor].labels;
-        let base = usize::from(
-            choices
-                .iter()
-                .all(|&choice| record.simplest(choice) >= Int::ONE),
-        );
-        let name = |&choice: &usize| {
-            Some((
-                choice,
-                usize::try_from(record.int(choice)?.to_u64()?)
-                    .ok()?
-                    .checked_sub(base)?,
-            ))
-        };
-        Labels {
-            named: choices.iter().filter_map(name).collect(),
-            base,
-        }
+        let base = usize::from(choices.iter().all(|&at| record.simplest(at) >= Int::ONE));
+        let thing = |at: usize| (record.int(at)?.to_u64()? as usize).checked_sub(base);
+        let named = Vec::from_iter(choices.iter().filter_map(|&at| Some((at, thing(at)?))));
+        Labels { named, base }
     }
 
     fn write(&self, edit: &mut Edit, mut rename: impl FnMut(usize) -> usize) {
-        let renamed = self
-            .named
-            .iter()
-            .map(|&(choice, thing)| (choice, Int::from(self.base + rename(thing)).into()));
-        edit.values.extend(renamed);
+        for &(choice, thing) in &self.named {
+            edit.set(choice, Int::from(self.base + rename(thing)));
+        }
     }
 }
 
@@ -65,92 +51,67 @@ fn own_iteration(record: &Record, governor: usize, choice: usize) -> Option<(usi
 }
 
 /// The ways of mending that can differ for this count, most promising first.
-pub fn mends(record: &Record, governor: usize) -> Vec<Mend> {
+pub fn mends(record: &Record, governor: usize) -> impl Iterator<Item = Mend> {
     let labels = &record.dependents[&governor].labels;
-    let choices = [
-        (
-            Mend::Contract,
-            labels
-                .iter()
-                .any(|&choice| own_iteration(record, governor, choice).is_some()),
-        ),
-        (Mend::Renumber, !labels.is_empty()),
-        (Mend::Clamp, record.is_count(governor)),
-        (
-            Mend::Remove,
-            labels.iter().any(|&choice| record.homes[choice].is_some()),
-        ),
+    let is_governed = |&label: &usize| own_iteration(record, governor, label).is_some();
+    let is_in_a_loop = |&label: &usize| record.homes[label].is_some();
+    let mends = [
+        labels.iter().any(is_governed).then_some(Mend::Contract),
+        (!labels.is_empty()).then_some(Mend::Renumber),
+        record.is_count(governor).then_some(Mend::Clamp),
+        labels.iter().any(is_in_a_loop).then_some(Mend::Remove),
     ];
-    choices
-        .into_iter()
-        .filter_map(|(mend, applies)| applies.then_some(mend))
-        .collect()
+    mends.into_iter().flatten()
 }
 
 pub fn mend(record: &Record, cut: &Cut, mend: Mend, edit: &mut Edit) -> Option<()> {
-    if mend == Mend::Clamp {
-        return Some(());
+    let labels = || Labels::of(record, cut.governor);
+    match mend {
+        Mend::Clamp => {}
+        Mend::Contract => contract(record, cut, &labels(), edit),
+        Mend::Renumber => renumber(record, cut, &labels(), edit),
+        Mend::Remove => remove_holders(record, cut, &labels(), edit)?,
     }
-    let labels = Labels::of(record, cut.governor);
-    if mend == Mend::Contract {
-        contract(record, cut, &labels, edit);
-        return Some(());
-    }
-    renumber(record, cut, &labels, edit);
-    if mend == Mend::Remove {
-        remove_holders(record, cut, &labels, edit)
-    } else {
-        Some(())
-    }
+    Some(())
 }
 
 fn renumber(record: &Record, cut: &Cut, labels: &Labels, edit: &mut Edit) {
     let range = &cut.range;
     // Where each cut thing points, if its own iteration holds a label.
     let mut heirs = vec![None; range.len()];
+    let heir = |heirs: &[Option<usize>], thing: usize| match range.contains(&thing) {
+        true => heirs[thing - range.start],
+        false => Some(thing),
+    };
     for &(choice, thing) in &labels.named {
         if let Some((_, at)) = own_iteration(record, cut.governor, choice)
             && range.contains(&(at + cut.offset))
         {
-            let heir = if range.contains(&thing) {
-                heirs[thing - range.start]
-            } else {
-                Some(thing)
-            };
-            heirs[at + cut.offset - range.start] = heir;
+            heirs[at + cut.offset - range.start] = heir(&heirs, thing);
         }
     }
-    labels.write(edit, |thing| {
-        let heir = if range.contains(&thing) {
-            heirs[thing - range.start]
-        } else {
-            Some(thing)
-        };
-        match heir {
-            Some(thing) if thing >= range.end => thing - range.len(),
-            Some(thing) => thing,
-            None => range.start.saturating_sub(1),
-        }
+    labels.write(edit, |thing| match heir(&heirs, thing) {
+        Some(thing) if thing >= range.end => thing - range.len(),
+        Some(thing) => thing,
+        None => range.start.saturating_sub(1),
     });
 }
 
 fn remove_holders(record: &Record, cut: &Cut, labels: &Labels, edit: &mut Edit) -> Option<()> {
+    renumber(record, cut, labels, edit);
     for &(choice, thing) in &labels.named {
         if let Some((span, at)) = record.homes[choice].filter(|_| cut.range.contains(&thing)) {
-            edit.dropped
-                .entry(span)
-                .or_insert_with(|| vec![false; record.spans[span].iterations()])[at] = true;
+            let none = || vec![false; record.spans[span].iterations()];
+            edit.dropped.entry(span).or_insert_with(none)[at] = true;
         }
     }
     for (&span, dropped) in &edit.dropped {
-        let (span, gone) = (
-            &record.spans[span],
-            dropped.iter().filter(|&&gone| gone).count(),
-        );
+        let span = &record.spans[span];
+        let gone = dropped.iter().filter(|&&gone| gone).count();
         match span.origins[..] {
             [count] if count != cut.governor => {
-                edit.values
-                    .insert(count, (record.int(count)? - &gone.into()).into());
+                let left = record.int(count)? - &gone.into();
+                edit.values.insert(count, left.into());
             }
             [_] if gone <= cut.range.len() => {}
             [] if span.end != SpanEnd::Counted => {}
@@ -185,12 +146,8 @@ fn contract(record: &Record, cut: &Cut, labels: &Labels, edit: &mut Edit) {
         }
         previous = Some((home, thing));
     }
-    let mut ranks: Vec<usize> = kept
-        .into_iter()
-        .map(|thing| root(&mut merged, thing))
-        .collect();
-    ranks.sort_unstable();
-    ranks.dedup();
+    let roots = kept.into_iter().map(|thing| root(&mut merged, thing));
+    let ranks = roots.sorted_unstable().dedup().collect_vec();
     labels.write(edit, |thing| {
         let thing = root(&mut merged, thing);
         ranks.partition_point(|&other| other < thing)
@@ -199,34 +156,21 @@ fn contract(record: &Record, cut: &Cut, labels: &Labels, edit: &mut Edit) {
 
 /// Closes the gaps between labels, in order of value or of appearance, and lowers their count.
 pub fn compact(record: &Record) -> Family {
-    let with_labels = record
-        .dependents
-        .iter()
-        .filter(|(_, of)| !of.labels.is_empty());
-    Family::new(
-        with_labels.map(|(&governor, _)| (governor, 4)),
-        |record, &governor, variant| {
-            let labels = Labels::of(record, governor);
-            let mut things: Vec<usize> = labels.named.iter().map(|&(_, thing)| thing).collect();
-            if variant % 2 == 0 {
-                things.sort_unstable();
-            }
-            let mut ranks = FxHashMap::default();
-            for thing in things {
-                let next = ranks.len();
-                ranks.entry(thing).or_insert(next);
-            }
-            let mut edit = Edit::default();
-            labels.write(&mut edit, |thing| ranks[&thing]);
-            if variant < 2 {
-                edit.values.insert(
-                    governor,
-                    Int::from(ranks.len())
-                        .min(record.int(governor)?.clone())
-                        .into(),
-                );
-            }
-            Some(edit)
-        },
-    )
+    let governors = record.dependents.iter();
+    let items = governors.map(|(&governor, of)| (governor, 4 * of.labels.len().min(1)));
+    Family::new(items, |record, &governor, variant| {
+        let labels = Labels::of(record, governor);
+        let mut things: Vec<usize> = labels.named.iter().map(|&(_, thing)| thing).collect();
+        if variant % 2 == 0 {
+            things.sort_unstable();
+        }
+        let ranks = FxHashMap::from_iter(things.into_iter().unique().zip(0..));
+        let mut edit = Edit::default();
+        labels.write(&mut edit, |thing| ranks[&thing]);
+        if variant < 2 {
+            let count = Int::from(ranks.len()).min(record.int(governor)?.clone());
+            edit.set(governor, count);
+        }
+        Some(edit)
+    })
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::integers::grouped;
 use super::{Chunks, Family};
-use crate::{Edit, Record, Strings, Value};
+use crate::{Edit, Record, Strings};
 
 /// How many replacements are tried for a character.
 const REPLACEMENTS: usize = 4;
@@ -16,24 +16,13 @@ fn strings(record: &Record) -> impl Iterator<Item = usize> {
 
 /// The first character of the pattern, and then the first few of the same kind as `letter`.
 fn replacement(pattern: &dyn Strings, letter: u8, index: usize) -> Option<u8> {
-    let kind = |byte: u8| {
-        (
-            byte.is_ascii_lowercase(),
-            byte.is_ascii_uppercase(),
-            byte.is_ascii_digit(),
-        )
-    };
-    let mut lower = pattern
-        .alphabet()
-        .iter()
-        .copied()
-        .filter(|&other| other.is_ascii_graphic() && other < letter);
-    match (lower.next(), index) {
-        (first, 0) => first,
-        _ => lower
-            .filter(|&other| kind(other) == kind(letter))
-            .nth(index - 1),
-    }
+    let kinds = [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'];
+    let kind = |byte: &u8| kinds.iter().position(|kind| kind.contains(byte));
+    let alphabet = pattern.alphabet().iter().copied();
+    let mut lower = alphabet.filter(|&other| other.is_ascii_graphic() && other < letter);
+    let first = lower.next();
+    let alike = lower.filter(|other| kind(other) == kind(&letter));
+    first.into_iter().chain(alike).nth(index)
 }
 
 /// Replaces a letter throughout the input or exchanges it with a plainer one, and then does
@@ -50,45 +39,34 @@ pub fn everywhere(record: &Record) -> Family {
             holders.entry(letter).or_insert(choice);
         }
     }
-    let letters = holders
-        .into_iter()
-        .map(|(letter, choice)| (Target::Letter(letter, choice), 2 * REPLACEMENTS));
-    let copies = grouped(strings(record).map(|choice| (choice, record.text(choice))));
-    let copies = copies
-        .into_iter()
-        .filter(|copies| copies.len() > 1)
-        .map(|copies| {
-            let edits = 2 * record.text(copies[0]).len().min(32);
-            (Target::Copies(copies), edits)
-        });
-    Family::new(
-        letters.chain(copies),
-        |record, target, index| match *target {
-            Target::Letter(letter, holder) => {
-                let plainer = replacement(record.strings(holder)?, letter, index / 2)?;
-                let change = |&byte: &u8| match byte {
-                    _ if byte == letter => plainer,
-                    _ if byte == plainer && index % 2 == 1 => letter,
-                    _ => byte,
-                };
-                let changed = |choice| {
-                    Value::from(&record.text(choice).iter().map(change).collect::<Vec<u8>>()[..])
-                };
-                Edit::of(
-                    record,
-                    strings(record).map(|choice| (choice, changed(choice))),
-                )
-            }
-            Target::Copies(ref copies) => {
-                let text = record.text(copies[0]);
-                let shorter = match index % 2 {
-                    0 => text[..(index / 2).min(text.len() - 1)].to_vec(),
-                    _ => [&text[..index / 2], &text[index / 2 + 1..]].concat(),
-                };
-                Edit::of(record, copies.iter().map(|&choice| (choice, &shorter[..])))
-            }
-        },
-    )
+    let mut items = Vec::new();
+    for (letter, choice) in holders {
+        items.push((Target::Letter(letter, choice), 2 * REPLACEMENTS));
+    }
+    for copies in grouped(strings(record), |choice| record.text(choice)) {
+        let edits = 2 * record.text(copies[0]).len().min(32);
+        items.extend((copies.len() > 1).then_some((Target::Copies(copies), edits)));
+    }
+    Family::new(items, |record, target, index| match *target {
+        Target::Letter(letter, holder) => {
+            let plainer = replacement(record.strings(holder)?, letter, index / 2)?;
+            let change = |&byte: &u8| match byte {
+                _ if byte == letter => plainer,
+                _ if byte == plainer && index % 2 == 1 => letter,
+                _ => byte,
+            };
+            let changed = |at| (at, Vec::from_iter(record.text(at).iter().map(change)));
+            Edit::of(record, strings(record).map(changed))
+        }
+        Target::Copies(ref copies) => {
+            let text = record.text(copies[0]);
+            let shorter = match index % 2 {
+                0 => text[..(index / 2).min(text.len() - 1)].to_vec(),
+                _ => [&text[..index / 2], &text[index / 2 + 1..]].concat(),
+            };
+            Edit::of(record, copies.iter().map(|&choice| (choice, &shorter[..])))
+        }
+    })
 }
 
 /// Replaces a string by the plainest of its pattern, and then stretches of it by one letter.
@@ -128,15 +106,8 @@ pub fn two_at_once(record: &Record) -> Family {
     Family::new(items, |record, &choice, index| {
         let text = record.text(choice);
         let (first, second) = (index / text.len(), index % text.len());
-        let between = text
-            .get(first + 1..second)
-            .filter(|between| !between.is_empty())?;
-        Edit::of(
-            record,
-            [(
-                choice,
-                &[&text[..first], between, &text[second + 1..]].concat()[..],
-            )],
-        )
+        let between = text.get(first + 1..second).filter(|_| first + 1 < second)?;
+        let shorter = [&text[..first], between, &text[second + 1..]].concat();
+        Edit::of(record, [(choice, shorter)])
     })
 }

@@ -283,7 +283,7 @@ impl Producer for ValidatorModel {
     }
 
     fn replay(&self, case: &Case, edit: Edit) -> Option<String> {
-        match self.ask(worker::Request::replay(edit), &case.text).ok()? {
+        match self.ask(worker::Request::Replay(edit), &case.text).ok()? {
             Reply::Text(text) => Some(text),
             _ => None,
         }

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::machine::Machine;
 use crate::number::Int;
 use crate::plan::Plan;
-use crate::syntax::{Control, Kind, Program, Spot, each_command};
+use crate::syntax::{Program, Spot, each_command};
 use crate::validate;
 
 const MOST_ATTEMPTS: usize = 2000;
@@ -31,10 +31,9 @@ pub fn generate(
     let mut furthest: Option<FormatError> = None;
     let mut steps = 0;
     for attempt in 0..MOST_ATTEMPTS {
-        let (allowed, fill) = if attempt < 4 {
-            (budget, fill)
-        } else {
-            (fallback(budget, attempt), Fill::Any)
+        let (allowed, fill) = match attempt {
+            ..4 => (budget, fill),
+            _ => (fallback(budget, attempt), Fill::Any),
         };
         let mut generator = Generator::new(program, plan, draw, allowed, fill);
         generator.heeds_rules = attempt < 16 || attempt % 8 != 0;
@@ -54,10 +53,8 @@ pub fn generate(
             }
             Err(error) => {
                 // What blocks the attempts that got furthest is what blocks the format.
-                if furthest
-                    .as_ref()
-                    .is_none_or(|known| (known.line, known.column) < (error.line, error.column))
-                {
+                let place = |error: &FormatError| (error.line, error.column);
+                if furthest.as_ref().map(place) < Some(place(&error)) {
                     furthest = Some(error);
                 }
                 if steps > MOST_STEPS / 5 && used > MOST_STEPS / 50 {
@@ -71,9 +68,8 @@ pub fn generate(
         draw.shake();
     }
     let smallest = oversize.into_iter().min_by_key(|&(size, _)| size);
-    smallest
-        .map(|(_, text)| text)
-        .ok_or_else(|| furthest.expect("an attempt that gave no case gave an error"))
+    let blocker = || furthest.expect("an attempt that gave no case gave an error");
+    smallest.map(|(_, text)| text).ok_or_else(blocker)
 }
 
 /// The budget of a later attempt. Small cases are cheap and meet most conditions by chance, but
@@ -95,15 +91,12 @@ impl<'a, 'd> Generator<'a, 'd> {
         fill: Fill,
     ) -> Self {
         let mut machine = Machine::new(program);
-        machine
-            .taken
-            .resize_with(plan.groups.len(), Default::default);
+        machine.taken = vec![Default::default(); plan.groups.len()];
         let edge = (fill == Fill::Edge && !plan.sizers.is_empty()).then(|| draw.pick(&plan.sizers));
         if fill == Fill::Any && draw.one_in(24) {
             // Now and then the sentinel comes first.
             each_command(&program.commands, &mut |command| {
-                if matches!(&command.kind, Kind::Loop(repeat) if matches!(repeat.control, Control::While(_)))
-                {
+                if plan.of(command).has_sentinel {
                     machine.stopping.push(command.id);
                 }
             });
@@ -113,7 +106,7 @@ impl<'a, 'd> Generator<'a, 'd> {
             machine,
             common_style: Style::drawn(draw),
             draw,
-            out: Vec::new(),
+            out: Vec::with_capacity((12 * budget).min(1000)),
             promise: Promise::ANYTHING,
             heeds_rules: true,
             fill,
@@ -141,30 +134,24 @@ impl<'a, 'd> Generator<'a, 'd> {
 
     fn case(&mut self) -> Result<String, FormatError> {
         let program = self.machine.program;
-        let values = self.budget.max(self.least_cost(&program.commands));
-        self.earning_bytes = (10.0 * values) as usize;
+        let least_cost = self.plan.least_cost.get_or_init(|| {
+            let mut draw = Draw::from_bytes(&[]);
+            Generator::new(program, self.plan, &mut draw, 0, Fill::Any)
+                .least_cost(&program.commands)
+        });
+        self.earning_bytes = (10.0 * self.budget.max(*least_cost)) as usize;
         self.block(&program.commands).map_err(|stuck| stuck.error)?;
         // Neighbouring tokens can run together and read back as something else.
         let (verdict, steps) = validate::measure(program, &self.out, &mut ());
         self.machine.fuel.used += steps;
+        let unsatisfied =
+            |spot, how: &str| FormatError::new(spot, format!("cannot satisfy the format{how}"));
         verdict.map_err(|error| {
-            let spot = Spot {
-                line: error.format_line,
-                column: error.format_column,
-            };
-            FormatError::new(
-                spot,
-                format!(
-                    "cannot satisfy the format: generated text does not read back: {}",
-                    error.message
-                ),
-            )
+            let (line, column) = (error.format_line, error.format_column);
+            let how = format!(": generated text does not read back: {}", error.message);
+            unsatisfied(Spot { line, column }, &how)
         })?;
-        String::from_utf8(std::mem::take(&mut self.out)).map_err(|_| {
-            FormatError::new(
-                program.commands[0].spot,
-                "cannot satisfy the format with UTF-8 text",
-            )
-        })
+        String::from_utf8(std::mem::take(&mut self.out))
+            .map_err(|_| unsatisfied(program.commands[0].spot, " with UTF-8 text"))
     }
 }

@@ -1,8 +1,8 @@
 //! Runs blocks of commands, and at a dead end goes back to the latest choice that matters.
 
-use super::{Generator, Outcome, Promise, Setback, Stuck};
+use super::{Generator, Habit, Outcome, Promise, Setback};
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::{OUTPUT_BYTES, OUTPUT_VALUES, STEPS};
 use crate::number::Value;
 use crate::syntax::{Command, Expr, Kind, PEEK, Test, bit};
 
@@ -77,7 +77,15 @@ impl<'a> Generator<'a, '_> {
             retries += u32::from(!stuck.is_learnt);
             let is_cheap = self.machine.fuel.used - first_failure < CHEAP_STEPS;
             let may_retry = (retries <= RETRIES || is_cheap) && self.has_patience();
-            match self.culprit(commands, at, first_mark, &stuck, retries) {
+            let reach = usize::from(!stuck.is_learnt) * retries.trailing_zeros() as usize;
+            let suspects = (first_mark..self.marks.len()).rev().filter(|&mark| {
+                let suspect = &commands[self.marks[mark].0];
+                // A read that failed has already tried its own values.
+                let is_exhausted = suspect.id == command.id && suspect.read().is_some();
+                !is_exhausted && self.plan.of(suspect).draws & stuck.blame != 0
+            });
+            // Mostly the latest mark that is to blame, and at times an earlier one.
+            match suspects.take(reach + 1).last() {
                 Some(culprit) if may_retry => at = self.retry_from(culprit, commands),
                 _ => break Err(stuck),
             }
@@ -90,35 +98,8 @@ impl<'a> Generator<'a, '_> {
     /// Whether this attempt is still worth mending.
     pub(super) fn has_patience(&self) -> bool {
         let kept = self.machine.fuel.used - self.wasted;
-        !self.machine.fuel.is_spent()
-            && self.wasted
-                < 1_000_000
-                    + (8 * kept)
-                        .max(100 * self.budget as u64)
-                        .min(limits::STEPS / 3)
-    }
-
-    /// The mark to go back to: mostly the latest that is to blame, and at times an earlier one.
-    fn culprit(
-        &self,
-        commands: &[Command],
-        failed: usize,
-        first_mark: usize,
-        stuck: &Stuck,
-        retries: u32,
-    ) -> Option<usize> {
-        let reach = if stuck.is_learnt {
-            0
-        } else {
-            retries.trailing_zeros() as usize
-        };
-        let suspects = (first_mark..self.marks.len()).rev().filter(|&mark| {
-            let at = self.marks[mark].0;
-            // A read that failed has already tried its own values.
-            let is_exhausted = at == failed && matches!(commands[at].kind, Kind::Read(_));
-            !is_exhausted && self.plan.of(&commands[at]).draws & stuck.blame != 0
-        });
-        suspects.take(reach + 1).last()
+        let earned = (8 * kept).max(100 * self.budget as u64).min(STEPS / 3);
+        !self.machine.fuel.is_spent() && self.wasted < 1_000_000 + earned
     }
 
     fn retry_from(&mut self, culprit: usize, commands: &[Command]) -> usize {
@@ -131,6 +112,7 @@ impl<'a> Generator<'a, '_> {
         at
     }
 
+    #[inline(always)]
     fn command(&mut self, command: &'a Command) -> Result<(), Setback> {
         self.machine.fuel.burn(2)?;
         match &command.kind {
@@ -160,13 +142,9 @@ impl<'a> Generator<'a, '_> {
                 .map_err(|setback| self.widen(command, setback))?,
             Kind::If(test, then, otherwise) => {
                 let wanted = self.plan.of(command).draws & PEEK != 0 && self.wants_branch(command);
-                let branch = if self.decide(test, wanted)? {
-                    then
-                } else {
-                    otherwise
-                };
-                self.block(branch)
-                    .map_err(|stuck| self.widen(command, stuck.into()))?;
+                let taken = self.decide(test, wanted)?;
+                let outcome = self.block(if taken { then } else { otherwise });
+                outcome.map_err(|stuck| self.widen(command, stuck.into()))?;
             }
         }
         self.track_tuples(command)
@@ -183,12 +161,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn wants_branch(&mut self, command: &Command) -> bool {
-        let odds = if self.is_retrying {
-            4
-        } else {
-            [4, 4, 4, 1, 7, 0, 8][self.style(command).habit(5, 7)]
-        };
-        self.draw.up_to(7) < odds
+        let habit = self.style_for(command, 0).habit(Habit::Branching, 7);
+        self.draw.up_to(7) < [4, 4, 4, 1, 7, 0, 8][habit]
     }
 
     #[inline]
@@ -199,7 +173,10 @@ impl<'a> Generator<'a, '_> {
         if !self.promise.allows(Some(first)) {
             return Err(self.broken_promise(command).into());
         }
-        self.out.extend_from_slice(text);
+        match text {
+            [byte] => self.out.push(*byte),
+            _ => self.out.extend_from_slice(text),
+        }
         self.machine.fuel.used += text.len() as u64 / 2;
         self.wrote().map_err(Setback::Error)
     }
@@ -208,42 +185,30 @@ impl<'a> Generator<'a, '_> {
     #[inline]
     pub(super) fn wrote(&mut self) -> Result<(), EvalError> {
         self.promise = Promise::ANYTHING;
-        self.machine
-            .fuel
-            .allow_for(self.earning_bytes.min(2 * self.out.len()));
-        if self.out.len() > limits::OUTPUT_BYTES {
-            Err(too_large())
-        } else {
-            Ok(())
-        }
+        let earning = self.earning_bytes.min(2 * self.out.len());
+        self.machine.fuel.allow_for(earning);
+        let fits = self.out.len() <= OUTPUT_BYTES;
+        fits.then_some(()).ok_or_else(too_large)
     }
 
     #[inline]
     fn track_tuples(&mut self, command: &Command) -> Result<(), Setback> {
-        let notes = self.plan.of(command);
+        let (notes, heeds_rules) = (self.plan.of(command), self.heeds_rules);
         for &group in &notes.releases {
             self.machine.taken[group] = Default::default();
             self.used_up = Default::default();
         }
-        for (group, tuple) in if self.heeds_rules {
-            &notes.claims[..]
-        } else {
-            &[]
-        } {
-            if self.plan.guards[*group]
-                .iter()
-                .any(|guard| matches!(self.machine.holds(guard), Ok(false)))
-            {
+        for (group, tuple) in notes.claims.iter().filter(|_| heeds_rules) {
+            let fails = |guard| matches!(self.machine.holds(guard), Ok(false));
+            if self.plan.guards[*group].iter().any(fails) {
                 continue;
             }
             let print = self.machine.tuple_print(tuple)?;
             if !self.machine.taken[*group].insert(print) {
-                let vars = self.plan.groups[*group]
-                    .iter()
-                    .fold(0, |vars, &var| vars | bit(var));
-                return Err(self
-                    .stuck(command.spot, "UNIQUE leaves no value for this", vars)
-                    .into());
+                let arrays = self.plan.groups[*group].iter();
+                let vars = arrays.fold(0, |vars, &var| vars | bit(var));
+                let reason = "UNIQUE leaves no value for this";
+                return Err(self.stuck(command.spot, reason, vars).into());
             }
             self.claimed.push((*group, print));
         }
@@ -254,8 +219,6 @@ impl<'a> Generator<'a, '_> {
 #[cold]
 pub fn too_large() -> EvalError {
     EvalError::new(format!(
-        "the case would pass the limit of {} values or {} bytes",
-        limits::OUTPUT_VALUES,
-        limits::OUTPUT_BYTES
+        "the case would pass the limit of {OUTPUT_VALUES} values or {OUTPUT_BYTES} bytes"
     ))
 }

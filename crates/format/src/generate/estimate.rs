@@ -2,6 +2,7 @@
 
 use super::Generator;
 use crate::error::EvalError;
+use crate::limits::REPEATS;
 use crate::number::Int;
 use crate::plan::{Interval, Role, Solver};
 use crate::syntax::{Command, Control, Kind, Loop, Place, Read, Relation, Shape, Test, bit};
@@ -34,10 +35,8 @@ impl<'a> Generator<'a, '_> {
     /// The least cost of one iteration, and of what follows the loop in its scope.
     pub(super) fn loop_costs(&mut self, repeat: &'a Loop) -> (f64, f64) {
         self.dry_run(|this| {
-            (
-                this.sketch_rounds(repeat, 1.0, &Int::ZERO),
-                this.sketch_scope(&Int::ZERO),
-            )
+            let round = this.sketch_rounds(repeat, 1.0, &Int::ZERO);
+            (round, this.sketch_scope(&Int::ZERO))
         })
     }
 
@@ -51,10 +50,8 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn sketch_scope(&mut self, level: &Int) -> f64 {
-        (self.scope..self.rest.len())
-            .rev()
-            .map(|depth| self.sketch(self.rest[depth], level))
-            .sum()
+        let depths = (self.scope..self.rest.len()).rev();
+        depths.map(|at| self.sketch(self.rest[at], level)).sum()
     }
 
     fn sketch(&mut self, block: &'a [Command], level: &Int) -> f64 {
@@ -87,38 +84,48 @@ impl<'a> Generator<'a, '_> {
         self.plan.shaping & bit(place.var) != 0
     }
 
-    fn sketch_read(
-        &mut self,
-        command: &Command,
-        read: &Read,
-        level: &Int,
-    ) -> Result<f64, EvalError> {
+    fn sketch_read(&mut self, command: &Command, read: &Read, level: &Int) -> Option<f64> {
         let interval = match &read.shape {
             Shape::Int(lo, hi) if self.plan.of(command).role != Role::Value => {
-                Interval::new(self.machine.int(lo)?, self.machine.int(hi)?)
+                self.machine.interval(lo, hi).ok()?
             }
             Shape::Regex(source, compiled) => {
-                let pattern = self.machine.pattern(source, compiled)?;
-                let shortest = if pattern.is_word {
-                    pattern.root.longest
-                } else {
-                    pattern.root.shortest
-                };
-                Interval::new(shortest.into(), pattern.root.longest.into())
+                let pattern = self.machine.pattern(source, compiled).ok()?;
+                let lengths = Interval::of_lengths(&pattern, usize::MAX);
+                match pattern.is_word {
+                    true => Interval::new(lengths.hi.clone(), lengths.hi),
+                    false => lengths,
+                }
             }
-            _ => return Ok(1.0),
+            _ => return None,
         };
-        let (rules, is_string) = (self.rules(command), matches!(read.shape, Shape::Regex(..)));
-        let interval = Solver::new(&mut self.machine).required(rules, is_string, interval);
-        Ok(self.sketch_value(read, level.within(&interval.lo, &interval.hi)))
+        let size = self.nearest(
+            command,
+            matches!(read.shape, Shape::Regex(..)),
+            interval,
+            level,
+        );
+        Some(self.sketch_value(read, size))
+    }
+
+    /// The size that the rules allow nearest to `level`.
+    fn nearest(&mut self, command: &Command, on_length: bool, all: Interval, level: &Int) -> Int {
+        let (rules, size) = (self.rules(command), level.within(&all.lo, &all.hi));
+        // Trying one size is far cheaper than solving for all.
+        self.machine.hole = size.clone().into();
+        let mut bounds = rules.iter().filter(|rule| rule.bounds(on_length));
+        if !bounds.any(|rule| matches!(self.machine.holds(&rule.test), Ok(false))) {
+            return size;
+        }
+        let allowed = Solver::new(&mut self.machine).required(rules, on_length, all);
+        level.within(&allowed.lo, &allowed.hi)
     }
 
     /// For a string, `size` is its length and stands in for it.
     fn sketch_value(&mut self, read: &Read, size: Int) -> f64 {
-        let cost = if matches!(read.shape, Shape::Regex(..)) {
-            size.to_length().max(1)
-        } else {
-            1
+        let cost = match read.shape {
+            Shape::Regex(..) => size.to_length().max(1),
+            _ => 1,
         };
         if let Some(place) = read.target.as_ref().filter(|place| self.shapes(place)) {
             let _ = self.machine.assign(place, size.into());
@@ -135,20 +142,11 @@ impl<'a> Generator<'a, '_> {
                 Err(EvalError::Other(_)) => f64::from(u32::MAX),
             },
             Control::While(_) if notes.role == Role::Size => {
-                let interval = Interval::new(
-                    usize::from(notes.has_sentinel).into(),
-                    u64::from(u32::MAX).into(),
-                );
-                let rules = self.rules(command);
-                let interval = Solver::new(&mut self.machine).required(rules, false, interval);
-                level.within(&interval.lo, &interval.hi).to_length() as f64
+                let all = Interval::new(usize::from(notes.has_sentinel).into(), REPEATS.into());
+                self.nearest(command, false, all, level).to_length() as f64
             }
             Control::While(_)
-                if notes.draws == 0
-                    && !repeat
-                        .body
-                        .iter()
-                        .any(|inner| matches!(inner.kind, Kind::Read(_))) =>
+                if notes.draws == 0 && repeat.body.iter().all(|it| it.read().is_none()) =>
             {
                 0.0
             }

@@ -42,10 +42,7 @@ impl<'a> Generator<'a, '_> {
             rejected: 0,
         };
         let is_steered = notes.rules.iter().any(|rule| rule.force == Force::Steering);
-        for first_round in [0, STEERED_ROUNDS]
-            .into_iter()
-            .take(1 + usize::from(is_steered))
-        {
+        for &first_round in &[0, STEERED_ROUNDS][..=usize::from(is_steered)] {
             if let Some(value) = self.find(&mut search, &range, first_round) {
                 if context.is_some() {
                     self.latest.insert(command.id, value.clone());
@@ -54,21 +51,13 @@ impl<'a> Generator<'a, '_> {
             }
         }
         let (lo, hi) = (Value::Int(range.lo.clone()), Value::Int(range.hi.clone()));
-        let blocker = search
-            .blocker
-            .or(self.rules(command).first())
-            .filter(|_| !range.is_empty());
-        let mut stuck = self.no_value(
-            command,
-            blocker,
-            &format!("found no integer from {lo} to {hi} that may stand here"),
-        );
+        let blocker = search.blocker.or(self.rules(command).first());
+        let reason = format!("found no integer from {lo} to {hi} that may stand here");
+        let mut stuck = self.no_value(command, blocker.filter(|_| !range.is_empty()), &reason);
         // No value completes this tuple, so the previous part of it is used up.
         if let Some((&(partner, var), earlier)) = notes.partners.split_last()
-            && let Some(value) = self
-                .latest
-                .get(&partner)
-                .filter(|_| search.rejected < SEARCH_LENGTH)
+            && let Some(value) = self.latest.get(&partner)
+            && search.rejected < SEARCH_LENGTH
         {
             let key = fingerprint((self.context(partner, earlier), value));
             if self.used_up.insert(key, value + 1).is_none() {
@@ -92,7 +81,7 @@ impl<'a> Generator<'a, '_> {
         let special = match notes.role {
             Role::Value if round == 0 => self
                 .proposed(command)
-                .or_else(|| self.echo(command))
+                .or_else(|| self.style_for(command, 0).echo(self.draw, &self.previous))
                 .filter(|value| (&interval.lo..=&interval.hi).contains(&value)),
             Role::Value => None,
             Role::Scale => self.scale(command, interval),
@@ -109,23 +98,10 @@ impl<'a> Generator<'a, '_> {
         })
     }
 
-    /// Now and then a command repeats the value before it, or goes one above or below.
-    #[inline]
-    fn echo(&mut self, command: &Command) -> Option<Int> {
-        let echoes =
-            !self.is_retrying && self.style(command).habit(10, 8) == 7 && self.draw.chance(70);
-        echoes.then(|| &self.previous + self.draw.pick(&[0, 0, 0, 1, -1]))
-    }
-
-    fn find(
-        &mut self,
-        search: &mut Search<'a>,
-        range: &Interval,
-        first_round: usize,
-    ) -> Option<Int> {
+    fn find(&mut self, search: &mut Search<'a>, range: &Interval, first: usize) -> Option<Int> {
         let command = search.command;
         let mut start = None;
-        for round in first_round..first_round + DRAWS {
+        for round in first..first + DRAWS {
             search.round = round;
             let interval = self.narrowed(command, range.clone(), false, None, round);
             if !interval.is_empty() {
@@ -138,28 +114,20 @@ impl<'a> Generator<'a, '_> {
             }
         }
         // An even round past the second narrows by nothing but the rules themselves.
-        let interval = self.narrowed(command, range.clone(), false, None, first_round + DRAWS);
+        let interval = self.narrowed(command, range.clone(), false, None, first + DRAWS);
         if interval.is_empty() {
             return None;
         }
-        let start = start.map_or(interval.lo.clone(), |start| {
-            start.within(&interval.lo, &interval.hi)
-        });
+        let start = (start.as_ref().unwrap_or(&interval.lo)).within(&interval.lo, &interval.hi);
         let is_size = matches!(self.plan.of(command).role, Role::Size | Role::StoredSize);
         if is_size && search.context.is_none() {
-            return self
-                .descend(search, &start, &interval.lo)
-                .or_else(|| self.ascend(search, start, &interval.hi));
+            let below = (0..SEARCH_LENGTH as i64).map(|step| &start - step);
+            let mut below = below.take_while(|value| *value >= interval.lo);
+            let found = below.find(|value| self.accepts(search, value));
+            return found.or_else(|| self.ascend(search, start.clone(), &interval.hi));
         }
         self.ascend(search, start.clone(), &interval.hi)
             .or_else(|| self.ascend(search, interval.lo, &start))
-    }
-
-    fn descend(&mut self, search: &mut Search<'a>, from: &Int, lo: &Int) -> Option<Int> {
-        let values = (0..SEARCH_LENGTH as i64).map(|step| from - step);
-        values
-            .take_while(|value| value >= lo)
-            .find(|value| self.accepts(search, value))
     }
 
     fn ascend(&mut self, search: &mut Search<'a>, mut value: Int, hi: &Int) -> Option<Int> {
@@ -198,25 +166,19 @@ impl<'a> Generator<'a, '_> {
     }
 
     fn accepts(&mut self, search: &mut Search<'a>, value: &Int) -> bool {
-        if self
-            .machine
-            .fuel
-            .burn(effort_to_make(&value.clone().into()))
-            .is_err()
-        {
+        let candidate = Value::Int(value.clone());
+        if self.machine.fuel.burn(effort_to_make(&candidate)).is_err() {
             return false;
         }
         let key = search.context.map(|context| fingerprint((context, value)));
         if key.is_some_and(|key| self.used_up.contains_key(&key)) {
             return false;
         }
-        let broken = self.broken_rule(search.command, &value.clone().into(), search.round);
+        let broken = self.broken_rule(search.command, &candidate, search.round);
         search.blocker = broken.or(search.blocker);
+        let is_free = self.promise == Promise::ANYTHING;
         match (broken, key) {
-            (None, _)
-                if self.promise == Promise::ANYTHING
-                    || self.promise.allows(value.to_string().bytes().next()) =>
-            {
+            (None, _) if is_free || self.promise.allows(value.to_string().bytes().next()) => {
                 return true;
             }
             (Some(rule), Some(key)) if rule.is_scarce => drop(self.used_up.insert(key, value + 1)),

@@ -1,9 +1,9 @@
 //! Generates loops, and shares the budget among their iterations.
 
 use super::blocks::too_large;
-use super::{Fill, Generator, Outcome, Progress, Setback};
+use super::{Fill, Generator, Habit, Outcome, Progress, Setback};
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::{OUTPUT_BYTES, OUTPUT_VALUES};
 use crate::number::Int;
 use crate::plan::{Interval, Role};
 use crate::syntax::{Command, Control, Loop, Test};
@@ -46,18 +46,13 @@ impl<'a> Generator<'a, '_> {
         repeat: &'a Loop,
         count: usize,
     ) -> Result<(), Setback> {
-        if count > limits::OUTPUT_VALUES
-            || count > 100
-                && self.least_cost(std::slice::from_ref(command)) > limits::OUTPUT_VALUES as f64
-        {
+        let whole = std::slice::from_ref(command);
+        if count > OUTPUT_VALUES || count > 100 && self.least_cost(whole) > OUTPUT_VALUES as f64 {
             return Err(too_large().into());
         }
         self.is_retrying = false;
-        let loop_budget = self
-            .plan
-            .of(command)
-            .is_elastic
-            .then(|| self.loop_budget(command, repeat));
+        let is_elastic = self.plan.of(command).is_elastic;
+        let loop_budget = is_elastic.then(|| self.loop_budget(command, repeat));
         self.propose_edges(repeat, count);
         for index in 0..count {
             self.machine.count_to(repeat, index)?;
@@ -83,16 +78,11 @@ impl<'a> Generator<'a, '_> {
     ) -> Result<(), Setback> {
         let notes = self.plan.of(command);
         let (least, count) = if notes.role == Role::Size {
-            let interval = Interval::new(
-                Int::from(usize::from(notes.has_sentinel)),
-                limits::OUTPUT_BYTES.into(),
-            );
+            let least = Int::from(usize::from(notes.has_sentinel));
+            let interval = Interval::new(least, OUTPUT_BYTES.into());
             let interval = self.narrowed(command, interval, false, None, 0);
-            let count = self.size(command, &interval);
-            (
-                interval.lo.to_length(),
-                interval.snap(&count, &self.machine).to_length(),
-            )
+            let count = interval.snap(&self.size(command, &interval), &self.machine);
+            (interval.lo.to_length(), count.to_length())
         } else {
             (0, self.distance(test) as usize)
         };
@@ -149,19 +139,11 @@ impl<'a> Generator<'a, '_> {
 
     fn iteration(&mut self, repeat: &'a Loop, progress: Progress) -> Outcome {
         self.loops.push(progress);
-        let separator = if progress.index > 0 {
-            &repeat.separator[..]
-        } else {
-            &[]
+        let outcome = match progress.index == 0 || repeat.separator.is_empty() {
+            true => Ok(()),
+            false => self.block(&repeat.separator),
         };
-        let mut outcome = if separator.is_empty() {
-            Ok(())
-        } else {
-            self.block(separator)
-        };
-        if outcome.is_ok() {
-            outcome = self.block(&repeat.body);
-        }
+        let outcome = outcome.and_then(|()| self.block(&repeat.body));
         self.loops.pop();
         outcome.map_err(|mut stuck| {
             stuck.is_learnt = false;
@@ -171,7 +153,7 @@ impl<'a> Generator<'a, '_> {
 
     fn loop_budget(&mut self, command: &Command, repeat: &'a Loop) -> LoopBudget {
         let is_greedy = match self.fill {
-            Fill::Any => self.style(command).habit(6, 3) == 2,
+            Fill::Any => self.style(command).has(Habit::Greed, 33),
             Fill::Edge => true,
             Fill::Full => false,
         };
@@ -187,10 +169,9 @@ impl<'a> Generator<'a, '_> {
     fn allot(&mut self, loop_budget: LoopBudget, progress: Progress) {
         let left = (progress.count - progress.index) as f64;
         let available = loop_budget.limit - self.spent;
-        let share = if loop_budget.is_greedy {
-            available - loop_budget.cheapest * (left - 1.0)
-        } else {
-            available / left
+        let share = match loop_budget.is_greedy {
+            true => available - loop_budget.cheapest * (left - 1.0),
+            false => available / left,
         };
         self.limit = self.spent + share;
         self.scope = self.rest.len();

@@ -10,8 +10,8 @@ mod narrow;
 mod promise;
 mod reads;
 mod sizes;
-mod strings;
 
+use banrye_choices::style::{Habit, Progress, Style};
 use banrye_choices::{Draw, Fill};
 use rustc_hash::FxHashMap;
 
@@ -23,9 +23,7 @@ use crate::syntax::{Command, PEEK, Spot, VarSet};
 pub use attempts::generate;
 use blocks::Mark;
 
-use banrye_choices::style::{Progress, Style};
 use promise::Promise;
-pub use strings::simplest_match;
 
 /// A dead end.
 struct Stuck {
@@ -81,8 +79,8 @@ struct Generator<'a, 'd> {
     used_up: FxHashMap<u64, Int>,
     /// The last value of each scarce read.
     latest: FxHashMap<usize, Int>,
-    /// For some reads, a value for each iteration of their loop.
-    proposals: FxHashMap<usize, Vec<Int>>,
+    /// For some reads, by id, a value for each iteration of their loop.
+    proposals: Vec<Vec<Int>>,
     /// The last integer that was written.
     previous: Int,
     is_a_later_attempt: bool,
@@ -90,22 +88,13 @@ struct Generator<'a, 'd> {
 
 impl<'a> Generator<'a, '_> {
     fn rules(&self, command: &Command) -> &'a [Rule] {
-        if self.heeds_rules {
-            &self.plan.of(command).rules
-        } else {
-            &[]
-        }
+        let rules = &self.plan.of(command).rules;
+        if self.heeds_rules { rules } else { &[] }
     }
 
     #[inline]
     fn style(&mut self, command: &Command) -> Style {
-        *self.styles[command.id].get_or_insert_with(|| {
-            if self.draw.one_in(2) {
-                Style::drawn(self.draw)
-            } else {
-                self.common_style.reseeded(self.draw)
-            }
-        })
+        *self.styles[command.id].get_or_insert_with(|| self.common_style.for_site(self.draw))
     }
 
     /// The progress of the innermost loop.
@@ -131,11 +120,8 @@ impl<'a> Generator<'a, '_> {
 
     #[cold]
     fn broken_promise(&mut self, command: &Command) -> Box<Stuck> {
-        self.stuck(
-            command.spot,
-            "an earlier MATCH or ISEOF rules this out",
-            PEEK,
-        )
+        let reason = "an earlier MATCH or ISEOF rules this out";
+        self.stuck(command.spot, reason, PEEK)
     }
 }
 

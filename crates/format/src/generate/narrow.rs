@@ -1,8 +1,8 @@
 //! Applies the plan's rules to the value that is being chosen.
 
-use super::{Generator, Promise, Stuck};
+use super::{Generator, Habit, Promise, Stuck};
 use crate::number::{Int, Value};
-use crate::plan::{Force, Interval, Rule, Solver, Trend};
+use crate::plan::{Force, Interval, Rule, Solver, Trend, vars_of};
 use crate::syntax::{Command, PEEK};
 
 /// The first rounds also follow the wish to end or continue a loop.
@@ -20,29 +20,17 @@ impl<'a> Generator<'a, '_> {
     ) -> Interval {
         let rules = self.rules(command).iter();
         for rule in rules.filter(|rule| !rule.is_scarce && rule.is_on_length == on_length) {
-            let choices = if round % 2 == 1 {
-                1 << 16 | self.draw.up_to(0xffff)
-            } else {
-                0
-            };
             let before = interval.clone();
-            let mut solver = Solver {
-                machine: &mut self.machine,
-                scale,
-                choices,
-            };
-            match rule.force {
-                Force::Required => solver.narrow(&rule.test, true, &mut interval),
-                Force::Steering if round < STEERED_ROUNDS => {
-                    solver.narrow(&rule.test, true, &mut interval)
-                }
-                _ => {}
+            let mut solver = Solver::new(&mut self.machine);
+            solver.scale = scale;
+            if round % 2 == 1 {
+                solver.choices = 1 << 16 | self.draw.up_to(0xffff);
             }
-            if rule.accumulates
-                && rule.force != Force::Steering
-                && !interval.is_empty()
-                && round < 2
-            {
+            if applies(rule, round) {
+                solver.narrow(&rule.test, true, &mut interval);
+            }
+            let is_total = rule.accumulates && rule.force != Force::Steering;
+            if is_total && !interval.is_empty() && round < 2 {
                 self.leave_room(command, rule, &before, scale, &mut interval);
             }
         }
@@ -61,10 +49,9 @@ impl<'a> Generator<'a, '_> {
         scale: Option<&Int>,
         interval: &mut Interval,
     ) {
-        let depth = if let Force::After(loops) = rule.force {
-            loops
-        } else {
-            1
+        let depth = match rule.force {
+            Force::After(loops) => loops,
+            _ => 1,
         };
         let (mut later, mut stride) = (0usize, 1usize);
         for progress in self.loops.iter().rev().take(depth) {
@@ -74,19 +61,16 @@ impl<'a> Generator<'a, '_> {
         }
         let (later, rounds) = (Int::from(later), &Int::from(later) + 1);
         let mut total = Interval::new(&each.lo * &rounds, &each.hi * &rounds);
-        Solver {
-            machine: &mut self.machine,
-            scale,
-            choices: 0,
-        }
-        .narrow(&rule.test, true, &mut total);
+        let mut solver = Solver::new(&mut self.machine);
+        solver.scale = scale;
+        solver.narrow(&rule.test, true, &mut total);
         let mut room = interval.clone();
         room.at_least(&total.lo - &(&each.hi * &later));
         room.at_most(&total.hi - &(&each.lo * &later));
         if total.is_empty() || room.is_empty() {
             return;
         }
-        if self.edge.is_none() && self.style(command).habit(7, 3) < 2 {
+        if self.edge.is_none() && !self.style(command).has(Habit::Hoarding, 33) {
             let twice_the_mean = &(&total.hi * 2) / &rounds;
             room.at_most(twice_the_mean.max(room.lo.clone()));
         }
@@ -99,16 +83,11 @@ impl<'a> Generator<'a, '_> {
             return;
         };
         let later = progress.count - progress.index - 1;
-        let slack = (&(&interval.hi - &interval.lo) - &later.into()).max(Int::ZERO);
-        let stride = if later == 0 {
-            slack
-        } else {
-            slack.scaled(2, later as u64 + 1)
-        };
+        let width = &interval.hi - &interval.lo;
+        let slack = (&width - &later.into()).max(Int::ZERO);
+        let stride = slack.scaled(2, later.max(1) as u64 + 1);
         // A chain that is longer than its range can only move by chance.
-        let has_to_stall = stride.is_zero() && &interval.hi - &interval.lo < later.into();
-        let moves = has_to_stall
-            && self.draw.uniform(&Int::ZERO, &later.into()) < &interval.hi - &interval.lo;
+        let moves = width < later.into() && self.draw.uniform(&Int::ZERO, &later.into()) < width;
         let stride = &stride + i64::from(moves);
         match trend {
             Trend::Rising => interval.at_most(&interval.lo + &stride),
@@ -125,9 +104,7 @@ impl<'a> Generator<'a, '_> {
         round: usize,
     ) -> Option<&'a Rule> {
         self.rules(command).iter().find(|rule| {
-            let applies = rule.force == Force::Required
-                || (rule.force == Force::Steering && round < STEERED_ROUNDS);
-            applies && {
+            applies(rule, round) && {
                 self.machine.hole = value.clone();
                 // What cannot be evaluated yet is left to the assertion itself.
                 matches!(self.machine.holds(&rule.test), Ok(false))
@@ -142,10 +119,7 @@ impl<'a> Generator<'a, '_> {
         rule: Option<&Rule>,
         otherwise: &str,
     ) -> Box<Stuck> {
-        let mut vars = self
-            .rules(command)
-            .iter()
-            .fold(command.uses(), |vars, rule| vars | rule.test.vars());
+        let mut vars = command.uses() | vars_of(self.rules(command));
         if self.promise != Promise::ANYTHING {
             vars |= PEEK;
         }
@@ -156,13 +130,15 @@ impl<'a> Generator<'a, '_> {
                 vars,
             ),
             Some(rule) => {
-                let reason = format!(
-                    "found no value on line {} for which this holds",
-                    command.spot.line
-                );
+                let line = command.spot.line;
+                let reason = format!("found no value on line {line} for which this holds");
                 self.stuck(rule.spot, &reason, vars)
             }
             None => self.stuck(command.spot, otherwise, vars),
         }
     }
+}
+
+fn applies(rule: &Rule, round: usize) -> bool {
+    rule.force == Force::Required || rule.force == Force::Steering && round < STEERED_ROUNDS
 }

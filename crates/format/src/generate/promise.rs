@@ -55,23 +55,19 @@ impl Generator<'_, '_> {
         }
         let mut named = Vec::new();
         test.each_leaf(true, &mut |leaf, _| {
-            if let Test::Match(characters) = leaf {
-                named.extend(
-                    self.machine
-                        .text(characters)
-                        .iter()
-                        .flat_map(|text| text.iter()),
-                );
+            if let Test::Match(characters) = leaf
+                && let Ok(characters) = self.machine.text(characters)
+            {
+                named.extend(characters.iter());
             }
         });
         named.sort_unstable();
         named.dedup();
         // Every byte that the test does not name has the same effect.
         self.machine.ahead = (0..=u8::MAX).find(|byte| !named.contains(byte));
-        let mut passing = if self.machine.holds(test)? {
-            Promise::ANYTHING
-        } else {
-            Promise::NOTHING
+        let mut passing = match self.machine.holds(test)? {
+            true => Promise::ANYTHING,
+            false => Promise::NOTHING,
         };
         for next in named.into_iter().map(Some).chain([None]) {
             self.machine.ahead = next;

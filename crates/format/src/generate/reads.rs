@@ -1,10 +1,11 @@
 //! Generates the value of one `INT`, `FLOAT` or `REGEX`.
 
+use banrye_choices::pattern::Sampler;
+
 use super::blocks::too_large;
-use super::strings::Sampler;
-use super::{Generator, Setback, Style};
+use super::{Generator, Habit, Setback, Style};
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::{DIGITS, OUTPUT_BYTES};
 use crate::machine::Key;
 use crate::number::decimal::{FloatRange, Notation};
 use crate::number::{Int, Ratio, Value};
@@ -29,7 +30,7 @@ impl<'a> Generator<'a, '_> {
     pub(super) fn read(&mut self, command: &'a Command, read: &'a Read) -> Result<(), Setback> {
         let value = match &read.shape {
             Shape::Int(lo, hi) => {
-                let interval = Interval::new(self.machine.int(lo)?, self.machine.int(hi)?);
+                let interval = self.machine.interval(lo, hi)?;
                 let value = self.integer(command, interval)?;
                 value.write_to(&mut self.out);
                 self.wrote()?;
@@ -57,50 +58,39 @@ impl<'a> Generator<'a, '_> {
     /// The style for one round of drawing. Later rounds drop the habits that have failed.
     #[inline]
     pub(super) fn style_for(&mut self, command: &Command, round: usize) -> Style {
-        if self.is_retrying || round >= 2 {
-            Style::UNIFORM
-        } else {
-            self.style(command)
+        match self.is_retrying || round >= 2 {
+            true => Style::UNIFORM,
+            false => self.style(command),
         }
     }
 
     fn float(&mut self, command: &Command, range: &FloatRange) -> Result<Value, Setback> {
         let (least, most) = range.decimals.unwrap_or((0, FINEST));
-        if least > limits::DIGITS / 2 {
-            return Err(EvalError::new(format!(
-                "so many decimals pass the limit of {} digits",
-                limits::DIGITS
-            ))
-            .into());
+        if least > DIGITS / 2 {
+            let message = format!("so many decimals pass the limit of {DIGITS} digits");
+            return Err(EvalError::new(message).into());
         }
-        let habits = self.style(command);
-        let usual = if range.decimals.is_some() {
-            most.min(least + 18)
-        } else {
-            9
-        };
-        let mut decimals = match habits.habit(8, 4) {
-            0 => least,
-            1 => usual,
-            2 => usual.min(least + 1 + habits.habit(9, 2)),
+        let usual = range.decimals.map_or(9, |_| most.min(least + 18));
+        let mut decimals = match self.style(command).habit(Habit::Decimals, 8) {
+            0 | 1 => least,
+            2 | 3 => usual,
+            4 => usual.min(least + 1),
+            5 => usual.min(least + 2),
             _ => self.draw.int(least, usual),
         };
         let scientific = range.notation == Notation::Scientific;
         let mut grid = decimals;
         let mut blocker = None;
         for round in (0..ROUNDS).take_while(|_| least <= most) {
-            self.machine.fuel.burn(
-                200 + effort_to_make(&range.hi.clone().into()) + (grid as u64).pow(2) / 1000,
-            )?;
+            let steps = effort_to_make(&range.hi.clone().into()) + (grid as u64).pow(2) / 1000;
+            self.machine.fuel.burn(200 + steps)?;
             let scale = Int::power_of_ten(grid);
             let interval = Interval::new(range.lo.ceil_times(&scale), range.hi.floor_times(&scale));
             let interval = self.narrowed(command, interval, false, Some(&scale), round);
             if !interval.is_empty() {
                 let (style, progress) = (self.style_for(command, round), self.progress());
-                let drawn = Ratio::new(
-                    style.value(self.draw, &interval.lo, &interval.hi, progress),
-                    scale,
-                );
+                let drawn = style.value(self.draw, &interval.lo, &interval.hi, progress);
+                let drawn = Ratio::new(drawn, scale);
                 if let Some((text, value)) = range.spell(&drawn, decimals, scientific) {
                     let value = Value::from(value);
                     blocker = self.broken_rule(command, &value, round);
@@ -115,24 +105,14 @@ impl<'a> Generator<'a, '_> {
             decimals = finer.min(most);
             grid = if scientific { finer } else { decimals };
         }
-        let blocker = blocker.or(self
-            .rules(command)
-            .first()
-            .filter(|_| range.contains(&range.lo)));
-        Err(self
-            .no_value(
-                command,
-                blocker,
-                "no number in this range can be written with these decimals",
-            )
-            .into())
+        let first_rule = self.rules(command).first();
+        let blocker = blocker.or(first_rule.filter(|_| range.contains(&range.lo)));
+        let reason = "no number in this range can be written with these decimals";
+        Err(self.no_value(command, blocker, reason).into())
     }
 
     fn string(&mut self, command: &'a Command, pattern: &Pattern) -> Result<Value, Setback> {
-        let whole = Interval::new(
-            pattern.root.shortest.into(),
-            pattern.root.longest.min(limits::OUTPUT_BYTES).into(),
-        );
+        let whole = Interval::of_lengths(pattern, OUTPUT_BYTES);
         let length_rule = self.rules(command).iter().find(|rule| rule.is_on_length);
         let (mut blocker, mut why) = (None, "found no string that matches and may stand here");
         for round in 0..ROUNDS {
@@ -146,13 +126,13 @@ impl<'a> Generator<'a, '_> {
                 let length = &self.size(command, &interval) + (round / 3) as i64;
                 interval.snap(&length, &self.machine).to_length()
             });
-            if length.is_some_and(|length| self.out.len() + length > limits::OUTPUT_BYTES) {
+            if length.is_some_and(|length| self.out.len() + length > OUTPUT_BYTES) {
                 return Err(too_large().into());
             }
             let (style, progress) = (self.style_for(command, round), self.progress());
             let mut text = self.known_string(command).unwrap_or_default();
             if text.is_empty() {
-                text = Sampler::new(self.draw, style, progress).sample(&pattern.root, length);
+                text = Sampler::new(self.draw, style, progress).sample(pattern, length);
             }
             self.machine.fuel.burn(40 + 2 * text.len() as u64)?;
             let is_cut_short = !pattern.wide.is_empty() && text.len() < pattern.root.shortest;
@@ -173,21 +153,15 @@ impl<'a> Generator<'a, '_> {
 
     /// A string that a rule names outright, through `INARRAY` or `==`.
     fn known_string(&mut self, command: &Command) -> Option<Vec<u8>> {
-        let mut required = self
-            .rules(command)
-            .iter()
-            .filter(|rule| rule.force == Force::Required);
+        let rules = self.rules(command).iter();
+        let mut required = rules.filter(|rule| rule.force == Force::Required);
         let value = required.find_map(|rule| match &rule.test {
             Test::InArray(Expr::Hole, array) => {
                 let store = &self.machine.store;
                 let index = self.draw.int(0, store.len(*array).saturating_sub(1));
                 let element = store.get(*array, &Key::One(index as i64));
-                let member = || {
-                    store
-                        .members(*array)?
-                        .keys()
-                        .nth(index % store.members(*array)?.len().clamp(1, 64))
-                };
+                let members = store.members(*array)?;
+                let member = || members.keys().nth(index % members.len().clamp(1, 64));
                 element.or_else(member).cloned()
             }
             Test::Compare(Relation::Equal, Expr::Hole, other)

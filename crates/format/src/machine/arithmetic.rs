@@ -1,7 +1,7 @@
 //! The binary operators.
 
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::BITS;
 use crate::number::{Int, Ratio, Value};
 use crate::syntax::Operator;
 
@@ -18,18 +18,13 @@ pub fn apply(operator: Operator, left: &Value, right: &Value) -> Result<Value, E
         Operator::Remainder => a % b,
         Operator::Power => power(a, right)?,
     };
-    if result.bits() > limits::BITS {
-        Err(too_large())
-    } else {
-        Ok(result.into())
-    }
+    within_limit(result.bits()).map(|()| result.into())
 }
 
 fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, EvalError> {
     let (Some(a), Some(b)) = (left.to_ratio(), right.to_ratio()) else {
-        return Err(EvalError::new(format!(
-            "arithmetic needs numbers, found {left} and {right}"
-        )));
+        let message = format!("arithmetic needs numbers, found {left} and {right}");
+        return Err(EvalError::new(message));
     };
     let result = match operator {
         Operator::Add => a.plus(&b),
@@ -40,11 +35,7 @@ fn on_floats(operator: Operator, left: &Value, right: &Value) -> Result<Value, E
         Operator::Remainder => return Err(EvalError::new("% needs integers, found a float")),
         Operator::Power => Ratio::new(power(&a.numerator, right)?, power(&a.denominator, right)?),
     };
-    if result.bits() > limits::BITS {
-        Err(too_large())
-    } else {
-        Ok(result.into())
-    }
+    within_limit(result.bits()).map(|()| result.into())
 }
 
 fn power(base: &Int, exponent: &Value) -> Result<Int, EvalError> {
@@ -58,9 +49,7 @@ fn power(base: &Int, exponent: &Value) -> Result<Int, EvalError> {
         // For -1, 0 and 1 only zero and parity matter.
         return Ok(base.pow(exponent.min(2 + exponent % 2) as u32));
     }
-    if (base.bits() - 1).saturating_mul(exponent) > limits::BITS {
-        return Err(too_large());
-    }
+    within_limit((base.bits() - 1).saturating_mul(exponent))?;
     Ok(base.pow(exponent as u32))
 }
 
@@ -68,9 +57,7 @@ fn division_by_zero() -> EvalError {
     EvalError::new("division by zero")
 }
 
-fn too_large() -> EvalError {
-    EvalError::new(format!(
-        "a result passes the limit of {} bits",
-        limits::BITS
-    ))
+fn within_limit(bits: u64) -> Result<(), EvalError> {
+    let too_large = || EvalError::new(format!("a result passes the limit of {BITS} bits"));
+    (bits <= BITS).then_some(()).ok_or_else(too_large)
 }

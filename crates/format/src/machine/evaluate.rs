@@ -1,14 +1,15 @@
 //! Evaluates expressions, tests and the arguments of commands.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::store::Clash;
 use super::{Key, Machine, arithmetic, fingerprint};
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::{REGEX_BYTES, REPEATS};
 use crate::number::decimal::FloatRange;
 use crate::number::{Int, Ratio, Value};
-use crate::pattern::Pattern;
+use crate::pattern::{Pattern, compile};
+use crate::plan::Interval;
 use crate::syntax::{Expr, FloatShape, Loop, Place, Test, Var};
 
 impl Machine<'_> {
@@ -20,7 +21,7 @@ impl Machine<'_> {
                 let key = self.key(place)?;
                 match self.store.get(place.var, &key) {
                     Some(value) => value.clone(),
-                    None => return Err(EvalError::Undefined(self.name(place.var, key))),
+                    None => return Err(EvalError::Undefined(self.name(place.var, key).into())),
                 }
             }
             Expr::Negate(inner) => match self.value(inner)? {
@@ -42,15 +43,32 @@ impl Machine<'_> {
         Ok(value)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn int(&mut self, expr: &Expr) -> Result<Int, EvalError> {
-        if let Expr::Constant(Value::Int(Int::Small(value))) = expr {
-            return Ok(Int::Small(*value));
+        if let Some(value) = self.small(expr) {
+            return Ok(Int::Small(value));
         }
         match self.value(expr)? {
             Value::Int(value) => Ok(value),
             other => Err(mistyped("an integer", &other)),
         }
+    }
+
+    #[inline(always)]
+    pub fn interval(&mut self, lo: &Expr, hi: &Expr) -> Result<Interval, EvalError> {
+        Ok(Interval::new(self.int(lo)?, self.int(hi)?))
+    }
+
+    pub fn compare(&mut self, left: &Expr, right: &Expr) -> Result<Ordering, EvalError> {
+        if let Some(left) = self.small(left)
+            && let Some(right) = self.small(right)
+        {
+            return Ok(left.cmp(&right));
+        }
+        let (left, right) = (self.value(left)?, self.value(right)?);
+        let is_alike = left.as_text().is_some() == right.as_text().is_some();
+        let unlike = || EvalError::new(format!("cannot compare {left} with {right}"));
+        is_alike.then(|| left.cmp(&right)).ok_or_else(unlike)
     }
 
     fn ratio(&mut self, expr: &Expr) -> Result<Ratio, EvalError> {
@@ -70,17 +88,25 @@ impl Machine<'_> {
         let mut key = Key::Scalar;
         for index in &place.index {
             self.fuel.used += 4;
-            key = key.then(self.value(index)?);
+            key = match (key, self.small(index)) {
+                (Key::Scalar, Some(first)) => Key::One(first),
+                (key, _) => key.then(self.value(index)?),
+            };
         }
         Ok(key)
     }
 
     #[inline]
     pub fn assign(&mut self, place: &Place, value: Value) -> Result<(), EvalError> {
-        let key = self.key(place)?;
-        // Charging for elements bounds the memory that a format can fill.
-        self.fuel.used += if matches!(key, Key::Scalar) { 2 } else { 24 };
-        self.store.set(place.var, key, value);
+        if place.index.is_empty() {
+            self.fuel.used += 2;
+            self.store.set(place.var, Key::Scalar, value);
+        } else {
+            let key = self.key(place)?;
+            // Charging for elements bounds the memory that a format can fill.
+            self.fuel.used += 24;
+            self.store.set(place.var, key, value);
+        }
         Ok(())
     }
 
@@ -110,38 +136,27 @@ impl Machine<'_> {
             Test::Not(inner) => !self.holds(inner)?,
             Test::And(left, right) => self.holds(left)? && self.holds(right)?,
             Test::Or(left, right) => self.holds(left)? || self.holds(right)?,
-            Test::Compare(relation, left, right) => {
-                let (left, right) = (self.value(left)?, self.value(right)?);
-                if left.as_text().is_some() != right.as_text().is_some() {
-                    return Err(EvalError::new(format!(
-                        "cannot compare {left} with {right}"
-                    )));
-                }
-                relation.holds(left.cmp(&right))
-            }
+            Test::Compare(relation, left, right) => relation.holds(self.compare(left, right)?),
             Test::Match(characters) => {
                 let characters = self.text(characters)?;
                 self.ahead.is_some_and(|byte| characters.contains(&byte))
             }
             Test::IsEof => self.ahead.is_none(),
             Test::Unique(arrays) => {
-                self.fuel
-                    .burn(((8 + 6 * self.store.len(arrays[0])) * arrays.len()) as u64)?;
+                let steps = (8 + 6 * self.store.len(arrays[0])) * arrays.len();
+                self.fuel.burn(steps as u64)?;
                 self.store.clash(arrays).is_none()
             }
             Test::InArray(value, array) => {
                 let value = self.value(value)?;
                 self.fuel.used += 8;
-                self.store
-                    .members(*array)
-                    .is_some_and(|members| members.contains_key(&value))
+                let members = self.store.members(*array);
+                members.is_some_and(|members| members.contains_key(&value))
             }
             Test::Fresh(group, tuple) => {
                 let print = self.tuple_print(tuple)?;
-                !self
-                    .taken
-                    .get(*group)
-                    .is_some_and(|taken| taken.contains(&print))
+                let taken = self.taken.get(*group);
+                !taken.is_some_and(|taken| taken.contains(&print))
             }
             Test::Stopping(id) => self.stopping.contains(id),
         })
@@ -157,10 +172,9 @@ impl Machine<'_> {
     pub fn repeat_count(&mut self, count: &Expr) -> Result<usize, EvalError> {
         let count = self.int(count)?;
         match count.to_u64() {
-            Some(count) if count <= limits::REPEATS => Ok(count as usize),
+            Some(count) if count <= REPEATS => Ok(count as usize),
             _ => Err(EvalError::new(format!(
-                "a repeat count must be from 0 to the limit of {}, found {}",
-                limits::REPEATS,
+                "a repeat count must be from 0 to the limit of {REPEATS}, found {}",
                 Value::Int(count)
             ))),
         }
@@ -193,66 +207,15 @@ impl Machine<'_> {
             return Ok(pattern.clone());
         }
         let source = self.text(source)?;
-        if let Some(pattern) = self
-            .patterns
-            .iter()
-            .find(|pattern| *pattern.source == *source)
-        {
+        if let Some(pattern) = self.patterns.iter().find(|known| *known.source == *source) {
             return Ok(pattern.clone());
         }
-        self.fuel
-            .burn(200 * (1 + source.len().min(limits::REGEX_BYTES) as u64))?;
-        let pattern = Arc::new(Pattern::compile(&source).map_err(EvalError::Other)?);
+        let length = source.len().min(REGEX_BYTES) as u64;
+        self.fuel.burn(200 * (1 + length))?;
+        let pattern = Arc::new(compile(&source).map_err(EvalError::new)?);
         self.patterns.truncate(CACHED - 1);
         self.patterns.insert(0, pattern.clone());
         Ok(pattern)
-    }
-
-    fn name(&self, var: Var, key: Key) -> String {
-        let name = &self.program.names[var];
-        let indices: Vec<_> = key.into_indices().iter().map(Value::to_string).collect();
-        if indices.is_empty() {
-            name.clone()
-        } else {
-            format!("{name}[{}]", indices.join(","))
-        }
-    }
-
-    /// The first few values that a failed test looked at, for its message.
-    pub fn evidence(&mut self, test: &Test) -> Vec<String> {
-        const MOST: usize = 6;
-        let mut cells = Vec::new();
-        let mut facts = Vec::new();
-        test.each_leaf(true, &mut |leaf, _| {
-            if let Test::Unique(arrays) = leaf {
-                match self.store.clash(arrays) {
-                    Some(Clash::DifferentIndices) => {
-                        facts.push("the arrays have different indices".to_owned())
-                    }
-                    Some(Clash::Repeated(first, second)) => {
-                        for key in [first, second] {
-                            cells.extend(arrays.iter().map(|&var| (var, key.clone())));
-                        }
-                    }
-                    None => {}
-                }
-            }
-        });
-        test.each_expr(&mut |expr| {
-            if let Expr::Load(place) = expr
-                && cells.len() < MOST
-                && let Ok(key) = self.key(place)
-                && !cells.contains(&(place.var, key.clone()))
-            {
-                cells.push((place.var, key));
-            }
-        });
-        for (var, key) in cells.into_iter().take(MOST) {
-            if let Some(value) = self.store.get(var, &key) {
-                facts.push(format!("{} = {value}", self.name(var, key)));
-            }
-        }
-        facts
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub mod arithmetic;
 mod evaluate;
+mod evidence;
+mod small;
 mod store;
 
 use std::hash::{BuildHasher, Hash};
@@ -10,7 +12,7 @@ use std::sync::Arc;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::error::EvalError;
-use crate::limits;
+use crate::limits::{STEPS, STEPS_PER_BYTE};
 use crate::number::{Int, Value};
 use crate::pattern::Pattern;
 use crate::syntax::Program;
@@ -26,11 +28,7 @@ impl Fuel {
     #[inline]
     pub fn burn(&mut self, steps: u64) -> Result<(), EvalError> {
         self.used += steps;
-        if self.is_spent() {
-            Err(Self::exhausted())
-        } else {
-            Ok(())
-        }
+        (!self.is_spent()).then_some(()).ok_or_else(Self::exhausted)
     }
 
     pub fn is_spent(&self) -> bool {
@@ -40,17 +38,13 @@ impl Fuel {
     /// Allows the steps that so many bytes of input earn.
     #[inline]
     pub fn allow_for(&mut self, bytes: usize) {
-        self.allowed = self
-            .allowed
-            .max(limits::STEPS + limits::STEPS_PER_BYTE * bytes as u64);
+        self.allowed = self.allowed.max(STEPS + STEPS_PER_BYTE * bytes as u64);
     }
 
     #[cold]
     fn exhausted() -> EvalError {
         EvalError::new(format!(
-            "the format passes the limit of {} steps plus {} for each byte of input; is a loop endless?",
-            limits::STEPS,
-            limits::STEPS_PER_BYTE
+            "the format passes the limit of {STEPS} steps plus {STEPS_PER_BYTE} for each byte of input; is a loop endless?"
         ))
     }
 }
@@ -80,7 +74,7 @@ impl<'a> Machine<'a> {
             store: Store::new(program),
             fuel: Fuel {
                 used: 0,
-                allowed: limits::STEPS,
+                allowed: STEPS,
             },
             ahead: None,
             hole: Int::ZERO.into(),

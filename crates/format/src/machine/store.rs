@@ -50,8 +50,15 @@ struct Variable {
 }
 
 impl Variable {
-    #[inline]
+    #[inline(always)]
     fn replace(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
+        match key {
+            Key::Scalar if self.members.is_none() => mem::replace(&mut self.scalar, value),
+            _ => self.replace_element(key, value),
+        }
+    }
+
+    fn replace_element(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
         if let (Some(members), Some(value)) = (&mut self.members, &value) {
             *members.entry(value.clone()).or_default() += 1;
         }
@@ -108,7 +115,7 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, var: Var, key: Key, value: Value) {
         let old = self.variables[var].replace(&key, Some(value));
         if let Some(trail) = &mut self.trail {
@@ -126,7 +133,8 @@ impl Store {
 
     /// A point to [`rewind`](Self::rewind) to. Changes are recorded from the first call on.
     pub fn mark(&mut self) -> usize {
-        self.trail.get_or_insert_default().len()
+        let trail = self.trail.get_or_insert_with(|| Vec::with_capacity(16));
+        trail.len()
     }
 
     pub fn rewind(&mut self, mark: usize) {
@@ -148,22 +156,17 @@ impl Store {
     }
 
     fn keys(&self, var: Var) -> impl Iterator<Item = &Key> {
-        let variable = &self.variables[var];
-        variable
-            .scalar
-            .iter()
-            .map(|_| &Key::Scalar)
-            .chain(variable.elements.keys())
+        let scalar = self.variables[var].scalar.iter().map(|_| &Key::Scalar);
+        scalar.chain(self.variables[var].elements.keys())
     }
 
     /// What keeps the tuples of `arrays` from being unique, if anything.
     pub fn clash(&self, arrays: &[Var]) -> Option<Clash> {
         let keys: Vec<&Key> = self.keys(arrays[0]).collect();
         let mut cells = Vec::with_capacity(keys.len() * arrays.len());
-        cells.extend(
-            keys.iter()
-                .flat_map(|key| arrays.iter().filter_map(|&var| self.get(var, key))),
-        );
+        for key in &keys {
+            cells.extend(arrays.iter().filter_map(|&var| self.get(var, key)));
+        }
         if cells.len() != keys.len() * arrays.len()
             || arrays.iter().any(|&var| self.len(var) != keys.len())
         {
@@ -178,9 +181,8 @@ impl Store {
         rows.sort_unstable_by_key(|&(key, _)| key);
         let mut first_seen = FxHashMap::default();
         rows.into_iter().find_map(|(key, tuple)| {
-            first_seen
-                .insert(tuple, key)
-                .map(|first| Clash::Repeated(first.clone(), key.clone()))
+            let first = first_seen.insert(tuple, key)?;
+            Some(Clash::Repeated(first.clone(), key.clone()))
         })
     }
 }

@@ -55,23 +55,21 @@ impl<'a> Spelling<'a> {
         })
     }
 
+    /// All its digits as one integer, and the power of ten of the last.
+    pub fn digits_and_unit(&self) -> (Int, i64) {
+        let sign = |is_negative| if is_negative { -1 } else { 1 };
+        let (shrinks, size) = self.exponent.unwrap_or((false, b"0"));
+        let exponent = Int::from_digits(size).to_length() as i64 * sign(shrinks);
+        let digits = &Int::from_digits(&[self.whole, self.fraction].concat()) * sign(self.negative);
+        (digits, exponent - self.fraction.len() as i64)
+    }
+
     /// The exact value, unless it passes the limit on digits.
     pub fn value(&self) -> Option<Ratio> {
-        let (shrinks, size) = self.exponent.unwrap_or((false, b"0"));
-        if self.length > limits::DIGITS {
-            return None;
-        }
-        let size = Int::from_digits(size).to_length();
-        if size + self.length > limits::DIGITS {
-            return None;
-        }
-        let exponent = if shrinks { -(size as i64) } else { size as i64 };
-        let mantissa = Int::from_digits(&[self.whole, self.fraction].concat());
-        let mantissa = if self.negative { -&mantissa } else { mantissa };
-        Some(Ratio::decimal(
-            mantissa,
-            exponent - self.fraction.len() as i64,
-        ))
+        let room = limits::DIGITS.checked_sub(self.length)?;
+        let (digits, unit) = self.digits_and_unit();
+        let exponent = unit + self.fraction.len() as i64;
+        (exponent.unsigned_abs() <= room as u64).then(|| Ratio::decimal(digits, unit))
     }
 }
 
@@ -149,14 +147,11 @@ pub fn describe(value: &Ratio) -> String {
     let magnitude = magnitude(value);
     let exponent = if magnitude.abs() < 19 { 0 } else { magnitude };
     let scaled = value.times(&Ratio::decimal(Int::ONE, 19 - magnitude));
-    let text = fixed(
-        &(&scaled.numerator / &scaled.denominator),
-        (19 - magnitude + exponent) as usize,
-    );
+    let mantissa = &scaled.numerator / &scaled.denominator;
+    let text = fixed(&mantissa, (19 - magnitude + exponent) as usize);
     let text = text.trim_end_matches('0').trim_end_matches('.');
-    if exponent == 0 {
-        text.to_owned()
-    } else {
-        format!("{text}e{exponent}")
+    match exponent {
+        0 => text.to_owned(),
+        _ => format!("{text}e{exponent}"),
     }
 }

@@ -58,11 +58,8 @@ impl Ratio {
     }
 
     pub fn times(&self, other: &Ratio) -> Ratio {
-        Ratio::new(
-            &self.numerator * &other.numerator,
-            &self.denominator * &other.denominator,
-        )
-        .reduced_if_small()
+        let numerator = &self.numerator * &other.numerator;
+        Ratio::new(numerator, &self.denominator * &other.denominator).reduced_if_small()
     }
 
     fn reduced_if_small(self) -> Ratio {
@@ -87,16 +84,11 @@ impl Ratio {
 
     pub fn compare(&self, other: &Ratio) -> Ordering {
         use Int::Small;
-        match (
-            &self.numerator,
-            &self.denominator,
-            &other.numerator,
-            &other.denominator,
-        ) {
-            (Small(a), Small(b), Small(c), Small(d)) => {
+        match [self, other].map(|ratio| (&ratio.numerator, &ratio.denominator)) {
+            [(Small(a), Small(b)), (Small(c), Small(d))] => {
                 (i128::from(*a) * i128::from(*d)).cmp(&(i128::from(*c) * i128::from(*b)))
             }
-            (a, b, c, d) => (a * d).cmp(&(c * b)),
+            [(a, b), (c, d)] => (a * d).cmp(&(c * b)),
         }
     }
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use banrye_choices::pattern::wide::legible;
+
 use super::{Int, Ratio, decimal};
 use crate::error::abridge;
 
@@ -116,7 +118,7 @@ impl fmt::Display for Value {
         let text = match self {
             Value::Int(value) => value.to_string(),
             Value::Float(value) => decimal::describe(value),
-            Value::Text(text) => format!("\"{}\"", banrye_choices::wide::legible(text)),
+            Value::Text(text) => format!("\"{}\"", legible(text)),
         };
         formatter.write_str(&abridge(&text))
     }

@@ -1,37 +1,30 @@
 //! Finds the longest match by following every possible position at once, without backtracking.
 
-use rustc_hash::FxHashSet;
-
-use super::{Class, Node, Part, Pattern};
 use crate::error::EvalError;
 use crate::machine::Fuel;
+use banrye_choices::pattern::{Class, Node, Part};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
-impl Pattern {
-    /// The length of the longest match at the start of `text`.
-    pub fn longest_match(&self, text: &[u8], fuel: &mut Fuel) -> Result<Option<usize>, EvalError> {
-        let class_run = match &self.root.part {
-            Part::Repeat { inner, .. } => &inner.part,
-            part => part,
-        };
-        if let Part::Class(class) = class_run {
-            let length = run_end(class, text, 0, self.root.longest);
-            return Ok((length >= self.root.shortest).then_some(length));
-        }
-        Ok(Matcher { text, fuel }
-            .ends(&self.root, &[0])?
-            .last()
-            .copied())
+/// The length of the longest match at the start of `text`.
+pub fn longest_match(
+    root: &Node,
+    text: &[u8],
+    fuel: &mut Fuel,
+) -> Result<Option<usize>, EvalError> {
+    let class_run = match &root.part {
+        Part::Repeat(inner, ..) => &inner.part,
+        part => part,
+    };
+    if let Part::Class(class) = class_run {
+        let length = class.run(text, root.longest);
+        return Ok((length >= root.shortest).then_some(length));
     }
+    Ok(Matcher { text, fuel }.ends(root, &[0])?.pop())
 }
 
-/// Where the members of `class` that start at `from` end, looking no further than `limit`.
-fn run_end(class: &Class, text: &[u8], from: usize, limit: usize) -> usize {
-    let window = &text[from..limit.clamp(from, text.len())];
-    from + window
-        .iter()
-        .take_while(|&&byte| class.contains[usize::from(byte)])
-        .count()
-}
+/// Positions in the text, ascending.
+type Ends = Result<Vec<usize>, EvalError>;
 
 struct Matcher<'a> {
     text: &'a [u8],
@@ -40,22 +33,19 @@ struct Matcher<'a> {
 
 impl Matcher<'_> {
     /// Every position where `node` can end, given where it can start. Both lists ascend.
-    fn ends(&mut self, node: &Node, starts: &[usize]) -> Result<Vec<usize>, EvalError> {
+    fn ends(&mut self, node: &Node, starts: &[usize]) -> Ends {
         self.fuel.burn(8 + starts.len() as u64)?;
         let text = self.text;
         let advance = |length: usize, fits: &dyn Fn(usize) -> bool| {
-            starts
-                .iter()
-                .filter(|&&at| fits(at))
-                .map(|at| at + length)
-                .collect()
+            let fitting = starts.iter().filter(|&&at| fits(at));
+            fitting.map(|at| at + length).collect()
         };
         Ok(match &node.part {
             Part::Literal(literal) => {
                 self.fuel.burn((starts.len() * literal.len() / 64) as u64)?;
                 advance(literal.len(), &|at| text[at..].starts_with(literal))
             }
-            Part::Class(class) => advance(1, &|at| run_end(class, text, at, at + 1) > at),
+            Part::Class(class) => advance(1, &|at| class.run(&text[at..], 1) == 1),
             Part::Start => advance(0, &|at| at == 0),
             Part::End => advance(0, &|at| at == text.len()),
             Part::Sequence(parts) => {
@@ -77,25 +67,19 @@ impl Matcher<'_> {
                 reached.dedup();
                 reached
             }
-            Part::Repeat { inner, min, max } => match &inner.part {
+            Part::Repeat(inner, min, max) => match &inner.part {
                 Part::Class(class) => self.class_repeat(class, *min, *max, starts)?,
                 _ => self.repeat(inner, *min, *max, starts)?,
             },
         })
     }
 
-    fn class_repeat(
-        &mut self,
-        class: &Class,
-        min: usize,
-        max: usize,
-        starts: &[usize],
-    ) -> Result<Vec<usize>, EvalError> {
+    fn class_repeat(&mut self, class: &Class, min: usize, max: usize, starts: &[usize]) -> Ends {
         let mut reached: Vec<usize> = Vec::new();
         let mut end = 0;
         for &start in starts {
             let from = end.max(start);
-            end = run_end(class, self.text, from, start.saturating_add(max));
+            end = from + class.run(&self.text[from..], max.saturating_sub(from - start));
             self.fuel.burn((end - from) as u64 / 2)?;
             let unseen = reached.last().map_or(0, |last| last + 1);
             reached.extend(unseen.max(start.saturating_add(min))..=end);
@@ -103,13 +87,7 @@ impl Matcher<'_> {
         Ok(reached)
     }
 
-    fn repeat(
-        &mut self,
-        inner: &Node,
-        min: usize,
-        max: usize,
-        starts: &[usize],
-    ) -> Result<Vec<usize>, EvalError> {
+    fn repeat(&mut self, inner: &Node, min: usize, max: usize, starts: &[usize]) -> Ends {
         let mut frontier = starts.to_vec();
         let mut reached = FxHashSet::default();
         for round in 0..=max {
@@ -122,8 +100,6 @@ impl Matcher<'_> {
             }
             frontier = self.ends(inner, &frontier)?;
         }
-        let mut reached: Vec<usize> = reached.into_iter().collect();
-        reached.sort_unstable();
-        Ok(reached)
+        Ok(reached.into_iter().sorted_unstable().collect())
     }
 }

@@ -7,10 +7,12 @@ mod rules;
 mod solve;
 mod unique;
 
+use std::sync::OnceLock;
+
 use crate::syntax::{Command, Expr, Program, Spot, Test, Var, VarSet, bit};
 pub use solve::{Interval, Solver};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Plan {
     notes: Vec<Notes>,
     /// The arrays of each asserted `UNIQUE`.
@@ -23,6 +25,8 @@ pub struct Plan {
     influences: Vec<VarSet>,
     /// The commands that choose a size, each with the variables that limit it.
     pub sizers: Vec<(usize, VarSet)>,
+    /// The values of the smallest case, once the generator has estimated them.
+    pub least_cost: OnceLock<f64>,
 }
 
 /// What is known about one command.
@@ -96,11 +100,9 @@ impl Plan {
     pub fn new(program: &Program) -> Plan {
         let mut plan = Plan {
             notes: vec![Notes::default(); program.command_count],
-            groups: Vec::new(),
-            guards: Vec::new(),
-            shaping: 0,
+
             influences: roles::influences(program),
-            sizers: Vec::new(),
+            ..Plan::default()
         };
         plan.note_draws(&program.commands);
         plan.note_claims(&program.commands, &[]);
@@ -123,9 +125,13 @@ impl Plan {
 
 /// `vars` with the entry of `table` for each of them.
 fn expand(vars: VarSet, table: &[VarSet]) -> VarSet {
-    let members = table
-        .iter()
-        .enumerate()
-        .filter(|&(var, _)| vars & bit(var) != 0);
-    members.fold(vars, |all, (_, more)| all | more)
+    let members = (0..table.len()).filter(|&var| vars & bit(var) != 0);
+    members.fold(vars, |all, var| all | table[var])
+}
+
+/// All that some rules depend on.
+pub fn vars_of<'r>(rules: impl IntoIterator<Item = &'r Rule>) -> VarSet {
+    rules
+        .into_iter()
+        .fold(0, |all, rule| all | rule.test.vars())
 }

@@ -1,8 +1,9 @@
 //! Works out which values are sizes, which are scales, and which form a sorted chain.
 
-use super::{Force, Plan, Role, Rule, Trend, expand};
+use super::{Force, Plan, Role, Rule, Trend, expand, vars_of};
 use crate::syntax::{
     Command, Control, Kind, PEEK, Program, Read, Relation, Shape, Test, VarSet, bit, each_command,
+    gather,
 };
 
 /// All that `vars` lead to through `table`.
@@ -30,26 +31,16 @@ pub fn influences(program: &Program) -> Vec<VarSet> {
     }
     let mut direct = vec![0; program.names.len()];
     visit(&program.commands, 0, &mut direct);
-    (0..direct.len())
-        .map(|var| closure(bit(var), &direct))
-        .collect()
+    Vec::from_iter((0..direct.len()).map(|var| closure(bit(var), &direct)))
 }
 
 /// The variables that the commands of `block` assign, at any depth.
 pub fn assigned(block: &[Command]) -> VarSet {
-    let mut vars = 0;
-    each_command(block, &mut |command| {
-        vars |= command.target().map_or(0, |place| bit(place.var))
-    });
-    vars
+    gather(block, Command::assigns)
 }
 
 fn reads_input(block: &[Command]) -> bool {
-    let mut found = false;
-    each_command(block, &mut |command| {
-        found |= matches!(command.kind, Kind::Read(_))
-    });
-    found
+    gather(block, |command| command.read().is_some().into()) != 0
 }
 
 impl Plan {
@@ -65,10 +56,7 @@ impl Plan {
             }
             let mut has_sentinel = false;
             match &command.kind {
-                Kind::Read(Read {
-                    target: Some(place),
-                    ..
-                }) => draws |= bit(place.var),
+                Kind::Read(_) => draws |= command.assigns(),
                 Kind::Loop(repeat) if matches!(repeat.control, Control::While(_)) => {
                     let tested = command.uses();
                     has_sentinel = tested & PEEK == 0 && self.behind(tested) & draws != 0;
@@ -91,12 +79,9 @@ impl Plan {
         let mut limited = computed.clone();
         let (mut counts, mut scales) = (0, 0);
         for command in &commands {
-            let ruled = self
-                .of(command)
-                .rules
-                .iter()
-                .filter(|rule| !rule.is_scarce && rule.force != Force::Steering);
-            let ruled = ruled.fold(0, |vars, rule| vars | rule.test.vars());
+            let rules = self.of(command).rules.iter();
+            let ruled =
+                vars_of(rules.filter(|rule| !rule.is_scarce && rule.force != Force::Steering));
             match (&command.kind, command.target()) {
                 (Kind::Read(read), Some(place)) => {
                     forced[place.var] |= read.lower_vars() | ruled;
@@ -111,66 +96,40 @@ impl Plan {
             }
             counts |= self.counted_by(command);
             if let Kind::Loop(repeat) = &command.kind {
-                scales |= upper_limits(&repeat.body) & !assigned(&repeat.body);
+                let upper_limits = |inner: &Command| inner.read().map_or(0, Read::upper_vars);
+                scales |= gather(&repeat.body, upper_limits) & !assigned(&repeat.body);
             }
         }
         let sizes = closure(counts, &forced);
         let scales = closure(scales, &computed) | closure(sizes, &limited);
-        let summed = computed
-            .iter()
-            .enumerate()
-            .filter(|&(var, _)| sizes & bit(var) != 0);
-        let summed = summed.fold(0, |vars, (_, operands)| vars | operands);
+        let summed = (0..computed.len()).filter(|&var| sizes & bit(var) != 0);
+        let summed = summed.fold(0, |vars, var| vars | computed[var]);
         self.shaping = sizes | scales;
 
         for command in &commands {
-            let own = command.target().map_or(0, |place| bit(place.var));
-            let is_stored = own & summed != 0
-                || command
-                    .target()
-                    .is_some_and(|place| !place.index.is_empty());
-            let role = match &command.kind {
-                Kind::Read(Read {
-                    shape: Shape::Int(..),
-                    ..
-                }) if own & sizes != 0 => {
-                    if is_stored {
-                        Role::StoredSize
-                    } else {
-                        Role::Size
-                    }
+            let (own, notes) = (command.assigns(), &mut self.notes[command.id]);
+            let is_element = command.target().is_some_and(|to| !to.index.is_empty());
+            let is_stored = own & summed != 0 || is_element;
+            let is_open = matches!(command.kind, Kind::Loop(_)) && command.uses() & PEEK != 0;
+            notes.role = match command.read().map(|read| &read.shape) {
+                Some(Shape::Int(..)) if own & sizes != 0 && is_stored => Role::StoredSize,
+                Some(Shape::Int(..)) if own & sizes != 0 => Role::Size,
+                Some(Shape::Int(..)) if own & scales != 0 => Role::Scale,
+                Some(Shape::Regex(_, Some(known)))
+                    if known.is_word || known.root.shortest == known.root.longest =>
+                {
+                    Role::Value
                 }
-                Kind::Read(Read {
-                    shape: Shape::Int(..),
-                    ..
-                }) if own & scales != 0 => Role::Scale,
-                Kind::Read(Read {
-                    shape: Shape::Regex(_, pattern),
-                    ..
-                }) => match pattern {
-                    Some(known) if known.is_word || known.root.shortest == known.root.longest => {
-                        Role::Value
-                    }
-                    _ => Role::Size,
-                },
-                Kind::Loop(_) if command.uses() & PEEK != 0 || self.of(command).has_sentinel => {
-                    Role::Size
-                }
+                Some(Shape::Regex(..)) => Role::Size,
+                _ if is_open || notes.has_sentinel => Role::Size,
                 _ => Role::Value,
             };
-            let rules = &self.of(command).rules;
-            if matches!(role, Role::Size | Role::StoredSize) {
-                let limits = rules
-                    .iter()
-                    .fold(command.uses(), |vars, rule| vars | rule.test.vars());
+            if matches!(notes.role, Role::Size | Role::StoredSize) {
+                let limits = command.uses() | vars_of(&notes.rules);
                 self.sizers.push((command.id, closure(limits, &computed)));
             }
-            if let Kind::Read(read) = &command.kind {
-                let rules = &self.notes[command.id].rules;
-                self.notes[command.id].trend =
-                    trend(read, rules, |vars| closure(vars, &computed) & own != 0);
-            }
-            self.notes[command.id].role = role;
+            let is_own = |vars| closure(vars, &computed) & own != 0;
+            notes.trend = (command.read()).and_then(|read| trend(read, &notes.rules, is_own));
         }
         for command in &commands {
             let next = self.sizers.partition_point(|&(id, _)| id <= command.id);
@@ -185,47 +144,25 @@ impl Plan {
         match &command.kind {
             Kind::Loop(repeat) => match &repeat.control {
                 Control::Count(count) => count.vars(),
-                Control::While(test) if test.peeks() => notes
-                    .rules
-                    .iter()
-                    .fold(0, |vars, rule| vars | rule.test.vars()),
+                Control::While(test) if test.peeks() => vars_of(&notes.rules),
                 Control::While(test) if reads_input(&repeat.body) => test.vars() & !notes.draws,
                 Control::While(_) => 0,
             },
-            _ => {
-                let on_length = notes.rules.iter().filter(|rule| rule.is_on_length);
-                on_length.fold(0, |vars, rule| vars | rule.test.vars())
-            }
+            _ => vars_of(notes.rules.iter().filter(|rule| rule.is_on_length)),
         }
     }
-}
-
-fn upper_limits(block: &[Command]) -> VarSet {
-    let mut vars = 0;
-    each_command(block, &mut |command| {
-        if let Kind::Read(read) = &command.kind {
-            vars |= read.upper_vars();
-        }
-    });
-    vars
 }
 
 /// `is_own` tells whether variables derive from earlier values of the same read.
 fn trend(read: &Read, rules: &[Rule], is_own: impl Fn(VarSet) -> bool) -> Option<Trend> {
     let (mut rises, mut falls) = (is_own(read.lower_vars()), is_own(read.upper_vars()));
-    for rule in rules
-        .iter()
-        .filter(|rule| !rule.accumulates && !rule.is_scarce)
-    {
+    let is_plain = |rule: &&Rule| !rule.accumulates && !rule.is_scarce;
+    for rule in rules.iter().filter(is_plain) {
         rule.test.each_leaf(true, &mut |leaf, positive| {
             let Test::Compare(relation, left, right) = leaf else {
                 return;
             };
-            let relation = if positive {
-                *relation
-            } else {
-                relation.negated()
-            };
+            let relation = relation.being(positive);
             let (relation, other) = match (left.has_hole(), right.has_hole()) {
                 (true, false) => (relation, right),
                 (false, true) => (relation.mirrored(), left),

@@ -3,8 +3,7 @@
 use super::roles::assigned;
 use super::{Force, Plan, Rule};
 use crate::syntax::{
-    Command, Control, Expr, Kind, Loop, Operator, PEEK, Place, Spot, Test, VarSet, bit,
-    each_command,
+    Command, Control, Expr, Kind, Loop, Operator, PEEK, Place, Test, VarSet, bit, each_command,
 };
 
 /// Conditions beyond these bounds are left to retries, which keeps the analysis quick.
@@ -16,7 +15,7 @@ const REACH: usize = 200;
 /// A rule on its way back, with the id of the command that it came from.
 type Pending = (usize, Rule);
 
-fn pending(command: &Command, spot: Spot, test: Test, force: Force) -> Pending {
+fn pending(command: &Command, test: Test, force: Force) -> Pending {
     let mut is_scarce = false;
     test.each_leaf(true, &mut |leaf, positive| {
         is_scarce |= matches!(
@@ -24,20 +23,18 @@ fn pending(command: &Command, spot: Spot, test: Test, force: Force) -> Pending {
             (Test::Fresh(..), true) | (Test::InArray(..), false)
         );
     });
-    (
-        command.id,
-        Rule {
-            test,
-            spot,
-            force,
-            accumulates: false,
-            is_scarce,
-            is_on_length: false,
-        },
-    )
+    let rule = Rule {
+        test,
+        spot: command.spot,
+        force,
+        accumulates: false,
+        is_scarce,
+        is_on_length: false,
+    };
+    (command.id, rule)
 }
 
-fn loads(test: &Test, place: &Place) -> usize {
+pub fn loads(test: &Test, place: &Place) -> usize {
     test.count(|expr| expr.loads(place))
 }
 
@@ -53,22 +50,19 @@ impl Plan {
         for command in block.iter().rev() {
             for (group, tuple) in &self.of(command).claims {
                 let test = Test::Fresh(*group, tuple.clone());
-                open.push(pending(command, command.spot, test, Force::Required));
+                open.push(pending(command, test, Force::Required));
             }
             match &command.kind {
                 Kind::Assert(test, _) => {
                     let tests = test.conjuncts(true).into_iter().filter(is_local);
-                    open.extend(
-                        tests.map(|test| pending(command, command.spot, test, Force::Required)),
-                    );
+                    open.extend(tests.map(|test| pending(command, test, Force::Required)));
                 }
                 Kind::Set(place, expr) => {
                     open.retain_mut(|(_, rule)| substitute(rule, place, expr))
                 }
                 Kind::Unset(vars) => {
-                    open.retain(|(_, rule)| {
-                        vars.iter().all(|&var| rule.test.vars() & bit(var) == 0)
-                    });
+                    let unset = vars.iter().fold(0, |all, &var| all | bit(var));
+                    open.retain(|(_, rule)| rule.test.vars() & unset == 0);
                 }
                 Kind::Read(_) => self.attach(command, &mut open),
                 Kind::If(test, then, otherwise) => {
@@ -91,10 +85,8 @@ impl Plan {
         };
         open.retain(|(_, rule)| rule.test.whole_vars() & bit(place.var) == 0);
         for (_, mut rule) in open.extract_if(.., |(_, rule)| loads(&rule.test, place) > 0) {
-            let lengths = rule
-                .test
-                .count(|expr| matches!(expr, Expr::Length(inner) if inner.loads(place)));
-            rule.is_on_length = lengths == loads(&rule.test, place);
+            let is_length = |expr: &Expr| matches!(expr, Expr::Length(of) if of.loads(place));
+            rule.is_on_length = rule.test.count(is_length) == loads(&rule.test, place);
             rule.test.replace(place, &Expr::Hole);
             if rule.accumulates || !matches!(rule.force, Force::After(_)) {
                 self.notes[command.id].rules.push(rule);
@@ -109,21 +101,15 @@ impl Plan {
         mut open: Vec<Pending>,
     ) -> Vec<Pending> {
         let changed = assigned(branches[0]) | assigned(branches[1]);
-        let affected: Vec<_> = open
-            .extract_if(.., |(_, rule)| rule.test.vars() & changed != 0)
-            .collect();
+        let is_affected = |(_, rule): &mut Pending| rule.test.vars() & changed != 0;
+        let affected = Vec::from_iter(open.extract_if(.., is_affected));
         for (branch, taken) in branches.into_iter().zip([true, false]) {
             let inner = self.note_rules(branch, affected.clone());
             if !test.peeks() && nodes(test) <= MOST_NODES {
-                open.extend(inner.into_iter().map(|(origin, rule)| {
-                    (
-                        origin,
-                        Rule {
-                            test: test.being(!taken).or(rule.test),
-                            ..rule
-                        },
-                    )
-                }));
+                for (origin, rule) in inner {
+                    let test = test.being(!taken).or(rule.test);
+                    open.push((origin, Rule { test, ..rule }));
+                }
             }
         }
         open
@@ -157,7 +143,7 @@ impl Plan {
             for goes_on in [true, false] {
                 for wanted in test.conjuncts(goes_on) {
                     let test = Test::Stopping(command.id).being(goes_on).or(wanted);
-                    let steering = pending(command, command.spot, test, Force::Steering);
+                    let steering = pending(command, test, Force::Steering);
                     open.push(steering.clone());
                     at_end_of_body.push(steering);
                 }
@@ -182,15 +168,10 @@ fn substitute(rule: &mut Rule, place: &Place, expr: &Expr) -> bool {
     if rule.test.vars() & bit(place.var) == 0 {
         return true;
     }
-    let exact = loads(&rule.test, place);
-    let may_alias = rule
-        .test
-        .count(|expr| matches!(expr, Expr::Load(other) if other.var == place.var))
-        > exact;
-    if may_alias
-        || rule.test.whole_vars() & bit(place.var) != 0
-        || expr.count(|_| true) > MOST_NODES
-    {
+    let is_alias =
+        |other: &Expr| matches!(other, Expr::Load(at) if at.var == place.var && at != place);
+    let is_opaque = rule.test.count(is_alias) > 0 || rule.test.whole_vars() & bit(place.var) != 0;
+    if is_opaque || expr.count(|_| true) > MOST_NODES {
         return false;
     }
     rule.accumulates |= place.index.is_empty() && expr.vars() & bit(place.var) != 0;
@@ -219,10 +200,8 @@ fn in_terms_of_count(test: &Test, repeat: &Loop, mut changed: VarSet) -> Option<
             if writes > 1 {
                 return None;
             }
-            test.replace(
-                place,
-                &Expr::Binary(Operator::Add, old.clone(), Box::new(gain)),
-            );
+            let total = Expr::Binary(Operator::Add, old.clone(), Box::new(gain));
+            test.replace(place, &total);
             changed &= !bit(place.var);
         }
     }

@@ -3,6 +3,7 @@
 use super::{Force, Rule};
 use crate::machine::Machine;
 use crate::number::{Int, Ratio, Value};
+use crate::pattern::Pattern;
 use crate::syntax::{Expr, Operator, Relation, Test, Var};
 
 /// The candidates for a value. Some may still break a rule.
@@ -24,6 +25,12 @@ impl Interval {
             step: None,
             among: None,
         }
+    }
+
+    /// The lengths of a pattern's matches, up to `most`.
+    pub fn of_lengths(pattern: &Pattern, most: usize) -> Interval {
+        let root = &pattern.root;
+        Interval::new(root.shortest.into(), root.longest.min(most).into())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -55,16 +62,19 @@ impl Interval {
         if let Some(members) = self.among.and_then(|array| machine.store.members(array)) {
             let wanted = Value::Int(value.clone());
             let below = members.range(..=&wanted).next_back();
-            let nearest = [below, members.range(&wanted..).next()]
-                .into_iter()
-                .flatten();
+            let nearest = below.into_iter().chain(members.range(&wanted..).next());
             let mut nearest = nearest.filter_map(|(member, _)| member.as_int());
-            value = nearest
-                .find(|member| (&self.lo..=&self.hi).contains(member))
-                .cloned()
-                .unwrap_or(value);
+            let inside = nearest.find(|member| (&self.lo..=&self.hi).contains(member));
+            value = inside.cloned().unwrap_or(value);
         }
         value.within(&self.lo, &self.hi)
+    }
+}
+
+impl Rule {
+    /// Whether the format itself requires it of a value, or of a length, whatever else is taken.
+    pub fn bounds(&self, on_length: bool) -> bool {
+        self.force == Force::Required && !self.is_scarce && self.is_on_length == on_length
     }
 }
 
@@ -86,18 +96,11 @@ impl<'m, 'a> Solver<'m, 'a> {
     }
 
     /// Narrows by what the format requires, leaving aside what the generator wishes.
-    pub fn required(
-        &mut self,
-        rules: &[Rule],
-        on_length: bool,
-        mut interval: Interval,
-    ) -> Interval {
-        for rule in rules {
-            if rule.force == Force::Required && !rule.is_scarce && rule.is_on_length == on_length {
-                self.narrow(&rule.test, true, &mut interval);
-            }
+    pub fn required(&mut self, rules: &[Rule], on_length: bool, mut all: Interval) -> Interval {
+        for rule in rules.iter().filter(|rule| rule.bounds(on_length)) {
+            self.narrow(&rule.test, true, &mut all);
         }
-        interval
+        all
     }
 
     /// Drops candidates for which `test` cannot come out as `wanted`.
@@ -115,11 +118,7 @@ impl<'m, 'a> Solver<'m, 'a> {
                 self.either(left, right, wanted, interval)
             }
             (Test::Compare(relation, left, right), _) => {
-                let relation = if wanted {
-                    *relation
-                } else {
-                    relation.negated()
-                };
+                let relation = relation.being(wanted);
                 match (left.has_hole(), right.has_hole()) {
                     (false, false) => {}
                     (false, true) => self.compare(relation.mirrored(), right, left, interval),
@@ -181,23 +180,18 @@ impl<'m, 'a> Solver<'m, 'a> {
             Expr::Length(inner) => matches!(**inner, Expr::Hole),
             _ => matches!(left, Expr::Hole),
         };
-        let known = if self.scale.is_none() && !right.has_hole() {
-            self.machine.int(right).ok()
-        } else {
-            None
-        };
-        match (left, known) {
+        let is_known = self.scale.is_none() && !right.has_hole();
+        match (
+            left,
+            is_known.then(|| self.machine.int(right).ok()).flatten(),
+        ) {
             (_, Some(bound)) if is_direct => restrict(interval, relation, bound),
             (Expr::Binary(Operator::Remainder, inner, modulus), Some(remainder))
                 if relation == Relation::Equal
                     && matches!(**inner, Expr::Hole)
                     && !modulus.has_hole() =>
             {
-                let modulus = self
-                    .machine
-                    .int(modulus)
-                    .ok()
-                    .filter(|modulus| !modulus.is_zero());
+                let modulus = self.machine.int(modulus).ok().filter(|m| !m.is_zero());
                 interval.step = modulus.map(|modulus| (modulus.abs(), remainder));
             }
             _ if relation == Relation::Unequal || is_erratic(left) || is_erratic(right) => {}
@@ -216,11 +210,7 @@ impl<'m, 'a> Solver<'m, 'a> {
                 Some(scale) => Ratio::new(candidate.clone(), scale.clone()).into(),
                 None => candidate.clone().into(),
             };
-            let (left, right) = (
-                self.machine.value(left).ok()?,
-                self.machine.value(right).ok()?,
-            );
-            Some(relation.holds(left.cmp(&right)))
+            Some(relation.holds(self.machine.compare(left, right).ok()?))
         };
         let (Some(at_lo), Some(at_hi)) = (holds(&interval.lo), holds(&interval.hi)) else {
             return;
@@ -240,10 +230,9 @@ impl<'m, 'a> Solver<'m, 'a> {
                 None => return,
             }
         }
-        if at_lo {
-            interval.at_most(lo)
-        } else {
-            interval.at_least(hi)
+        match at_lo {
+            true => interval.at_most(lo),
+            false => interval.at_least(hi),
         }
     }
 }

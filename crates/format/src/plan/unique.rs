@@ -1,9 +1,8 @@
 //! Finds where the tuples of each `UNIQUE` are made, so that a repeat is avoided on the spot.
 
 use super::Plan;
-use crate::syntax::{
-    Command, Expr, Kind, Place, Read, Shape, Test, Var, VarSet, bit, each_command,
-};
+use super::rules::loads;
+use crate::syntax::{Command, Expr, Kind, Place, Shape, Test, Var, VarSet, gather};
 
 /// More than a real format has; it keeps the analysis of a strange one quick.
 const MOST_GROUPS: usize = 16;
@@ -16,9 +15,9 @@ fn asserted_unique(command: &Command, guards: &[Test], found: &mut Vec<(Vec<Var>
         Kind::If(test, then, otherwise) => {
             for (branch, taken) in [(then, true), (otherwise, false)] {
                 let guards = [guards, &[test.being(taken)]].concat();
-                branch
-                    .iter()
-                    .for_each(|inner| asserted_unique(inner, &guards, found));
+                for inner in branch {
+                    asserted_unique(inner, &guards, found);
+                }
             }
         }
         _ => {}
@@ -41,13 +40,7 @@ fn required_unique(test: &Test, guards: &[Test], found: &mut Vec<(Vec<Var>, Vec<
 
 /// The counters and the variables that `SET` assigns.
 fn computed(block: &[Command]) -> VarSet {
-    let mut vars = 0;
-    each_command(block, &mut |command| {
-        if !matches!(command.kind, Kind::Read(_)) {
-            vars |= command.target().map_or(0, |place| bit(place.var));
-        }
-    });
-    vars
+    gather(block, |it| it.read().map_or(it.assigns(), |_| 0))
 }
 
 impl Plan {
@@ -72,10 +65,8 @@ impl Plan {
         let mut claimed_here = Vec::new();
         for (at, command) in block.iter().enumerate() {
             let later = asserted.iter().filter(|&&(assert_at, _)| assert_at > at);
-            let groups: Vec<usize> = later
-                .map(|&(_, group)| group)
-                .chain(inherited.iter().copied())
-                .collect();
+            let later = later.map(|(_, group)| group);
+            let groups = Vec::from_iter(later.chain(inherited).copied());
             for inner in command.blocks() {
                 self.note_claims(inner, &groups);
             }
@@ -96,16 +87,10 @@ impl Plan {
             for group in groups {
                 let arrays = &self.groups[group];
                 let cell = |&var: &Var| {
-                    written
-                        .get(var)
-                        .copied()
-                        .flatten()
-                        .filter(|cell| cell.index == place.index)
+                    let cell = (*written.get(var)?)?;
+                    (cell.index == place.index).then(|| Expr::Load(cell.clone()))
                 };
-                let tuple: Option<Vec<_>> = arrays
-                    .iter()
-                    .map(|var| cell(var).cloned().map(Expr::Load))
-                    .collect();
+                let tuple: Option<Vec<_>> = arrays.iter().map(cell).collect();
                 if let Some(tuple) = tuple.filter(|_| arrays.contains(&place.var)) {
                     self.notes[command.id].claims.push((group, tuple));
                     claimed_here.push(group);
@@ -136,10 +121,8 @@ impl Plan {
                         earlier.truncate(before);
                     }
                 }
-                Kind::Read(Read {
-                    shape: Shape::Int(..),
-                    target: Some(place),
-                }) => {
+                Kind::Read(read) if matches!(read.shape, Shape::Int(..)) => {
+                    let Some(place) = &read.target else { continue };
                     self.link(command, &earlier[earlier.len().saturating_sub(16)..]);
                     earlier.push((command.id, place));
                 }
@@ -149,25 +132,15 @@ impl Plan {
     }
 
     fn link(&mut self, command: &Command, earlier: &[(usize, &Place)]) {
-        let scarce: Vec<_> = self
-            .of(command)
-            .rules
-            .iter()
-            .filter(|rule| rule.is_scarce)
-            .collect();
+        let rules = self.of(command).rules.iter();
+        let scarce = Vec::from_iter(rules.filter(|rule| rule.is_scarce));
         if scarce.is_empty() {
             return;
         }
-        let is_used = |place: &Place| {
-            scarce
-                .iter()
-                .any(|rule| rule.test.count(|expr| expr.loads(place)) > 0)
-        };
+        let is_used = |place| scarce.iter().any(|rule| loads(&rule.test, place) > 0);
         let used = earlier.iter().filter(|(_, place)| is_used(place));
-        let mut tuple: Vec<_> = used
-            .map(|&(id, place)| (id, place.var))
-            .take(MOST_PARTNERS)
-            .collect();
+        let mut tuple =
+            Vec::from_iter(used.map(|&(id, place)| (id, place.var)).take(MOST_PARTNERS));
         tuple.push((command.id, 0));
         for (position, &(id, _)) in tuple.iter().enumerate() {
             if !self.notes[id].is_scarce {

@@ -3,8 +3,8 @@
 use banrye_choices::Value;
 
 use crate::limits;
+use crate::number::Ratio;
 use crate::number::decimal::{FloatRange, Notation, Spelling};
-use crate::number::{Int, Ratio};
 
 /// The most decimals beyond the required ones that a changed float gets.
 const EXTRA_DECIMALS: usize = 40;
@@ -14,12 +14,10 @@ pub fn respell(range: &FloatRange, value: &Ratio) -> Option<(String, Ratio)> {
     let (least, most) = range.decimals.unwrap_or((0, usize::MAX));
     let scientific = range.notation == Notation::Scientific;
     let is_inside = range.contains(value);
-    let value = if is_inside {
-        value
-    } else if value.compare(&range.lo).is_lt() {
-        &range.lo
-    } else {
-        &range.hi
+    let value = match is_inside {
+        true => value,
+        false if value.compare(&range.lo).is_lt() => &range.lo,
+        false => &range.hi,
     };
     let mut nearest = None;
     for decimals in least..=most.min(least + EXTRA_DECIMALS).min(limits::DIGITS) {
@@ -38,14 +36,6 @@ pub fn respell(range: &FloatRange, value: &Ratio) -> Option<(String, Ratio)> {
 
 /// A float as it is written.
 pub fn decimal(text: &[u8]) -> Option<Value> {
-    let spelling = Spelling::scan(text, true)?;
-    let exponent = spelling.exponent.map_or(0, |(is_negative, size)| {
-        Int::from_digits(size).to_length() as i64 * if is_negative { -1 } else { 1 }
-    });
-    let size = Int::from_digits(&[spelling.whole, spelling.fraction].concat());
-    let digits = if spelling.negative { -&size } else { size };
-    Some(Value::Decimal(
-        digits,
-        exponent - spelling.fraction.len() as i64,
-    ))
+    let (digits, unit) = Spelling::scan(text, true)?.digits_and_unit();
+    Some(Value::Decimal(digits, unit))
 }

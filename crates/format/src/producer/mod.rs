@@ -5,11 +5,9 @@ mod floats;
 mod record;
 mod replay;
 
-use banrye_choices::{Case, Edit, Producer, Record, Strings};
+use banrye_choices::{Case, Edit, Producer, Record};
 
 use crate::Format;
-use crate::generate::simplest_match;
-use crate::pattern::Pattern;
 
 impl Producer for Format {
     fn record(&self, text: &str) -> Option<Record> {
@@ -25,19 +23,5 @@ impl Format {
     /// Writes a case's record out again, unedited.
     pub fn play_back(&self, case: &Case) -> Option<Vec<u8>> {
         replay::unedited(self, case)
-    }
-}
-
-impl Strings for Pattern {
-    fn alphabet(&self) -> &[u8] {
-        &self.alphabet
-    }
-
-    fn shortest(&self) -> usize {
-        self.root.shortest
-    }
-
-    fn plainest(&self, length: usize) -> Vec<u8> {
-        simplest_match(self, length)
     }
 }

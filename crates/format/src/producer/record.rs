@@ -8,11 +8,9 @@ use rustc_hash::FxHashMap;
 use super::floats;
 use crate::Format;
 use crate::machine::{Key, Machine};
-use crate::number::{Int, Value};
+use crate::number::Value;
 use crate::plan::{Plan, Role};
-use crate::syntax::{
-    Command, Control, Expr, Kind, PEEK, Place, Read, Relation, Shape, Test, Var, bit,
-};
+use crate::syntax::{Command, Control, Expr, Kind, PEEK, Place, Relation, Shape, Test, Var, bit};
 use crate::validate::{Observer, validate};
 
 /// A running total derives from every value so far; only the last few are of use.
@@ -41,10 +39,8 @@ impl Recorder<'_> {
     fn collect(&self, machine: &mut Machine, expr: &Expr, found: &mut Vec<usize>) {
         match expr {
             Expr::Load(place) => {
-                let origins = machine
-                    .key(place)
-                    .ok()
-                    .and_then(|key| self.origins.get(&(place.var, key)));
+                let key = machine.key(place).ok();
+                let origins = key.and_then(|key| self.origins.get(&(place.var, key)));
                 for origin in origins.into_iter().flatten() {
                     if !found.contains(origin) {
                         found.push(*origin);
@@ -83,43 +79,37 @@ impl<'a> Observer<'a> for Recorder<'a> {
         &mut self,
         machine: &mut Machine,
         command: &'a Command,
-        read: &'a Read,
         value: &Value,
         bytes: Range<usize>,
-    ) {
+    ) -> Option<()> {
+        let read = command.read()?;
         let notes = self.plan.of(command);
         let mut governors = Vec::new();
-        let chosen = match (&read.shape, value) {
+        let (value, domain) = match (&read.shape, value) {
             (Shape::Int(lo, hi), Value::Int(value)) => {
                 if notes.role != Role::Size {
                     governors.extend(self.origins_of(machine, hi).pop());
                 }
-                let [lo, hi] = [lo, hi].map(|limit| machine.int(limit).unwrap_or(Int::ZERO));
-                Some((value.clone().into(), Domain::Int(lo, hi)))
+                let range = machine.interval(lo, hi).ok()?;
+                (value.clone().into(), Domain::Int(range.lo, range.hi))
             }
             (Shape::Regex(source, compiled), Value::Text(text)) => {
-                let on_length = || notes.rules.iter().filter(|rule| rule.is_on_length);
-                for rule in on_length().filter(|rule| !rule.accumulates) {
-                    rule.test
-                        .each_expr(&mut |expr| self.collect(machine, expr, &mut governors));
+                let mut has_set_length = false;
+                for rule in notes.rules.iter().filter(|rule| rule.is_on_length) {
+                    let test = &rule.test;
+                    has_set_length |= matches!(test, Test::Compare(Relation::Equal, ..));
+                    if !rule.accumulates {
+                        test.each_expr(&mut |expr| self.collect(machine, expr, &mut governors));
+                    }
                 }
-                let has_set_length =
-                    on_length().any(|rule| matches!(rule.test, Test::Compare(Relation::Equal, ..)));
-                let strings = machine.pattern(source, compiled).ok();
-                strings.map(|strings| {
-                    (
-                        text[..].into(),
-                        Domain::Text {
-                            strings,
-                            has_set_length,
-                        },
-                    )
-                })
+                let strings = machine.pattern(source, compiled).ok()?;
+                let domain = Domain::Text {
+                    strings,
+                    has_set_length,
+                };
+                (text[..].into(), domain)
             }
-            _ => floats::decimal(&self.text[bytes.clone()]).map(|value| (value, Domain::Decimal)),
-        };
-        let Some((value, domain)) = chosen else {
-            return;
+            _ => (floats::decimal(&self.text[bytes.clone()])?, Domain::Decimal),
         };
         let scalar = read.target.as_ref().filter(|place| place.index.is_empty());
         let index = self.record.push(Choice {
@@ -135,6 +125,7 @@ impl<'a> Observer<'a> for Recorder<'a> {
         if let Some(place) = self.shaping(read.target.as_ref()) {
             self.remember(machine, place, vec![index]);
         }
+        Some(())
     }
 
     fn assignment(&mut self, machine: &mut Machine, command: &'a Command) {

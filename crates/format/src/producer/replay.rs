@@ -3,17 +3,16 @@
 
 use std::ops::Range;
 
-use banrye_choices::{Case, Edit, Event, Record};
+use banrye_choices::{Case, Edit, Event, Record, Strings, Value as Chosen};
 
 use super::floats;
 use crate::Format;
-use crate::generate::simplest_match;
+
 use crate::machine::Machine;
 use crate::number::{Int, Ratio, Value};
 use crate::pattern::Pattern;
 use crate::plan::{Interval, Plan, Solver};
 use crate::syntax::{Command, Control, Expr, Kind, Loop, Read, Relation, Shape, Test};
-use crate::validate::validate;
 
 /// The edited input, if it is valid and differs from the original.
 pub fn replay(format: &Format, case: &Case, mut edit: Edit) -> Option<String> {
@@ -23,15 +22,14 @@ pub fn replay(format: &Format, case: &Case, mut edit: Edit) -> Option<String> {
         played = play(format, case, &edit)?;
     }
     let text = String::from_utf8(played.out).ok()?;
-    (text != case.text && validate(&format.program, text.as_bytes(), &mut ()).is_ok())
-        .then_some(text)
+    (text != case.text && format.validate(text.as_bytes()).is_ok()).then_some(text)
 }
 
 #[derive(Default)]
 struct Played {
     out: Vec<u8>,
     /// Values that announce something, such as a sum, which the edit has changed.
-    corrections: Vec<(usize, banrye_choices::Value)>,
+    corrections: Vec<(usize, Chosen)>,
 }
 
 /// What a record says, with no edit and no validation. It must be the case's own text.
@@ -96,6 +94,15 @@ impl Player<'_> {
         None
     }
 
+    fn write(&mut self, text: &[u8]) {
+        self.played.out.extend_from_slice(text);
+    }
+
+    /// Writes a choice as it was spelt.
+    fn copy(&mut self, choice: usize) {
+        self.write(&self.text[self.record.choices[choice].bytes.clone()]);
+    }
+
     /// A candidate that outgrows this has been derailed by its edit.
     fn room(&self) -> Option<usize> {
         self.most_bytes.checked_sub(self.played.out.len())
@@ -105,10 +112,7 @@ impl Player<'_> {
         for command in commands {
             self.machine.fuel.burn(1).ok()?;
             match &command.kind {
-                Kind::Literal(expr) => self
-                    .played
-                    .out
-                    .extend_from_slice(&self.machine.text(expr).ok()?),
+                Kind::Literal(expr) => self.played.out.extend(&*self.machine.text(expr).ok()?),
                 Kind::Eof => {}
                 Kind::Assert(test, _) => self.correct(test),
                 Kind::Read(read) => {
@@ -199,65 +203,44 @@ impl Player<'_> {
 
     fn read(&mut self, command: &Command, read: &Read, choice: Option<usize>) -> Option<Value> {
         if let Some(unchanged) = choice.filter(|&choice| choice < self.first_changed) {
-            let unchanged = &self.record.choices[unchanged];
-            self.played
-                .out
-                .extend_from_slice(&self.text[unchanged.bytes.clone()]);
-            return Some(as_read(&unchanged.value));
+            self.copy(unchanged);
+            return Some(as_read(self.record.value(unchanged)));
         }
         let wanted = choice.map(|choice| self.edit.value(self.record, choice));
         match &read.shape {
             Shape::Int(lo, hi) => {
-                let interval =
-                    Interval::new(self.machine.int(lo).ok()?, self.machine.int(hi).ok()?);
+                let interval = self.machine.interval(lo, hi).ok()?;
                 let interval = self.narrowed(command, false, interval)?;
-                let value = interval.snap(
-                    wanted
-                        .and_then(|value| value.as_int())
-                        .unwrap_or(&Int::ZERO),
-                    &self.machine,
-                );
+                let wanted = wanted.and_then(|value| value.as_int());
+                let value = interval.snap(wanted.unwrap_or(&Int::ZERO), &self.machine);
                 value.write_to(&mut self.played.out);
                 Some(value.into())
             }
             Shape::Float(shape) => {
                 let range = self.machine.float_range(shape).ok()?;
-                let value = wanted
-                    .and_then(|value| as_read(value).to_ratio())
-                    .unwrap_or(Int::ZERO.into());
-                let is_kept = |choice: &usize| {
-                    !self.edit.values.contains_key(choice) && range.contains(&value)
-                };
-                if let Some(choice) = choice.filter(is_kept) {
-                    self.played
-                        .out
-                        .extend_from_slice(&self.text[self.record.choices[choice].bytes.clone()]);
+                let value = wanted.and_then(|value| as_read(value).to_ratio());
+                let value = value.unwrap_or(Int::ZERO.into());
+                let kept = choice.filter(|choice| !self.edit.values.contains_key(choice));
+                if let Some(choice) = kept.filter(|_| range.contains(&value)) {
+                    self.copy(choice);
                     return Some(value.into());
                 }
                 let (text, value) = floats::respell(&range, &value)?;
-                self.played.out.extend(text.bytes());
+                self.write(text.as_bytes());
                 Some(value.into())
             }
             Shape::Regex(source, compiled) => {
                 let pattern = self.machine.pattern(source, compiled).ok()?;
                 let text = self.string(command, &pattern, choice)?;
-                self.played.out.extend_from_slice(&text);
+                self.write(&text);
                 Some(text[..].into())
             }
         }
     }
 
-    fn narrowed(
-        &mut self,
-        command: &Command,
-        on_length: bool,
-        interval: Interval,
-    ) -> Option<Interval> {
-        let interval = Solver::new(&mut self.machine).required(
-            &self.plan.of(command).rules,
-            on_length,
-            interval,
-        );
+    fn narrowed(&mut self, command: &Command, on_length: bool, all: Interval) -> Option<Interval> {
+        let rules = &self.plan.of(command).rules;
+        let interval = Solver::new(&mut self.machine).required(rules, on_length, all);
         (!interval.is_empty()).then_some(interval)
     }
 
@@ -267,13 +250,9 @@ impl Player<'_> {
         pattern: &Pattern,
         choice: Option<usize>,
     ) -> Option<Vec<u8>> {
-        let lengths = Interval::new(
-            pattern.root.shortest.into(),
-            pattern.root.longest.min(self.room()?).into(),
-        );
-        let lengths = self.narrowed(command, true, lengths)?;
+        let lengths = self.narrowed(command, true, Interval::of_lengths(pattern, self.room()?))?;
         let Some(choice) = choice else {
-            return Some(simplest_match(pattern, lengths.lo.to_length()));
+            return Some(pattern.plainest(lengths.lo.to_length()));
         };
         let wanted = self.edit.value(self.record, choice).as_text()?.len();
         let length = lengths.snap(&wanted.into(), &self.machine).to_length();
@@ -283,17 +262,15 @@ impl Player<'_> {
     }
 }
 
-fn as_read(value: &banrye_choices::Value) -> Value {
+fn as_read(value: &Chosen) -> Value {
     match value {
-        banrye_choices::Value::Int(value) => value.clone().into(),
-        banrye_choices::Value::Decimal(digits, unit) => {
-            Ratio::decimal(digits.clone(), *unit).into()
-        }
-        banrye_choices::Value::Text(text) => Value::Text(text.clone()),
+        Chosen::Int(value) => value.clone().into(),
+        Chosen::Decimal(digits, unit) => Ratio::decimal(digits.clone(), *unit).into(),
+        Chosen::Text(text) => Value::Text(text.clone()),
     }
 }
 
-fn as_chosen(value: Value) -> Option<banrye_choices::Value> {
+fn as_chosen(value: Value) -> Option<Chosen> {
     match value {
         Value::Int(value) => Some(value.into()),
         Value::Text(text) => Some(text[..].into()),

@@ -2,30 +2,27 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::lexer::Class;
 use super::parser::{Parsed, Parser};
 use super::{Command, Control, Expr, FloatShape, Kind, Loop, Program, Read, Shape, Spot};
 use crate::error::{FormatError, abridge};
 use crate::number::Value;
 use crate::number::decimal::Notation;
-use crate::pattern::Pattern;
+use crate::pattern::compile;
 
 pub fn parse(source: &str) -> Parsed<Program> {
     let mut parser = Parser::new(source)?;
     let mut commands = parser.block()?;
     if !matches!(parser.peek().class, Class::End) {
-        return Err(parser.error(format!(
-            "this {} belongs to no open block",
-            parser.peek().text
-        )));
+        let word = parser.peek().text;
+        return Err(parser.error(format!("this {word} belongs to no open block")));
     }
     // The implied EOF points at the last token, as the end of the file has no line to show.
     let spot = parser.tokens[parser.at.saturating_sub(1)].spot;
-    commands.push(Command {
-        id: parser.next_id(),
-        spot,
-        kind: Kind::Eof,
-    });
+    let (id, kind) = (parser.next_id(), Kind::Eof);
+    commands.push(Command { id, spot, kind });
     Ok(Program {
         commands,
         command_count: parser.command_count,
@@ -84,11 +81,8 @@ impl Parser<'_> {
             "IF" => {
                 let test = self.arguments(Self::test)?;
                 let then = self.nested(Self::block)?;
-                let otherwise = if self.eat("ELSE") {
-                    self.nested(Self::block)?
-                } else {
-                    Vec::new()
-                };
+                let otherwise = self.eat("ELSE").then(|| self.nested(Self::block));
+                let otherwise = otherwise.transpose()?.unwrap_or_default();
                 self.close(word, spot)?;
                 Kind::If(test, then, otherwise)
             }
@@ -102,10 +96,8 @@ impl Parser<'_> {
 
     fn int(&mut self) -> Parsed<Kind> {
         let shape = Shape::Int(self.expr()?, self.after_comma(Self::expr)?);
-        Ok(Kind::Read(Read {
-            shape,
-            target: self.optional(Self::place)?,
-        }))
+        let target = self.optional(Self::place)?;
+        Ok(Kind::Read(Read { shape, target }))
     }
 
     fn float(&mut self, has_decimals: bool) -> Parsed<Kind> {
@@ -138,22 +130,18 @@ impl Parser<'_> {
         let source = self.expr()?;
         let mut compiled = None;
         if let Expr::Constant(Value::Text(text)) = &source {
-            let pattern = Pattern::compile(text).map_err(|why| FormatError::new(spot, why))?;
+            let pattern = compile(text).map_err(|why| FormatError::new(spot, why))?;
             compiled = Some(Arc::new(pattern));
         }
         let shape = Shape::Regex(source, compiled);
-        Ok(Kind::Read(Read {
-            shape,
-            target: self.optional(Self::place)?,
-        }))
+        let target = self.optional(Self::place)?;
+        Ok(Kind::Read(Read { shape, target }))
     }
 
     fn assertion(&mut self) -> Parsed<Kind> {
         let start = self.peek().offset;
         let test = self.test()?;
-        let words: Vec<_> = self.source[start..self.peek().offset]
-            .split_whitespace()
-            .collect();
+        let mut words = self.source[start..self.peek().offset].split_whitespace();
         Ok(Kind::Assert(test, abridge(&words.join(" "))))
     }
 
@@ -162,11 +150,8 @@ impl Parser<'_> {
         self.operators = 0;
         let place = self.place()?;
         self.expect("=")?;
-        Ok(Command {
-            id,
-            spot,
-            kind: Kind::Set(place, self.expr()?),
-        })
+        let kind = Kind::Set(place, self.expr()?);
+        Ok(Command { id, spot, kind })
     }
 
     fn loop_head(&mut self, word: &str) -> Parsed<Loop> {
@@ -180,13 +165,11 @@ impl Parser<'_> {
         } else {
             Control::While(self.test()?)
         };
-        let separator = self
-            .optional(|parser| parser.nested(Self::command))?
-            .unwrap_or_default();
+        let separator = self.optional(|parser| parser.nested(Self::command))?;
         Ok(Loop {
             counter,
             control,
-            separator,
+            separator: separator.unwrap_or_default(),
             body: Vec::new(),
         })
     }

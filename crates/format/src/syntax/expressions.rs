@@ -1,5 +1,6 @@
 //! Parses expressions and tests.
 
+use super::Operator::{Add, Divide, Multiply, Power, Remainder, Subtract};
 use super::lexer::Class;
 use super::parser::{Parsed, Parser};
 use super::{Expr, Operator, Place, Relation, Test, bit};
@@ -24,11 +25,9 @@ fn negated(inner: Expr) -> Expr {
 
 /// Works out a bound such as `10^9` once. What is costly or fails waits until it is reached.
 fn combined(operator: Operator, left: Expr, right: Expr) -> Expr {
-    if let (
-        Expr::Constant(a @ Value::Int(Int::Small(_))),
-        Expr::Constant(b @ Value::Int(Int::Small(size))),
-    ) = (&left, &right)
-        && (operator != Operator::Power || *size <= 128)
+    if let Expr::Constant(a @ Value::Int(Int::Small(_))) = &left
+        && let Expr::Constant(b @ Value::Int(Int::Small(size))) = &right
+        && (operator != Power || *size <= 128)
         && let Ok(value) = arithmetic::apply(operator, a, b)
     {
         return Expr::Constant(value);
@@ -38,18 +37,11 @@ fn combined(operator: Operator, left: Expr, right: Expr) -> Expr {
 
 impl Parser<'_> {
     pub fn expr(&mut self) -> Parsed<Expr> {
-        self.chain(
-            &[("+", Operator::Add), ("-", Operator::Subtract)],
-            Self::term,
-        )
+        self.chain(&[("+", Add), ("-", Subtract)], Self::term)
     }
 
     fn term(&mut self) -> Parsed<Expr> {
-        let operators = [
-            ("*", Operator::Multiply),
-            ("/", Operator::Divide),
-            ("%", Operator::Remainder),
-        ];
+        let operators = [("*", Multiply), ("/", Divide), ("%", Remainder)];
         self.chain(&operators, Self::factor)
     }
 
@@ -57,7 +49,7 @@ impl Parser<'_> {
         if self.eat("-") {
             return Ok(negated(self.nested(Self::factor)?));
         }
-        self.chain(&[("^", Operator::Power)], Self::atom)
+        self.chain(&[("^", Power)], Self::atom)
     }
 
     fn chain(

@@ -2,7 +2,7 @@
 
 use super::Spot;
 use crate::error::FormatError;
-use crate::limits;
+use crate::limits::{DIGITS, SOURCE_BYTES, STEPS};
 use crate::number::Value;
 use crate::number::decimal::Spelling;
 
@@ -32,11 +32,8 @@ pub struct Token<'a> {
 pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, FormatError> {
     let mut tokens = Vec::new();
     let mut spot = Spot { line: 1, column: 1 };
-    if source.len() > limits::SOURCE_BYTES {
-        let message = format!(
-            "the format is longer than the limit of {} bytes",
-            limits::SOURCE_BYTES
-        );
+    if source.len() > SOURCE_BYTES {
+        let message = format!("the format is longer than the limit of {SOURCE_BYTES} bytes");
         return Err(FormatError::new(spot, message));
     }
     let mut effort = 0;
@@ -46,8 +43,8 @@ pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, FormatError> {
         let (text, offset) = (&rest[..length], source.len() - rest.len());
         if let Some(Class::Constant(value)) = &class {
             effort += value.effort();
-            if effort > limits::STEPS {
-                let message = format!("the constants pass the limit of {} steps", limits::STEPS);
+            if effort > STEPS {
+                let message = format!("the constants pass the limit of {STEPS} steps");
                 return Err(FormatError::new(spot, message));
             }
         }
@@ -60,10 +57,7 @@ pub fn tokenize(source: &str) -> Result<Vec<Token<'_>>, FormatError> {
         for (at, character) in text.char_indices() {
             spot.column += 1;
             if character == '\n' || character == '\r' && !rest[at..].starts_with("\r\n") {
-                spot = Spot {
-                    line: spot.line + 1,
-                    column: 1,
-                };
+                (spot.line, spot.column) = (spot.line + 1, 1);
             }
         }
         rest = &rest[length..];
@@ -85,10 +79,7 @@ fn next_token(rest: &str) -> Result<(Option<Class>, usize), String> {
         b'#' => return Ok((None, run(|byte| !b"\r\n".contains(byte)))),
         byte if byte.is_ascii_whitespace() => return Ok((None, 1)),
         b'A'..=b'Z' => (Class::Word, run(u8::is_ascii_uppercase)),
-        b'a'..=b'z' => (
-            Class::Name,
-            run(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()),
-        ),
+        b'a'..=b'z' => (Class::Name, run(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9'))),
         b'0'..=b'9' => number(bytes)?,
         b'"' => string(bytes)?,
         _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
@@ -103,7 +94,7 @@ fn next_token(rest: &str) -> Result<(Option<Class>, usize), String> {
 }
 
 fn number(bytes: &[u8]) -> Result<(Class, usize), String> {
-    let too_long = || format!("this number passes the limit of {} digits", limits::DIGITS);
+    let too_long = || format!("this number passes the limit of {DIGITS} digits");
     let spelling = Spelling::scan(bytes, true).ok_or("expected a number")?;
     let value = spelling.value().ok_or_else(too_long)?;
     let length = spelling.length;
@@ -135,13 +126,9 @@ fn string(bytes: &[u8]) -> Result<(Class, usize), String> {
             [b'\\', b'b', ..] => (Some(8), 2),
             [b'\\', quoted @ (b'"' | b'\\'), ..] => (Some(quoted), 2),
             [b'\\', b'0'..=b'7', ..] => {
-                let digits = bytes[at + 1..]
-                    .iter()
-                    .take(3)
-                    .take_while(|digit| matches!(digit, b'0'..=b'7'));
-                let code = digits
-                    .clone()
-                    .fold(0, |code, digit| code * 8 + u32::from(digit - b'0'));
+                let digits = bytes[at + 1..].iter().take(3);
+                let digits = digits.map_while(|&digit| char::from(digit).to_digit(8));
+                let code = digits.clone().fold(0, |code, digit| code * 8 + digit);
                 let byte =
                     u8::try_from(code).map_err(|_| "an octal escape may be at most \\377")?;
                 (Some(byte), 1 + digits.count())

@@ -9,4 +9,4 @@ mod walk;
 
 pub use commands::parse;
 pub use tree::*;
-pub use walk::{PEEK, VarSet, bit, each_command};
+pub use walk::{PEEK, VarSet, bit, each_command, gather};

@@ -3,7 +3,7 @@
 use super::lexer::{Class, Token, tokenize};
 use super::{Var, VarSet};
 use crate::error::{FormatError, abridge};
-use crate::limits;
+use crate::limits::{NESTING, OPERATORS, VARIABLES};
 
 pub type Parsed<T> = Result<T, FormatError>;
 
@@ -64,11 +64,9 @@ impl<'a> Parser<'a> {
 
     /// Parses something one level deeper. Every recursion goes through here.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.depth == limits::NESTING {
-            let limit = limits::NESTING;
-            return Err(self.error(format!(
-                "this nests deeper than the limit of {limit} levels"
-            )));
+        if self.depth == NESTING {
+            let message = format!("this nests deeper than the limit of {NESTING} levels");
+            return Err(self.error(message));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -80,37 +78,25 @@ impl<'a> Parser<'a> {
     pub fn operator<T: Copy>(&mut self, choices: &[(&str, T)]) -> Parsed<Option<T>> {
         let found = choices.iter().find(|(word, _)| self.eat(word));
         self.operators += usize::from(found.is_some());
-        if self.operators > limits::OPERATORS {
-            let limit = limits::OPERATORS;
-            return Err(self.error(format!(
-                "this command passes the limit of {limit} operators"
-            )));
+        if self.operators > OPERATORS {
+            let message = format!("this command passes the limit of {OPERATORS} operators");
+            return Err(self.error(message));
         }
         Ok(found.map(|&(_, operator)| operator))
     }
 
     pub fn variable(&mut self) -> Parsed<Var> {
-        let Token {
-            class: Class::Name,
-            text,
-            ..
-        } = *self.peek()
-        else {
+        let text = self.peek().text;
+        if !matches!(self.peek().class, Class::Name) {
             return Err(self.expected("a variable name in lower case"));
-        };
-        let var = self
-            .names
-            .iter()
-            .position(|name| name == text)
-            .unwrap_or(self.names.len());
-        if var == limits::VARIABLES {
-            return Err(self.error(format!(
-                "the format passes the limit of {var} variable names"
-            )));
         }
-        if var == self.names.len() {
-            self.names.push(text.to_owned());
+        let known = self.names.iter().position(|name| name == text);
+        let var = known.unwrap_or(self.names.len());
+        if var == VARIABLES {
+            let message = format!("the format passes the limit of {var} variable names");
+            return Err(self.error(message));
         }
+        self.names.extend(known.is_none().then(|| text.to_owned()));
         self.at += 1;
         Ok(var)
     }

@@ -152,9 +152,10 @@ impl Relation {
         }
     }
 
-    /// The relation that holds exactly when this one does not.
-    pub fn negated(self) -> Self {
+    /// This relation if `wanted`, and otherwise the one that holds exactly when it does not.
+    pub fn being(self, wanted: bool) -> Self {
         match self {
+            _ if wanted => self,
             Self::Less => Self::AtLeast,
             Self::AtMost => Self::Greater,
             Self::Equal => Self::Unequal,

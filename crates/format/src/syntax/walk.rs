@@ -23,6 +23,13 @@ pub fn each_command<'a>(block: &'a [Command], visit: &mut impl FnMut(&'a Command
     }
 }
 
+/// The sets of all the commands of a block, at any depth, joined.
+pub fn gather(block: &[Command], of: impl Fn(&Command) -> VarSet) -> VarSet {
+    let mut vars = 0;
+    each_command(block, &mut |command| vars |= of(command));
+    vars
+}
+
 impl Command {
     pub fn blocks(&self) -> [&[Command]; 2] {
         match &self.kind {
@@ -30,6 +37,18 @@ impl Command {
             Kind::If(_, then, otherwise) => [then, otherwise],
             _ => [&[], &[]],
         }
+    }
+
+    pub fn read(&self) -> Option<&Read> {
+        match &self.kind {
+            Kind::Read(read) => Some(read),
+            _ => None,
+        }
+    }
+
+    /// The variable of its [`target`](Self::target), if any.
+    pub fn assigns(&self) -> VarSet {
+        self.target().map_or(0, |place| bit(place.var))
     }
 
     /// The place that this command itself assigns.
@@ -97,7 +116,13 @@ impl Expr {
     }
 
     pub fn has_hole(&self) -> bool {
-        self.count(|expr| matches!(expr, Expr::Hole)) > 0
+        match self {
+            Expr::Hole => true,
+            Expr::Constant(_) => false,
+            Expr::Load(place) => place.index.iter().any(Expr::has_hole),
+            Expr::Negate(inner) | Expr::Length(inner) => inner.has_hole(),
+            Expr::Binary(_, left, right) => left.has_hole() || right.has_hole(),
+        }
     }
 
     pub fn loads(&self, place: &Place) -> bool {
@@ -106,22 +131,22 @@ impl Expr {
 
     pub fn vars(&self) -> VarSet {
         let mut vars = 0;
-        self.each(&mut |expr| {
-            if let Expr::Load(place) = expr {
-                vars |= bit(place.var);
-            }
-        });
+        self.each(&mut |expr| vars |= expr.own_var());
         vars
+    }
+
+    fn own_var(&self) -> VarSet {
+        match self {
+            Expr::Load(place) => bit(place.var),
+            _ => 0,
+        }
     }
 
     fn replace(&mut self, place: &Place, with: &Expr) {
         match self {
             Expr::Load(loaded) if loaded == place => *self = with.clone(),
             Expr::Constant(_) | Expr::Hole => {}
-            Expr::Load(loaded) => loaded
-                .index
-                .iter_mut()
-                .for_each(|index| index.replace(place, with)),
+            Expr::Load(other) => (other.index.iter_mut()).for_each(|at| at.replace(place, with)),
             Expr::Negate(inner) | Expr::Length(inner) => inner.replace(place, with),
             Expr::Binary(_, left, right) => {
                 left.replace(place, with);
@@ -180,11 +205,7 @@ impl Test {
 
     pub fn vars(&self) -> VarSet {
         let mut vars = self.whole_vars();
-        self.each_expr(&mut |expr| {
-            if let Expr::Load(place) = expr {
-                vars |= bit(place.var);
-            }
-        });
+        self.each_expr(&mut |expr| vars |= expr.own_var());
         vars
     }
 
@@ -212,10 +233,9 @@ impl Test {
 
     /// This test if `wanted`, and otherwise its negation.
     pub fn being(&self, wanted: bool) -> Test {
-        if wanted {
-            self.clone()
-        } else {
-            Test::Not(Box::new(self.clone()))
+        match wanted {
+            true => self.clone(),
+            false => Test::Not(Box::new(self.clone())),
         }
     }
 
@@ -228,9 +248,7 @@ impl Test {
         match (self, wanted) {
             (Test::Not(inner), _) => inner.conjuncts(!wanted),
             (Test::And(left, right), true) | (Test::Or(left, right), false) => {
-                let mut all = left.conjuncts(wanted);
-                all.extend(right.conjuncts(wanted));
-                all
+                [left.conjuncts(wanted), right.conjuncts(wanted)].concat()
             }
             _ => vec![self.being(wanted)],
         }

@@ -7,11 +7,14 @@ use std::ops::Range;
 use crate::error::{EvalError, InputError};
 use crate::machine::Machine;
 use crate::number::Value;
-use crate::syntax::{Command, Control, Expr, Kind, Loop, Program, Read, Spot, Test};
+use crate::syntax::{Command, Control, Expr, Kind, Loop, Program, Spot, Test};
 
 /// Hears how an input is read. Each method is called before the command assigns anything.
 pub trait Observer<'a> {
-    fn token(&mut self, _: &mut Machine, _: &'a Command, _: &'a Read, _: &Value, _: Range<usize>) {}
+    /// `None` if it took no note.
+    fn token(&mut self, _: &mut Machine, _: &'a Command, _: &Value, _: Range<usize>) -> Option<()> {
+        None
+    }
     fn assignment(&mut self, _: &mut Machine, _: &'a Command) {}
     fn branch(&mut self, _: &'a Command, _taken: bool) {}
     fn open_loop(&mut self, _: &mut Machine, _: &'a Command) {}
@@ -68,9 +71,8 @@ pub fn measure<'a>(
         observer,
     };
     validator.machine.fuel.allow_for(input.len());
-    let verdict = validator
-        .block(&program.commands)
-        .map_err(|rejection| validator.report(rejection));
+    let verdict = validator.block(&program.commands);
+    let verdict = verdict.map_err(|rejection| validator.report(rejection));
     (verdict, validator.machine.fuel.used)
 }
 
@@ -81,14 +83,10 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
             Rejection::Format(error) => (self.at, error.to_string(), true),
         };
         let before = &self.input[..offset];
+        let row = before.iter().rev().take_while(|&&byte| byte != b'\n');
         InputError {
             line: 1 + before.iter().filter(|&&byte| byte == b'\n').count(),
-            column: 1 + before
-                .iter()
-                .rev()
-                .take_while(|&&byte| byte != b'\n')
-                .filter(|&&byte| byte & 0xc0 != 0x80)
-                .count(),
+            column: 1 + row.filter(|&&byte| byte & 0xc0 != 0x80).count(),
             format_line: self.spot.line,
             format_column: self.spot.column,
             message,
@@ -97,10 +95,10 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
     }
 
     fn block(&mut self, commands: &'a [Command]) -> Result<(), Rejection> {
-        commands
-            .iter()
-            .try_for_each(|command| self.command(command))
+        commands.iter().try_for_each(|next| self.command(next))
     }
+
+    #[inline(always)]
 
     fn command(&mut self, command: &'a Command) -> Result<(), Rejection> {
         self.spot = command.spot;
@@ -120,7 +118,7 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
                 let (value, length) = self.token(&read.shape)?;
                 let span = self.at..self.at + length;
                 self.observer
-                    .token(&mut self.machine, command, read, &value, span);
+                    .token(&mut self.machine, command, &value, span);
                 if let Some(target) = &read.target {
                     self.machine.assign(target, value)?;
                 }
@@ -156,14 +154,11 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
         if !evidence.is_empty() {
             message = format!("{message}: {}", evidence.join(", "));
         }
-        Err(Rejection::Input(
-            if test.peeks() {
-                self.at
-            } else {
-                self.latest_token
-            },
-            message,
-        ))
+        let offset = match test.peeks() {
+            true => self.at,
+            false => self.latest_token,
+        };
+        Err(Rejection::Input(offset, message))
     }
 
     fn repeat(&mut self, command: &'a Command, repeat: &'a Loop) -> Result<(), Rejection> {

@@ -1,10 +1,13 @@
 //! Reads one literal, number or string, and words what is wrong with it.
 
+use banrye_choices::pattern::wide::legible;
+
 use super::{Rejection, Validator};
 use crate::error::{EvalError, abridge};
-use crate::limits;
+use crate::limits::{BITS, DIGITS};
 use crate::number::decimal::{self, FloatRange, Notation, Spelling};
 use crate::number::{Int, Value};
+use crate::pattern::longest_match;
 use crate::syntax::Shape;
 
 impl<O> Validator<'_, '_, O> {
@@ -22,6 +25,7 @@ impl<O> Validator<'_, '_, O> {
     }
 
     /// The value at the cursor and its length in bytes.
+    #[inline(always)]
     pub(super) fn token(&mut self, shape: &Shape) -> Result<(Value, usize), Rejection> {
         match shape {
             Shape::Int(lo, hi) => {
@@ -38,12 +42,10 @@ impl<O> Validator<'_, '_, O> {
             Shape::Regex(source, compiled) => {
                 let pattern = self.machine.pattern(source, compiled)?;
                 let rest = &self.input[self.at..];
-                match pattern.longest_match(rest, &mut self.machine.fuel)? {
-                    Some(length) => Ok((rest[..length].into(), length)),
-                    None => {
-                        Err(self.expected(&format!("a match of {}", Value::from(&*pattern.source))))
-                    }
-                }
+                let length = longest_match(&pattern.root, rest, &mut self.machine.fuel)?;
+                let wanted = || format!("a match of {}", Value::from(&*pattern.source));
+                let length = length.ok_or_else(|| self.expected(&wanted()))?;
+                Ok((rest[..length].into(), length))
             }
         }
     }
@@ -59,7 +61,7 @@ impl<O> Validator<'_, '_, O> {
             [b'0', _, ..] => return Err(LEADING_ZERO),
             [b'0'] if negative => return Err(" (zero takes no sign)"),
             // No bound can be this long, and converting it would be slow.
-            _ if digits.len() as u64 > limits::BITS / 3 => return Err(""),
+            _ if digits.len() as u64 > BITS / 3 => return Err(""),
             _ => {}
         }
         let size = Int::from_digits(digits);
@@ -78,12 +80,9 @@ impl<O> Validator<'_, '_, O> {
         if let Some(hint) = misspelling(&spelling, range) {
             return Err(self.expected_with(&describe_floats(range), hint));
         }
-        let Some(value) = spelling.value() else {
-            let limit = limits::DIGITS;
-            return Err(
-                EvalError::new(format!("this number passes the limit of {limit} digits")).into(),
-            );
-        };
+        let too_long =
+            || EvalError::new(format!("this number passes the limit of {DIGITS} digits"));
+        let value = spelling.value().ok_or_else(too_long)?;
         if !range.contains(&value) {
             return Err(self.expected(&describe_floats(range)));
         }
@@ -100,10 +99,7 @@ impl<O> Validator<'_, '_, O> {
     #[cold]
     fn expected_with(&self, what: &str, hint: &str) -> Rejection {
         let rest = &self.input[self.at..];
-        let word = rest
-            .iter()
-            .take_while(|byte| !byte.is_ascii_whitespace())
-            .count();
+        let word = rest.iter().take_while(|c| !c.is_ascii_whitespace()).count();
         let found = match rest {
             [] => "the end of the input".to_owned(),
             _ => describe(&rest[..word.max(1)]),
@@ -145,6 +141,6 @@ fn describe(text: &[u8]) -> String {
         b"\n" => "a newline".to_owned(),
         b"\t" => "a tab".to_owned(),
         b"\r" => "a carriage return".to_owned(),
-        _ => format!("\"{}\"", abridge(&banrye_choices::wide::legible(text))),
+        _ => format!("\"{}\"", abridge(&legible(text))),
     }
 }

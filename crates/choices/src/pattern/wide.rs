@@ -5,13 +5,8 @@
 
 use std::ops::Range;
 
-use crate::Draw;
-
 /// The first and the last of a range of characters.
 pub type Stretch = (char, char);
-
-/// How often a character is drawn before the first of a stretch has to do.
-const TRIES: usize = 8;
 
 /// The wide characters between the brackets of a class. None if its source is no UTF-8.
 pub fn named_in(class: &[u8]) -> Vec<Stretch> {
@@ -37,57 +32,6 @@ pub fn strangers(text: &[u8], named: &[Stretch]) -> Option<impl Iterator<Item = 
     let is_named = |wide: char| named.iter().any(|&(a, b)| (a..=b).contains(&wide));
     let characters = str::from_utf8(text).ok()?.chars();
     Some(characters.filter(move |&wide| !wide.is_ascii() && !is_named(wide)))
-}
-
-/// A repeated class that names wide characters.
-pub struct Run<'a> {
-    pub named: &'a [Stretch],
-    /// Whether the class holds a byte. A range of characters can need bytes that it does not.
-    pub holds: &'a dyn Fn(u8) -> bool,
-    /// Its ASCII members, which share the run with the others.
-    pub narrow: &'a [u8],
-    /// In bytes.
-    pub least: usize,
-    pub most: usize,
-}
-
-impl Run<'_> {
-    /// Appends whole characters, as near to `length` bytes as they allow.
-    pub fn write(&self, draw: &mut Draw, length: usize, text: &mut Vec<u8>) {
-        let (start, variety) = (text.len(), draw.pick(&[1, 2, 3, usize::MAX, usize::MAX]));
-        let wide_share = draw.pick(&[0, 10, 50, 50, 90, 100]);
-        let mut used: Vec<char> = Vec::new();
-        while text.len() - start < length {
-            let done = text.len() - start;
-            let is_wide = self.narrow.is_empty() || draw.int(0, 99) < wide_share;
-            let is_short = self.narrow.is_empty() && done < self.least.max(1);
-            let room = if is_short { self.most } else { length } - done;
-            let wide = match is_wide {
-                true if used.len() < variety => self.character(draw, room),
-                true => Some(draw.pick(&used)).filter(|wide| wide.len_utf8() <= room),
-                false => None,
-            };
-            match wide {
-                Some(wide) => {
-                    used.extend((used.len() < variety).then_some(wide));
-                    text.extend(wide.encode_utf8(&mut [0; 4]).bytes());
-                }
-                None if self.narrow.is_empty() => break,
-                None => text.push(draw.pick(self.narrow)),
-            }
-        }
-    }
-
-    fn character(&self, draw: &mut Draw, room: usize) -> Option<char> {
-        let drawn = (0..TRIES).filter_map(|_| {
-            let (first, last) = draw.pick(self.named);
-            char::from_u32(draw.often_at_a_limit(first as usize, last as usize) as u32)
-        });
-        let mut candidates = drawn.chain(self.named.iter().map(|&(first, _)| first));
-        candidates.find(|wide| {
-            wide.len_utf8() <= room && wide.encode_utf8(&mut [0; 4]).bytes().all(self.holds)
-        })
-    }
 }
 
 /// The range with each end moved back to the start of the character that it is in.

@@ -1,16 +1,25 @@
-//! Repairs of single values and rows, next to where a check failed.
+//! Mends of single values and rows, next to where a check failed.
 
-use banrye_choices::Strings;
-use banrye_choices::style::{Progress, Style};
+use banrye_choices::style::{Habit, Progress, Style};
+use banrye_choices::{Strings, Value};
+use itertools::Itertools;
 
 use super::Patient;
-use crate::draft::{between, spelled, styled};
-use crate::laws::{Formula, Role};
+use crate::laws::Role;
 use crate::outline::Scope;
-use crate::trace::{Failure, Site, Value};
+use crate::proposal::{spelled, styled};
+use crate::testlib::matches;
+use crate::trace::{Failure, Site};
 
-/// How many alphabets [`Change::Respell`] knows.
-pub const ALPHABETS: usize = 7;
+/// The characters that a text is spelt with anew.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Alphabet {
+    OfLegalInputs,
+    Literals,
+    OneLiteral,
+    Range(u8, u8),
+    OfOtherSites,
+}
 
 /// One side of one of the comparisons that came before a failure.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -59,7 +68,7 @@ pub enum Change {
     Pooled,
     /// To one of the validator's literals.
     Word,
-    Respell(usize),
+    Respell(Alphabet),
     SortLetters,
     Brackets,
     Operand(Operand, Towards),
@@ -68,72 +77,43 @@ pub enum Change {
 impl Patient<'_, '_> {
     pub(super) fn fresh(&mut self, at: usize, style: Style, progress: Option<Progress>) -> Value {
         let (read, laws) = (&self.reads[at], self.laws.of(self.reads[at].site));
-        let measure = read.value.measure();
+        let (measure, draw) = (read.value.measure(), &mut *self.draw);
         // A size stays near what the budget allowed.
-        let near = between(
-            self.draw,
-            read.clamped(measure / 2),
-            read.clamped(measure.saturating_add(measure / 4).saturating_add(3)),
-        );
-        match &read.pattern {
-            _ if laws.keeps_to_pool => laws.pool[self.draw.int(0, laws.pool.len() - 1)].clone(),
-            Some(pattern) => {
-                let length = if laws.length.is_some() || self.draw.chance(50) {
-                    measure
-                } else {
-                    near
-                };
-                spelled(
-                    style,
-                    self.draw,
-                    pattern,
-                    length as usize,
-                    laws.alphabet.as_deref(),
-                )
-                .into()
+        let most = measure.saturating_add(measure / 4 + 3);
+        let near = draw.between(read.clamped(measure / 2), read.clamped(most));
+        match (&read.pattern, laws.role) {
+            _ if laws.keeps_to_pool => laws.pool[draw.int(0, laws.pool.len() - 1)].clone(),
+            (Some(pattern), _) => {
+                let keeps_length = laws.length.is_some() || draw.chance(50);
+                let length = if keeps_length { measure } else { near } as usize;
+                spelled(style, draw, pattern, length, laws.alphabet.as_deref()).into()
             }
-            None if read.is_question() => read.value.clone(),
-            None if laws.role == Role::Size
-                || laws.role == Role::Unknown && self.draw.chance(60) =>
-            {
-                Value::Int(near)
-            }
-            None => Value::Int(styled(style, self.draw, read, progress)),
+            _ if read.is_question() => read.value.clone(),
+            (_, Role::Size) => near.into(),
+            (_, Role::Unknown) if draw.chance(60) => near.into(),
+            _ => styled(style, draw, read, progress).into(),
         }
     }
 
     fn some_style(&mut self) -> Style {
-        if self.draw.chance(60) {
-            Style::UNIFORM
-        } else {
-            Style::drawn(self.draw)
+        match self.draw.chance(60) {
+            true => Style::UNIFORM,
+            false => Style::drawn(self.draw),
         }
     }
 
-    fn alphabet(&mut self, site: Site, nth: usize) -> Vec<u8> {
-        let literal = &self.literals.characters;
-        match nth {
-            0 => self
-                .laws
-                .of(site)
-                .pool
-                .iter()
-                .flat_map(|value| value.text().iter().take(100).copied())
-                .collect(),
-            1 => literal.clone(),
-            2 if !literal.is_empty() => vec![self.draw.pick(literal)],
-            2 | 3 => (b'0'..=b'9').collect(),
-            4 => (b'a'..=b'z').collect(),
-            5 => (b'A'..=b'Z').collect(),
-            _ => self
-                .trace
-                .reads
-                .iter()
-                .take(50)
-                .filter(|read| read.site != site)
-                .flat_map(|read| read.value.text().iter().take(100).copied())
-                .collect(),
-        }
+    fn alphabet(&mut self, site: Site, alphabet: Alphabet) -> Vec<u8> {
+        let literals = &self.literals.characters;
+        let others = (self.trace.reads.iter().take(50)).filter(|read| read.site != site);
+        let values = match alphabet {
+            Alphabet::Literals => return literals.clone(),
+            Alphabet::OneLiteral => return Vec::from_iter(self.draw.choose(literals).copied()),
+            Alphabet::Range(first, last) => return (first..=last).collect(),
+            Alphabet::OfLegalInputs => self.laws.of(site).pool.iter().collect_vec(),
+            Alphabet::OfOtherSites => others.map(|read| &read.value).collect(),
+        };
+        let letters = values.iter().flat_map(|it| it.text().iter().take(100));
+        letters.copied().sorted_unstable().dedup().collect()
     }
 
     fn changed(
@@ -146,8 +126,7 @@ impl Patient<'_, '_> {
     ) -> Option<Value> {
         let read = self.reads[at].clone();
         let (measure, text) = (read.value.measure(), read.value.text());
-        let pick =
-            |this: &mut Self, count: usize| count.checked_sub(1).map(|last| this.draw.int(0, last));
+        let pattern = read.pattern.as_deref();
         Some(match change {
             Change::Fresh => {
                 let progress = self.outline.home(at).map(|home| Progress {
@@ -156,73 +135,49 @@ impl Patient<'_, '_> {
                 });
                 self.fresh(at, style, progress)
             }
-            Change::Simplest => read
-                .pattern
-                .as_ref()
-                .map_or(Value::Int(read.clamped(0)), |pattern| {
-                    pattern.plainest(text.len()).into()
-                }),
+            Change::Simplest => {
+                pattern.map_or(read.clamped(0).into(), |it| it.plainest(text.len()).into())
+            }
             Change::Greatest if read.pattern.is_some() => read.measuring(2 * measure + 1),
-            Change::Greatest => Value::Int(read.hi),
+            Change::Greatest => Value::from(read.hi),
             Change::Halve => read.measuring(measure / 2),
             Change::Step => read.measuring(measure.saturating_add(self.draw.pick(&[1, -1]))),
             Change::Earlier => (0..8).find_map(|_| {
-                let other = &self.trace.reads[pick(self, at)?];
+                let other = self.draw.choose(&self.trace.reads[..at])?;
                 (other.kind == read.kind && (other.hi == read.hi || read.pattern.is_some()))
                     .then(|| other.value.clone())
             })?,
-            Change::Pooled => self.laws.of(read.site).pool
-                [pick(self, self.laws.of(read.site).pool.len())?]
-            .clone(),
+            Change::Pooled => self.draw.choose(&self.laws.of(read.site).pool)?.clone(),
             Change::Word => (0..30).find_map(|_| {
-                let word = &self.literals.words[pick(self, self.literals.words.len())?];
-                read.pattern
-                    .as_ref()?
-                    .matches(word)
-                    .then(|| Value::Text(word.clone()))
+                let word = self.draw.choose(&self.literals.words)?;
+                matches(pattern?, word.text()).then(|| word.clone())
             })?,
-            Change::Respell(_) => spelled(
-                style,
-                self.draw,
-                read.pattern.as_ref()?,
-                text.len(),
-                Some(alphabet),
-            )
-            .into(),
+            Change::Respell(_) => {
+                spelled(style, self.draw, pattern?, text.len(), Some(alphabet)).into()
+            }
             Change::SortLetters => {
                 let mut letters = text.to_vec();
                 letters.sort_unstable();
-                if style.habit(1, 2) == 0 {
+                if !style.has(Habit::KeepsRepeats, 50) {
                     letters.dedup();
                 }
                 letters.into()
             }
-            Change::Brackets => self
-                .brackets(&read.pattern.as_ref()?.alphabet, text.len())?
-                .into(),
+            Change::Brackets => self.brackets(&pattern?.alphabet, text.len())?.into(),
             Change::Operand(operand, towards) => {
                 let (own, other) = operand.of(self.failures[failure])?;
                 // A size goes no further than it must.
                 let is_size = self.laws.of(read.site).role != Role::Value || read.pattern.is_some();
-                let reach = if is_size {
-                    other.saturating_abs() / 8 + 1
-                } else {
-                    i64::MAX
-                };
+                let near = other.saturating_abs() / 8 + 1;
+                let reach = if is_size { near } else { i64::MAX };
+                let [lowest, below, above, highest] =
+                    [-reach, -1, 1, reach].map(|by| other.saturating_add(by));
                 read.measuring(match towards {
                     Towards::Equal => other,
-                    Towards::JustBelow => other.saturating_sub(1),
-                    Towards::JustAbove => other.saturating_add(1),
-                    Towards::Below => between(
-                        self.draw,
-                        read.lo.max(other.saturating_sub(reach)),
-                        other.saturating_sub(1),
-                    ),
-                    Towards::Above => between(
-                        self.draw,
-                        other.saturating_add(1),
-                        read.hi.min(other.saturating_add(reach)),
-                    ),
+                    Towards::JustBelow => below,
+                    Towards::JustAbove => above,
+                    Towards::Below => self.draw.between(read.lo.max(lowest), below),
+                    Towards::Above => self.draw.between(above, read.hi.min(highest)),
                     Towards::Shifted => measure.saturating_add(other.saturating_sub(own)),
                     Towards::Scaled => (measure as f64 * other as f64 / own as f64) as i64,
                 })
@@ -232,16 +187,12 @@ impl Patient<'_, '_> {
 
     /// A balanced string of the kinds of bracket that the alphabet has.
     fn brackets(&mut self, alphabet: &[u8], length: usize) -> Option<Vec<u8>> {
-        let mut kinds: Vec<[u8; 2]> = [*b"()", *b"[]", *b"{}", *b"<>"]
-            .into_iter()
-            .filter(|pair| pair.iter().all(|byte| alphabet.contains(byte)))
-            .collect();
+        let mut kinds = vec![*b"()", *b"[]", *b"{}", *b"<>"];
+        kinds.retain(|pair| pair.iter().all(|byte| alphabet.contains(byte)));
         kinds.truncate(if alphabet.len() > 20 { 1 } else { 4 });
         kinds.first()?;
-        let (length, opens) = (
-            length.max(2) / 2 * 2,
-            self.draw.pick(&[50, 50, 10, 90, 100]),
-        );
+        let length = length.max(2) / 2 * 2;
+        let opens = self.draw.pick(&[50, 50, 10, 90, 100]);
         let (mut text, mut open) = (Vec::new(), Vec::new());
         while text.len() < length {
             if open.is_empty() || open.len() < length - text.len() && self.draw.chance(opens) {
@@ -257,13 +208,10 @@ impl Patient<'_, '_> {
 
     fn change_each(&mut self, site: Site, change: Change, targets: Vec<(usize, usize)>) {
         let style = self.some_style();
-        let mut alphabet = if let Change::Respell(nth) = change {
-            self.alphabet(site, nth)
-        } else {
-            Vec::new()
+        let alphabet = match change {
+            Change::Respell(alphabet) => self.alphabet(site, alphabet),
+            _ => Vec::new(),
         };
-        alphabet.sort_unstable();
-        alphabet.dedup();
         for (at, failure) in targets {
             if let Some(value) = self.changed(at, change, failure, style, &alphabet) {
                 self.reads[at].value = value;
@@ -284,40 +232,31 @@ impl Patient<'_, '_> {
 
     pub(super) fn change_latest(&mut self, site: Site, change: Change) {
         let own: Vec<usize> = self.trace.of_site(site).collect();
-        let latest = |(nth, failure): (usize, &&Failure)| {
-            Some((
-                own[own.partition_point(|&at| at < failure.at).checked_sub(1)?],
-                nth,
-            ))
-        };
-        let mut targets: Vec<_> = self
-            .failures
-            .iter()
-            .enumerate()
-            .filter_map(latest)
-            .collect();
+        let latest = |failure: &Failure| own[..own.partition_point(|&at| at < failure.at)].last();
+        let failures = self.failures.iter().enumerate();
+        let mut targets =
+            Vec::from_iter(failures.filter_map(|(nth, it)| Some((*latest(it)?, nth))));
         targets.dedup_by_key(|target| target.0);
         self.change_each(site, change, targets);
     }
 
     pub(super) fn change_in_groups(&mut self, site: Site, change: Change, changes_all: bool) {
         let mut targets = Vec::new();
-        for (group, failure) in self.failing_groups(site, Scope::Loop) {
-            match changes_all {
-                true => targets.extend(group.into_iter().map(|at| (at, failure))),
-                // The ends of a sequence have rules of their own more often than its middle.
-                false => targets.push((
-                    group[[0, group.len() - 1, self.draw.int(0, group.len() - 1)]
-                        [self.draw.int(0, 7).min(2)]],
-                    failure,
-                )),
-            }
+        for (group, failure) in self.failing_groups(site) {
+            // The ends of a sequence have rules of their own more often than its middle.
+            let one = match self.draw.int(0, 7) {
+                0 => group[0],
+                1 => group[group.len() - 1],
+                _ => self.draw.pick(&group),
+            };
+            let changed = if changes_all { group } else { vec![one] };
+            targets.extend(changed.into_iter().map(|at| (at, failure)));
         }
         self.change_each(site, change, targets);
     }
 
     pub(super) fn total(&mut self, site: Site, operand: Operand) {
-        for (mut group, failure) in self.failing_groups(site, Scope::Loop) {
+        for (mut group, failure) in self.failing_groups(site) {
             let Some((own, other)) = operand.of(self.failures[failure]) else {
                 continue;
             };
@@ -327,12 +266,10 @@ impl Patient<'_, '_> {
             for is_rest in [false, true] {
                 for &at in &group {
                     let old = self.reads[at].value.measure();
-                    let wanted = if is_rest {
-                        old.saturating_add(gap)
-                    } else if factor.is_finite() && factor >= 0.0 {
-                        (old as f64 * factor) as i64
-                    } else {
-                        old
+                    let wanted = match factor {
+                        _ if is_rest => old.saturating_add(gap),
+                        0.0..f64::INFINITY => (old as f64 * factor) as i64,
+                        _ => old,
                     };
                     self.reads[at].value = self.reads[at].measuring(wanted);
                     gap = gap.saturating_sub(self.reads[at].value.measure().saturating_sub(old));
@@ -346,17 +283,14 @@ impl Patient<'_, '_> {
         let row = |failure: &&Failure| {
             let at = failure.at.checked_sub(1)?;
             let inner = self.outline.homes[at]? as usize;
-            let index = if scope == Scope::OuterLoop {
-                self.outline.loops[inner].parent?
-            } else {
-                inner
+            let index = match scope {
+                Scope::OuterLoop => self.outline.loops[inner].parent?,
+                _ => inner,
             };
             Some((index, self.outline.loops[index].iteration_of(at)))
         };
-        let mut rows: Vec<_> = self.failures.iter().filter_map(row).collect();
-        rows.sort_unstable();
-        rows.dedup();
-        rows
+        let rows = self.failures.iter().filter_map(row);
+        rows.sorted_unstable().dedup().collect()
     }
 
     pub(super) fn copy_rows(&mut self) {
@@ -365,11 +299,8 @@ impl Patient<'_, '_> {
         for &(index, nth) in &failing {
             let home = &self.outline.loops[index];
             let mut others = (0..20).map(|_| self.draw.int(0, home.count() - 1));
-            copies.extend(
-                others
-                    .find(|&other| failing.binary_search(&(index, other)).is_err())
-                    .map(|other| (home.iteration(nth), home.iteration(other))),
-            );
+            let sound = others.find(|&other| failing.binary_search(&(index, other)).is_err());
+            copies.extend(sound.map(|other| (home.iteration(nth), home.iteration(other))));
         }
         self.splice(copies);
     }
@@ -378,13 +309,8 @@ impl Patient<'_, '_> {
         let mut cuts = Vec::new();
         for rows in self.failing_rows(scope).chunk_by(|a, b| a.0 == b.0) {
             let home = &self.outline.loops[rows[0].0];
-            if let Some(Formula::Plus(site, _)) = self.laws.of(home.head).count
-                && let Some(count) = self.reads[..home.bounds[0]]
-                    .iter_mut()
-                    .rfind(|read| read.site == site)
-            {
-                count.value = Value::Int(count.value.measure() - rows.len() as i64);
-            }
+            let earlier = &mut self.reads[..home.bounds[0]];
+            (self.laws.of(home.head)).recount(earlier, -(rows.len() as i64));
             cuts.extend(rows.iter().map(|&(_, nth)| (home.iteration(nth), 0..0)));
         }
         self.splice(cuts);
