@@ -120,16 +120,20 @@ impl<'a> Draw<'a> {
     }
 
     /// A number in a range of any width.
-    #[inline]
+    #[inline(always)]
     pub fn uniform(&mut self, low: &Int, high: &Int) -> Int {
         let width = high - low;
-        if let Some(width) = width.to_u64() {
-            return low + &self.up_to(width).into();
+        match width.to_u64() {
+            Some(width) => low + &self.up_to(width).into(),
+            None => low + &self.up_to_big(&width),
         }
+    }
+
+    fn up_to_big(&mut self, width: &Int) -> Int {
         let word = Int::from(1u128 << 64);
         let words = (0..=width.bits() / 64 + 1).map(|_| Int::from(self.up_to(u64::MAX)));
         let wide = words.fold(Int::ZERO, |number, next| &(&number * &word) + &next);
-        low + &(&wide % &(&width + 1))
+        &wide % &(width + 1)
     }
 
     /// A number whose distance from `low` is as likely to have one length as another.

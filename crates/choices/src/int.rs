@@ -23,6 +23,7 @@ impl Int {
     pub const ONE: Int = Int::Small(1);
 
     /// The value of a run of ASCII digits.
+    #[inline]
     pub fn from_digits(digits: &[u8]) -> Int {
         if digits.len() <= 19 {
             let value = digits
@@ -44,6 +45,13 @@ impl Int {
         }
     }
 
+    /// The rare case of an operator, which is kept out of line so that the common one is inlined.
+    #[cold]
+    fn in_full<T>(&self, other: &Int, operate: fn(&BigInt, &BigInt) -> T) -> T {
+        operate(&self.big(), &other.big())
+    }
+
+    #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match self {
             Int::Small(value) => u64::try_from(*value).ok(),
@@ -62,6 +70,7 @@ impl Int {
     }
 
     /// The nearest value in `0..=u32::MAX`, for use as a length.
+    #[inline]
     pub fn to_length(&self) -> usize {
         self.to_i64().clamp(0, u32::MAX.into()) as usize
     }
@@ -109,6 +118,7 @@ impl Int {
     }
 
     /// Divides by two `times` times, rounding towards zero.
+    #[inline]
     pub fn halved(&self, times: u64) -> Int {
         let size: Int = match self {
             Int::Small(value) if times < 64 => (value.unsigned_abs() >> times).into(),
@@ -128,19 +138,22 @@ impl Int {
     }
 
     /// The nearest value in `lo..=hi`, or `lo` if that range is empty.
+    #[inline(always)]
     pub fn within(&self, lo: &Int, hi: &Int) -> Int {
-        self.min(hi).max(lo).clone()
+        let capped = if self > hi { hi } else { self };
+        if capped < lo { lo } else { capped }.clone()
     }
 
     pub fn write_to(&self, out: &mut Vec<u8>) {
         match self {
-            Int::Small(value) => out.extend(itoa::Buffer::new().format(*value).bytes()),
+            Int::Small(value) => out.extend(itoa::Buffer::new().format(*value).as_bytes()),
             Int::Big(value) => out.extend(value.to_string().bytes()),
         }
     }
 }
 
 impl From<BigInt> for Int {
+    #[cold]
     fn from(value: BigInt) -> Int {
         let small = value.to_i64();
         small.map_or_else(|| Int::Big(Arc::new(value)), Int::Small)
@@ -163,20 +176,20 @@ macro_rules! operator {
     ($($name:ident $method:ident $checked:ident),*) => {$(
         impl $name<&Int> for &Int {
             type Output = Int;
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: &Int) -> Int {
                 if let (Int::Small(a), Int::Small(b)) = (self, other)
                     && let Some(result) = a.$checked(*b)
                 {
                     return Int::Small(result);
                 }
-                (&*self.big()).$method(&*other.big()).into()
+                self.in_full(other, |a, b| a.$method(b).into())
             }
         }
 
         impl $name<i64> for &Int {
             type Output = Int;
-            #[inline]
+            #[inline(always)]
             fn $method(self, other: i64) -> Int {
                 self.$method(&Int::Small(other))
             }
@@ -193,19 +206,17 @@ impl Neg for &Int {
 }
 
 impl Ord for Int {
-    #[inline]
+    #[inline(always)]
     fn cmp(&self, other: &Int) -> Ordering {
         match (self, other) {
             (Int::Small(a), Int::Small(b)) => a.cmp(b),
-            (Int::Big(a), Int::Big(b)) => a.cmp(b),
-            (Int::Big(a), Int::Small(_)) => a.sign().cmp(&num_bigint::Sign::NoSign),
-            (Int::Small(_), Int::Big(_)) => other.cmp(self).reverse(),
+            _ => self.in_full(other, BigInt::cmp),
         }
     }
 }
 
 impl PartialOrd for Int {
-    #[inline]
+    #[inline(always)]
     fn partial_cmp(&self, other: &Int) -> Option<Ordering> {
         Some(self.cmp(other))
     }

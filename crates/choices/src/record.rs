@@ -268,7 +268,7 @@ impl Record {
         self.range(choice).map_or(Int::ZERO, nearest)
     }
 
-    pub(crate) fn governs(&self, governor: usize, string: usize) -> bool {
+    pub fn governs(&self, governor: usize, string: usize) -> bool {
         let dependents = self.dependents.get(&governor);
         dependents.is_some_and(|of| of.strings.binary_search(&string).is_ok())
     }

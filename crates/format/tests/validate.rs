@@ -31,6 +31,26 @@ fn error(source: &str, input: &str) -> InputError {
 }
 
 #[test]
+fn arithmetic_goes_on_past_machine_integers() {
+    let least = "-9223372036854775808";
+    check(
+        "INT(-2^63,0,x) ASSERT(x/(0-1) == 2^63 && x%(0-1) == 0 && x-1 < x && x*x == x^2)",
+        &[least],
+        &["-1"],
+    );
+}
+
+#[test]
+fn an_array_is_the_same_in_whatever_order_it_is_filled() {
+    let source = "REP(4,SPACE) INT(-9,99,i) STRING(\":\") INT(0,9,a[i]) END ASSERT(UNIQUE(a))";
+    check(
+        source,
+        &["0:1 1:1 0:2 8:3", "8:1 0:2 1:3 8:1", "1:1 -1:2 99:3 1:1"],
+        &["0:1 1:2 2:3 99:1", "8:1 0:2 1:3 7:1"],
+    );
+}
+
+#[test]
 fn integers_have_one_spelling() {
     check(
         "INT(-10,10)",

@@ -1,4 +1,4 @@
-//! Finds a legal input of a wanted size: a proposal, and then mends until no check fails.
+//! Finds a legal input of a wanted size: makes a proposal, and mends it until no check fails.
 
 use banrye_choices::graphs::Direction;
 use banrye_choices::{Draw, Fill};

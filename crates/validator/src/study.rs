@@ -1,5 +1,5 @@
-//! Gets to know a validator, from its samples and from small proposals. The same validator and samples
-//! always give the same knowledge.
+//! Gets to know a validator, from its samples and from small proposals. The same validator and
+//! samples always give the same knowledge.
 
 use std::collections::BTreeSet;
 

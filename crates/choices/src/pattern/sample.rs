@@ -1,7 +1,5 @@
 //! Writes a string of a pattern in a style, as near to a given length as the pattern allows.
 
-use itertools::Itertools;
-
 use super::{Class, Node, Part, Pattern};
 use crate::style::{Habit, Progress, Style};
 use crate::{Draw, Int};
@@ -48,9 +46,10 @@ impl<'s, 'd> Sampler<'s, 'd> {
             (Part::Choice(parts), _) => {
                 let miss =
                     |part: &&Node| length.map(|length| length.abs_diff(nearest(part, length)));
-                let parts = parts.iter().min_set_by_key(miss);
-                let chosen = self.style.index(self.draw, parts.len(), self.progress);
-                self.node(parts[chosen], length);
+                let least = parts.iter().map(|part| miss(&part)).min();
+                let mut nearest = parts.iter().filter(|part| Some(miss(part)) == least);
+                let chosen = (self.style).index(self.draw, nearest.clone().count(), self.progress);
+                nearest.nth(chosen).inspect(|part| self.node(part, length));
             }
             (Part::Repeat(inner, min, max), _) => {
                 let (fewest, most) = length.map_or((0, 32), |length| {

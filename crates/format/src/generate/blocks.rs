@@ -58,6 +58,18 @@ impl<'a> Generator<'a, '_> {
             let Some(command) = commands.get(at) else {
                 break Ok(());
             };
+            // Separators are half of most cases, and seldom need more than this.
+            if let Kind::Literal(Expr::Constant(Value::Text(text))) = &command.kind
+                && let [byte] = text[..]
+                && self.promise.allows(Some(byte))
+                && self.out.len() < OUTPUT_BYTES
+            {
+                self.out.push(byte);
+                self.machine.fuel.used += 2;
+                self.wrote();
+                at += 1;
+                continue;
+            }
             if self.plan.of(command).draws != 0 {
                 let mark = self.mark();
                 self.marks.push((at, mark));
@@ -147,6 +159,10 @@ impl<'a> Generator<'a, '_> {
                 outcome.map_err(|stuck| self.widen(command, stuck.into()))?;
             }
         }
+        let notes = self.plan.of(command);
+        if notes.releases.is_empty() && notes.claims.is_empty() {
+            return Ok(());
+        }
         self.track_tuples(command)
     }
 
@@ -173,25 +189,27 @@ impl<'a> Generator<'a, '_> {
         if !self.promise.allows(Some(first)) {
             return Err(self.broken_promise(command).into());
         }
-        match text {
-            [byte] => self.out.push(*byte),
-            _ => self.out.extend_from_slice(text),
-        }
+        self.out.extend_from_slice(text);
         self.machine.fuel.used += text.len() as u64 / 2;
-        self.wrote().map_err(Setback::Error)
+        self.wrote();
+        Ok(self.has_room()?)
     }
 
     /// Accounts for text that has just been added.
     #[inline]
-    pub(super) fn wrote(&mut self) -> Result<(), EvalError> {
+    pub(super) fn wrote(&mut self) {
         self.promise = Promise::ANYTHING;
         let earning = self.earning_bytes.min(2 * self.out.len());
         self.machine.fuel.allow_for(earning);
+    }
+
+    #[inline]
+    pub(super) fn has_room(&self) -> Result<(), EvalError> {
         let fits = self.out.len() <= OUTPUT_BYTES;
         fits.then_some(()).ok_or_else(too_large)
     }
 
-    #[inline]
+    #[inline(never)]
     fn track_tuples(&mut self, command: &Command) -> Result<(), Setback> {
         let (notes, heeds_rules) = (self.plan.of(command), self.heeds_rules);
         for &group in &notes.releases {

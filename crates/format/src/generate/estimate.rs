@@ -61,6 +61,11 @@ impl<'a> Generator<'a, '_> {
         let mut cost = 0.0;
         for command in block {
             cost += match &command.kind {
+                Kind::Literal(_) => continue,
+                Kind::Read(Read {
+                    shape: Shape::Int(..),
+                    ..
+                }) if self.plan.of(command).role == Role::Value => 1.0,
                 Kind::Read(read) => self.sketch_read(command, read, level).unwrap_or(1.0),
                 Kind::Set(place, expr) if self.shapes(place) => {
                     // A failure here shows again, as an undefined variable, where it matters.
@@ -84,11 +89,10 @@ impl<'a> Generator<'a, '_> {
         self.plan.shaping & bit(place.var) != 0
     }
 
+    #[inline(never)]
     fn sketch_read(&mut self, command: &Command, read: &Read, level: &Int) -> Option<f64> {
         let interval = match &read.shape {
-            Shape::Int(lo, hi) if self.plan.of(command).role != Role::Value => {
-                self.machine.interval(lo, hi).ok()?
-            }
+            Shape::Int(lo, hi) => self.machine.interval(lo, hi).ok()?,
             Shape::Regex(source, compiled) => {
                 let pattern = self.machine.pattern(source, compiled).ok()?;
                 let lengths = Interval::of_lengths(&pattern, usize::MAX);
@@ -133,6 +137,7 @@ impl<'a> Generator<'a, '_> {
         cost as f64
     }
 
+    #[inline(never)]
     fn rounds(&mut self, command: &Command, repeat: &Loop, level: &Int) -> f64 {
         let notes = self.plan.of(command);
         let rounds = match &repeat.control {

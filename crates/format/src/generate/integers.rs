@@ -25,13 +25,18 @@ struct Search<'a> {
 }
 
 impl<'a> Generator<'a, '_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn integer(&mut self, command: &'a Command, range: Interval) -> Outcome<Int> {
         let notes = self.plan.of(command);
         let is_free = notes.rules.is_empty() && !notes.is_scarce && notes.trend.is_none();
         if is_free && self.promise == Promise::ANYTHING && !range.is_empty() {
             return Ok(self.propose(command, &range, 0));
         }
+        self.search(command, range)
+    }
+
+    fn search(&mut self, command: &'a Command, range: Interval) -> Outcome<Int> {
+        let notes = self.plan.of(command);
         let context = (notes.is_scarce && self.heeds_rules)
             .then(|| self.context(command.id, &notes.partners));
         let mut search = Search {

@@ -19,6 +19,7 @@ const ROUNDS: usize = 24;
 const FINEST: usize = 2000;
 
 /// The steps to draw and print a value. Allocation dominates until numbers are very long.
+#[inline]
 pub fn effort_to_make(value: &Value) -> u64 {
     4 * value.effort() + 20 * value.effort().min(16)
 }
@@ -33,7 +34,8 @@ impl<'a> Generator<'a, '_> {
                 let interval = self.machine.interval(lo, hi)?;
                 let value = self.integer(command, interval)?;
                 value.write_to(&mut self.out);
-                self.wrote()?;
+                self.wrote();
+                self.has_room()?;
                 self.previous = value.clone();
                 Value::Int(value)
             }
@@ -64,6 +66,7 @@ impl<'a> Generator<'a, '_> {
         }
     }
 
+    #[inline(never)]
     fn float(&mut self, command: &Command, range: &FloatRange) -> Result<Value, Setback> {
         let (least, most) = range.decimals.unwrap_or((0, FINEST));
         if least > DIGITS / 2 {
@@ -111,6 +114,7 @@ impl<'a> Generator<'a, '_> {
         Err(self.no_value(command, blocker, reason).into())
     }
 
+    #[inline(never)]
     fn string(&mut self, command: &'a Command, pattern: &Pattern) -> Result<Value, Setback> {
         let whole = Interval::of_lengths(pattern, OUTPUT_BYTES);
         let length_rule = self.rules(command).iter().find(|rule| rule.is_on_length);

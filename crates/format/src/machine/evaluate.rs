@@ -59,12 +59,17 @@ impl Machine<'_> {
         Ok(Interval::new(self.int(lo)?, self.int(hi)?))
     }
 
+    #[inline(always)]
     pub fn compare(&mut self, left: &Expr, right: &Expr) -> Result<Ordering, EvalError> {
         if let Some(left) = self.small(left)
             && let Some(right) = self.small(right)
         {
             return Ok(left.cmp(&right));
         }
+        self.compare_in_full(left, right)
+    }
+
+    fn compare_in_full(&mut self, left: &Expr, right: &Expr) -> Result<Ordering, EvalError> {
         let (left, right) = (self.value(left)?, self.value(right)?);
         let is_alike = left.as_text().is_some() == right.as_text().is_some();
         let unlike = || EvalError::new(format!("cannot compare {left} with {right}"));
@@ -83,36 +88,41 @@ impl Machine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn key(&mut self, place: &Place) -> Result<Key, EvalError> {
-        let mut key = Key::Scalar;
-        for index in &place.index {
-            self.fuel.used += 4;
-            key = match (key, self.small(index)) {
-                (Key::Scalar, Some(first)) => Key::One(first),
-                (key, _) => key.then(self.value(index)?),
-            };
+        self.fuel.used += 4 * place.index.len() as u64;
+        if let Some(key) = self.small_key(place) {
+            return Ok(key);
         }
-        Ok(key)
+        let mut indices = place.index.iter();
+        indices.try_fold(Key::Scalar, |key, index| Ok(key.then(self.value(index)?)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn assign(&mut self, place: &Place, value: Value) -> Result<(), EvalError> {
-        if place.index.is_empty() {
-            self.fuel.used += 2;
-            self.store.set(place.var, Key::Scalar, value);
-        } else {
-            let key = self.key(place)?;
-            // Charging for elements bounds the memory that a format can fill.
-            self.fuel.used += 24;
-            self.store.set(place.var, key, value);
-        }
+        let key = self.key(place)?;
+        self.put(place.var, key, value);
         Ok(())
     }
 
+    #[inline(always)]
+    pub fn put(&mut self, var: Var, key: Key, value: Value) {
+        // Charging for elements bounds the memory that a format can fill.
+        self.fuel.used += if matches!(key, Key::Scalar) { 2 } else { 24 };
+        self.store.set(var, key, value);
+    }
+
     pub fn set(&mut self, place: &Place, expr: &Expr) -> Result<(), EvalError> {
-        let value = self.value(expr)?;
+        let value = self.quick_value(expr)?;
         self.assign(place, value)
+    }
+
+    #[inline(always)]
+    fn quick_value(&mut self, expr: &Expr) -> Result<Value, EvalError> {
+        match self.small(expr) {
+            Some(value) => Ok(Int::Small(value).into()),
+            None => self.value(expr),
+        }
     }
 
     pub fn unset(&mut self, vars: &[Var]) {
@@ -121,7 +131,7 @@ impl Machine<'_> {
     }
 
     /// Tells the counter of a loop, if it has one, how many iterations are done.
-    #[inline]
+    #[inline(always)]
     pub fn count_to(&mut self, repeat: &Loop, done: usize) -> Result<(), EvalError> {
         self.fuel.burn(2)?;
         match &repeat.counter {
@@ -165,7 +175,7 @@ impl Machine<'_> {
     pub fn tuple_print(&mut self, tuple: &[Expr]) -> Result<u64, EvalError> {
         self.fuel.used += 4 * tuple.len() as u64;
         tuple.iter().try_fold(0, |print: u64, expr| {
-            Ok(fingerprint((print, self.value(expr)?)))
+            Ok(fingerprint((print, self.quick_value(expr)?)))
         })
     }
 

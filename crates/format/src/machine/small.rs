@@ -3,11 +3,11 @@
 
 use super::{Key, Machine};
 use crate::number::{Int, Value};
-use crate::syntax::{Expr, Operator};
+use crate::syntax::{Expr, Operator, Place};
 
 impl Machine<'_> {
     #[inline(always)]
-    pub(super) fn small(&mut self, expr: &Expr) -> Option<i64> {
+    pub fn small(&mut self, expr: &Expr) -> Option<i64> {
         self.fuel.used += 1;
         match expr {
             Expr::Constant(value) => small(value),
@@ -19,14 +19,36 @@ impl Machine<'_> {
         }
     }
 
+    #[inline(always)]
+    pub fn small_key(&mut self, place: &Place) -> Option<Key> {
+        match &place.index[..] {
+            [] => Some(Key::Scalar),
+            [index] => self.small(index).map(Key::One),
+            _ => None,
+        }
+    }
+
     fn compound(&mut self, expr: &Expr) -> Option<i64> {
         match expr {
-            Expr::Load(place) if place.index.len() == 1 => {
+            Expr::Load(place) => {
                 self.fuel.used += 4;
-                let key = Key::One(self.small(&place.index[0])?);
+                let key = self.small_key(place)?;
                 small(self.store.get(place.var, &key)?)
             }
-            Expr::Length(inner) if matches!(**inner, Expr::Hole) => small(&self.hole),
+            Expr::Length(inner) => {
+                let value = match &**inner {
+                    Expr::Hole => &self.hole,
+                    Expr::Load(place) if place.index.is_empty() => {
+                        self.store.get(place.var, &Key::Scalar)?
+                    }
+                    _ => return None,
+                };
+                let may_stand_in = self.is_sketching || matches!(**inner, Expr::Hole);
+                match value {
+                    Value::Text(text) => Some(text.len() as i64),
+                    length => small(length).filter(|_| may_stand_in),
+                }
+            }
             Expr::Binary(operator, left, right) => {
                 self.fuel.used += 2;
                 let (left, right) = (self.small(left)?, self.small(right)?);

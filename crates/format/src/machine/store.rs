@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::mem;
 
+use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::number::{Int, Value};
@@ -44,6 +45,10 @@ impl Key {
 #[derive(Default)]
 struct Variable {
     scalar: Option<Value>,
+    /// The elements with the lowest indices, which need no hashing.
+    leading: Vec<Option<Value>>,
+    /// How many of those there are.
+    leading_count: usize,
     elements: FxHashMap<Key, Value>,
     /// How often each value occurs, kept only for arrays that `INARRAY` searches.
     members: Option<BTreeMap<Value, usize>>,
@@ -58,12 +63,27 @@ impl Variable {
         }
     }
 
+    /// Whether an index is among the leading ones, which grow to hold it unless they would be sparse.
+    fn leads(&mut self, index: usize) -> bool {
+        let is_near = (self.leading.len()..2 * self.leading_count + 2).contains(&index);
+        if is_near && self.elements.is_empty() {
+            self.leading.resize(2 * index + 8, None);
+        }
+        index < self.leading.len()
+    }
+
     fn replace_element(&mut self, key: &Key, value: Option<Value>) -> Option<Value> {
         if let (Some(members), Some(value)) = (&mut self.members, &value) {
             *members.entry(value.clone()).or_default() += 1;
         }
         let old = match (key, value) {
             (Key::Scalar, value) => mem::replace(&mut self.scalar, value),
+            (&Key::One(index), value) if self.leads(index as usize) => {
+                self.leading_count += usize::from(value.is_some());
+                let old = mem::replace(&mut self.leading[index as usize], value);
+                self.leading_count -= usize::from(old.is_some());
+                old
+            }
             (_, Some(value)) => self.elements.insert(key.clone(), value),
             (_, None) => self.elements.remove(key),
         };
@@ -107,11 +127,15 @@ impl Store {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, var: Var, key: &Key) -> Option<&Value> {
-        match key {
-            Key::Scalar => self.variables[var].scalar.as_ref(),
-            _ => self.variables[var].elements.get(key),
+        let variable = &self.variables[var];
+        match *key {
+            Key::Scalar => variable.scalar.as_ref(),
+            Key::One(index) if (index as usize) < variable.leading.len() => {
+                variable.leading[index as usize].as_ref()
+            }
+            _ => variable.elements.get(key),
         }
     }
 
@@ -147,7 +171,8 @@ impl Store {
     }
 
     pub fn len(&self, var: Var) -> usize {
-        self.variables[var].elements.len() + usize::from(self.variables[var].scalar.is_some())
+        let variable = &self.variables[var];
+        variable.leading_count + variable.elements.len() + usize::from(variable.scalar.is_some())
     }
 
     /// The distinct values of an array that `INARRAY` searches.
@@ -155,14 +180,18 @@ impl Store {
         self.variables[var].members.as_ref()
     }
 
-    fn keys(&self, var: Var) -> impl Iterator<Item = &Key> {
-        let scalar = self.variables[var].scalar.iter().map(|_| &Key::Scalar);
-        scalar.chain(self.variables[var].elements.keys())
+    fn keys(&self, var: Var) -> impl Iterator<Item = Key> {
+        let variable = &self.variables[var];
+        let scalar = variable.scalar.iter().map(|_| Key::Scalar);
+        let leading = variable.leading.iter().positions(Option::is_some);
+        let leading = leading.map(|index| Key::One(index as i64));
+        (scalar.chain(leading)).chain(variable.elements.keys().cloned())
     }
 
     /// What keeps the tuples of `arrays` from being unique, if anything.
     pub fn clash(&self, arrays: &[Var]) -> Option<Clash> {
-        let keys: Vec<&Key> = self.keys(arrays[0]).collect();
+        let mut keys = Vec::with_capacity(self.len(arrays[0]));
+        keys.extend(self.keys(arrays[0]));
         let mut cells = Vec::with_capacity(keys.len() * arrays.len());
         for key in &keys {
             cells.extend(arrays.iter().filter_map(|&var| self.get(var, key)));
@@ -177,7 +206,7 @@ impl Store {
             return None;
         }
         // Name the earliest repeat, whatever order the table holds.
-        let mut rows: Vec<_> = keys.into_iter().zip(cells.chunks(arrays.len())).collect();
+        let mut rows: Vec<_> = keys.iter().zip(cells.chunks(arrays.len())).collect();
         rows.sort_unstable_by_key(|&(key, _)| key);
         let mut first_seen = FxHashMap::default();
         rows.into_iter().find_map(|(key, tuple)| {

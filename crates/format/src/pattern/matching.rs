@@ -20,6 +20,17 @@ pub fn longest_match(
         let length = class.run(text, root.longest);
         return Ok((length >= root.shortest).then_some(length));
     }
+    // A choice among words needs no lists of positions.
+    if let Part::Choice(words) = &root.part
+        && words
+            .iter()
+            .all(|word| matches!(word.part, Part::Literal(_)))
+    {
+        fuel.burn(8 * words.len() as u64)?;
+        let is_found =
+            |word: &&Node| matches!(&word.part, Part::Literal(it) if text.starts_with(it));
+        return Ok(words.iter().filter(is_found).map(|word| word.longest).max());
+    }
     Ok(Matcher { text, fuel }.ends(root, &[0])?.pop())
 }
 

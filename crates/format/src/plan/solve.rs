@@ -30,7 +30,8 @@ impl Interval {
     /// The lengths of a pattern's matches, up to `most`.
     pub fn of_lengths(pattern: &Pattern, most: usize) -> Interval {
         let root = &pattern.root;
-        Interval::new(root.shortest.into(), root.longest.min(most).into())
+        let longest = root.longest.min(most).min(isize::MAX as usize);
+        Interval::new(root.shortest.into(), longest.into())
     }
 
     pub fn is_empty(&self) -> bool {

@@ -95,10 +95,15 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
     }
 
     fn block(&mut self, commands: &'a [Command]) -> Result<(), Rejection> {
-        commands.iter().try_for_each(|next| self.command(next))
+        for command in commands {
+            if self.quickly(command).is_none() {
+                self.command(command)?;
+            }
+        }
+        Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
 
     fn command(&mut self, command: &'a Command) -> Result<(), Rejection> {
         self.spot = command.spot;

@@ -2,26 +2,57 @@
 
 use banrye_choices::pattern::wide::legible;
 
-use super::{Rejection, Validator};
+use super::{Observer, Rejection, Validator};
 use crate::error::{EvalError, abridge};
 use crate::limits::{BITS, DIGITS};
+use crate::machine::Key;
 use crate::number::decimal::{self, FloatRange, Notation, Spelling};
 use crate::number::{Int, Value};
 use crate::pattern::longest_match;
-use crate::syntax::Shape;
+use crate::syntax::{Command, Expr, Kind, Read, Shape};
 
-impl<O> Validator<'_, '_, O> {
+impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
     #[inline]
     pub(super) fn literal(&mut self, text: &[u8]) -> Result<(), Rejection> {
-        let matches = match text {
-            [byte] => self.input.get(self.at) == Some(byte),
-            _ => self.input[self.at..].starts_with(text),
-        };
-        if !matches {
+        if !self.input[self.at..].starts_with(text) {
             return Err(self.expected(&describe(text)));
         }
         self.at += text.len();
         Ok(())
+    }
+
+    /// Reads a separator or a machine integer, which are most of any input. `None`, with nothing
+    /// read, if the command is another or needs a closer look.
+    #[inline(always)]
+    pub(super) fn quickly(&mut self, command: &'a Command) -> Option<()> {
+        let rest = &self.input[self.at..];
+        match &command.kind {
+            Kind::Literal(Expr::Constant(Value::Text(text))) if text.len() == 1 => {
+                (*rest.first()? == text[0]).then_some(())?;
+                self.at += 1;
+            }
+            Kind::Read(Read {
+                shape: Shape::Int(lo, hi),
+                target,
+            }) => {
+                let (number, length) = short_integer(rest)?;
+                (self.machine.small(lo)? <= number && number <= self.machine.small(hi)?)
+                    .then_some(())?;
+                let (value, bytes) = (Value::Int(Int::Small(number)), self.at..self.at + length);
+                let key = match target {
+                    Some(place) => self.machine.small_key(place)?,
+                    None => Key::Scalar,
+                };
+                (self.observer).token(&mut self.machine, command, &value, bytes);
+                if let Some(place) = target {
+                    self.machine.put(place.var, key, value);
+                }
+                (self.latest_token, self.at) = (self.at, self.at + length);
+            }
+            _ => return None,
+        }
+        self.machine.fuel.used += 1;
+        Some(())
     }
 
     /// The value at the cursor and its length in bytes.
@@ -106,6 +137,19 @@ impl<O> Validator<'_, '_, O> {
         };
         Rejection::Input(self.at, format!("expected {what}, found {found}{hint}"))
     }
+}
+
+/// A well-spelt integer of at most 18 digits at the start of `text`, and its length.
+#[inline(always)]
+fn short_integer(text: &[u8]) -> Option<(i64, usize)> {
+    let start = usize::from(*text.first()? == b'-');
+    let (mut size, mut end) = (0i64, start);
+    while let Some(digit @ b'0'..=b'9') = text.get(end) {
+        size = size.wrapping_mul(10).wrapping_add((digit - b'0').into());
+        end += 1;
+    }
+    let is_plain = (1..=18).contains(&(end - start)) && (text[start] != b'0' || end == 1);
+    is_plain.then(|| (if start == 1 { -size } else { size }, end))
 }
 
 const LEADING_ZERO: &str = " (leading zeros are not allowed)";

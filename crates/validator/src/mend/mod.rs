@@ -1,5 +1,5 @@
-//! Changes to a proposal that may mend a failed check. Nothing is known of what a check means, so a
-//! mend is only a guess, and the validator says whether it helped.
+//! Changes to a proposal that may mend a failed check. Nothing is known of what a check means, so
+//! a mend is only a guess, and the validator says whether it helped.
 
 mod cells;
 mod columns;
