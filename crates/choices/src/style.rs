@@ -82,6 +82,13 @@ impl Style {
         seed: 0,
     };
 
+    /// Always the low end of a range.
+    pub const LOWEST: Style = Style {
+        window: Window::Low,
+        width: 0,
+        ..Style::UNIFORM
+    };
+
     pub fn drawn(draw: &mut Draw) -> Style {
         use {Order::*, Window::*};
         Style {

@@ -82,7 +82,9 @@ impl Script {
             while let Some(bounds) = open.last_mut().filter(|bounds| bounds[0] == at + 1) {
                 *bounds = &bounds[1..];
                 let closed = open.pop_if(|bounds| bounds.is_empty());
-                (script.steps).push(closed.map_or(Step::Iteration, |_| Step::Close));
+                script
+                    .steps
+                    .push(closed.map_or(Step::Iteration, |_| Step::Close));
             }
         }
         script

@@ -244,7 +244,9 @@ impl Study<'_> {
             let is_long =
                 read.pattern.is_some() && read.hi > read.lo + 12 && laws.has_free_length();
             if laws.role == Role::Size || laws.leads_sentinel || read.is_question() || is_long {
-                (self.knowledge.sizes).push(self.machine.sites.all[site].place);
+                self.knowledge
+                    .sizes
+                    .push(self.machine.sites.all[site].place);
             }
         }
     }
@@ -267,12 +269,12 @@ impl Study<'_> {
         &mut self,
         places: &[(usize, usize)],
         tries: usize,
-        mut change: impl FnMut(&[u8]) -> Vec<u8>,
+        mut change: impl FnMut(&[u8]) -> Option<Vec<u8>>,
     ) -> bool {
         places.iter().cycle().take(tries).any(|&(nth, at)| {
             let changed = change(self.knowledge.legal[nth].reads[at].value.text());
-            let trace = self.probe(nth, |reads| reads[at].value = changed.into());
-            trace.is_legal()
+            let trace = changed.map(|text| self.probe(nth, |reads| reads[at].value = text.into()));
+            trace.is_some_and(|trace| trace.is_legal())
         })
     }
 
@@ -289,22 +291,23 @@ impl Study<'_> {
             for &byte in &pattern.alphabet {
                 let with_byte = |text: &[u8]| {
                     let at = draw.int(0, text.len().saturating_sub(1));
-                    [&text[..at], &[byte], text.get(at + 1..).unwrap_or_default()].concat()
+                    Some([&text[..at], &[byte], text.get(at + 1..).unwrap_or_default()].concat())
                 };
                 let is_open = !alphabet.contains(&byte) && self.machine.work < deadline;
                 alphabet.extend((is_open && self.passes(&places, 4, with_byte)).then_some(byte));
             }
             let alphabet = Vec::from_iter(alphabet);
+            let mut words = self.knowledge.literals.words.clone();
             let anew = |text: &[u8]| {
                 let (style, length) = (Style::drawn(&mut draw), text.len());
                 let fresh = |_| spelled(style, &mut draw, &pattern, length, Some(&alphabet));
-                let is_new = |text: &Vec<u8>| !pool.contains(&text[..].into());
-                (0..8).map(fresh).find(is_new).unwrap_or_default()
+                let is_new =
+                    |text: &Vec<u8>| !pool.iter().chain(&words).any(|it| it.text() == text);
+                (0..8).map(fresh).find(is_new)
             };
             let is_free = pattern.is_word || self.passes(&places, 30, anew);
-            let mut words = self.knowledge.literals.words.clone();
             words.retain(|word| !is_free && testlib::matches(&pattern, word.text()));
-            words.retain(|word| self.passes(&places, 3, |_| word.text().to_vec()));
+            words.retain(|word| self.passes(&places, 3, |_| Some(word.text().to_vec())));
             let laws = self.knowledge.laws.of_mut(read.site);
             laws.pool
                 .extend(words.iter().filter(|word| !pool.contains(word)).cloned());

@@ -48,7 +48,9 @@ impl<'s, 'd> Sampler<'s, 'd> {
                     |part: &&Node| length.map(|length| length.abs_diff(nearest(part, length)));
                 let least = parts.iter().map(|part| miss(&part)).min();
                 let mut nearest = parts.iter().filter(|part| Some(miss(part)) == least);
-                let chosen = (self.style).index(self.draw, nearest.clone().count(), self.progress);
+                let chosen = self
+                    .style
+                    .index(self.draw, nearest.clone().count(), self.progress);
                 nearest.nth(chosen).inspect(|part| self.node(part, length));
             }
             (Part::Repeat(inner, min, max), _) => {
@@ -56,7 +58,9 @@ impl<'s, 'd> Sampler<'s, 'd> {
                     let most = length / inner.shortest.max(1);
                     (length.div_ceil(inner.longest.max(1)).min(most), most)
                 });
-                let count = (self.draw).int(fewest.clamp(*min, *max), most.clamp(*min, *max));
+                let count = self
+                    .draw
+                    .int(fewest.clamp(*min, *max), most.clamp(*min, *max));
                 match (&inner.part, length) {
                     (Part::Class(class), _) if class.wide.is_empty() => self.run(class, count),
                     (Part::Class(class), _) => self.wide_run(class, count, *min, *max),
@@ -93,7 +97,9 @@ impl<'s, 'd> Sampler<'s, 'd> {
     }
 
     fn share(&mut self, node: &Node, least: usize, most: usize) {
-        let length = (self.draw).int(least.max(node.shortest), most.min(node.longest));
+        let length = self
+            .draw
+            .int(least.max(node.shortest), most.min(node.longest));
         self.node(node, Some(length));
     }
 
@@ -124,8 +130,9 @@ impl<'s, 'd> Sampler<'s, 'd> {
                 mirror if is_palindrome && mirror < index => self.text[start + mirror],
                 _ if index >= period => self.text[start + index - period],
                 _ => {
-                    members
-                        [(self.style).index(self.draw, members.len(), progress.or(self.progress))]
+                    members[self
+                        .style
+                        .index(self.draw, members.len(), progress.or(self.progress))]
                 }
             };
             self.text.push(member);

@@ -11,7 +11,8 @@ impl Generator<'_, '_> {
     pub(super) fn propose_edges(&mut self, repeat: &Loop, count: usize) -> Option<()> {
         let ((from, lo, first_hi), (to, _, hi)) =
             repeat.body.iter().filter_map(label_range).next_tuple()?;
-        (self.proposals).resize(self.machine.program.command_count, Vec::new());
+        self.proposals
+            .resize(self.machine.program.command_count, Vec::new());
         (self.proposals[from.id], self.proposals[to.id]) = Default::default();
         let lo = self.machine.int(lo).ok()?;
         let hi = self

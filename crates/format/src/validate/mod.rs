@@ -104,7 +104,6 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
     }
 
     #[inline(never)]
-
     fn command(&mut self, command: &'a Command) -> Result<(), Rejection> {
         self.spot = command.spot;
         self.machine.fuel.burn(1)?;

@@ -43,7 +43,8 @@ impl<'a, O: Observer<'a>> Validator<'a, '_, O> {
                     Some(place) => self.machine.small_key(place)?,
                     None => Key::Scalar,
                 };
-                (self.observer).token(&mut self.machine, command, &value, bytes);
+                self.observer
+                    .token(&mut self.machine, command, &value, bytes);
                 if let Some(place) = target {
                     self.machine.put(place.var, key, value);
                 }

@@ -9,7 +9,7 @@ use crate::laws::Role;
 use crate::outline::Scope;
 use crate::proposal::{spelled, styled};
 use crate::testlib::matches;
-use crate::trace::{Failure, Site};
+use crate::trace::{Failure, Read, Site};
 
 /// The characters that a text is spelt with anew.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -95,11 +95,14 @@ impl Patient<'_, '_> {
         }
     }
 
-    fn some_style(&mut self) -> Style {
-        match self.draw.chance(60) {
-            true => Style::UNIFORM,
-            false => Style::drawn(self.draw),
-        }
+    /// The style for each read of one mend. One letter throughout meets many checks of a text.
+    fn some_style(&mut self) -> impl Fn(&Read) -> Style + use<> {
+        let [numbers, texts] = match self.draw.int(0, 9) {
+            0..4 => [Style::UNIFORM, Style::LOWEST],
+            4..6 => [Style::UNIFORM; 2],
+            _ => [Style::drawn(self.draw); 2],
+        };
+        move |read| read.pattern.as_ref().map_or(numbers, |_| texts)
     }
 
     fn alphabet(&mut self, site: Site, alphabet: Alphabet) -> Vec<u8> {
@@ -213,6 +216,7 @@ impl Patient<'_, '_> {
             _ => Vec::new(),
         };
         for (at, failure) in targets {
+            let style = style(&self.reads[at]);
             if let Some(value) = self.changed(at, change, failure, style, &alphabet) {
                 self.reads[at].value = value;
             }
@@ -224,7 +228,7 @@ impl Patient<'_, '_> {
         for nth in 0..self.failures.len() {
             let end = self.failures[nth].at;
             for at in end.saturating_sub(count).max(done)..end {
-                self.reads[at].value = self.fresh(at, style, None);
+                self.reads[at].value = self.fresh(at, style(&self.reads[at]), None);
             }
             done = end;
         }

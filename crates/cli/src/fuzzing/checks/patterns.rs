@@ -61,13 +61,12 @@ fn as_format(source: &[u8]) -> Option<Format> {
 }
 
 /// Whether all that is sampled from it must be a match, and text. An anchor can rule a sample out,
-/// and a class that is empty or outside ASCII can leave no text.
+/// a class that is empty or outside ASCII can leave no text, and an escape can be or hide either.
 fn is_plain(source: &[u8]) -> bool {
     let has_anchor = source.contains(&b'$') || source.replace("[^", "").contains(&b'^');
-    let has_odd_class = [r"\x", r"\D", r"\S", r"\W", "[:", "~"]
-        .iter()
-        .any(|sign| source.contains_str(sign));
-    !has_anchor && !has_odd_class && source.iter().all(|byte| (b' '..=b'~').contains(byte))
+    let is_odd = |pair: &[u8]| matches!(pair, b"[:" | [b'\\', b'A'..=b'[' | b'x' | b'u' | b'z']);
+    let is_printable = source.iter().all(|byte| (b' '..b'~').contains(byte));
+    is_printable && !has_anchor && !source.windows(2).any(is_odd)
 }
 
 /// A text that matches shows that there is something to generate. The generator validates its own
