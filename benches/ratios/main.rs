@@ -45,10 +45,8 @@ fn row(what: &str, target: f64, measure: impl FnOnce() -> Result<(Duration, Dura
     match measure() {
         Ok((ours, baseline)) => {
             let ratio = baseline.div_duration_f64(ours);
-            let (digits, verdict) = (
-                if ratio < 20.0 { 2 } else { 0 },
-                if ratio >= target { "met" } else { "MISSED" },
-            );
+            let digits = if ratio < 20.0 { 2 } else { 0 };
+            let verdict = if ratio >= target { "met" } else { "MISSED" };
             println!(
                 "| {what} | {ours:.1?} | {baseline:.1?} | {ratio:.digits$}× | {target}× | {verdict} |"
             );

@@ -156,10 +156,8 @@ mod tests {
                 words[lane] = 1 << bit;
                 assert_eq!(kernel.words(&words).nonzero(), 1 << lane);
             }
-            let (words, others) = (
-                kernel.words(&[1, 2, 3, 4, 5, 6, 7, 8]),
-                kernel.words(&[9, 0, 0, 0, 0, 0, 0, 10]),
-            );
+            let words = kernel.words(&[1, 2, 3, 4, 5, 6, 7, 8]);
+            let others = kernel.words(&[9, 0, 0, 0, 0, 0, 0, 10]);
             assert_eq!(words.next(others).into(), [2, 3, 4, 5, 6, 7, 8, 9]);
             assert_eq!(words.previous(others).into(), [10, 1, 2, 3, 4, 5, 6, 7]);
             for (lane, byte) in (0..64).flat_map(|lane| (0..=255).map(move |byte| (lane, byte))) {

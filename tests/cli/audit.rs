@@ -35,10 +35,8 @@ fn weak_tests_are_found_and_one_added_test_stops_two_submissions() {
         .run(&format!("audit p {FLAGS} --json --junit audit.xml"))
         .exits(1)
         .json();
-    let (folder, row) = (
-        &report["folders"][0],
-        &report["folders"][0]["submissions"][1],
-    );
+    let folder = &report["folders"][0];
+    let row = &report["folders"][0]["submissions"][1];
     assert_eq!(
         [&row["expected"], &row["tests"], &row["search"]],
         ["WA", "AC", "WA"]

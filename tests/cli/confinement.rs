@@ -36,10 +36,8 @@ fn a_program_reads_and_changes_nothing_of_the_users() {
     let (scratch, secret) = with_secret();
     let scratch = scratch.with_own_cache();
     scratch.write(".cache/entry", "");
-    let (folder, before) = (
-        scratch.path("").display().to_string(),
-        std::fs::metadata(&secret).unwrap(),
-    );
+    let folder = scratch.path("").display().to_string();
+    let before = std::fs::metadata(&secret).unwrap();
     let mut statements = vec![
         format!("os.open('{secret}', os.O_RDONLY)"),
         format!("os.open('{secret}', os.O_WRONLY)"),
@@ -157,10 +155,8 @@ fn a_refusal_gives_no_verdict_and_names_the_flag_that_lifts_it() {
     let tcp = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = tcp.local_addr().unwrap().port();
     std::fs::create_dir(scratch.path("logs")).unwrap();
-    let (logs, library) = (
-        scratch.path("logs"),
-        scratch.write("lib/extra.py", "").path("lib"),
-    );
+    let logs = scratch.path("logs");
+    let library = scratch.write("lib/extra.py", "").path("lib");
     for (statement, flag) in [
         (
             format!("os.open('{secret}', os.O_RDONLY)"),
@@ -465,12 +461,10 @@ fn a_folder_that_poses_as_a_toolchain_opens_nothing() {
 #[test]
 fn a_kill_leaves_no_process_and_the_next_run_no_folder() {
     let scratch = sums();
-    let (temporary, daemon) = (
-        scratch
-            .write("tmp/banrye-scratch-notes/mine", "")
-            .path("tmp"),
-        "import os, subprocess\nos.mkdir('closed', 0o300); open('closed/file', 'w')\nsubprocess.run('setsid sleep 600 & exec sleep 600', shell=True)",
-    );
+    let temporary = scratch
+        .write("tmp/banrye-scratch-notes/mine", "")
+        .path("tmp");
+    let daemon = "import os, subprocess\nos.mkdir('closed', 0o300); open('closed/file', 'w')\nsubprocess.run('setsid sleep 600 & exec sleep 600', shell=True)";
     let mut command = scratch
         .write("my.py", daemon)
         .command(&format!("{CHECK} my.py -j 1 --tle 600"));

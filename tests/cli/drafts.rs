@@ -240,10 +240,8 @@ fn words_have_the_stated_alphabet_and_length() {
 
 #[test]
 fn each_kind_of_promise_is_guessed_on_a_line_that_can_be_deleted() {
-    let (row, edges) = (
-        "1 <= N <= 99\n1 <= A_i <= 99",
-        "1 <= N, M <= 99\n1 <= u, v <= N",
-    );
+    let row = "1 <= N <= 99\n1 <= A_i <= 99";
+    let edges = "1 <= N, M <= 99\n1 <= u, v <= N";
     for (sample, limits, guess, broken) in [
         (
             "5\n3 1 5 2 4\n",

@@ -30,10 +30,8 @@ fn each_example_shrinks_to_its_smallest_input() {
 #[test]
 fn discs_from_its_format_shrinks_as_far_as_the_built_in_problem() {
     let scratch = Scratch::new();
-    let (format, wrong) = (
-        project("crates/format/tests/formats/discs.ctd"),
-        project("examples/discs/wrong.py"),
-    );
+    let format = project("crates/format/tests/formats/discs.ctd");
+    let wrong = project("examples/discs/wrong.py");
     let report = scratch
         .write("right.py", DISCS_PY)
         .run(&format!(

@@ -57,10 +57,8 @@ fn each_kind_of_slip_is_found_and_undone() {
             "my.py",
             &edited(RISES, right, wrong).replace('\n', "\r\n"),
         );
-        let (report, whole) = (
-            report(&scratch, "my.py"),
-            RISES.lines().nth(line as usize - 1).unwrap(),
-        );
+        let report = report(&scratch, "my.py");
+        let whole = RISES.lines().nth(line as usize - 1).unwrap();
         assert_eq!(
             report["repair"]["old"],
             edited(whole, right, wrong),

@@ -44,10 +44,8 @@ const PROBLEMS: [&str; 5] = [
 ];
 
 fn problems() -> Scratch {
-    let (scratch, right) = (
-        Scratch::new(),
-        "input()\nprint(sum(int(x) for x in input().split()))",
-    );
+    let scratch = Scratch::new();
+    let right = "input()\nprint(sum(int(x) for x in input().split()))";
     for format in ["sum.ctd", "p/input_validators/sum.ctd"] {
         scratch.write(
             format,

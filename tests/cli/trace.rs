@@ -132,10 +132,9 @@ fn a_programs_output_stays_text_in_the_page() {
 #[test]
 #[ignore = "needs Chromium"]
 fn the_page_of_any_problem_has_a_drawing_the_source_and_the_repair() {
-    let (scratch, right) = (
-        Scratch::new(),
-        "# </li><img src=x>\nn = int(input())\nprint('leaves', n - len(set(input().split())))\n",
-    );
+    let scratch = Scratch::new();
+    let right =
+        "# </li><img src=x>\nn = int(input())\nprint('leaves', n - len(set(input().split())))\n";
     scratch
         .write(
             "in.ctd",

@@ -8,10 +8,8 @@ pub fn assert_same_steps(problem: &str, case: &str) {
     for backend in Backend::available() {
         let (tuned, plain) = match problem {
             "tower" => {
-                let (tuned, plain) = (
-                    tower::parse(case).unwrap(),
-                    reference::tower::parse(case).unwrap(),
-                );
+                let tuned = tower::parse(case).unwrap();
+                let plain = reference::tower::parse(case).unwrap();
                 assert_eq!(tuned.len(), plain.len());
                 for (tuned, plain) in tuned.iter().zip(plain) {
                     same_rings(tuned, plain, reference::tower::step, backend);
@@ -61,10 +59,8 @@ fn same_rings(
 
 fn same_blocks(case: &str, backend: Backend) {
     use reference::blocks::Cell;
-    let (tuned, plain) = (
-        blocks::parse(case).unwrap(),
-        reference::blocks::parse(case).unwrap(),
-    );
+    let tuned = blocks::parse(case).unwrap();
+    let plain = reference::blocks::parse(case).unwrap();
     assert_eq!(tuned.colours(), plain.colours);
     let (mut solver, mut board) = (blocks::Board::new(&tuned, backend), plain.board);
     while let Some(points) = reference::blocks::step(&mut board) {

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::budget::size_and_fill;
+use crate::schedule::{Request, Scale};
 use crate::style::{Habit, Style};
 use crate::{Draw, Fill, Int};
 
@@ -90,9 +92,22 @@ impl Sizing {
     }
 }
 
-/// The dimensions of a hand-written generator's case: within their ranges, and within the budget
-/// unless even the least pass it. `cost` must not fall when a dimension grows.
+/// The dimensions of a hand-written generator's case: within their ranges, and within the request's
+/// budget unless even the least pass it. `cost` must not fall when a dimension grows.
 pub fn dimensions<const N: usize>(
+    draw: &mut Draw,
+    request: Request,
+    ranges: [RangeInclusive<usize>; N],
+    cost: impl Fn([usize; N]) -> usize,
+) -> [usize; N] {
+    if request.scale == Scale::Uniform {
+        return ranges.map(|range| draw.int(*range.start(), *range.end()));
+    }
+    let (budget, fill) = size_and_fill(draw, request);
+    within(draw, budget, fill, ranges, cost)
+}
+
+fn within<const N: usize>(
     draw: &mut Draw,
     budget: usize,
     fill: Fill,
@@ -127,7 +142,7 @@ mod tests {
         let cost = |[rows, columns, turns]: [usize; 3]| 3 + rows * columns + 3 * turns;
         let all = (0..500).map(|seed| {
             let mut draw = Draw::seeded("dimensions", seed, 0);
-            dimensions(&mut draw, budget, fill, [2..=50, 2..=50, 1..=50], cost)
+            within(&mut draw, budget, fill, [2..=50, 2..=50, 1..=50], cost)
         });
         all.inspect(|&sizes| assert!(cost(sizes) <= budget.max(10)))
             .collect()

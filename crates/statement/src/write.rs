@@ -171,11 +171,9 @@ impl Writer<'_> {
             self.owed.push(self.names.assertion(condition));
         }
         for (_, most) in self.facts.totals.iter().filter(|total| total.0 == id) {
-            let (total, own, most) = (
-                self.total(id),
-                self.names.measure(id),
-                self.names.text(most),
-            );
+            let total = self.total(id);
+            let own = self.names.measure(id);
+            let most = self.names.text(most);
             let code = format!("SET({total}={total}+{own}) ASSERT({total} <= {most})");
             self.owed.push(code);
         }

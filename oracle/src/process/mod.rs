@@ -68,10 +68,8 @@ impl Group {
         let control = control.iter().map(|own| fcntl_dupfd_cloexec(own, 200));
         let control = control.collect::<Result<Vec<_>, _>>()?;
         let lifeline = lifeline()?;
-        let (ends, controls) = (
-            lifeline.each_ref().map(AsRawFd::as_raw_fd),
-            Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd)),
-        );
+        let ends = lifeline.each_ref().map(AsRawFd::as_raw_fd);
+        let controls = Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd));
         let prepare = move || {
             for end in ends {
                 // SAFETY: `lifeline` holds it open until `spawn` returns.

@@ -166,10 +166,8 @@ impl Cells {
             // As numbers, not as a mask, so that erased ones carry nothing over a gap in `rows`.
             let below = ring.equal(self.load(kernel, row + 1, 0)).and(ring);
             waiting.store(&mut self.lanes[place]);
-            (waiting, place) = (
-                erased.take(kernel, ring, above.or(below).or(along)),
-                row + 1,
-            );
+            waiting = erased.take(kernel, ring, above.or(below).or(along));
+            place = row + 1;
             above = below;
             rows &= rows - 1;
         }

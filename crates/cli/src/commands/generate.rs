@@ -14,10 +14,8 @@ use banrye_engine::model::schedule;
 use banrye_engine::search::Problem;
 
 pub fn run(args: &Gen, problems: &Problems) -> Result<()> {
-    let (seed, mut spec) = (
-        args.seed.or_random(),
-        ProblemSpec::of(&args.problem, problems),
-    );
+    let seed = args.seed.or_random();
+    let mut spec = ProblemSpec::of(&args.problem, problems);
     (spec.saved.trusted, spec.saved.validators) =
         (args.trusted.clone(), args.filters.validators.clone());
     (spec.limits, spec.tests) = (args.statement.limits_file.clone(), args.tests.clone());

@@ -46,10 +46,8 @@ pub fn solve(args: &Solve, problems: &Problems) -> Result<u8> {
         if run.ending == Ending::Exited(0) {
             return Ok(format!("{}\n", run.text().trim_end_matches('\n')));
         }
-        let (Symptom { verdict, cause }, said) = (
-            Symptom::of(&run, b"", false),
-            error_lines(&run.stderr).join("\n"),
-        );
+        let Symptom { verdict, cause } = Symptom::of(&run, b"", false);
+        let said = error_lines(&run.stderr).join("\n");
         Err(Error::Harness(format!(
             "{} gave no answer to {}: {verdict} {cause}\n{said}",
             program.name, file.name
@@ -59,11 +57,9 @@ pub fn solve(args: &Solve, problems: &Problems) -> Result<u8> {
 
 pub fn draft(args: &Draft, problems: &Problems) -> Result<()> {
     let mut spec = ProblemSpec::of(&args.samples, problems);
-    (spec.saved.trusted, spec.limits, spec.wants_a_draft) = (
-        args.trusted.clone(),
-        args.statement.limits_file.clone(),
-        true,
-    );
+    spec.saved.trusted = args.trusted.clone();
+    spec.limits = args.statement.limits_file.clone();
+    spec.wants_a_draft = true;
     let Inputs { draft, notes, .. } = Inputs::load(&spec)?;
     let no_samples = || format!("{} is not a sample or a folder of samples", spec.problem);
     let draft = draft.filter(|draft| !draft.is_saved);

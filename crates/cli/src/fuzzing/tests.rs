@@ -35,10 +35,8 @@ fn every_target_passes_its_seeds_and_their_mutations() {
             for _ in 0..mutations {
                 let mut data = seed.clone();
                 for _ in 0..random.random_range(1..4) {
-                    let (at, from) = (
-                        random.random_range(0..data.len()),
-                        random.random_range(0..seed.len()),
-                    );
+                    let at = random.random_range(0..data.len());
+                    let from = random.random_range(0..seed.len());
                     match random.random_range(0..3) {
                         0 => data[at] = random.random(),
                         1 => data[at] = seed[from],

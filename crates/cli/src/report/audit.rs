@@ -109,18 +109,16 @@ impl Audit {
                 counted(self.broken(), "folder")
             );
         }
-        let (style, interrupted) = (
-            if self.findings() + self.broken() > 0 {
-                BAD
-            } else {
-                GOOD
-            },
-            if self.interrupted {
-                "interrupted: "
-            } else {
-                ""
-            },
-        );
+        let style = if self.findings() + self.broken() > 0 {
+            BAD
+        } else {
+            GOOD
+        };
+        let interrupted = if self.interrupted {
+            "interrupted: "
+        } else {
+            ""
+        };
         let folders: String = self.folders.iter().map(FolderAudit::text).collect();
         format!(
             "{folders}{style}{interrupted}{conclusion}{style:#} {QUIET}(seed {}, {:.1} s){QUIET:#}\n",

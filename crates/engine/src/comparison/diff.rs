@@ -135,10 +135,8 @@ struct Campaign<'a> {
 impl<'a> Campaign<'a> {
     fn new(entry: &'a mut Entry, seeds: &'a Seeds, options: &Options, budget: Budget) -> Self {
         let (tracer, lineup, is_small) = (entry.tracer.take(), &entry.lineup, entry.is_small);
-        let (shard, count) = (
-            options.shard.unwrap_or(Shard::WHOLE),
-            options.cases.unwrap_or(u64::MAX),
-        );
+        let shard = options.shard.unwrap_or(Shard::WHOLE);
+        let count = options.cases.unwrap_or(u64::MAX);
         let indices = || {
             let all = Stage::All
                 .indices(&*lineup.model)

@@ -182,10 +182,9 @@ fn add_config(text: &str, folder: &Path, toolchains: &mut Toolchains) -> Result<
             ))),
             None => Err(format!("languages.{name}: `{line}` has an unclosed quote")),
         };
-        let (is_change, is_recipe) = (
-            entry.compiler.is_some() || !entry.flags.is_empty(),
-            !(entry.extensions.is_empty() && entry.build.is_empty() && entry.run.is_empty()),
-        );
+        let is_change = entry.compiler.is_some() || !entry.flags.is_empty();
+        let is_recipe =
+            !(entry.extensions.is_empty() && entry.build.is_empty() && entry.run.is_empty());
         match Language::named(&name.to_lowercase()) {
             Some(Language::Python) if !is_recipe => {
                 return Err(format!(

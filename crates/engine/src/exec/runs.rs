@@ -15,10 +15,8 @@ impl Solution {
     /// Runs the first of the cases and perhaps more, in a resident process if the solution can
     /// still be trusted with one.
     pub fn quick_row(&self, cases: &[SizedInput], time: Duration) -> Result<(Vec<Run>, Isolation)> {
-        let (isolation, inputs) = (
-            self.isolation(),
-            Vec::from_iter(cases.iter().map(|case| case.0)),
-        );
+        let isolation = self.isolation();
+        let inputs = Vec::from_iter(cases.iter().map(|case| case.0));
         let mut runs = match isolation {
             Isolation::Fresh => vec![self.program.run_fresh(inputs[0], time)?],
             _ => self.program.run_row(&inputs, time)?,

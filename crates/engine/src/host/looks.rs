@@ -84,9 +84,7 @@ fn is_odd_space(character: char) -> bool {
 }
 
 fn place(text: &str, offset: usize, character: char) -> String {
-    let (code, line) = (
-        u32::from(character),
-        text[..offset].matches('\n').count() + 1,
-    );
+    let code = u32::from(character);
+    let line = text[..offset].matches('\n').count() + 1;
     format!("the first is U+{code:04X}, on line {line}")
 }

@@ -174,10 +174,8 @@ impl FuzzTarget {
         seed: u32,
         mutate_bytes: ByteMutator,
     ) -> usize {
-        let (draw, max_size) = (
-            &mut Draw::seeded("mutate", seed.into(), 0),
-            max_size.min(data.len()),
-        );
+        let draw = &mut Draw::seeded("mutate", seed.into(), 0);
+        let max_size = max_size.min(data.len());
         // First, since libFuzzer remembers only the latest comparisons, and reading the input makes many.
         let hinted = draw
             .chance(30)

@@ -11,7 +11,7 @@ pub enum Filter {
     Model(std::sync::Arc<dyn InputModel>),
     Program {
         name: String,
-        tool: Tool,
+        tool: Box<Tool>,
         arguments: Vec<String>,
         /// The exit statuses that accept.
         accepts: &'static [i32],
@@ -28,8 +28,7 @@ impl Filter {
         tool.program.isolate();
         Filter::Program {
             name,
-
-            tool,
+            tool: tool.into(),
             arguments,
             accepts,
         }

@@ -40,11 +40,9 @@ impl Generator {
     }
 
     pub fn print(&self, arguments: &[String]) -> Result<String> {
-        let (run, name, arguments) = (
-            self.tool()?.run(arguments, b"")?,
-            self.path.display(),
-            arguments.join(" "),
-        );
+        let run = self.tool()?.run(arguments, b"")?;
+        let name = self.path.display();
+        let arguments = arguments.join(" ");
         match run.ending {
             Ending::Exited(0) if !run.output().is_empty() => Ok(run.text().into()),
             Ending::Exited(0) => Err(Error::Harness(format!(

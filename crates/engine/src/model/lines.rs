@@ -138,10 +138,8 @@ impl Recorder<'_> {
             None if words.len() > 6 => usize::MAX,
             None => return None,
         };
-        let (labels, origins) = (
-            self.labels(words.iter().copied()),
-            Vec::from_iter((origin != usize::MAX).then_some(origin)),
-        );
+        let labels = self.labels(words.iter().copied());
+        let origins = Vec::from_iter((origin != usize::MAX).then_some(origin));
         self.record.open_span(
             site + 1,
             if origins.is_empty() {
@@ -236,10 +234,8 @@ impl Recorder<'_> {
         let count: usize = self.lines.first().filter(|line| line.len() == 1)?[0]
             .parse()
             .ok()?;
-        let (rest, shape) = (
-            self.lines.len() - 1,
-            self.lines.get(1).map(|_| self.shape(1))?,
-        );
+        let rest = self.lines.len() - 1;
+        let shape = self.lines.get(1).map(|_| self.shape(1))?;
         let alike: Vec<usize> = (1..self.lines.len())
             .filter(|&line| self.shape(line) == shape)
             .collect();

@@ -26,10 +26,8 @@ pub fn first_difference(own: &[String], right: &[String]) -> String {
         .last()
         .map_or((0, 0), |(line, text)| (line, text.chars().count()));
     let [own_part, right_part] = [own, right].map(|state| {
-        let (text, start) = (
-            state.lines().nth(line).unwrap_or_default(),
-            column.saturating_sub(CONTEXT),
-        );
+        let text = state.lines().nth(line).unwrap_or_default();
+        let start = column.saturating_sub(CONTEXT);
         let part = String::from_iter(text.chars().skip(start).take(2 * CONTEXT));
         let dots = |is_cut| if is_cut { "..." } else { "" };
         inert(
@@ -42,9 +40,11 @@ pub fn first_difference(own: &[String], right: &[String]) -> String {
         )
     });
     let has_lines = own.contains('\n') || right.contains('\n');
-    let line = has_lines
-        .then(|| format!(", line {}", line + 1))
-        .unwrap_or_default();
+    let line = if has_lines {
+        format!(", line {}", line + 1)
+    } else {
+        String::new()
+    };
     format!("step {step}{line}: the solver has `{own_part}`, the reference `{right_part}`")
 }
 

@@ -39,10 +39,8 @@ impl Report {
         let sum = |part: fn(&ProblemReport) -> u64| {
             self.problems.iter().map(part).fold(0, u64::saturating_add)
         };
-        let (cases, failures) = (
-            sum(|problem| problem.cases),
-            sum(|problem| problem.failures.len() as u64),
-        );
+        let cases = sum(|problem| problem.cases);
+        let failures = sum(|problem| problem.failures.len() as u64);
         let result = match (cases, failures) {
             (0, _) => "nothing was compared".to_owned(),
             (_, 0) => format!("no disagreement in {}", counted(cases, "case")),
@@ -99,10 +97,8 @@ impl ProblemReport {
         };
         let through = counted(self.python_cases, "case");
         let skipped = skipped + &self.branches.as_ref().map_or(String::new(), |branches| {
-            let (total, covered) = (
-                branches.total,
-                branches.total.saturating_sub(branches.missed.len()),
-            );
+            let total = branches.total;
+            let covered = branches.total.saturating_sub(branches.missed.len());
             format!(
                 "; {} more by its feedback, and {covered} of its {total} branches covered ({}%)",
                 self.guided_cases,

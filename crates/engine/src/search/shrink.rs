@@ -191,10 +191,8 @@ impl Shrinking<'_> {
     }
 
     fn is_spent(&self) -> bool {
-        let (is_slow, now) = (
-            self.most_slow_size.load(Relaxed) < usize::MAX,
-            Instant::now(),
-        );
+        let is_slow = self.most_slow_size.load(Relaxed) < usize::MAX;
+        let now = Instant::now();
         let is_spent =
             now > self.deadline || is_slow && now > self.slow_deadline || jobs::interrupted();
         self.cut_short.fetch_or(is_spent && !is_slow, Relaxed);

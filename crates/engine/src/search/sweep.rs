@@ -194,11 +194,9 @@ impl<'a> Search<'a> {
                 if jobs::interrupted() {
                     return Ok(());
                 }
-                let (program, suspected, input) = (
-                    engine.solution,
-                    trial.symptom().clone(),
-                    trial.input.clone(),
-                );
+                let program = engine.solution;
+                let suspected = trial.symptom().clone();
+                let input = trial.input.clone();
                 if self.faults.hit(program, &suspected) {
                     continue;
                 }

@@ -54,14 +54,19 @@ pub fn numbers(text: &str) -> Vec<i64> {
         .collect()
 }
 
-/// The order that a shrinking engine uses: tokens, then their weight, then the text.
-fn size(text: &str) -> (usize, u128, &str) {
+/// The order that a shrinking engine uses: tokens, then their weight, then the length and the text.
+fn size(text: &str) -> (usize, u128, usize, &str) {
     let weight = |word: &str| {
         word.parse::<i128>()
             .map_or(word.len() as u128, i128::unsigned_abs)
     };
     let words = text.split_ascii_whitespace();
-    (words.clone().count(), words.map(weight).sum(), text)
+    (
+        words.clone().count(),
+        words.map(weight).sum(),
+        text.len(),
+        text,
+    )
 }
 
 /// Shrinks to a fixed point. Returns the result and how often `fails` ran.

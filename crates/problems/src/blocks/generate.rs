@@ -3,7 +3,7 @@
 use super::ties::{rival_groups, tied_groups};
 use super::{BLACK, Grid, MAX_COLOURS, MAX_SIDE, RAINBOW};
 use crate::winding;
-use banrye_choices::Draw;
+use banrye_choices::{Draw, dimensions};
 use banrye_engine::model::schedule::{Request, SHAPES, Scale};
 
 type Shape = fn(&mut Draw, &mut Grid);
@@ -22,26 +22,14 @@ const ALL: [Shape; SHAPES as usize] = [
 const LONGEST_GAMES: &str = include_str!("longest_games.txt");
 
 pub fn grid(draw: &mut Draw, request: Request) -> Grid {
-    let side = match request.scale {
-        Scale::Tiny => draw.pick(&[1, 2, 3, 3, 3, 4, 4, 4]),
-        Scale::Small => draw.int(4, 6),
-        Scale::Medium => draw.int(6, 10),
-        Scale::Uniform | Scale::Program => draw.int(1, MAX_SIDE),
-        Scale::Edge if draw.chance(60) => MAX_SIDE,
-        Scale::Edge => draw.int(11, MAX_SIDE),
-        Scale::Large => draw
-            .often_at_a_limit(13, MAX_SIDE)
-            .max(draw.int(11, MAX_SIDE)),
-        Scale::Largest => MAX_SIDE,
-        Scale::Within(values) => {
-            let room = values.saturating_sub(2).isqrt().clamp(1, MAX_SIDE);
-            if draw.chance(80) {
-                room
-            } else {
-                draw.int(1, room)
-            }
-        }
+    let thin = 1 + request.nth as usize % 3;
+    let cost = |[side]: [usize; 1]| match request.scale {
+        Scale::Within(_) => 2 + side * side,
+        // All but a strip of it is black.
+        Scale::Edge => side * thin,
+        _ => side * side,
     };
+    let [side] = dimensions(draw, request, [1..=MAX_SIDE], cost);
     let colours = match request.scale {
         Scale::Largest => MAX_COLOURS,
         Scale::Uniform | Scale::Program => draw.int(1, MAX_COLOURS),
@@ -61,7 +49,6 @@ pub fn grid(draw: &mut Draw, request: Request) -> Grid {
         return drawn(side);
     }
     // A large board with a short game: all black but for a thin strip or a small patch.
-    let thin = 1 + request.nth as usize % 3;
     let (part, extent) = match request.nth % 4 {
         0 => (drawn(side), [side, thin]),
         1 => (drawn(side), [thin, side]),

@@ -126,13 +126,11 @@ impl Builtin for Blocks {
     fn play(&self, case: &str, backend: Backend, show: &mut dyn FnMut(&Board)) -> String {
         let parsed = solver::parse(case).expect("the solver refuses a legal case");
         let (mut board, side) = (solver::Board::new(&parsed, backend), parsed.rows().len());
-        let (mut shown, mut points) = (
-            Board {
-                columns: side,
-                ..Board::default()
-            },
-            Some(0),
-        );
+        let mut shown = Board {
+            columns: side,
+            ..Board::default()
+        };
+        let mut points = Some(0);
         while let Some(tally) = points {
             shown.cells.clear();
             for row in 0..side {
@@ -151,14 +149,12 @@ impl Builtin for Blocks {
         let mut board = reference::parse(case)
             .expect("the reference refuses a legal case")
             .board;
-        let (mut shown, mut points, mut score) = (
-            Board {
-                columns: board.len(),
-                ..Board::default()
-            },
-            Some(0),
-            0,
-        );
+        let mut shown = Board {
+            columns: board.len(),
+            ..Board::default()
+        };
+        let mut points = Some(0);
+        let mut score = 0;
         while let Some(tally) = points {
             shown.cells.clear();
             for row in &board {

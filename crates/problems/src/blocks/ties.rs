@@ -195,10 +195,8 @@ fn spread(
         if group.len() >= size {
             break;
         }
-        let (next, block) = (
-            neighbours(grid.side, draw.pick(group))[draw.int(0, 3)],
-            cell(draw),
-        );
+        let next = neighbours(grid.side, draw.pick(group))[draw.int(0, 3)];
+        let block = cell(draw);
         if let Some(next) = next.filter(|&next| is_clear(grid, next, others, block)) {
             grid.cells[next] = block;
             group.push(next);

@@ -1,7 +1,7 @@
 //! Draws the sizes and the turns of a case. `fill` draws its numbers.
 
 use super::{Kind, MAX, Rings, Test, Turn, fill};
-use banrye_choices::Draw;
+use banrye_choices::{Draw, dimensions};
 use banrye_engine::model::schedule::{Request, SHAPES, Scale};
 
 /// Rows, columns and turns.
@@ -54,94 +54,45 @@ pub fn tests(rings: &Rings, draw: &mut Draw, request: Request) -> Vec<Test> {
 }
 
 fn sizes(rings: &Rings, draw: &mut Draw, request: Request) -> Vec<Size> {
-    let low = rings.min_side;
     let several = rings.kind == Kind::Tower;
-    let up_to = |draw: &mut Draw, side: usize, turns: usize| {
-        [draw.int(low, side), draw.int(low, side), draw.int(1, turns)]
+    let drawn = |draw: &mut Draw, scale| {
+        let ranges = [rings.min_side..=MAX, rings.min_side..=MAX, 1..=MAX];
+        // Only a limit on the size counts every number, since else the least test would fill a tiny budget.
+        let cost = |[rows, columns, turns]: Size| match scale {
+            Scale::Within(_) => usize::from(several) + 3 + rows * columns + 3 * turns,
+            _ => rows * columns + turns,
+        };
+        dimensions(draw, Request { scale, ..request }, ranges, cost)
     };
-    let tiny = |draw: &mut Draw| up_to(draw, low + 2, 4);
-    let first = match request.scale {
-        Scale::Tiny => tiny(draw),
-        Scale::Small => up_to(draw, 8, 10),
-        Scale::Medium => [
-            draw.int(low, 20),
-            draw.int(low, 20),
-            draw.often_at_a_limit(1, MAX),
-        ],
-        Scale::Uniform | Scale::Program => return vec![up_to(draw, MAX, MAX)],
-        Scale::Largest => [MAX; 3],
-        Scale::Large => {
-            let mut side = || {
-                if draw.chance(40) {
-                    MAX
-                } else {
-                    draw.int(20, MAX)
-                }
-            };
-            [side(), side(), draw.often_at_a_limit(1, MAX)]
-        }
-        Scale::Edge => {
-            let mut size = up_to(draw, low + 3, 5);
-            match size.get_mut((request.nth % (3 + u64::from(several))) as usize) {
-                Some(dimension) => *dimension = long(draw),
-                None => {
-                    let count = draw.pick(&[10, 11, 12, 20, 51, 101, 130]);
-                    return (0..count).map(|_| up_to(draw, low + 1, 2)).collect();
-                }
-            }
-            if draw.chance(15) {
-                size[2] = long(draw);
-            }
-            size
-        }
-        Scale::Within(values) => return within(rings, draw, values),
-    };
-    let mut sizes = vec![first];
-    // A smaller test beside a larger one shows state that is kept between tests.
-    while several && sizes.len() < 4 && draw.chance(25) {
-        let place = draw.int(0, sizes.len());
-        sizes.insert(place, tiny(draw));
-    }
-    sizes
-}
-
-/// Mostly the limit; otherwise next to it, at the width of a machine word, or anywhere.
-fn long(draw: &mut Draw) -> usize {
-    match draw.int(0, 9) {
-        0 => draw.int(9, MAX),
-        1 => draw.pick(&[16, 17, 32, 33, 48, MAX - 1]),
-        _ => MAX,
-    }
-}
-
-/// Spends up to `values` integers on the dimensions, in a random order.
-fn within(rings: &Rings, draw: &mut Draw, values: usize) -> Vec<Size> {
     let least = [rings.min_side, rings.min_side, 1];
-    let cost = |[rows, columns, turns]: Size| 3 + rows * columns + 3 * turns;
-    let mut values = values.saturating_sub(usize::from(rings.kind == Kind::Tower));
-    let mut sizes = Vec::new();
-    if rings.kind == Kind::Tower && values >= 2 * cost(least) && draw.chance(15) {
-        sizes = vec![least; draw.often_at_a_limit(1, values / cost(least) - 1)];
-        values -= sizes.len() * cost(least);
-    }
-    let mut size = least;
-    let mut dimensions = [0, 1, 2];
-    draw.shuffle(&mut dimensions);
-    for dimension in dimensions {
-        let fits = |&length: &usize| {
-            let mut grown = size;
-            grown[dimension] = length;
-            cost(grown) <= values
-        };
-        let low = least[dimension];
-        let room = (low..=MAX).take_while(fits).last().unwrap_or(low);
-        size[dimension] = match draw.int(0, 3) {
-            0 => low,
-            1 => draw.int(low, room),
-            _ => room,
-        };
-    }
-    sizes.insert(draw.int(0, sizes.len()), size);
+    let least_values = 6 + rings.min_side.pow(2);
+    let (scale, mut sizes) = match request.scale {
+        scale if !several || scale == Scale::Uniform => (scale, Vec::new()),
+        Scale::Within(values) if values > 2 * least_values && draw.chance(15) => {
+            let others = draw.often_at_a_limit(1, (values - 1) / least_values - 1);
+            (
+                Scale::Within(values - others * least_values),
+                vec![least; others],
+            )
+        }
+        Scale::Within(_) => (request.scale, Vec::new()),
+        Scale::Edge if request.nth % 4 == 3 => {
+            let others = draw.pick(&[9, 10, 11, 19, 50, 100, 129]);
+            (
+                Scale::Tiny,
+                (0..others).map(|_| drawn(draw, Scale::Tiny)).collect(),
+            )
+        }
+        // A smaller test beside a larger one shows state that is kept between tests.
+        scale => {
+            let others = (0..3).take_while(|_| draw.chance(25)).count();
+            (
+                scale,
+                (0..others).map(|_| drawn(draw, Scale::Tiny)).collect(),
+            )
+        }
+    };
+    sizes.insert(draw.int(0, sizes.len()), drawn(draw, scale));
     sizes
 }
 

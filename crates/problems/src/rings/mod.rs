@@ -228,10 +228,8 @@ impl Builtin for Rings {
                         .cells
                         .extend(ring.iter().map(|number| number.unwrap_or(0) as i16));
                 }
-                (shown.columns, shown.tally) = (
-                    board[0].len(),
-                    shown.cells.iter().map(|&number| number as usize).sum(),
-                );
+                shown.columns = board[0].len();
+                shown.tally = shown.cells.iter().map(|&number| number as usize).sum();
                 show(&shown);
             }
             answer += &self.answer_line(label, shown.tally);

@@ -80,10 +80,8 @@ pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
             allowed,
         )
     };
-    let (unequal, range) = (
-        Comparison::of_fields(u, Relation::Unequal, v),
-        &facts.ranges[&v],
-    );
+    let unequal = Comparison::of_fields(u, Relation::Unequal, v);
+    let range = &facts.ranges[&v];
     let is_stated = range.conditions.contains(&unequal) || range.least == Expr::Variable(u).plus(1);
     let has_no_loops = facts.reading.holds(&unequal, v)
         && (is_stated || is_simple(|n, m| (1.0 - 1.0 / n).powf(m), 0.6));

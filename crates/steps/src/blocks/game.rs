@@ -40,10 +40,8 @@ impl Game {
         let outline = Outline::read(bytes);
         let [style, colours, pattern, noisy, black, rainbow, salt] =
             draw::<[u8; HEADER_BYTES - Outline::BYTES]>(bytes);
-        let (side, colours) = (
-            side(outline),
-            [5, 5, 5, 5, 4, 3, 2, 1][usize::from(colours % 8)],
-        );
+        let side = side(outline);
+        let colours = [5, 5, 5, 5, 4, 3, 2, 1][usize::from(colours % 8)];
 
         // With five colours, the first two patterns have no group and the others large ones.
         let colour = |number: usize| 1 + (number % colours) as i16;

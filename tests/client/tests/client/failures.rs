@@ -50,7 +50,7 @@ fn each_planted_bug_is_found_at_its_smallest() {
             &["solver is outvoted: WA"],
         ))
     }));
-    assert_eq!(sizes, [8, 12, 8, 9, 5, 8, 8, 5, 9, 7]);
+    assert_eq!(sizes, [8, 12, 8, 9, 5, 8, 8, 5, 8, 7]);
 }
 
 #[test]

@@ -62,10 +62,8 @@ fn why_misjudged(
             )
         }));
     };
-    let (answer, InputFile { name, bytes }) = (
-        test.read_answer()?.unwrap_or_default(),
-        InputFile::read(output)?,
-    );
+    let answer = test.read_answer()?.unwrap_or_default();
+    let InputFile { name, bytes } = InputFile::read(output)?;
     let objection = setup
         .judge_of(test)?
         .objection(&file.text(), &answer, &bytes)?;

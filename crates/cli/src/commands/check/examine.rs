@@ -53,14 +53,12 @@ impl Examination<'_> {
             shrink_time,
             ..
         } = self.options;
-        let (investigation, seeds) = (
-            Investigation {
-                shrink_time,
-                jobs,
-                announce: &announce,
-            },
-            &Seeds::default(),
-        );
+        let investigation = Investigation {
+            shrink_time,
+            jobs,
+            announce: &announce,
+        };
+        let seeds = &Seeds::default();
         let search = Search::new(
             self.problem,
             SearchOptions {

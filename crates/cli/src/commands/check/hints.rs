@@ -25,10 +25,8 @@ pub fn add(
     let (ProgramSpec::File(path), Some(failure)) = (&options.program, &mut outcome.failure) else {
         return None;
     };
-    let (source, verdict) = (
-        setup.package.rules.submission(Path::new(path)).ok()?,
-        failure.verdict,
-    );
+    let source = setup.package.rules.submission(Path::new(path)).ok()?;
+    let verdict = failure.verdict;
     let limits = options.limits(setup, &options.program);
     // A signal names no line, and a hang or a wrong answer may come of a stray write.
     let is_unexplained = matches!(verdict, Verdict::Re | Verdict::Tle)

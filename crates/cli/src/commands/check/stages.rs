@@ -36,11 +36,9 @@ impl<'a> Examination<'a> {
         background: &Background<'s, '_>,
     ) -> Result<Option<Finding>> {
         let (generates, given, options) = (self.generates(), self.given, self.options);
-        let (model, small, main) = (
-            self.problem.model,
-            options.small,
-            Sweep::Main(self.solution),
-        );
+        let model = self.problem.model;
+        let small = options.small;
+        let main = Sweep::Main(self.solution);
         let stage = |stage: Stage| {
             let indices = stage
                 .indices(model)

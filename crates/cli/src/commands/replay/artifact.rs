@@ -57,10 +57,8 @@ fits && (is_artifact(path) || matches!(target.kind, Kind::Bytes { blamed, .. } i
     }
 
     pub(super) fn artifact(&mut self, target: &Target, path: &Path, bytes: &[u8]) -> Result<()> {
-        let (mut found, out) = (
-            Found::by(&format!("fuzz target {}", target.name), None),
-            &self.args.out.out,
-        );
+        let mut found = Found::by(&format!("fuzz target {}", target.name), None);
+        let out = &self.args.out.out;
         let (name, failures) = if let Kind::Bytes {
             blamed,
             check,
@@ -73,10 +71,8 @@ fits && (is_artifact(path) || matches!(target.kind, Kind::Bytes { blamed, .. } i
                 return Ok(());
             };
             if files::has_extension(path, "in") {
-                (failure.path, failure.replay) = (
-                    Some(path.display().to_string()),
-                    Some(store::replay_command(path, None)),
-                );
+                failure.path = Some(path.display().to_string());
+                failure.replay = Some(store::replay_command(path, None));
             } else {
                 store::save_with_input(out, name, &mut failure, &found, &input)?;
             }
@@ -85,13 +81,11 @@ fits && (is_artifact(path) || matches!(target.kind, Kind::Bytes { blamed, .. } i
             let no_case =
                 || Error::Harness(format!("{} makes no case of these bytes", target.name));
             let (name, case) = target.case(bytes)?.ok_or_else(no_case)?;
-            let (file, posts) = (
-                InputFile {
-                    name: path.display().to_string(),
-                    bytes: case.into(),
-                },
-                self.args.python.posts.folder(),
-            );
+            let file = InputFile {
+                name: path.display().to_string(),
+                bytes: case.into(),
+            };
+            let posts = self.args.python.posts.folder();
             found.posts = posts.as_deref().map(files::absolute);
             let mut failures = self.compare(
                 self.problems.named(&name)?,

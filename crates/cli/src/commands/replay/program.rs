@@ -39,10 +39,8 @@ impl Replayer<'_> {
                 ..rerun.setup.clone()
             };
         }
-        let (named, saved_toolchains) = (
-            self.args.toolchains.spec(),
-            rerun.map(|rerun| rerun.toolchains.clone()),
-        );
+        let named = self.args.toolchains.spec();
+        let saved_toolchains = rerun.map(|rerun| rerun.toolchains.clone());
         named
             .clone()
             .or_nearest()
@@ -78,10 +76,8 @@ impl Replayer<'_> {
             ..loaded.problem()
         };
         let saved_time = rerun.and_then(|rerun| Duration::try_from_secs_f64(rerun.tle?).ok());
-        let (tle, mle) = (
-            self.args.limits.tle.or(saved_time),
-            self.args.limits.mle.or(rerun.and_then(|rerun| rerun.mle)),
-        );
+        let tle = self.args.limits.tle.or(saved_time);
+        let mle = self.args.limits.mle.or(rerun.and_then(|rerun| rerun.mle));
         let (rules, search) = (&loaded.package.rules, Search::new(problem, as_it_is()));
         let (failure, notes) = match program
             .prepare(loaded.package.limits.of(program, tle, mle), rules)
@@ -101,10 +97,8 @@ impl Replayer<'_> {
                 ),
             },
         };
-        let (name, digest) = (
-            problem.model.name().to_owned(),
-            lock(&search.statistics).digest,
-        );
+        let name = problem.model.name().to_owned();
+        let digest = lock(&search.statistics).digest;
         let other = match self.other_program() {
             Some(ProgramSpec::File(file)) => format!(" --program {}", quoted(&file)),
             Some(ProgramSpec::Command { line, .. }) => format!(" -c {}", quoted(&line)),
@@ -117,10 +111,8 @@ impl Replayer<'_> {
         if !report.programs.iter().any(|name| name == program.name()) {
             report.programs.push(program.name().to_owned());
         }
-        let (replay, path) = (
-            Some(store::replay_command(path, None) + &other),
-            Some(path.display().to_string()),
-        );
+        let replay = Some(store::replay_command(path, None) + &other);
+        let path = Some(path.display().to_string());
         report.failures.extend(failure.map(|failure| Failure {
             path,
             replay,

@@ -12,10 +12,8 @@ use super::{recovered, require, without_panic};
 /// The first line is the pattern, and the rest a text to match.
 pub fn both_kinds(bytes: &[u8]) -> Result<(), String> {
     let mut lines = bytes.splitn(2, |&byte| byte == b'\n');
-    let (source, text) = (
-        lines.next().unwrap_or_default(),
-        lines.next().unwrap_or_default(),
-    );
+    let source = lines.next().unwrap_or_default();
+    let text = lines.next().unwrap_or_default();
     // A count of four digits or more would spend the time on writing characters.
     let mut digits = source.split(|byte| !byte.is_ascii_digit() && !b" \\".contains(byte));
     if digits.any(|run| run.iter().filter(|byte| byte.is_ascii_digit()).count() > 3) {

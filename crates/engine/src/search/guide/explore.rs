@@ -125,10 +125,8 @@ impl Burst<'_, '_> {
     /// extrapolates from how far that moved them.
     fn close_gap(&mut self, producer: &dyn Producer, case: &Case, target: Target) -> Step {
         let [a, b] = target.operands(&target.comparison);
-        let (gap, beyond) = (
-            i128::from(a) - i128::from(b),
-            self.draw.pick(&[0, 0, 0, 1, -1]),
-        );
+        let gap = i128::from(a) - i128::from(b);
+        let beyond = self.draw.pick(&[0, 0, 0, 1, -1]);
         let dictionary = &self.guide.dictionary;
         // A remainder also comes to zero by growing to its modulus, which the program likely names.
         let above = dictionary
@@ -209,11 +207,9 @@ impl Burst<'_, '_> {
 
     fn trace(&mut self, text: String) -> Step<[Feedback; 2]> {
         let (guide, size) = (self.guide, size_of(&text));
-        let (mut feedback, mut outputs, mut cost) = (
-            <[Feedback; 2]>::default(),
-            [None, None],
-            1 + size as u64 / 100,
-        );
+        let mut feedback = <[Feedback; 2]>::default();
+        let mut outputs = [None, None];
+        let mut cost = 1 + size as u64 / 100;
         if !lock(&guide.reach)
             .0
             .admits((&text, size), Duration::ZERO, true)

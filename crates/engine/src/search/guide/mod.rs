@@ -124,10 +124,8 @@ impl<'a> Guide<'a> {
         most_size: usize,
         must_stop: &dyn Fn() -> bool,
     ) -> Result<Option<String>> {
-        let (started, turn) = (
-            Instant::now(),
-            self.turns[goal as usize].fetch_add(1, Relaxed),
-        );
+        let started = Instant::now();
+        let turn = self.turns[goal as usize].fetch_add(1, Relaxed);
         let mut draw = Draw::seeded(["explore", "exhaust"][goal as usize], self.seed, turn);
         let proposal = match (goal, self.problem.model.producer()) {
             (Goal::Exhaust, _) => self.hunt.try_lock().map_or(Ok(None), |mut hunt| {
