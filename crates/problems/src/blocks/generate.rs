@@ -27,9 +27,15 @@ pub fn grid(draw: &mut Draw, request: Request) -> Grid {
         Scale::Within(_) => 2 + side * side,
         // All but a strip of it is black.
         Scale::Edge => side * thin,
-        _ => side * side,
+        // A larger board has a longer game too.
+        _ => side.pow(3) / 8,
     };
-    let [side] = dimensions(draw, request, [1..=MAX_SIDE], cost);
+    // The tiny cases cover the boards that have room for no tie.
+    let least = match request.scale {
+        Scale::Tiny | Scale::Uniform | Scale::Within(_) => 1,
+        _ => 4,
+    };
+    let [side] = dimensions(draw, request, [least..=MAX_SIDE], cost);
     let colours = match request.scale {
         Scale::Largest => MAX_COLOURS,
         Scale::Uniform | Scale::Program => draw.int(1, MAX_COLOURS),
@@ -49,10 +55,11 @@ pub fn grid(draw: &mut Draw, request: Request) -> Grid {
         return drawn(side);
     }
     // A large board with a short game: all black but for a thin strip or a small patch.
+    let patch = side.min(3 + 2 * thin);
     let (part, extent) = match request.nth % 4 {
         0 => (drawn(side), [side, thin]),
         1 => (drawn(side), [thin, side]),
-        _ => (drawn(3 + 2 * thin), [3 + 2 * thin; 2]),
+        _ => (drawn(patch), [patch; 2]),
     };
     placed(draw, &part, extent, side)
 }

@@ -9,7 +9,7 @@ use super::{BLACK, Grid, MAX_COLOURS, RAINBOW};
 use banrye_choices::Draw;
 
 pub fn tied_groups(draw: &mut Draw, grid: &mut Grid) {
-    let shape = if grid.side >= 7 && draw.chance(45) {
+    let shape = if grid.side >= 6 && draw.chance(45) {
         nearly_tied
     } else {
         separate

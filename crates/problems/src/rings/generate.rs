@@ -55,23 +55,25 @@ pub fn tests(rings: &Rings, draw: &mut Draw, request: Request) -> Vec<Test> {
 
 fn sizes(rings: &Rings, draw: &mut Draw, request: Request) -> Vec<Size> {
     let several = rings.kind == Kind::Tower;
+    let least = [rings.min_side, rings.min_side, 1];
+    let least_cells = rings.min_side.pow(2);
+    let least_values = 6 + least_cells;
     let drawn = |draw: &mut Draw, scale| {
         let ranges = [rings.min_side..=MAX, rings.min_side..=MAX, 1..=MAX];
-        // Only a limit on the size counts every number, since else the least test would fill a tiny budget.
         let cost = |[rows, columns, turns]: Size| match scale {
             Scale::Within(_) => usize::from(several) + 3 + rows * columns + 3 * turns,
-            _ => rows * columns + turns,
+            // Counted in full, the least test would fill a tiny budget, and little could happen in a small one.
+            _ => (rows * columns - least_cells) / 2 + turns,
         };
         dimensions(draw, Request { scale, ..request }, ranges, cost)
     };
-    let least = [rings.min_side, rings.min_side, 1];
-    let least_values = 6 + rings.min_side.pow(2);
+
     let (scale, mut sizes) = match request.scale {
         scale if !several || scale == Scale::Uniform => (scale, Vec::new()),
-        Scale::Within(values) if values > 2 * least_values && draw.chance(15) => {
-            let others = draw.often_at_a_limit(1, (values - 1) / least_values - 1);
+        Scale::Within(most) if most > 2 * least_values && draw.chance(15) => {
+            let others = draw.often_at_a_limit(1, (most - 1) / least_values - 1);
             (
-                Scale::Within(values - others * least_values),
+                Scale::Within(most - others * least_values),
                 vec![least; others],
             )
         }
