@@ -163,14 +163,15 @@ pub fn pairs(record: &Record) -> Family {
     Family::new(items, move |record, &at, index| {
         let first = choices[at];
         let edits = EXCHANGES + steps(&excess(record, first));
-        let second = choices[at + 1 + index / edits];
+        let partner = at + 1 + index / edits;
+        let second = choices[partner];
         let (a, b) = (record.int(first)?, record.int(second)?);
         let (a_excess, b_excess) = (excess(record, first), excess(record, second));
         let is_alike = record.choices[first].site == record.choices[second].site;
         let (new_a, new_b) = match index % edits {
             0 if b < a => (b.clone(), a.clone()),
-            1 => return pour(record, first, second),
-            2 if is_alike => return pour(record, second, first),
+            1 => return pour(record, first, &choices[partner..]),
+            2 if is_alike => return pour(record, second, &[first]),
             0..EXCHANGES => return None,
             // Fine steps for every pair would cost far more runs than they are worth.
             way if way >= EXCHANGES + 2 && index / edits >= CLOSE_NEIGHBOURS => return None,
@@ -184,10 +185,21 @@ pub fn pairs(record: &Record) -> Family {
     })
 }
 
-/// Moves as much of one value into another as that can hold.
-fn pour(record: &Record, from: usize, into: usize) -> Option<Edit> {
-    let (lo, hi) = record.range(into)?;
-    let filled = (record.int(into)? + &excess(record, from)).within(lo, hi);
-    let left = record.int(from)? - &(&filled - record.int(into)?);
-    Edit::of(record, [(from, left), (into, filled)])
+/// Moves as much of one value as will fit into the first of `others`, and then into the rest of its site.
+fn pour(record: &Record, from: usize, others: &[usize]) -> Option<Edit> {
+    let site = record.site(others[0]);
+    let mut left = excess(record, from);
+    let mut changes = Vec::new();
+    for &into in others.iter().filter(|&&other| record.site(other) == site) {
+        let (lo, hi) = record.range(into)?;
+        let total = record.int(into)? + &left;
+        let filled = total.clone().within(lo, hi);
+        left = &total - &filled;
+        changes.push((into, filled));
+        if left.is_zero() {
+            break;
+        }
+    }
+    changes.push((from, &record.simplest(from) + &left));
+    Edit::of(record, changes)
 }

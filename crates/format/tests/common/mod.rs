@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use banrye_choices::{Draw, Fill};
+use banrye_choices::{Draw, Fill, Shrinker};
 use banrye_format::Format;
 
 pub const FILLS: [Fill; 3] = [Fill::Any, Fill::Edge, Fill::Full];
@@ -54,45 +54,16 @@ pub fn numbers(text: &str) -> Vec<i64> {
         .collect()
 }
 
-/// The order that a shrinking engine uses: tokens, then their weight, then the length and the text.
-fn size(text: &str) -> (usize, u128, usize, &str) {
-    let weight = |word: &str| {
-        word.parse::<i128>()
-            .map_or(word.len() as u128, i128::unsigned_abs)
-    };
-    let words = text.split_ascii_whitespace();
-    (
-        words.clone().count(),
-        words.map(weight).sum(),
-        text.len(),
-        text,
-    )
-}
-
-/// Shrinks to a fixed point. Returns the result and how often `fails` ran.
-pub fn shrink(format: &Format, mut best: String, fails: impl Fn(&str) -> bool) -> (String, usize) {
-    assert!(fails(&best), "the starting case does not fail");
+/// Shrinks to a fixed point, by edits alone. Returns the result and how often `fails` ran.
+pub fn shrink(format: &Format, start: String, fails: impl Fn(&str) -> bool) -> (String, usize) {
+    assert!(fails(&start), "the starting case does not fail");
+    let mut shrinker = Shrinker::new(format, start);
     let mut runs = 0;
-    let mut passes = banrye_choices::passes(format, &best);
-    loop {
-        let before = best.clone();
-        for pass in 0..passes.len() {
-            let mut index = 0;
-            while index < passes[pass].count {
-                let candidate =
-                    (passes[pass].make)(index).filter(|candidate| size(candidate) < size(&best));
-                runs += usize::from(candidate.is_some());
-                match candidate.filter(|candidate| fails(candidate)) {
-                    Some(smaller) => {
-                        passes = banrye_choices::passes(format, &smaller);
-                        best = smaller;
-                    }
-                    None => index += 1,
-                }
-            }
-        }
-        if best == before {
-            return (best, runs);
+    while let Some(candidate) = shrinker.next_candidate() {
+        runs += 1;
+        if fails(&candidate) {
+            shrinker.accept(candidate);
         }
     }
+    (shrinker.best().to_owned(), runs)
 }
