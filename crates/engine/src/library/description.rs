@@ -30,7 +30,7 @@ impl Inputs {
     /// relative path starts at the working folder, which under `cargo test` is the package's.
     ///
     /// ```
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// let problem = banrye::Problem::new("rises", banrye::Inputs::validator("validator.cpp"));
     /// ```
     pub fn validator(path: impl Into<PathBuf>) -> Inputs {

@@ -30,7 +30,7 @@ const ATTEMPTS: usize = 8;
 /// The functions run in the fuzzer's own process, where it sees their coverage.
 ///
 /// ```
-/// # use banrye_engine as banrye;
+/// # use banrye_engine::library as banrye;
 /// # let sum = |input: &str| input.split_whitespace().skip(1).flat_map(str::parse::<u64>).sum::<u64>();
 /// # let problem = banrye::Problem::new("sum", "INT(1,9,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE").solver(sum).reference(sum);
 /// let target = banrye::FuzzTarget::new([problem]);

@@ -20,7 +20,7 @@ use crate::exec::Play;
 /// Each function gets a legal input as text. Their answers are compared token by token.
 ///
 /// ```
-/// # use banrye_engine as banrye;
+/// # use banrye_engine::library as banrye;
 /// fn numbers(input: &str) -> Vec<u32> {
 ///     input.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect()
 /// }
@@ -108,7 +108,7 @@ impl Problem {
     /// the report names the first step whose [`Debug`] text differs.
     ///
     /// ```
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// fn total(input: &str, show: &mut dyn FnMut(&u32)) -> u32 {
     ///     let numbers = input.split_whitespace().map(|word| word.parse::<u32>().unwrap());
     ///     numbers.fold(0, |so_far, number| {
@@ -162,7 +162,7 @@ impl Problem {
     /// Like [`python`](Problem::python), for the program's text.
     ///
     /// ```
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// # let sum = |input: &str| input.split_whitespace().skip(1).flat_map(str::parse::<u64>).sum::<u64>();
     /// # let problem = banrye::Problem::new("sum", "INT(1,9,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE").solver(sum).reference(sum);
     /// problem.python_code("input(); print(sum(map(int, input().split())))").cases(20).assert_agrees();
@@ -219,7 +219,7 @@ impl Problem {
     /// format is wrong, or if nothing could be compared.
     ///
     /// ```should_panic
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// # let folder = tempfile::tempdir().unwrap();
     /// banrye::Problem::new("half", "INT(-100,100) NEWLINE")
     ///     .solver(|input| input.trim().parse::<i32>().unwrap() >> 1)
@@ -241,7 +241,7 @@ impl Problem {
     /// If the format is wrong.
     ///
     /// ```
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// use proptest::test_runner::{TestError, TestRunner};
     ///
     /// let problem = banrye::Problem::new("list", "INT(1,50,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE");
@@ -271,7 +271,7 @@ impl Problem {
     /// If the format is wrong.
     ///
     /// ```
-    /// # use banrye_engine as banrye;
+    /// # use banrye_engine::library as banrye;
     /// let problem = banrye::Problem::new("pair", "INT(1,9,a) SPACE INT(a,9) NEWLINE");
     /// let input = problem.arbitrary(&mut arbitrary::Unstructured::new(b"any bytes at all"))?;
     /// assert!(input[..1] <= input[2..3]);
