@@ -9,6 +9,8 @@ use banrye_oracle::{Comparison, Feedback};
 const MOST_BYTES: usize = 48 << 20;
 /// Up to this size, an input is kept for making a block run more often than any other does.
 const MOST_CLIMBING_SIZE: usize = 200;
+const LEAST_WORTH_CUTTING: usize = 4;
+const EQUAL: u8 = 0b010;
 const ALL_OUTCOMES: u8 = 0b111;
 
 /// The tested program is 0, and the trusted one 1.
@@ -87,7 +89,7 @@ fn features(feedback: &Feedback, climbs: bool) -> Vec<(Feature, u64)> {
                 .filter(|bit| outcomes & bit != 0)
                 .map(|bit| (Feature::Outcome(site, bit), 0)),
         );
-        if outcomes != 2 {
+        if outcomes != EQUAL {
             let magnitude = highest
                 .into_iter()
                 .filter(|&operand| operand != 0)
@@ -174,10 +176,12 @@ impl Corpus {
             } = &self.slots[place];
             let promise = match *feature {
                 Feature::Nearest(site) | Feature::Highest(site) if self.is_open(*side, site) => 6,
+                // Values are seldom equal by chance, and a fault there may show only once the rest is cut off.
+                Feature::Outcome(_, EQUAL) if entry.size > LEAST_WORTH_CUTTING => 12,
                 Feature::Highest(_) => 2,
                 _ => 1,
             };
-            (picks + 1) * entry.cost * 6 / promise
+            (picks + 1) * entry.cost * 12 / promise
         };
         let place = (0..12).map(|_| draw.int(0, last)).min_by_key(spent)?;
         let slot = &mut self.slots[place];
