@@ -146,7 +146,8 @@ fn main() {
         let mut runner = TestRunner::new(Config::with_cases(CASES));
         runner
             .run(&small.strategy(), |input| {
-                Ok(own_size.update(|sum| sum + size(&input)))
+                own_size.update(|sum| sum + size(&input));
+                Ok(())
             })
             .unwrap();
         let [own_size, their_size] = [own_size, their_size].map(|sum| sum.get() / CASES as usize);

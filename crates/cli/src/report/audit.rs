@@ -53,9 +53,8 @@ impl FolderAudit {
                 .trim_end(),
             )
         };
-        let shown = |verdict: Option<Verdict>| {
-            verdict.map_or("-".into(), |verdict| Verdict::from(verdict).to_string())
-        };
+        let shown =
+            |verdict: Option<Verdict>| verdict.map_or("-".into(), |verdict| verdict.to_string());
         if !self.submissions.is_empty() {
             text += &format!(
                 "{QUIET}{}{QUIET:#}\n",
