@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() {
+    // The posts run in this binary, started again.
+    banrye_oracle::python::serve_if_worker(&Vec::from_iter(std::env::args_os().skip(1)));
     let wanted: Vec<String> = std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with('-'))

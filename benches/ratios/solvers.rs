@@ -56,14 +56,16 @@ pub fn rows() {
                     &Source::new(Language::Python, &post_program(problem)?, name),
                     1024,
                 )?;
-                let run = |case: &str| {
+                let run = |case: &str| -> Result<String> {
                     Ok(post
                         .run_resident(case, Duration::from_secs(60))?
                         .text()
                         .into())
                 };
-                run(&small[0])?;
                 let solve = |case: &str| Ok((problem.solve)(case, Backend::fastest())?);
+                if run(&largest[0])? != solve(&largest[0])? {
+                    return Err("the post gives another answer".into());
+                }
                 // In turns, so that a busy spell of the machine does not fall on one side alone.
                 let (mut ours, mut baseline) = (Duration::MAX, Duration::MAX);
                 for _ in 0..5 {

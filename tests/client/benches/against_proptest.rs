@@ -66,15 +66,18 @@ fn size(input: &str) -> usize {
         .sum()
 }
 
-/// The size of the shrunk failure, if there is one. `see` gets each input.
-fn by_proptest(example: Example, bug: &str, seed: u64, see: impl Fn(&str)) -> Option<usize> {
-    let config = Config {
+fn config(seed: u64) -> Config {
+    Config {
         cases: CASES,
         rng_seed: RngSeed::Fixed(seed),
         failure_persistence: None,
         ..Config::default()
-    };
-    let result = TestRunner::new(config).run(&strategy(example), |input| {
+    }
+}
+
+/// The size of the shrunk failure, if there is one. `see` gets each input.
+fn by_proptest(example: Example, bug: &str, seed: u64, see: impl Fn(&str)) -> Option<usize> {
+    let result = TestRunner::new(config(seed)).run(&strategy(example), |input| {
         see(&input);
         prop_assert_eq!((example.solve)(&input, bug), (example.naive)(&input));
         Ok(())
@@ -136,14 +139,22 @@ fn main() {
         "| problem | cases a second | mean size | proptest's | mean size | ratio |\n|---|---|---|---|---|---|\n",
     );
     for example in ALL {
-        let small = example.problem("").small().cases(CASES.into());
+        // As many vertices as the strategy has, since the functions pay for each, with or without edges.
+        let format = example
+            .format
+            .replace("INT(1,100000,n)", "INT(1,8,n)")
+            .leak();
+        let small = Example { format, ..example }
+            .problem("")
+            .small()
+            .cases(CASES.into());
         let ours = rate(|| by_banrye(small.clone(), example.name, 1));
         let theirs = rate(|| by_proptest(example, "", 1, |_| {}));
         let (own_size, their_size) = (Cell::new(0), Cell::new(0));
         by_proptest(example, "", 1, |input| {
             their_size.update(|sum| sum + size(input))
         });
-        let mut runner = TestRunner::new(Config::with_cases(CASES));
+        let mut runner = TestRunner::new(config(1));
         runner
             .run(&small.strategy(), |input| {
                 own_size.update(|sum| sum + size(&input));
