@@ -150,7 +150,7 @@ impl Worker {
         self.errors.set_len(0)?;
         self.place.store(0, Relaxed);
         // If it has ended, reading will tell.
-        let _ = send(&mut self.socket, inputs);
+        let _ = self.group.on_this_core(|| send(&mut self.socket, inputs));
         let limit = self.wait(time)?;
         if limit.is_none()
             && let Ok(replies) = receive(&mut self.socket)

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicUsize;
 
 use rustix::mm::{MapFlags, ProtFlags, mmap_anonymous, munmap};
 use rustix::process::{Pid, Resource, setpgid};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 use super::{Group, MOST_DESCRIPTORS, NO_CORE, checked, lifeline, limit_for_good, orphans};
 use crate::session::FILE_BYTES;
@@ -67,6 +68,20 @@ impl Group {
             checked(unsafe { libc::fcntl(end.as_raw_fd(), libc::F_SETOWN, -leader.as_raw_pid()) })?;
         }
         Ok(group)
+    }
+
+    /// Has `wake` queue the leader on this core, which the caller is about to leave idle. Linux
+    /// would often queue it on a busy one.
+    pub fn on_this_core<T>(&self, wake: impl FnOnce() -> T) -> T {
+        let Ok(all) = sched_getaffinity(None) else {
+            return wake();
+        };
+        let mut this = CpuSet::new();
+        this.set(sched_getcpu());
+        let _ = sched_setaffinity(Some(self.leader), &this);
+        let woken = wake();
+        let _ = sched_setaffinity(Some(self.leader), &all);
+        woken
     }
 }
 

@@ -25,6 +25,8 @@ const FIRST_CASE_TIME: Duration = Duration::from_secs(2);
 /// for functions alone, and the most bytes in one for another program.
 const CALLS_A_BATCH: usize = 256;
 const BYTES_A_BATCH: usize = 2000;
+/// So many of a list's tiny cases count as one call.
+const LISTED_A_CALL: usize = 8;
 
 pub type Sources<'a, 's> = &'a mut (dyn Iterator<Item = Source<'s>> + Send);
 
@@ -144,12 +146,18 @@ impl<'a, 's> Queue<'a, 's> {
             && !(search.is_cut_off() && lock(&search.statistics).cases > 0)
         {
             let (mut state, mut claimed) = (lock(&self.state), Vec::new());
-            while claimed.len() < most
+            let mut room = most * LISTED_A_CALL;
+            while room > 0
                 && state.left_out < MOST_LEFT_OUT
                 && let Some(source) = state.new.next()
             {
                 state.handed_out += 1;
                 claimed.push((state.handed_out, source));
+                room = room.saturating_sub(if matches!(source, Source::Listed(..)) {
+                    1
+                } else {
+                    LISTED_A_CALL
+                });
                 if planned(source) > Some(COSTLY) {
                     break;
                 }
