@@ -1,10 +1,11 @@
 //! The draft's two readers: of pasted limits, and of samples.
 
 use banrye_choices::{Draw, Fill};
+
 use banrye_statement::{Draft, Effort, Sources, guesses_in};
 
 use super::{require, without_panic};
-use banrye_engine::host::files;
+use banrye_engine::host::{files, looks};
 use banrye_engine::model::{FormatModel, InputModel};
 
 /// What the limits are read beside: a count and its numbers, a graph, and a grid of letters.
@@ -30,7 +31,7 @@ pub fn limits(bytes: &[u8]) -> Result<(), String> {
 
 /// A form feed parts one sample from the next.
 pub fn samples(bytes: &[u8]) -> Result<(), String> {
-    let text = files::decode(&bytes[..bytes.len().min(MOST_SAMPLE_BYTES)]);
+    let text = looks::visible(None, &bytes[..bytes.len().min(MOST_SAMPLE_BYTES)]);
     let tidy = text.replace("\r\n", "\n").replace('\r', "\n");
     let of = |text: &str| drafted(&Vec::from_iter(text.split('\x0c')), "");
     without_panic(|| {
