@@ -126,10 +126,12 @@ fn summary(sizes: impl Fn(u64) -> Option<usize>) -> String {
 }
 
 fn main() {
-    if std::env::args()
-        .skip(1)
-        .any(|word| !word.starts_with('-') && word != "library")
-    {
+    let parts = Vec::from_iter(
+        std::env::args()
+            .skip(1)
+            .filter(|word| !word.starts_with('-')),
+    );
+    if !parts.is_empty() && !parts.contains(&"library".into()) {
         return;
     }
     let mut one_core = rustix::thread::CpuSet::new();
