@@ -50,6 +50,7 @@ def with_banrye(binary: str, name: str, seed: int, folder: Path) -> str | None:
     example = EXAMPLES / name
     command = [binary, "check", f"{example}/input.ctd", f"{example}/wrong.py", "--json", "-j", "1"]
     command += ["--trusted", f"{example}/trusted.py", "--seed", str(seed), "--out", str(folder)]
+    command += ["--no-hints"]
     failure = json.loads(subprocess.run(command, capture_output=True).stdout)["failure"]
     return str(failure["input"]) if failure else None
 
