@@ -169,9 +169,7 @@ fn a_right_answer_with_something_more_is_described_exactly() {
 #[test]
 fn a_slow_program_gets_a_note_and_an_unsteady_one_is_flaky() {
     let report = check(
-        with(
-            "import time\nif (n, m, turns) == (2, 2, 1) and set(board.values()) == {1}: time.sleep(1.2)",
-        ),
+        with("import time\nif (n, m, turns) == (2, 2, 1): time.sleep(1.2)"),
         "--cases 250",
     );
     assert!(
