@@ -146,19 +146,16 @@ impl<'a, 's> Queue<'a, 's> {
             && !(search.is_cut_off() && lock(&search.statistics).cases > 0)
         {
             let (mut state, mut claimed) = (lock(&self.state), Vec::new());
-            let mut room = most * LISTED_A_CALL;
-            while room > 0
-                && state.left_out < MOST_LEFT_OUT
+            while state.left_out < MOST_LEFT_OUT
                 && let Some(source) = state.new.next()
             {
                 state.handed_out += 1;
                 claimed.push((state.handed_out, source));
-                room = room.saturating_sub(if matches!(source, Source::Listed(..)) {
-                    1
-                } else {
-                    LISTED_A_CALL
-                });
-                if planned(source) > Some(COSTLY) {
+                let most = match source {
+                    Source::Listed(..) => most * LISTED_A_CALL,
+                    _ => most,
+                };
+                if claimed.len() >= most || planned(source) > Some(COSTLY) {
                     break;
                 }
             }

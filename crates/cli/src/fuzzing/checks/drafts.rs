@@ -1,7 +1,6 @@
 //! The draft's two readers: of pasted limits, and of samples.
 
 use banrye_choices::{Draw, Fill};
-
 use banrye_statement::{Draft, Effort, Sources, guesses_in};
 
 use super::{require, without_panic};
