@@ -141,7 +141,7 @@ fn main() {
         "| problem | cases a second | mean size | proptest's | mean size | ratio |\n|---|---|---|---|---|---|\n",
     );
     for example in ALL {
-        // As many vertices as the strategy has, since the functions pay for each, with or without edges.
+        // The strategies' bound on n, since the functions pay for each vertex, with or without edges.
         let format = example
             .format
             .replace("INT(1,100000,n)", "INT(1,8,n)")
