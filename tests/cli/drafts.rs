@@ -345,7 +345,7 @@ fn a_promise_beside_a_bound_is_kept_or_listed() {
     let pair = |limits| draft(&["3 10\n"], "", limits);
     for limits in [
         "1 ≤ N < K ≤ 100, gcd(N,K)=1",
-        "1 ≤ N, K ≤ 100이고 N은 소수이다.",
+        "1 ≤ N, K ≤ 100이고 N은 삼각수이다.",
         "1 ≤ N, K ≤ 10/0",
     ] {
         pair(limits).says(&format!("not understood, or fit no field: `{limits}`"));
@@ -372,11 +372,11 @@ fn a_promise_beside_a_bound_is_kept_or_listed() {
 }
 
 #[test]
-fn text_from_a_browser_is_joined_and_its_lost_exponents_are_pointed_out() {
+fn text_from_a_browser_is_joined_and_its_lost_exponents_are_restored() {
     let limits = "The first line contains an integer n\n (1≤n≤2⋅105\n).\nThe second line contains n\n integers a1,a2,…,an\n (0≤ai<230\n).\n";
     let drafted = draft(&["3\n4 1 4\n"], ROW, limits)
         .says("INT(1,2*10^5,n)")
-        .says("write 2^30");
+        .says("230 as 2^30");
     assert!(
         !drafted.notes.contains("not understood"),
         "{}",
@@ -391,7 +391,7 @@ fn the_limits_of_subtasks_are_left_out() {
         ROW,
         "1 ≤ N ≤ 9\n1 ≤ A_i ≤ 9\n서브태스크 1 (10점)\nN ≤ 3",
     )
-    .says("are for subtasks")
+    .says("subtasks were left out")
     .takes(&["4\n1 1 1 1\n"]);
 }
 

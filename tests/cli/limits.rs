@@ -264,7 +264,7 @@ fn pasted_limits_and_samples() {
             .prints("INT(");
     }
     refuses(
-        scratch.write("l", "a".repeat(MANY)),
+        scratch.write("l", "a".repeat(20_000)),
         "draft s.in --limits l",
         "l: the limits",
         "16 KiB",

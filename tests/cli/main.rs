@@ -66,6 +66,7 @@ mod scores;
 mod shared;
 #[cfg(feature = "python")]
 mod sources;
+mod statements;
 mod support;
 #[cfg(feature = "python")]
 mod suspicion;

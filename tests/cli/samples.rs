@@ -23,7 +23,7 @@ fn a_finding_rests_on_a_saved_draft_and_replays_without_the_samples() {
         .run(check)
         .exits(1)
         .prints("legality rests on")
-        .prints("hold the input against the");
+        .prints("1 <= n <= 50; 0 <= a <= 100");
     let report = scratch.run(&format!("{check} --json")).exits(1).json();
     assert_eq!(values(&report["failure"]), 5);
     let saved = report["draft"]["path"].as_str().unwrap();
@@ -163,7 +163,7 @@ fn samples_and_limits_that_cannot_be_used_are_refused_with_the_cause() {
         ("sample.in --trusted absent.py", "absent.py"),
         ("odd.json", "no list of `tests`"),
         ("mixed", "the reading failed at"),
-        ("sum.ctd", "not a sample"),
+        ("sum.ctd", "a sample or a folder"),
     ] {
         scratch
             .run(&format!("draft {arguments}"))

@@ -12,7 +12,7 @@ use banrye_engine::host::{jobs, terminal};
 use banrye_engine::library::Description;
 
 pub const EXIT_CODES: &str = "Exit codes: 0 nothing found, 1 a finding, 2 a wrong call or input file, \
-                          3 the harness could not do its job, 130 interrupted before any finding.";
+                          3 no verdict, or the harness could not do its job, 130 interrupted before any finding.";
 
 /// Finds the smallest input on which a solution to a judge problem is wrong.
 
@@ -45,7 +45,7 @@ pub enum Command {
     Diff(Diff),
     /// Find a smallest input on which your program is wrong, the faulty line, and a repair
     Check(Box<Check>),
-    /// Print a format for a problem's input, drafted from its samples
+    /// Print a format for a problem's input, drafted from its statement or its samples
     Draft(Draft),
     /// Say whether a problem's tests are legal, and catch its wrong submissions
     Audit(Audit),
@@ -123,7 +123,8 @@ pub struct Diff {
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("tested").required(true).args(["program", "command"])))]
 pub struct Check {
-    /// A sample input or a folder of samples; a problem's folder, or its name under BANRYE_PROBLEMS;
+    /// The statement, as Markdown, HTML, LaTeX or copied text, or - to read it from standard input;
+    /// a sample input or a folder of samples; a problem's folder, or its name under BANRYE_PROBLEMS;
     /// a validator, a .ctd format, or a generator's file or command; or a built-in problem
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
@@ -197,7 +198,7 @@ pub struct Check {
 
 #[derive(Args)]
 pub struct Draft {
-    /// A sample input, or what online-judge-tools, cph, Competitive Companion or cargo-compete save
+    /// The statement, a sample input, or what online-judge-tools, cph, Competitive Companion or cargo-compete save
     #[arg(value_hint = ValueHint::AnyPath)]
     pub samples: String,
     /// A right program, whose way of reading is followed
@@ -211,7 +212,7 @@ pub struct Draft {
 
 #[derive(Args)]
 pub struct Statement {
-    /// For samples: the statement's limits as pasted, in English or Korean, plain or LaTeX
+    /// The statement's limits as pasted, or further promises in plain words; English, Korean or Japanese
     #[arg(long = "limits", value_name = "FILE")]
     pub limits_file: Option<PathBuf>,
 }

@@ -124,6 +124,9 @@ fn run_check(
         Written::Page.write(path, &outcome.page(setup.builtin()).html())?;
     }
     printed?;
+    if outcome.is_undecided() && unsaved.is_none() {
+        return Err(Error::Harness("no verdict: hold the input against each line marked `unsure`. If it is legal, --input takes it as such".into()));
+    }
     unsaved.map_or(
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),
         Err,

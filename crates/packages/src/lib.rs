@@ -65,6 +65,7 @@ pub struct Comparison {
     /// Without a checker, and unless Kattis' arguments decide.
     pub spacing: Spacing,
     pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
     /// Why tokens cannot be compared, if they cannot.
     pub needs_checker: Option<String>,
 }

@@ -6,30 +6,25 @@ use banrye_choices::{Draw, Fill};
 use banrye_format::Format;
 use itertools::Itertools;
 
-use crate::bind::{Bound, bind};
+use crate::bind::Binding;
+use crate::comments::{HEADING, NO_LIMITS, SEVERAL_ANSWERS, UNSURE};
 use crate::expr::Id;
 use crate::facts::Facts;
-use crate::guesses::Guess;
-use crate::layout::{Item, Layout};
-use crate::limits::{Limits, Promise};
+use crate::keep::{self, Bound};
+use crate::layout::{Count, Item, Layout};
+use crate::limits::Limits;
+use crate::limits::term::Head;
 use crate::names::Names;
 use crate::ranges::ranges;
 use crate::reader::Reading;
+use crate::rules::{Ground, Rule};
 use crate::sample::Sample;
+use crate::stated::diagram;
 use crate::words::{self, Spelling};
-use crate::write;
+use crate::{summary, write};
 
-/// How a draft begins. A format that still begins so is not taken at its word.
-const HEADING: &str = "# A draft of the layout";
-const ADVICE: &str = "# Delete the line of any guess that the statement does not promise.\n";
-
-/// The guesses that are left in a format, if it is a draft.
-pub fn guesses_in(format: &str) -> Option<Vec<String>> {
-    let is_code = |line: &&str| !line.trim_start().starts_with('#');
-    let lines = format.lines().filter(is_code);
-    let guesses = lines.filter_map(|line| Some(line.split_once(write::GUESS)?.1.trim().to_owned()));
-    format.starts_with(HEADING).then(|| guesses.collect())
-}
+const ON_GUESSES: &str = "# Delete the line of any guess that the statement does not promise.\n";
+const ON_DOUBTS: &str = "# Nobody is blamed on an input that an unsure line may bear on. Delete it once that is seen to.\n";
 
 /// A format that accepts every sample.
 pub struct Draft {
@@ -39,29 +34,50 @@ pub struct Draft {
     pub format: Format,
     /// Its layout, in one line.
     pub layout: String,
+    /// The limits and promises of the statement that it keeps.
+    pub understood: Vec<String>,
     /// The fields that no limit bounds.
     pub near_samples: Vec<String>,
-    /// The lines of the limits that were not understood, or not in full.
+    /// The sentences that were not understood, or not in full.
     pub not_understood: Vec<String>,
     /// What else the user should hear of this draft.
     pub notes: Vec<String>,
     /// How many single fields neither count nor bound anything.
     pub(crate) idle_fields: usize,
+    pub(crate) shape: String,
+}
+
+impl Draft {
+    /// Adds a reason why any of its inputs may be illegal.
+    pub fn doubt(&mut self, reason: &str) {
+        self.text += &format!("{UNSURE}{reason}\n");
+    }
 }
 
 pub struct Drafter<'a> {
     pub samples: &'a [Sample<'a>],
     pub limits: &'a Limits,
+    pub several_answers: Option<&'a str>,
     pub compared: &'a [String],
     pub ends_with_empty_line: bool,
 }
+
+/// Why a rule cannot be part of the format.
+#[derive(PartialEq)]
+enum Obstacle {
+    BreaksASample,
+    MakesNoCase,
+}
+
+/// A rule, with the index of the sentence that asks for it.
+type Candidate = (Option<usize>, Rule);
 
 impl Drafter<'_> {
     pub fn draft(&self, layout: &Layout) -> Option<Draft> {
         let (places, mut reading) = (&layout.places(), Reading::of(layout, self.samples)?);
         let is_word = |&field: &Id| words::is_word(layout, places, &reading, field);
         reading.words = places.fields().filter(is_word).collect();
-        let mut bound = bind(self.limits, layout, places, &mut reading);
+        let binding = Binding::new(self.limits, layout, places, &reading);
         let (mut spellings, mut commands) = (BTreeMap::new(), Vec::new());
         for item in layout.all() {
             if let Item::Commands(on, arms) = item {
@@ -69,39 +85,75 @@ impl Drafter<'_> {
                 commands.extend(words.clone());
                 spellings.insert(*on, Spelling::Pattern(words::alternatives(words)));
                 // A command is read as a word, even if it is a number.
-                bound.comparisons.remove(on);
                 reading.words.push(*on);
             }
         }
+        let bound = &keep::bound(self.limits, layout, places, &binding, &mut reading);
         let mut facts = Facts {
             layout,
             places,
             reading: &reading,
             limits: self.limits,
-            ranges: ranges(layout, places, &reading, &bound),
+            bound,
+            ranges: ranges(layout, places, &reading, bound),
             spellings,
-            totals: &bound.totals.clone(),
-            names: Names::new(layout, places, &bound.names, &reading.words),
+            names: Names::new(layout, places, &binding.names(), &reading.words),
+            is_credulous: false,
             ends_with_empty_line: self.ends_with_empty_line,
         };
-        self.spell(&mut facts, &mut bound);
-        let is_near = |field: &Id| facts.ranges[field].is_near_samples;
-        let near_samples = places.fields().filter(is_near);
-        let near_samples = near_samples.map(|field| facts.name(field)).collect_vec();
-        let summary = layout.summary(&|id| facts.name(id));
-        let mut heading = format!("{HEADING} {summary}\n");
-        if !near_samples.is_empty() {
-            let listed = near_samples.join(", ");
-            heading += &format!(
-                "# No limit is known for {listed}, so the range is taken from the samples.\n"
+        self.spell(&mut facts);
+        let mut unkept = bound.unkept.clone();
+        let (mut rules, format) = self.workable(&facts, &mut unkept)?;
+        let not_understood = self.not_understood(&unkept, &rules);
+        let understood = summary::of(&facts, &rules);
+        let has_limits = self
+            .limits
+            .sentences
+            .iter()
+            .any(|sentence| sentence.is_binding || !sentence.claims.is_empty());
+        let mut doubts = String::new();
+        for &nth in &not_understood {
+            let text = &self.limits.sentences[nth].text;
+            match facts.as_in_a_sample(&bound.concerns[nth], text, nth) {
+                Some(pins) => rules.extend(pins),
+                None => doubts += &format!("{UNSURE}{text}\n"),
+            }
+        }
+        rules.extend(
+            places
+                .fields()
+                .filter_map(|field| facts.within_samples(field, !has_limits)),
+        );
+        if has_limits {
+            let guesses = facts.like_the_samples(&rules);
+            rules.extend(guesses);
+        }
+        let is_open = |id: &Id| matches!(places[*id].count, Some(Count::ToEnd | Count::ToLineEnd));
+        let description = &self.limits.description;
+        if places.loops.iter().any(is_open)
+            && !description.lines.is_empty()
+            && !description.has_open_end
+        {
+            doubts += &format!(
+                "{UNSURE}no count was found for a list, and the statement does not say that it has none\n"
             );
         }
-        let guesses = facts.guesses();
-        let (kept, (text, format)) = self.workable(&heading, &facts, &guesses)?;
+        let summary = layout.summary(&|id| facts.name(id));
+        let has = |ground| rules.iter().any(|rule| rule.ground == ground);
+        let text = [
+            Some(format!("{HEADING} {summary}\n")),
+            (!has_limits).then(|| format!("{NO_LIMITS}\n")),
+            has(Ground::Guess).then(|| ON_GUESSES.into()),
+            (has(Ground::Doubt) || !doubts.is_empty()).then(|| ON_DOUBTS.to_owned() + &doubts),
+            self.several_answers
+                .map(|sentence| format!("{SEVERAL_ANSWERS}{sentence}\n")),
+            Some(write::format(&facts, &rules.iter().collect_vec())),
+        ];
         let ends = facts.ranges.values().map(|range| range.most.variables());
         let used = ends.flatten().chain(places.counts.clone()).collect_vec();
         let is_idle = |field: &Id| places.depth(*field) == 0 && !used.contains(field);
-        let mut notes = bound.breaches.clone();
+        let is_near = |field: &Id| facts.ranges[field].is_near_samples;
+        let mut notes = binding.breaches.clone();
         notes.extend(self.unseen_commands(&commands));
         for &field in facts.spellings.keys() {
             if !reading.has_only(field, |byte| byte.is_ascii()) {
@@ -109,106 +161,186 @@ impl Drafter<'_> {
             }
         }
         Some(Draft {
-            text,
+            text: text.into_iter().flatten().collect(),
             format,
             layout: summary,
-            near_samples,
-            not_understood: self.not_understood(&bound, &kept),
+            shape: layout.shape(),
+            understood,
+            near_samples: places
+                .fields()
+                .filter(is_near)
+                .map(|field| facts.name(field))
+                .collect(),
+            not_understood: not_understood
+                .iter()
+                .map(|&nth| self.limits.sentences[nth].text.clone())
+                .collect(),
             notes,
             idle_fields: places.fields().filter(is_idle).count(),
         })
     }
 
     /// Gives a spelling to each word that is no command.
-    fn spell(&self, facts: &mut Facts, bound: &mut Bound) {
+    fn spell(&self, facts: &mut Facts) {
         let (places, reading) = (facts.places, facts.reading);
+        let Bound {
+            alphabets,
+            vocabularies,
+            ..
+        } = facts.bound;
         let mut free = BTreeSet::from_iter(reading.words.iter().copied());
         free.retain(|word| !facts.spellings.contains_key(word));
         let is_only_word = free.len() == 1 && facts.spellings.is_empty();
         let compared = if is_only_word { self.compared } else { &[] };
         for &field in &free {
             let texts = reading.texts(field).collect_vec();
-            let name = bound.names.get(&field).map_or("?", String::as_str);
-            let stated =
-                words::stated_alphabet(&texts, (free.len() > 1).then_some(name), self.limits);
-            let alphabets = self.limits.alphabets.iter();
-            let used = alphabets.filter(|alphabet| Some(&*alphabet.letters) == stated);
-            bound.used_lines.extend(used.map(|alphabet| alphabet.line));
             let is_counted = facts.ranges[&field].most.constant().is_none();
             let is_on_line = |other: &Id| places[*other].line == places[field].line;
             let outer = places.loop_of(field).and_then(|id| facts.layout.item(id));
             let is_alone = places.fields().filter(is_on_line).count() == 1;
             let is_whole_line = is_alone && outer.is_none_or(Item::ends_line);
-            let spelling = words::spelling(&texts, is_counted, is_whole_line, stated, compared);
+            let stated = alphabets.get(&field).map(String::from_iter);
+            let spelling = match vocabularies.get(&field) {
+                Some(words) => {
+                    Spelling::Pattern(words::alternatives(words.iter().map(String::as_str)))
+                }
+                None => words::spelling(
+                    &texts,
+                    is_counted,
+                    is_whole_line,
+                    stated.as_deref(),
+                    compared,
+                ),
+            };
             facts.spellings.insert(field, spelling);
         }
         for (field, range) in &mut facts.ranges {
-            range.is_near_samples &=
-                !matches!(facts.spellings.get(field), Some(Spelling::Pattern(_)));
+            if matches!(facts.spellings.get(field), Some(Spelling::Pattern(_))) {
+                (range.is_near_samples, range.shown) = (false, [None, None]);
+            }
         }
     }
 
     /// What follows such a command is unknown, so the draft cannot have it.
     fn unseen_commands(&self, commands: &[&str]) -> Option<String> {
-        let compared = self.compared.iter().map(String::as_str);
-        let (seen, unseen): (BTreeSet<_>, _) = compared.partition(|word| commands.contains(word));
+        let drawn = self.limits.diagrams.iter().skip(1).flatten().filter(|row| {
+            row.cells[0]
+                .as_ref()
+                .is_some_and(|first| first.base().is_none())
+        });
+        let stated = drawn.chain(&self.limits.forms).filter_map(diagram::code);
+        let known = self.compared.iter().cloned().chain(stated);
+        let (seen, unseen): (BTreeSet<_>, _) = known.partition(|word| commands.contains(&&**word));
         let listed = unseen.iter().map(|word| format!("`{word}`")).join(", ");
-        (!seen.is_empty() && !unseen.is_empty()).then(|| format!("the trusted program also knows {listed}, which no sample has as a command; to test one, add it to a sample"))
+        (!seen.is_empty() && !unseen.is_empty()).then(|| format!("the statement or the trusted program also knows {listed}, which no sample has as a command; to test one, add it to a sample"))
     }
 
-    /// The guesses with which the format still accepts the samples and has inputs, and that format.
-    fn workable<'g>(
-        &self,
-        heading: &str,
-        facts: &Facts,
-        guesses: &'g [Guess],
-    ) -> Option<(Vec<&'g Guess>, (String, Format))> {
-        let written = |guesses: &[&Guess]| {
-            let advice = if guesses.is_empty() { "" } else { ADVICE };
-            let text = [heading, advice, &write::format(facts, guesses)].concat();
-            let format = Format::parse(&text).ok()?;
-            let is_legal = |text: String| format.validate(text.as_bytes()).is_ok();
-            for sample in self.samples {
-                sample.spellings().any(is_legal).then_some(())?;
-            }
-            let case = format.generate(&mut Draw::seeded("draft", 0, 0), 30, Fill::Any);
-            case.is_ok().then_some((text, format))
-        };
-        let mut kept = Vec::from_iter(guesses);
-        if let Some(format) = written(&kept) {
-            return Some((kept, format));
+    fn written(&self, facts: &Facts, rules: &[&Rule]) -> Result<Format, Obstacle> {
+        let format =
+            Format::parse(&write::format(facts, rules)).or(Err(Obstacle::BreaksASample))?;
+        let is_legal = |text: String| format.validate(text.as_bytes()).is_ok();
+        if !self
+            .samples
+            .iter()
+            .all(|sample| sample.spellings().any(is_legal))
+        {
+            return Err(Obstacle::BreaksASample);
         }
-        // With no guesses there is nothing else to try.
-        guesses.first()?;
-        kept.clear();
-        let mut format = written(&kept)?;
-        for guess in guesses {
-            kept.push(guess);
-            match written(&kept) {
-                Some(stricter) => format = stricter,
-                None => _ = kept.pop(),
+        let case = format.generate(&mut Draw::seeded("draft", 0, 0), 30, Fill::Any);
+        case.map(|_| format).or(Err(Obstacle::MakesNoCase))
+    }
+
+    fn candidates(&self, facts: &Facts, unkept: &mut BTreeSet<usize>) -> Vec<Candidate> {
+        let mut candidates = Vec::<Candidate>::new();
+        for (nth, (sentence, demand)) in facts.bound.demands.iter().enumerate() {
+            match facts.rule(demand, nth) {
+                Some(rule)
+                    if !self.limits.sentences[*sentence].is_binding
+                        && candidates
+                            .iter()
+                            .any(|known| known.1.meaning == rule.meaning) => {}
+                Some(rule) => candidates.push((Some(*sentence), rule.on(Ground::Statement))),
+                None => drop(unkept.insert(*sentence)),
+            }
+        }
+        for guess in facts.guesses() {
+            let is_stated = guess
+                .promises
+                .iter()
+                .any(|&promise| self.limits.promises(promise) == Some(true));
+            match candidates
+                .iter_mut()
+                .find(|known| known.1.meaning == guess.meaning)
+            {
+                Some(known) => known.1.promises.extend(guess.promises),
+                None if is_stated => candidates.push((None, guess.on(Ground::Statement))),
+                None => candidates.push((None, guess)),
+            }
+        }
+        candidates
+    }
+
+    /// The rules with which the format still accepts the samples and has inputs, and that format.
+    /// What is stated but cannot be generated is left for a counterexample to be held to.
+    fn workable(&self, facts: &Facts, unkept: &mut BTreeSet<usize>) -> Option<(Vec<Rule>, Format)> {
+        let candidates = self.candidates(facts, unkept);
+        if let Ok(format) = self.written(
+            facts,
+            &candidates
+                .iter()
+                .map(|candidate| &candidate.1)
+                .collect_vec(),
+        ) {
+            return Some((
+                candidates
+                    .into_iter()
+                    .map(|candidate| candidate.1)
+                    .collect(),
+                format,
+            ));
+        }
+        // With no rules there is nothing else to try.
+        candidates.first()?;
+        let (mut kept, mut format) = (Vec::new(), self.written(facts, &[]).ok()?);
+        for (sentence, rule) in candidates {
+            let own = sentence
+                .map(|nth| &self.limits.sentences[nth])
+                .filter(|own| own.is_binding);
+            match (
+                self.written(facts, &kept.iter().chain([&rule]).collect_vec()),
+                own,
+            ) {
+                (Ok(stricter), _) => {
+                    format = stricter;
+                    kept.push(rule);
+                }
+                (Err(Obstacle::MakesNoCase), Some(own)) => kept.push(Rule {
+                    meaning: own.text.clone(),
+                    ..rule.on(Ground::Doubt)
+                }),
+                _ => unkept.extend(sentence),
             }
         }
         Some((kept, format))
     }
 
-    fn not_understood(&self, bound: &Bound, kept: &[&Guess]) -> Vec<String> {
-        let limits = self.limits;
-        let mut kept = kept.iter().filter_map(|guess| guess.promise).collect_vec();
-        if kept.contains(&Promise::Tree) {
-            kept.extend([Promise::Connected, Promise::Simple]);
-        }
-        let is_understood = |line: &usize| {
-            let promises = || limits.promises.iter().filter(|(at, ..)| at == line);
-            let has_effect = bound.used_lines.contains(line)
-                || limits.idle.contains(line)
-                || promises().next().is_some();
-            has_effect
-                && promises().all(|(_, promise, is_made)| !is_made || kept.contains(promise))
-                && !bound.dropped_lines.contains(line)
-                && !limits.garbled.contains(line)
+    fn not_understood(&self, unkept: &BTreeSet<usize>, rules: &[Rule]) -> Vec<usize> {
+        let is_kept = |head: &Head| match head {
+            Head::Promise(promise) => rules.iter().any(|rule| rule.promises.contains(promise)),
+            _ => true,
         };
-        let lines = (0..limits.lines.len()).filter(|line| !is_understood(line));
-        lines.map(|line| limits.lines[line].clone()).collect()
+        let is_in_doubt = |nth: &usize| {
+            let sentence = &self.limits.sentences[*nth];
+            let are_kept = !unkept.contains(nth)
+                && sentence
+                    .claims
+                    .iter()
+                    .flat_map(|claim| claim.all())
+                    .all(|term| is_kept(&term.head));
+            sentence.is_binding && !(sentence.is_understood && are_kept)
+        };
+        (0..self.limits.sentences.len())
+            .filter(is_in_doubt)
+            .collect()
     }
 }

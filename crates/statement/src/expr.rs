@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use itertools::concat;
 
-/// Names a field or a loop of a layout, or a subject of the limits.
+/// Names a field or a loop of a layout.
 pub type Id = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -207,6 +207,29 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// What holds of the sides changed over, just when this does not hold.
+    pub fn denied(self) -> Relation {
+        match self {
+            Relation::Below => Relation::AtMost,
+            Relation::AtMost => Relation::Below,
+            Relation::Equal => Relation::Unequal,
+            Relation::Unequal => Relation::Equal,
+        }
+    }
+
+    pub fn is_order(self) -> bool {
+        matches!(self, Relation::Below | Relation::AtMost)
+    }
+
+    pub fn sign(self) -> &'static str {
+        match self {
+            Relation::Below => "<",
+            Relation::AtMost => "<=",
+            Relation::Equal => "==",
+            Relation::Unequal => "!=",
+        }
+    }
+
     pub fn holds(self, left: f64, right: f64) -> bool {
         match self {
             // Beyond this, rounding can make neighbours equal.
@@ -251,10 +274,6 @@ impl Comparison {
         [(&self.right, &self.left), (&self.left, &self.right)]
     }
 
-    pub fn is_order(&self) -> bool {
-        matches!(self.relation, Relation::Below | Relation::AtMost)
-    }
-
     pub fn variables(&self) -> Vec<Id> {
         concat([self.left.variables(), self.right.variables()])
     }
@@ -265,12 +284,7 @@ impl Comparison {
     }
 
     pub fn text(&self, name: &dyn Fn(Id) -> String) -> String {
-        let sign = match self.relation {
-            Relation::Below => "<",
-            Relation::AtMost => "<=",
-            Relation::Equal => "==",
-            Relation::Unequal => "!=",
-        };
+        let sign = self.relation.sign();
         format!("{} {sign} {}", self.left.text(name), self.right.text(name))
     }
 }

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::expr::{Expr, Id};
+use crate::expr::Id;
+use crate::keep::Bound;
 use crate::layout::{Layout, Places};
 use crate::limits::Limits;
 use crate::names::{Names, quoted};
@@ -17,8 +18,10 @@ pub struct Facts<'a> {
     pub limits: &'a Limits,
     pub ranges: Ranges,
     pub spellings: BTreeMap<Id, Spelling>,
-    pub totals: &'a [(Id, Expr)],
+    pub bound: &'a Bound,
     pub names: Names<'a>,
+    /// Whether a promise that the samples keep is guessed however likely that is by chance.
+    pub is_credulous: bool,
     /// Whether an empty line that parts the tests also follows the last.
     pub ends_with_empty_line: bool,
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use crate::expr::{Expr, Id};
+use crate::limits::term::Term;
 
 #[derive(Clone, Default)]
 pub struct Layout {
@@ -22,6 +23,33 @@ pub struct Field {
     pub length: Option<Expr>,
     /// For the rest of a line: what a program calls its parts, for each command that it knows.
     pub arms: Vec<Vec<Rc<str>>>,
+    pub stated: Stated,
+    /// For a loop: the number that the statement gives its first iteration.
+    pub first_index: Option<i64>,
+}
+
+/// What the statement's own layout says of a field.
+#[derive(Clone, Default)]
+pub struct Stated {
+    pub name: Option<String>,
+    /// Each that is fixed, as the 1 of `x_1` is.
+    pub indices: Vec<Option<String>>,
+    /// Which of the lines that the prose describes it is on.
+    pub line: Option<usize>,
+}
+
+impl Stated {
+    pub fn is_called(&self, name: &Term, ignores_case: bool) -> bool {
+        let is_base = |(own, base): (&String, &str)| {
+            own == base || ignores_case && own.eq_ignore_ascii_case(base)
+        };
+        let fits = |(own, index): (&Option<String>, &Term)| {
+            own.as_ref()
+                .is_none_or(|own| index.is_open_index() || *own == index.text())
+        };
+        self.name.as_ref().zip(name.base()).is_some_and(is_base)
+            && self.indices.iter().zip(&name.parts).all(fits)
+    }
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -130,6 +158,7 @@ fn replace(items: &mut Vec<Item>, id: Id, new: &[Item]) -> bool {
     }
     items.iter_mut().any(|item| match item {
         Item::Loop(_, _, body) => replace(body, id, new),
+        Item::Commands(_, arms) => arms.iter_mut().any(|arm| replace(&mut arm.items, id, new)),
         _ => false,
     })
 }
@@ -165,6 +194,15 @@ impl Layout {
         self.all().find(|item| item.id() == Some(id))
     }
 
+    /// The command, and that one of its forms, which the field belongs to.
+    pub fn arm_of(&self, field: Id) -> Option<(Id, &Arm)> {
+        let has_it = |arm: &&Arm| all(&arm.items).any(|item| item.field() == Some(field));
+        self.all().find_map(|item| match item {
+            Item::Commands(on, arms) => Some((*on, arms.iter().find(has_it)?)),
+            _ => None,
+        })
+    }
+
     pub fn rests(&self) -> impl Iterator<Item = Id> {
         let rests = self.all().filter(|item| matches!(item, Item::Rest(_)));
         rests.filter_map(Item::id)
@@ -175,6 +213,12 @@ impl Layout {
         places.by_id.resize_with(self.fields.len(), Place::default);
         places.visit(self, &self.items, &mut Place::default());
         places
+    }
+
+    /// The same for layouts that differ only in their names.
+    pub fn shape(&self) -> String {
+        let places = self.places();
+        self.summary(&|id| places[id].order.to_string())
     }
 
     /// In one line, such as `n m / m x (u v)`.
@@ -291,6 +335,14 @@ impl Places {
     pub fn loop_of(&self, id: Id) -> Option<Id> {
         let outer = *self[id].within.last()?;
         self[outer].count.is_some().then_some(outer)
+    }
+
+    /// The outermost first.
+    pub fn loops_around(&self, id: Id) -> Vec<Id> {
+        let around = self[id].within.iter().copied();
+        around
+            .filter(|&outer| self[outer].count.is_some())
+            .collect()
     }
 
     /// The one of these that sees all the others.

@@ -80,6 +80,8 @@ impl Line<'_> {
     fn part(&self, layout: &mut Layout, is_named: bool) -> Id {
         let (whole, id) = (&self.layout.fields[self.id], layout.new_id());
         layout.fields[id].read_as = whole.read_as;
+        layout.fields[id].stated = whole.stated.clone();
+        layout.fields[id].stated.name.take_if(|_| !is_named);
         layout.fields[id].names = whole.names.iter().filter(|_| is_named).cloned().collect();
         id
     }

@@ -14,6 +14,8 @@ pub struct Names<'a> {
     words: Vec<Id>,
     /// The fields that are kept in arrays, each with its number of indices.
     pub arrays: BTreeMap<Id, usize>,
+    /// The words that are read letter by letter.
+    pub spelt: Vec<Id>,
 }
 
 impl<'a> Names<'a> {
@@ -29,6 +31,7 @@ impl<'a> Names<'a> {
             fields: BTreeMap::new(),
             words: words.to_vec(),
             arrays: BTreeMap::new(),
+            spelt: Vec::new(),
         };
         let legal = |name: &str| {
             let mut name = name.to_lowercase();
@@ -100,7 +103,9 @@ impl<'a> Names<'a> {
 
     /// What an expression's `Variable` stands for.
     pub fn measure(&self, id: Id) -> String {
-        if self.words.contains(&id) {
+        if self.spelt.contains(&id) {
+            self.unused(&format!("{}length", self.bare(id)))
+        } else if self.words.contains(&id) {
             format!("STRLEN({})", self.variable(id))
         } else {
             self.variable(id)

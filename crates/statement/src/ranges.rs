@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::bind::Bound;
 use crate::counts;
 use crate::expr::{Comparison, Expr, Id, Relation};
+use crate::keep::Bound;
 use crate::layout::{Count, Layout, Places};
 use crate::reader::{Reading, Value};
 
@@ -19,6 +19,10 @@ pub struct Range {
     pub conditions: Vec<Comparison>,
     /// Whether its upper end is only taken from the samples.
     pub is_near_samples: bool,
+    /// Whether the limits give both of its ends.
+    pub is_stated: bool,
+    /// The samples' own end, on each side where the range goes beyond that on a guess.
+    pub shown: [Option<Expr>; 2],
 }
 
 pub type Ranges = BTreeMap<Id, Range>;
@@ -34,6 +38,7 @@ pub fn ranges(layout: &Layout, places: &Places, reading: &Reading, bound: &Bound
         layout,
         places,
         reading,
+        bound,
         ranges: Ranges::new(),
     };
     for field in places.fields() {
@@ -77,6 +82,7 @@ struct Finder<'a> {
     layout: &'a Layout,
     places: &'a Places,
     reading: &'a Reading<'a>,
+    bound: &'a Bound,
     ranges: Ranges,
 }
 
@@ -97,7 +103,7 @@ impl Finder<'_> {
         };
         let at = |expr: &Expr, side: usize| {
             let value = expr.value(&|id| Some(extent(id)?[side]));
-            value.filter(|_| expr.is_rising() && own[0] >= 0.0 && condition.is_order())
+            value.filter(|_| expr.is_rising() && own[0] >= 0.0 && condition.relation.is_order())
         };
         let sides = at(&condition.left, 1).zip(at(&condition.right, 0));
         sides.is_some_and(|(left, right)| condition.relation.holds(left, right) && left < 9e15)
@@ -113,13 +119,23 @@ impl Finder<'_> {
 
     fn range(&self, field: Id, comparisons: &[Comparison]) -> Range {
         let (own, is_word) = (Expr::Variable(field), self.reading.is_word(field));
-        let is_whole = is_word || self.reading.is_integral(field);
-        let (mut ends, mut conditions) = ([Vec::new(), Vec::new()], Vec::new());
+        let is_whole =
+            is_word || self.reading.is_integral(field) && !self.bound.decimals.contains_key(&field);
+        let (mut ends, mut conditions, mut length) = ([Vec::new(), Vec::new()], Vec::new(), None);
         for comparison in comparisons {
             let is_end = |&(alone, end): &(&Expr, &Expr)| {
-                *alone == own && comparison.is_order() && !end.variables().contains(&field)
+                *alone == own && comparison.relation.is_order() && !end.variables().contains(&field)
             };
             let is_strict = comparison.relation == Relation::Below;
+            let mut sides = comparison.bounds().into_iter();
+            let value =
+                sides.find(|&(alone, value)| *alone == own && !value.variables().contains(&field));
+            if let Some((_, value)) =
+                value.filter(|_| is_word && comparison.relation == Relation::Equal)
+            {
+                length = Some(value.clone());
+                continue;
+            }
             match comparison.bounds().into_iter().find_position(is_end) {
                 Some((side, (_, end))) if is_whole => {
                     ends[side].push(whole_end(end, side, is_strict))
@@ -131,11 +147,38 @@ impl Finder<'_> {
                 None => conditions.push(comparison.clone()),
             }
         }
-        if is_word && let Some(length) = length_of(self.layout, self.places, self.reading, field) {
+        let is_stated = !ends[1].is_empty()
+            && self.layout.fields[field].stated.name.is_some()
+            && self.layout.fields[field].length.is_none();
+        let seen = || {
+            length_of(self.layout, self.places, self.reading, field)
+                .filter(|_| is_word && !is_stated)
+        };
+        if let Some(length) = length.or_else(seen) {
+            let outer = |side: usize| ends[side].iter().map(move |end| (side, end));
+            let within = |(side, end): (usize, &Expr)| {
+                Comparison::new(own.clone(), Relation::AtMost, end.clone()).turned_if(side == 0)
+            };
+            conditions.extend(
+                outer(0)
+                    .chain(outer(1))
+                    .filter(|end| *end.1 != length)
+                    .map(within),
+            );
             ends = [vec![length.clone()], vec![length]];
         }
+        let has_both_ends = !ends.iter().any(Vec::is_empty) && !self.bound.vague.contains(&field);
+        let is_vague = self.bound.vague.contains(&field);
+        let label = self
+            .label_count(field)
+            .filter(|_| !is_word && !self.places.counts.contains(&field));
+        // A limit on "the cost" is not one on the towns beside it.
+        ends[1].extend(label.clone().filter(|_| is_vague));
         let is_near_samples = ends[1].is_empty();
-        let [least, most] = self.near_samples(field, is_word);
+        let is_label = label.is_some() && (is_vague || is_near_samples);
+        let is_guessed = [0, 1].map(|side| (ends[side].is_empty() || is_vague) && !is_label);
+        let seen = self.in_samples(field, is_word);
+        let [least, most] = self.near_samples(field, is_word, label);
         let lowest = self.reading.range(field).0;
         let is_mirrored = |most: &Expr| lowest < 0.0 && most.constant() >= Some(-lowest);
         let mirrored = ends[1].first().cloned().filter(is_mirrored);
@@ -163,15 +206,24 @@ impl Finder<'_> {
         if self.is_only_the_sentinel(field, &least) {
             (least, extent[0]) = (least.plus(1), extent[0] + 1.0);
         }
-        conditions.dedup();
+        conditions = conditions
+            .into_iter()
+            .unique_by(|own| own.text(&|id| id.to_string() + "#"))
+            .collect();
         let written = [self.extreme(&least, 0), self.extreme(&most, 1)];
         conditions.retain(|condition| !self.is_implied(condition, field, written));
+        let shown = [0, 1].map(|side| {
+            Some(seen[side].clone())
+                .filter(|seen| is_guessed[side] && seen.constant() != Some(extent[side]))
+        });
         Range {
             least,
             most,
             extent,
             conditions,
             is_near_samples,
+            is_stated: has_both_ends,
+            shown,
         }
     }
 
@@ -185,8 +237,8 @@ impl Finder<'_> {
         })
     }
 
-    fn near_samples(&self, field: Id, is_word: bool) -> [Expr; 2] {
-        let ((least, most), values) = (self.reading.range(field), &self.reading.values[field]);
+    fn in_samples(&self, field: Id, is_word: bool) -> [Expr; 2] {
+        let (least, most) = self.reading.range(field);
         let exact = |wanted: f64| {
             let words = self.reading.read(field).filter(|_| !is_word);
             let texts = words.filter_map(|word| (word.number == Some(wanted)).then_some(word.text));
@@ -198,21 +250,28 @@ impl Finder<'_> {
             };
             text.map_or_else(|| Expr::number(wanted), Expr::number)
         };
+        [exact(least), exact(most)]
+    }
+
+    fn near_samples(&self, field: Id, is_word: bool, label: Option<Expr>) -> [Expr; 2] {
+        let ((least, most), values) = (self.reading.range(field), &self.reading.values[field]);
+        let [lowest, highest] = self.in_samples(field, is_word);
         if is_word && least == most && (values.len() >= 2 || most == 1.0) {
-            return [exact(least), exact(most)];
+            return [lowest, highest];
         }
         let is_size = is_word || self.places.counts.contains(&field);
         let is_code = values.len() >= 5 && most - least <= 3.0;
         let lower = if least > 1.0 && !is_code && (is_word || self.reading.is_integral(field)) {
             Expr::of(1)
         } else {
-            exact(least)
+            lowest
         };
-        let upper = match self.label_count(field).filter(|_| !is_size) {
+        let upper = match label {
             Some(count) => count,
-            None if is_code && !is_size || most >= 10.0 => exact(most),
-            None if is_size => exact((most + 3.0).min(10.0)),
-            None => exact(most.max(5.0)),
+            None if is_code && !is_size || most >= 10.0 => highest,
+            None if is_size => Expr::number((most + 3.0).min(10.0)),
+            None if most >= 5.0 => highest,
+            None => Expr::of(5),
         };
         [lower, upper]
     }

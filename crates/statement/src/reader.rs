@@ -308,6 +308,23 @@ impl<'a> Reading<'a> {
         !self.is_word(id) && self.read(id).all(|word| word.is_integer())
     }
 
+    pub fn total(&self, id: Id, values: &[Value]) -> f64 {
+        values
+            .iter()
+            .filter_map(|value| self.measure(id, value.word))
+            .sum()
+    }
+
+    /// The fewest and the most decimal places of its values.
+    pub fn decimals(&self, id: Id) -> Option<[usize; 2]> {
+        let places = |text: &str| text.split('.').nth(1).map_or(0, str::len);
+        self.texts(id)
+            .map(places)
+            .minmax()
+            .into_option()
+            .map(Into::into)
+    }
+
     pub fn during(&self, id: Id, time: &Range<usize>) -> &[Value<'a>] {
         let values = &self.values[id];
         let from = |time| values.partition_point(|value| value.time < time);

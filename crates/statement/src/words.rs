@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::expr::Id;
 use crate::layout::{Layout, Places, ReadAs};
-use crate::limits::{Alphabet, Limits};
+
 use crate::ranges::length_of;
 use crate::reader::Reading;
 
@@ -39,29 +39,6 @@ pub fn is_word(layout: &Layout, places: &Places, reading: &Reading, field: Id) -
             is_sized() && (is_binary || longest >= 4) && reading.values[field].len() >= 2
         }
     }
-}
-
-/// The smallest of the stated alphabets that has all the letters. Among several words, one that has
-/// few letters takes only an alphabet that is stated for its name.
-pub fn stated_alphabet<'a>(
-    texts: &[&str],
-    name: Option<&str>,
-    limits: &'a Limits,
-) -> Option<&'a str> {
-    let letters = BTreeSet::from_iter(texts.iter().flat_map(|text| text.chars()));
-    let suits = |alphabet: &&Alphabet| {
-        let mut words =
-            limits.lines[alphabet.line].split(|mark: char| !mark.is_ascii_alphanumeric());
-        let is_meant = name.is_none_or(|name| words.any(|word| word.eq_ignore_ascii_case(name)));
-        let has = |&letter: &char| alphabet.letters.contains(letter) || letter == ' ';
-        (is_meant || letters.len() > 4) && letters.iter().all(has)
-    };
-    let suited = limits.alphabets.iter().filter(suits);
-    Some(
-        &suited
-            .min_by_key(|alphabet| alphabet.letters.len())?
-            .letters,
-    )
 }
 
 /// `compared` are the literals that the trusted program compares something with.
@@ -102,7 +79,7 @@ pub fn spelling(
     let are_names = all_are(u8::is_ascii_uppercase, u8::is_ascii_lowercase);
     let are_numbers = all_are(|digit| matches!(digit, b'1'..=b'9'), u8::is_ascii_digit);
     let first = match () {
-        () if is_single || has_counted_length => None,
+        () if is_single || has_counted_length || named.is_some() => None,
         () if are_names && texts.len() > 1 => Some("[A-Z]"),
         () if are_numbers && letters.len() > 2 => Some("[1-9]"),
         () => None,

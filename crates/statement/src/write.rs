@@ -1,40 +1,46 @@
-//! Writes a layout with its ranges and guesses as checktestdata.
+//! Writes a layout with its ranges and rules as checktestdata.
 
 use std::mem::{replace, take};
 
 use itertools::Itertools;
 
+use crate::comments::{GUESS, IF_CERTAIN, STATED, UNSURE};
 use crate::expr::{Expr, Id};
 use crate::facts::Facts;
-use crate::guesses::{Guess, Needs};
 use crate::layout::{Arm, Count, Item};
 use crate::names::{Names, quoted};
+use crate::rules::{Ground, Needs, Rule};
 use crate::words::{Spelling, class, escaped};
 
 /// The loops that no count bounds get about this many iterations.
 const OPEN_ITERATIONS: usize = 10;
 
-pub const GUESS: &str = "# guess: ";
-
-pub fn format(facts: &Facts, guesses: &[&Guess]) -> String {
+pub fn format(facts: &Facts, rules: &[&Rule]) -> String {
     let mut names = facts.names.clone();
-    for guess in guesses {
-        if let Needs::Arrays(fields, indices) = &guess.needs {
-            let arrays = fields.iter().map(|&field| (field, *indices));
-            names.arrays.extend(arrays);
+    for rule in rules {
+        if let Needs::Arrays(fields, indices) = &rule.needs {
+            for &field in fields {
+                let known = names.arrays.entry(field).or_default();
+                *known = (*known).max(*indices);
+            }
         }
+        names
+            .spelt
+            .extend((rule.needs == Needs::Letters).then_some(rule.after));
     }
     let mut writer = Writer {
         facts,
-        guesses,
+        rules,
         names,
         lines: Vec::new(),
         line: Vec::new(),
         owed: Vec::new(),
         is_line_start: true,
     };
-    for &(field, _) in facts.totals {
-        writer.lines.push(format!("SET({}=0)", writer.total(field)));
+    for (field, _) in &facts.bound.totals {
+        writer
+            .lines
+            .push(format!("SET({}=0)", writer.total(*field)));
     }
     writer.items(&facts.layout.items);
     writer.flush();
@@ -43,7 +49,7 @@ pub fn format(facts: &Facts, guesses: &[&Guess]) -> String {
 
 struct Writer<'a> {
     facts: &'a Facts<'a>,
-    guesses: &'a [&'a Guess],
+    rules: &'a [&'a Rule],
     names: Names<'a>,
     lines: Vec<String>,
     /// The commands of the line that is being written.
@@ -131,18 +137,27 @@ impl Writer<'_> {
         }
     }
 
-    fn owe_guesses(&mut self, after: Id) {
-        for guess in self.guesses.iter().filter(|guess| guess.after == after) {
-            let (code, meaning) = ((guess.code)(&self.names), &guess.meaning);
-            self.owed.push(format!("{code}  {GUESS}{meaning}"));
+    /// `is_on_letter` if only a letter of the word has just been read.
+    fn owe_rules(&mut self, after: Id, is_on_letter: bool) {
+        for rule in self
+            .rules
+            .iter()
+            .filter(|rule| rule.after == after && (rule.needs == Needs::Letters) == is_on_letter)
+        {
+            let (code, meaning) = ((rule.code)(&self.names), &rule.meaning);
+            self.owed.push(match rule.ground {
+                Ground::Guess => format!("{code}  {GUESS}{meaning}"),
+                Ground::Statement => format!("{code}  {STATED}{meaning}"),
+                Ground::Doubt => format!("{IF_CERTAIN}{code}  {UNSURE}{meaning}"),
+            });
         }
     }
 
     fn field(&mut self, id: Id) {
         self.space();
-        let spells = |guess: &&Guess| guess.after == id && matches!(guess.needs, Needs::Letters);
+
         if let Some(Spelling::Letters { letters, .. }) = self.facts.spellings.get(&id)
-            && self.guesses.iter().any(spells)
+            && self.names.spelt.contains(&id)
         {
             let (range, index) = (&self.facts.ranges[&id], self.names.index(id));
             let most = self.names.text(&range.most);
@@ -155,10 +170,13 @@ impl Writer<'_> {
                 let room = (!range.is_fixed()).then(|| format!("ASSERT({index} < {most})"));
                 writer.line.extend(room);
                 writer.line.push(writer.regex(id, &class(letters)));
-                writer.owe_guesses(id);
+                writer.owe_rules(id, true);
             });
             let length = (!range.is_fixed()).then(|| self.within(id, &index));
-            return self.owed.extend(length);
+            self.owed
+                .push(format!("SET({}={index})", self.names.measure(id)));
+            self.owed.extend(length);
+            return self.owe_conditions(id);
         }
         let (read, length) = self.read(id, None);
         self.line.push(read);
@@ -170,14 +188,14 @@ impl Writer<'_> {
         for condition in &self.facts.ranges[&id].conditions {
             self.owed.push(self.names.assertion(condition));
         }
-        for (_, most) in self.facts.totals.iter().filter(|total| total.0 == id) {
+        for (_, most) in self.facts.bound.totals.iter().filter(|total| total.0 == id) {
             let total = self.total(id);
             let own = self.names.measure(id);
             let most = self.names.text(most);
             let code = format!("SET({total}={total}+{own}) ASSERT({total} <= {most})");
             self.owed.push(code);
         }
-        self.owe_guesses(id);
+        self.owe_rules(id, false);
     }
 
     fn regex(&self, id: Id, pattern: &str) -> String {
@@ -225,9 +243,13 @@ impl Writer<'_> {
             _ => self.names.text(end),
         };
         let ends = format!("{},{}", widened(0, &range.least), widened(1, &range.most));
-        let decimals = |text: &str| text.split('.').nth(1).map_or(0, str::len);
-        let texts = self.facts.reading.texts(id).chain(sentinel);
-        match texts.map(decimals).minmax().into_option() {
+        let stated = self.facts.bound.decimals.get(&id).copied();
+        let closing = sentinel.map(|word| word.split('.').nth(1).map_or(0, str::len));
+        let decimals = stated
+            .or(self.facts.reading.decimals(id))
+            .into_iter()
+            .flatten();
+        match decimals.chain(closing).minmax().into_option() {
             None | Some((_, 0)) => format!("INT({ends},{variable})"),
             Some((fewest, most)) => format!("FLOATP({ends},{fewest},{most},{variable},FIXED)"),
         }
@@ -278,7 +300,7 @@ impl Writer<'_> {
                 "ASSERT({index} >= {least} && {index} <= {most})  # near the samples"
             ));
         }
-        self.owe_guesses(id);
+        self.owe_rules(id, false);
         if is_of_lines {
             self.flush();
         }

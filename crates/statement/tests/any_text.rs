@@ -1,7 +1,7 @@
 //! Whatever the samples and the limits are, a draft accepts the samples or there is a message.
 
 use banrye_choices::{Draw, Fill};
-use banrye_statement::{Sources, drafts};
+use banrye_statement::{Sources, Statement, drafts};
 
 const WORDS: [&str; 14] = [
     "0",
@@ -65,7 +65,7 @@ fn a_draft_accepts_its_samples() {
         let samples = &[("sample".to_owned(), sample.clone())];
         match drafts(&Sources {
             samples,
-            limits,
+            statement: Some(&Statement::read(limits).unwrap()),
             ..Sources::default()
         }) {
             Ok(found) => {

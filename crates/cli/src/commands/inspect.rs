@@ -61,7 +61,12 @@ pub fn draft(args: &Draft, problems: &Problems) -> Result<()> {
     spec.limits = args.statement.limits_file.clone();
     spec.wants_a_draft = true;
     let Inputs { draft, notes, .. } = Inputs::load(&spec)?;
-    let no_samples = || format!("{} is not a sample or a folder of samples", spec.problem);
+    let no_samples = || {
+        format!(
+            "{} is not a statement, a sample or a folder of samples",
+            spec.problem
+        )
+    };
     let draft = draft.filter(|draft| !draft.is_saved);
     terminal::print_raw(&draft.ok_or_else(|| Error::Usage(no_samples()))?.text)?;
     notes.iter().for_each(|note| terminal::tell(note));

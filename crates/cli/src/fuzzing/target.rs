@@ -14,9 +14,10 @@ pub type Check = Arc<dyn Fn(&[u8]) -> Result<(), String> + Send + Sync>;
 type PlainCheck = fn(&[u8]) -> Result<(), String>;
 
 /// The targets that concern no one problem, each with who is blamed.
-const OWN: [(&str, &str, PlainCheck); 6] = [
+const OWN: [(&str, &str, PlainCheck); 7] = [
     ("post", "cutter", checks::cutter),
     ("format", "checktestdata", checks::format),
+    ("statement", "statement", checks::drafts::statement),
     ("draft_limits", "draft_limits", checks::drafts::limits),
     ("draft_samples", "draft_samples", checks::drafts::samples),
     (

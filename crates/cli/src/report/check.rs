@@ -20,7 +20,7 @@ pub struct Outcome {
     pub seed: u64,
     pub problem: String,
     pub program: String,
-    /// `None` if Ctrl-C came before any.
+    /// `None` if Ctrl-C came before any, or if the failure is in doubt.
     pub verdict: Option<Verdict>,
     pub cases: u64,
     /// Those of them that feedback from the programs led to.
@@ -37,6 +37,8 @@ pub struct Outcome {
     #[serde(skip)]
     pub agreeing_tokens: usize,
     pub failing_test: Option<String>,
+    /// Why the failure may be no fault of the program.
+    pub doubts: Vec<String>,
     /// If legality rests on one.
     pub draft: Option<Draft>,
     /// What an AC rests on, in one line.
@@ -63,21 +65,40 @@ pub struct Outcome {
 #[derive(Serialize)]
 pub struct Draft {
     pub path: String,
+    /// `None` for a draft that was saved before.
+    pub layout: Option<String>,
+    /// Without any, nobody is called wrong.
+    pub has_limits: bool,
+    /// The limits and promises that it keeps.
+    pub understood: Vec<String>,
+    /// The limits on time and memory, and what an output may differ in.
+    pub judging: Vec<String>,
     pub guesses: Vec<String>,
 }
 
 impl Draft {
-    fn rows(&self, has_input: bool) -> impl Iterator<Item = (&'static str, String)> {
-        let advice = match has_input {
-            true => "hold the input against the statement",
-            false => "it may leave out inputs that the statement allows",
+    fn rows(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let advice = match &self.layout {
+            Some(_) => {
+                "; to add a promise, put it in plain words, such as \"All A_i are distinct.\", in a file for --limits"
+            }
+            None => "",
         };
-        let guesses = (!self.guesses.is_empty()).then(|| ("guesses", self.guesses.join("; ")));
-        std::iter::once((
-            "draft",
-            format!("legality rests on {}; {advice}", self.path),
-        ))
-        .chain(guesses)
+        let rows = [
+            ("layout", self.layout.clone().unwrap_or_default()),
+            (
+                "limits",
+                if self.has_limits {
+                    self.understood.join("; ")
+                } else {
+                    String::new()
+                },
+            ),
+            ("judging", self.judging.join(", ")),
+            ("guesses", self.guesses.join("; ")),
+            ("draft", format!("legality rests on {}{advice}", self.path)),
+        ];
+        rows.into_iter().filter(|(_, text)| !text.is_empty())
     }
 }
 
@@ -115,14 +136,29 @@ impl Outcome {
         }
     }
 
+    /// Whether a failure on an input that was made up is only a difference, for want of limits.
+    fn lacks_limits(&self) -> bool {
+        self.failing_test.is_none() && self.draft.as_ref().is_some_and(|draft| !draft.has_limits)
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        !self.doubts.is_empty() && !self.lacks_limits()
+    }
+
     fn headline(&self) -> String {
         let result = match self.verdict {
+            _ if self.is_undecided() => {
+                "no verdict: the programs differ, but yours may be right".into()
+            }
             None => format!(
                 "interrupted: no counterexample in {}",
                 counted(self.cases, "case")
             ),
             Some(Verdict::Ac) => {
                 format!("AC: no counterexample in {}", counted(self.cases, "case"))
+            }
+            Some(verdict) if verdict != Verdict::Ce && self.lacks_limits() => {
+                "the programs differ, on an input that no limits show to be legal".into()
             }
             Some(verdict) => format!("{verdict}: {}", verdict.meaning()),
         };
@@ -147,12 +183,10 @@ impl Outcome {
                 counted(count, "given test")
             )),
         };
-        rows.chain(test.map(|test| ("test", test)))
-            .chain(
-                self.draft
-                    .iter()
-                    .flat_map(|draft| draft.rows(self.failure.is_some())),
-            )
+        let doubts = self.doubts.iter().filter(|_| self.is_undecided());
+        rows.chain(doubts.map(|doubt| ("unsure", doubt.clone())))
+            .chain(test.map(|test| ("test", test)))
+            .chain(self.draft.iter().flat_map(Draft::rows))
             .chain(
                 self.growth
                     .as_ref()
@@ -210,6 +244,10 @@ impl Outcome {
             .map(|(label, text)| format!("{label}: {text}\n"))
             .collect();
         let case = match &self.failure {
+            Some(failure) if self.is_undecided() => junit::skipped(
+                &self.program,
+                &format!("{}\n{more}{}", self.headline(), failure.in_full()),
+            ),
             Some(failure) => junit::failed(
                 &self.program,
                 &self.headline(),

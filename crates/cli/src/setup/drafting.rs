@@ -5,17 +5,18 @@ use std::time::Duration;
 
 use banrye_choices::Draw;
 use banrye_choices::Fill;
-use banrye_statement::{Draft, Drafts, Program, Sources};
+use banrye_statement::{Comments, Draft, Drafts, Program, Sources, Statement};
+use itertools::Itertools;
 
 use banrye_oracle::{Ending, Language, Source};
 
-use super::ProblemSpec;
+use super::{ProblemSpec, statement};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Limits, ProgramSpec, unbuilt};
-use banrye_engine::host::files::InputFile;
+
 use banrye_engine::host::terminal::clipped;
 use banrye_explain::Syntax;
-use banrye_packages::Package;
+use banrye_packages::{Package, TestFile};
 
 const PROBES: u64 = 8;
 const PROBE_TIME: Duration = Duration::from_millis(250);
@@ -23,27 +24,42 @@ const PROBE_TIME: Duration = Duration::from_millis(250);
 const MOST_HANGS: usize = 4;
 const MOST_LINES_SHOWN: usize = 12;
 
-/// The source of the format. What the user should hear of it goes to `notes`.
-pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> Result<String> {
-    let text = |file: InputFile| {
-        let text = file.pasted_text().into_owned();
-        match text.contains(['\0', '\u{fffd}']) {
-            true => Err(Error::Usage(format!(
-                "{} is not UTF-8 text; save it as UTF-8",
-                file.name
-            ))),
-            false => Ok((file.name, text)),
+/// The format that an input model is made of, if it is a draft.
+pub struct DraftSource {
+    pub text: String,
+    /// `None` once the user has deleted its heading.
+    pub comments: Option<Comments>,
+    pub is_saved: bool,
+    /// These two are known only if it was just made.
+    pub layout: Option<String>,
+    pub understood: Vec<String>,
+}
+
+impl DraftSource {
+    pub fn saved(text: String) -> DraftSource {
+        DraftSource {
+            comments: Comments::of(&text),
+            text,
+            is_saved: true,
+            layout: None,
+            understood: Vec::new(),
         }
-    };
+    }
+}
+
+/// What the user should hear of it goes to `notes`.
+pub fn draft(
+    spec: &ProblemSpec,
+    package: &Package,
+    statement: Option<&Statement>,
+    notes: &mut Vec<String>,
+) -> Result<DraftSource> {
     let tests = package.tests.iter().filter(|test| test.command.is_none());
-    let samples = tests
-        .map(|test| text(test.read()?))
-        .collect::<Result<Vec<_>>>()?;
-    let limits = spec
-        .limits
-        .as_deref()
-        .map(|path| text(InputFile::read(path)?))
-        .transpose()?;
+    let sample = |test: &TestFile| {
+        let file = test.read()?;
+        Ok((file.name.clone(), statement::pasted(&file)?))
+    };
+    let samples = tests.map(sample).collect::<Result<Vec<_>>>()?;
     let trusted = spec
         .trusted
         .as_ref()
@@ -70,59 +86,51 @@ pub fn draft(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> 
         samples: &samples,
         trusted: own,
         tested,
-        limits: limits.as_ref().map_or("", |(_, text)| text),
+        statement,
     };
     let Drafts {
         mut drafts,
         notes: remarks,
-    } = banrye_statement::drafts(&sources).map_err(|why| match &limits {
-        Some((name, text)) if text.len() > banrye_statement::MOST_LIMIT_BYTES => {
-            Error::Usage(format!("{name}: {why}"))
-        }
-        _ => Error::Usage(why),
-    })?;
+    } = banrye_statement::drafts(&sources).map_err(Error::Usage)?;
     notes.extend(remarks);
     if let Some(trusted) = trusted.filter(|_| drafts.len() > 1) {
         drafts = best_read(drafts, &spec.program(&trusted.to_string_lossy()), package)?;
     }
-    let Draft {
-        text,
-        layout,
-        near_samples,
-        not_understood,
-        notes: remarks,
-        ..
-    } = drafts.remove(0);
-    notes.extend(remarks);
+    let mut draft = drafts.remove(0);
+    notes.append(&mut draft.notes);
     let listed = |items: Vec<String>| {
-        Vec::from_iter(
-            clipped(&items.join("\n"), MOST_LINES_SHOWN)
-                .iter()
-                .map(|item| format!("`{item}`")),
-        )
-        .join(", ")
+        let shown = clipped(&items.join("\n"), MOST_LINES_SHOWN);
+        shown.iter().map(|item| format!("`{item}`")).join(", ")
     };
     if !drafts.is_empty() {
+        let others = listed(drafts.iter().map(|draft| draft.layout.clone()).collect());
+        let choice = format!(
+            "the samples fit several layouts; `{}` was taken, and not {others}",
+            draft.layout
+        );
+        draft.doubt(&choice);
+        notes.push(choice);
+    }
+    if !draft.not_understood.is_empty() {
         notes.push(format!(
-            "the samples fit several layouts; `{layout}` was taken, and not {}",
-            listed(drafts.into_iter().map(|draft| draft.layout).collect())
+            "these sentences were not understood, or fit no field: {}",
+            listed(draft.not_understood)
         ));
     }
-    if !not_understood.is_empty() {
-        notes.push(format!(
-            "these lines of the limits were not understood, or fit no field: {}",
-            listed(not_understood)
-        ));
-    }
-    if limits.is_none() {
+    if statement.is_none() {
         notes.push("no limits were given, so values and sizes stay near the samples'; --limits takes the statement's".into());
-    } else if !near_samples.is_empty() {
+    } else if !draft.near_samples.is_empty() {
         notes.push(format!(
             "the limits do not bound {}, so the range is taken from the samples",
-            near_samples.join(", ")
+            draft.near_samples.join(", ")
         ));
     }
-    Ok(text)
+    Ok(DraftSource {
+        is_saved: false,
+        layout: Some(draft.layout),
+        understood: draft.understood,
+        ..DraftSource::saved(draft.text)
+    })
 }
 
 /// The drafts whose inputs the program takes best, in their order.

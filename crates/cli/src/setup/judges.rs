@@ -66,7 +66,7 @@ impl Judges {
             Convention::Testlib | Convention::Trimmed => Tokens {
                 spacing: comparison.spacing,
                 tolerance: comparison.tolerance,
-                ignore_case: false,
+                ignore_case: comparison.ignore_case,
             },
             Convention::Kattis(arguments) => default_validator(&arguments)
                 .map_err(|why| Error::Usage(format!("{}: {why}", spec.problem)))?,

@@ -5,6 +5,7 @@ mod drafting;
 mod judges;
 mod models;
 mod spec;
+mod statement;
 mod title;
 mod validators;
 
@@ -16,15 +17,17 @@ use banrye_engine::error::{Error, Result, gist};
 use banrye_engine::exec::{Limits, ProgramSpec, Solution, TOOL_TIME, unbuilt};
 use banrye_engine::host::files;
 use banrye_engine::host::terminal::counted;
-use banrye_engine::judge::{Judge, PerTest};
+use banrye_engine::judge::{AnyOutput, Judge, PerTest};
 use banrye_engine::model::Combined;
 use banrye_engine::search::Problem;
 use banrye_packages::{Package, TestFile};
 use banrye_problems::Builtin;
+use banrye_statement::Comments;
 
 pub use self::ahead::Ahead;
+pub use self::drafting::DraftSource;
 use self::judges::Judges;
-pub use self::models::{DraftSource, Inputs, tests_under};
+pub use self::models::{Inputs, tests_under};
 pub use self::spec::ProblemSpec;
 pub use self::validators::own_model;
 
@@ -44,6 +47,8 @@ pub struct Setup {
     judge: PerTest,
     pub notes: Vec<String>,
     pub draft: Option<DraftSource>,
+    /// Whether outputs are compared although several answers are allowed, to see if they differ at all.
+    pub compares_anyway: bool,
 }
 
 impl Setup {
@@ -74,6 +79,7 @@ impl Setup {
             judge,
             notes,
             draft,
+            compares_anyway: false,
         })
     }
 
@@ -172,6 +178,38 @@ impl Setup {
         ))
     }
 
+    pub fn comments(&self) -> Option<&Comments> {
+        self.draft.as_ref()?.comments.as_ref()
+    }
+
+    /// The sentence which allows them, if there is no checker to judge them.
+    pub fn several_answers(&self) -> Option<&str> {
+        let sentence = self.comments()?.several_answers.as_deref();
+        sentence.filter(|_| !self.judge.is_checker())
+    }
+
+    pub fn has_limits(&self) -> bool {
+        self.comments().is_none_or(|comments| comments.has_limits)
+    }
+
+    /// Leaves only the inputs and the verdicts that no doubt bears on. False if no input can be made then.
+    pub fn narrow_to_certain(&mut self) -> Result<bool> {
+        self.compares_anyway = false;
+        let Some(source) = self
+            .comments()
+            .and_then(|comments| comments.certain.as_ref())
+        else {
+            return Ok(false);
+        };
+        let title = self.model.title.clone();
+        self.model.main = Some(validators::format(
+            source.as_bytes(),
+            "the draft".into(),
+            title,
+        )?);
+        Ok(true)
+    }
+
     pub fn builtin(&self) -> Option<&'static dyn Builtin> {
         banrye_problems::of(self.spec.known.find(&self.spec.problem)?)
     }
@@ -182,7 +220,10 @@ impl Setup {
             model: &self.model,
             trusted: trusted.or(self.reference.as_ref()),
             known: None,
-            judge: &self.judge,
+            judge: match self.several_answers() {
+                Some(_) if !self.compares_anyway => &AnyOutput,
+                _ => &self.judge,
+            },
         }
     }
 }

@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 
 use banrye_engine::error::{Error, Result, gist};
 use banrye_engine::exec::{BuildRules, ProgramSpec};
-use banrye_engine::host::files::{self, length, text_of};
+use banrye_engine::host::files::{self, InputFile, length, text_of};
 use banrye_engine::model::{Basis, Combined, Generator, InputModel, ValidatorModel};
 use banrye_packages::{Package, Validator, samples};
+use banrye_statement::Statement;
 
-use super::title::title;
+use super::drafting::{self, DraftSource};
+use super::title::{title, title_of};
 use super::validators::{filter, format, is_format, model};
-use super::{ProblemSpec, drafting};
+use super::{ProblemSpec, statement};
 
 /// A longer test is not worth mutating.
 const LONGEST_SEED: u64 = 200_000;
@@ -24,11 +26,6 @@ pub struct Inputs {
     pub notes: Vec<String>,
     /// If the model is a draft that was just made, or one that was saved.
     pub draft: Option<DraftSource>,
-}
-
-pub struct DraftSource {
-    pub text: String,
-    pub is_saved: bool,
 }
 
 impl Inputs {
@@ -46,6 +43,9 @@ impl Inputs {
             && matches!(spec.program(&spec.problem), ProgramSpec::Command { .. });
         if let Some(problem) = spec.known.find(&spec.problem) {
             inputs.model.main = Some(problem.model()?);
+        } else if let Some((statement, package)) = statement::open(path, spec.tested.as_deref())? {
+            (inputs.package, inputs.model.title) = (package, title_of(path, false));
+            inputs.open_samples(spec, Some(statement))?;
         } else if path.is_dir() {
             inputs.package = Package::read(path)?;
             // A package's own tests are a verdict by themselves, so they are drafted from only on request.
@@ -65,7 +65,7 @@ impl Inputs {
                 && !inputs.package.tests.is_empty()
                 && (!has_own_tests || spec.limits.is_some() || spec.wants_a_draft)
             {
-                inputs.open_samples(spec)?;
+                inputs.open_samples(spec, None)?;
             } else {
                 inputs.open_package(&tests)?;
             }
@@ -94,15 +94,11 @@ impl Inputs {
                 title(path),
             )?);
             if inputs.model.basis() == Basis::Draft {
-                let text = text_of(path).unwrap_or_default();
-                inputs.draft = Some(DraftSource {
-                    text,
-                    is_saved: true,
-                });
+                inputs.draft = Some(DraftSource::saved(text_of(path).unwrap_or_default()));
             }
         } else if samples::is_sample(path) {
             inputs.package = samples::of_file(path)?;
-            inputs.open_samples(spec)?;
+            inputs.open_samples(spec, None)?;
         } else {
             inputs.open_generator(spec)?;
         }
@@ -141,17 +137,22 @@ impl Inputs {
         self.model.generators[0].tool().map(drop)
     }
 
-    fn open_samples(&mut self, spec: &ProblemSpec) -> Result<()> {
-        let text = drafting::draft(spec, &self.package, &mut self.notes)?;
-        self.model.main = Some(format(
-            text.as_bytes(),
-            "the draft".into(),
-            self.model.title.clone(),
-        )?);
-        self.draft = Some(DraftSource {
-            text,
-            is_saved: false,
-        });
+    fn open_samples(&mut self, spec: &ProblemSpec, whole: Option<Statement>) -> Result<()> {
+        let limits = spec
+            .limits
+            .as_deref()
+            .map(|path| statement::read(&InputFile::read(path)?));
+        let statement = whole
+            .into_iter()
+            .chain(limits.transpose()?)
+            .reduce(Statement::and);
+        if let Some(statement) = &statement {
+            statement::apply(statement, &mut self.package);
+        }
+        let draft = drafting::draft(spec, &self.package, statement.as_ref(), &mut self.notes)?;
+        let title = self.model.title.clone();
+        self.model.main = Some(format(draft.text.as_bytes(), "the draft".into(), title)?);
+        self.draft = Some(draft);
         Ok(())
     }
 

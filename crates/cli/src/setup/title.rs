@@ -7,6 +7,14 @@ use banrye_packages::samples;
 
 /// The file's own name, unless that is one that every problem's file has.
 pub fn title(path: &Path) -> String {
+    title_of(path, path.is_file() && samples::is_sample(path))
+}
+
+/// A statement may be a text file, as a sample is.
+pub fn title_of(path: &Path, is_sample: bool) -> String {
+    if path == Path::new("-") || files::is_stream(path) {
+        return "problem".into();
+    }
     let path = &std::path::PathBuf::from(files::absolute(path));
     let stem = if path.is_dir() {
         path.file_name()
@@ -24,8 +32,16 @@ pub fn title(path: &Path) -> String {
         "gen",
         "generate",
         "generator",
+        "statement",
+        "problem",
+        "problem.en",
+        "README",
+        "index",
+        "en",
+        "ja",
+        "ko",
     ];
-    let is_sample = path.is_file() && samples::is_sample(path) || stem.starts_with("draft-");
+    let is_sample = is_sample || stem.starts_with("draft-");
     let title = match path.parent() {
         Some(folder) if is_sample || path.is_dir() && samples::SAMPLE_FOLDERS.contains(&&*stem) => {
             return title(folder);

@@ -12,7 +12,7 @@ use banrye_packages::{TestFile, Validator};
 /// It is a draft for as long as it says so.
 pub fn format(bytes: &[u8], file: String, title: String) -> Result<Arc<dyn InputModel>> {
     let mut model = FormatModel::parse(bytes, file, title)?;
-    if banrye_statement::guesses_in(&model.source).is_some() {
+    if banrye_statement::Comments::of(&model.source).is_some() {
         model.basis = Basis::Draft;
     }
     Ok(Arc::new(model))

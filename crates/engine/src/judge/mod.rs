@@ -146,6 +146,16 @@ impl Judge for PerTest {
     }
 }
 
+/// For a problem with several right answers and no checker. The trusted program still runs, since
+/// its crash shows an input to be illegal.
+pub struct AnyOutput;
+
+impl Judge for AnyOutput {
+    fn objection(&self, _: &str, _: &[u8], _: &[u8]) -> Result<Option<Objection>> {
+        Ok(None)
+    }
+}
+
 /// Believes nobody, so that only what a program shows by itself counts against it.
 pub struct Nobody;
 

@@ -4,20 +4,20 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
-use super::{Guess, Needs, numbers};
-use crate::expr::{Expr, Id};
+use super::numbers;
+use crate::expr::{Comparison, Expr, Id, Relation};
 use crate::facts::Facts;
-use crate::limits::Promise;
+use crate::keep::Tally;
+use crate::keep::test::Test;
+use crate::limits::term::Promise;
 use crate::names::Names;
 use crate::reader::Value;
+use crate::rules::{Axis, Needs, Rule, is_not_last};
 use crate::words::Spelling;
 
 const MOST_KINDS_OF_CELL: usize = 10;
 
-/// A loop or a word, with its count if that is known beforehand.
-type Axis = (Id, Option<Expr>);
-
-pub fn guesses(facts: &Facts, field: Id) -> Vec<Guess> {
+pub fn guesses(facts: &Facts, field: Id) -> Vec<Rule> {
     let is_its_own = |&id: &Id| {
         facts.columns(id) == [field] && !facts.is_of_tests(id) && facts.count(id).is_some()
     };
@@ -39,9 +39,9 @@ pub fn guesses(facts: &Facts, field: Id) -> Vec<Guess> {
     }
 }
 
-fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Guess> {
+fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Rule> {
     let (reading, range) = (facts.reading, &facts.ranges[&field]);
-    let letters = (field, range.is_fixed().then(|| range.most.clone()));
+    let letters = facts.axis(field);
     let rows = rows.filter(|_| range.is_fixed());
     let cells = |values: &[Value]| {
         let letters = values.iter().flat_map(|value| value.word.text.chars());
@@ -51,8 +51,7 @@ fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Guess> {
         Some(rows) => reading.groups(field, rows).map(cells).collect_vec(),
         None => reading.values[field].chunks(1).map(cells).collect(),
     };
-    let mut axes = Vec::from_iter(rows.map(|rows| (rows, facts.count(rows))));
-    axes.push(letters.clone());
+    let axes = Vec::from_iter(rows.into_iter().chain([field]));
     let mut guesses = exactly_one(facts, field, &axes, &grids);
     if let Some(rows) = rows.filter(|&rows| facts.count(rows) == letters.1) {
         guesses.extend(adjacency(facts, field, rows, &grids));
@@ -61,7 +60,7 @@ fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Guess> {
     guesses
 }
 
-fn of_numbers(facts: &Facts, field: Id, columns: Id) -> Option<Vec<Guess>> {
+fn of_numbers(facts: &Facts, field: Id, columns: Id) -> Option<Vec<Rule>> {
     let rows = facts.places.loop_of(columns)?;
     (facts.columns(rows).is_empty() && facts.count(rows).is_some()).then_some(())?;
     let guesses = distances(facts, field, rows, columns);
@@ -69,47 +68,43 @@ fn of_numbers(facts: &Facts, field: Id, columns: Id) -> Option<Vec<Guess>> {
     if guesses.is_empty() && most - least < MOST_KINDS_OF_CELL as f64 {
         let cells = |grid: &[Value]| grid.iter().map(|cell| cell.word.text.into()).collect();
         let grids = facts.reading.groups(field, rows).map(cells).collect_vec();
-        let axes = [rows, columns].map(|id| (id, facts.count(id)));
-        return Some(exactly_one(facts, field, &axes, &grids));
+        return Some(exactly_one(facts, field, &[rows, columns], &grids));
     }
     Some(guesses)
 }
 
-fn is_not_last(axes: &[Axis], names: &Names) -> String {
-    let more = |(id, count): &Axis| match count.clone() {
-        Some(count) => format!("{} < {}", names.index(*id), names.text(&count.plus(-1))),
-        None => r#"!MATCH(" \n")"#.to_owned(),
-    };
-    axes.iter().map(more).join(" || ")
-}
-
-fn exactly_one(facts: &Facts, field: Id, axes: &[Axis], grids: &[Vec<String>]) -> Vec<Guess> {
+fn exactly_one(facts: &Facts, field: Id, axes: &[Id], grids: &[Vec<String>]) -> Vec<Rule> {
     let mut kinds = BTreeSet::from_iter(grids.iter().flatten());
     let (are_several, share) = (kinds.len() > 1, 1.0 / kinds.len() as f64);
     let of_grid = |cells: usize| cells as f64 * share * (1.0 - share).powi(cells as i32 - 1);
     let chance: f64 = grids.iter().map(Vec::len).map(of_grid).product();
     let times = |grid: &[String], kind| grid.iter().filter(|&cell| cell == kind).count();
     kinds.retain(|&kind| grids.iter().all(|grid| times(grid, kind) == 1));
-    if !are_several || !facts.believes(Promise::ExactlyOne, chance.powi(kinds.len() as i32), 0.05) {
+    if !are_several || !facts.is_telling(chance.powi(kinds.len() as i32), 0.05) {
         return Vec::new();
     }
     let guess = |(nth, kind): (usize, &String)| {
-        let (axes, value) = (axes.to_vec(), facts.literal(field, kind));
-        let code = move |names: &Names| {
-            let (seen, cell) = (names.unused(&format!("seen{nth}")), names.variable(field));
-            let passed = axes.iter().map(|(id, _)| names.index(*id)).join("+");
-            let goes_on = is_not_last(&axes, names);
-            format!(
-                "IF({passed} == 0) SET({seen}=0) END IF({cell} == {value}) SET({seen}={seen}+1) END ASSERT({seen} <= 1 && ({seen} == 1 || {goes_on}))"
-            )
+        let is_kind = match facts.reading.is_word(field) {
+            true => Test::Is(field, kind.clone(), true),
+            false => Test::Compare(Comparison::new(
+                Expr::Variable(field),
+                Relation::Equal,
+                Expr::number(kind),
+            )),
         };
-        let meaning = format!("exactly one {kind} in {}", facts.name(field));
-        Guess::new(meaning, field, code).called(Promise::ExactlyOne)
+        let tally = Tally {
+            at: field,
+            axes: axes.to_vec(),
+            step: Err(is_kind),
+            ends: [1, 1].map(|end| Some(Expr::of(end))),
+            is_even: false,
+        };
+        facts.tally(tally, facts.bound.demands.len() + nth)
     };
-    kinds.into_iter().enumerate().map(guess).collect()
+    kinds.into_iter().enumerate().filter_map(guess).collect()
 }
 
-fn balanced(facts: &Facts, letters: Axis) -> Option<Guess> {
+fn balanced(facts: &Facts, letters: Axis) -> Option<Rule> {
     let (field, mut chance) = (letters.0, 1.0);
     let step = |depth: usize, letter| match letter {
         '(' => Some(depth + 1),
@@ -132,7 +127,7 @@ fn balanced(facts: &Facts, letters: Axis) -> Option<Guess> {
         )
     };
     let meaning = format!("the brackets of {} are balanced", facts.name(field));
-    let guess = Guess::new(meaning, field, code).called(Promise::Balanced);
+    let guess = Rule::new(meaning, field, code).called(Promise::Balanced);
     facts
         .believes(Promise::Balanced, chance, 0.2)
         .then_some(guess)
@@ -150,19 +145,19 @@ fn folded<Cell>(squares: &[Vec<Cell>]) -> (Vec<&Cell>, Vec<[&Cell; 2]>) {
     (diagonal, mirrored)
 }
 
-fn on_diagonal(facts: &Facts, field: Id, axes: [Id; 2], cell: &str) -> Guess {
+fn on_diagonal(facts: &Facts, field: Id, axes: [Id; 2], cell: &str) -> Rule {
     let meaning = format!("the diagonal of {} is {cell}", facts.name(field));
     let value = facts.literal(field, cell);
-    Guess::new(meaning, field, move |names| {
+    Rule::new(meaning, field, move |names| {
         let ([i, j], cell) = (axes.map(|id| names.index(id)), names.variable(field));
         format!("IF({i} == {j}) ASSERT({cell} == {value}) END")
     })
 }
 
 /// A word's letters are no array, so they are copied to one.
-fn symmetric(facts: &Facts, field: Id, axes: [Id; 2]) -> Guess {
+fn symmetric(facts: &Facts, field: Id, axes: [Id; 2]) -> Rule {
     let (name, is_word) = (facts.name(field), facts.reading.is_word(field));
-    let guess = Guess::new(format!("{name} is symmetric"), field, move |names| {
+    let guess = Rule::new(format!("{name} is symmetric"), field, move |names| {
         let ([i, j], cell) = (axes.map(|id| names.index(id)), names.variable(field));
         let check = |grid| format!("IF({j} < {i}) ASSERT({grid}[{i},{j}] == {grid}[{j},{i}]) END");
         let cells = names.unused("cells");
@@ -175,12 +170,12 @@ fn symmetric(facts: &Facts, field: Id, axes: [Id; 2]) -> Guess {
 }
 
 /// A square of letters that is an adjacency matrix has one letter on its diagonal, and may be symmetric.
-fn adjacency(facts: &Facts, field: Id, rows: Id, grids: &[Vec<String>]) -> Vec<Guess> {
+fn adjacency(facts: &Facts, field: Id, rows: Id, grids: &[Vec<String>]) -> Vec<Rule> {
     let ((diagonal, mirrored), mut guesses) = (folded(grids), Vec::new());
     let cells = || grids.iter().flatten();
     let share = |kind| cells().filter(|&cell| cell == kind).count() as f64 / cells().count() as f64;
     if let Ok(&letter) = diagonal.iter().all_equal_value()
-        && share(letter).powi(diagonal.len() as i32) < 0.05
+        && facts.is_telling(share(letter).powi(diagonal.len() as i32), 0.05)
     {
         guesses.push(on_diagonal(facts, field, [rows, field], letter));
     }
@@ -194,7 +189,7 @@ fn adjacency(facts: &Facts, field: Id, rows: Id, grids: &[Vec<String>]) -> Vec<G
 }
 
 /// A matrix of distances is symmetric, and has zeros on its diagonal.
-fn distances(facts: &Facts, field: Id, rows: Id, columns: Id) -> Vec<Guess> {
+fn distances(facts: &Facts, field: Id, rows: Id, columns: Id) -> Vec<Rule> {
     if facts.count(rows) != facts.count(columns) {
         return Vec::new();
     }

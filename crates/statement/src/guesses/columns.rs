@@ -4,15 +4,16 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::{Guess, Needs, numbers};
+use super::numbers;
 use crate::expr::{Comparison, Expr, Id, Relation};
 use crate::facts::Facts;
-use crate::limits::Promise;
+use crate::limits::term::Promise;
 use crate::names::Names;
 use crate::reader::Value;
+use crate::rules::{Needs, Rule};
 use crate::words::Spelling;
 
-pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
+pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
     let (columns, mut guesses) = (facts.columns(id), Vec::new());
     if facts.is_of_tests(id) {
         return guesses;
@@ -36,7 +37,7 @@ pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
 }
 
 /// A list of commands has at least one that asks for output, and the samples end with it.
-pub fn asks_something(facts: &Facts, id: Id) -> Option<Guess> {
+pub fn asks_something(facts: &Facts, id: Id) -> Option<Rule> {
     let (places, reading, columns) = (facts.places, facts.reading, facts.columns(id));
     let (field, final_index) = (*columns.first()?, facts.count(id)?.plus(-1));
     let mut lasts = reading
@@ -53,10 +54,14 @@ pub fn asks_something(facts: &Facts, id: Id) -> Option<Guess> {
         && !reading.is_word(field)
         && columns.len() > 1;
     let is_varied = !reading.texts(field).all_equal();
-    ((has_arms || is_code) && is_varied && !facts.is_of_tests(id)).then_some(())?;
+    ((has_arms || is_code)
+        && is_varied
+        && !facts.is_of_tests(id)
+        && facts.limits.diagrams.is_empty())
+    .then_some(())?;
     let meaning = format!("{} is {last} at least once", facts.name(field));
     let value = facts.literal(field, last);
-    Some(Guess::new(meaning, field, move |names| {
+    Some(Rule::new(meaning, field, move |names| {
         let (asked, i) = (names.unused("asked"), names.index(id));
         let (command, final_index) = (names.variable(field), names.text(&final_index));
         format!(
@@ -65,7 +70,7 @@ pub fn asks_something(facts: &Facts, id: Id) -> Option<Guess> {
     }))
 }
 
-fn distinct(facts: &Facts, fields: &[Id], id: Id) -> Option<Guess> {
+fn distinct(facts: &Facts, fields: &[Id], id: Id) -> Option<Rule> {
     let (reading, first, count) = (facts.reading, fields[0], facts.count(id));
     let (mut chance, mut is_permutation) = (1.0, fields.len() == 1);
     for run in &reading.runs[id] {
@@ -91,25 +96,11 @@ fn distinct(facts: &Facts, fields: &[Id], id: Id) -> Option<Guess> {
         () if is_a_choice_of_positions(facts, fields, id) => 0.9,
         () => 0.03,
     };
-    let (fewest, most) = reading.iterations(id).minmax().into_option()?;
     let can_vary = |field: &Id| !facts.ranges[field].is_fixed() || reading.is_word(*field);
     let is_believed = facts.believes(Promise::Distinct, chance, allowed);
-    (most >= 2 && fields.iter().all(can_vary) && is_believed).then_some(())?;
-    let listed = fields.iter().map(|&field| facts.name(field)).join(",");
-    let meaning = match fields {
-        [_] if is_permutation => format!("{listed} is a permutation"),
-        [_] => format!("the values of {listed} are distinct"),
-        _ => format!("the pairs {listed} are distinct"),
-    };
-    let least = |field| Some(facts.ranges.get(&field)?.extent[0]);
-    let may_be_empty = fewest == 0 || count.is_some_and(|count| count.value(&least) < Some(1.0));
-    let guess = Guess::new(meaning, id, move |names| match may_be_empty {
-        true => format!("ASSERT({} == 0 || UNIQUE({listed}))", names.index(id)),
-        false => format!("ASSERT(UNIQUE({listed}))"),
-    });
-    let indices = facts.places.depth(first) - facts.places.depth(id);
-    let arrays = Needs::Arrays(fields.to_vec(), indices);
-    Some(guess.called(Promise::Distinct).needing(arrays))
+    (reading.iterations(id).max()? >= 2 && fields.iter().all(can_vary) && is_believed)
+        .then_some(())?;
+    Some(facts.unique(fields, id).called(Promise::Distinct))
 }
 
 /// M values from 1 to N, where M is at most N: the statement mostly means M of the N.
@@ -123,7 +114,7 @@ fn is_a_choice_of_positions(facts: &Facts, fields: &[Id], id: Id) -> bool {
         && own.variables() == counted.variables()
 }
 
-fn sorted(facts: &Facts, field: Id, id: Id) -> Option<Guess> {
+fn sorted(facts: &Facts, field: Id, id: Id) -> Option<Rule> {
     (!facts.reading.is_word(field)).then_some(())?;
     let groups = facts.reading.groups(field, id).map(numbers).collect_vec();
     let steps_of = |group: &Vec<f64>| Vec::from_iter(group.windows(2).map(|two| two[1] - two[0]));
@@ -136,24 +127,23 @@ fn sorted(facts: &Facts, field: Id, id: Id) -> Option<Guess> {
         false => (1..=group.iter().dedup().count().min(20) as u64).product::<u64>() as f64,
     };
     let chance = 1.0 / groups.iter().map(orders).product::<f64>();
-    (rises != falls && facts.believes(Promise::Sorted, chance, 0.02)).then_some(())?;
-    let (order, sign) = match (rises, steps.contains(&0.0)) {
-        (true, true) => ("ascending", ">="),
-        (true, false) => ("strictly ascending", ">"),
-        (false, true) => ("descending", "<="),
-        (false, false) => ("strictly descending", "<"),
+    let has_ties = facts.limits.promises(Promise::SortedWithTies) == Some(true);
+    (rises != falls && (has_ties || facts.believes(Promise::Sorted, chance, 0.02))).then_some(())?;
+    let relation = if has_ties || steps.contains(&0.0) {
+        Relation::AtMost
+    } else {
+        Relation::Below
     };
-    let name = facts.name(field);
-    let guess = Guess::new(format!("{name} is {order}"), field, move |names| {
-        let i = names.index(id);
-        format!("IF({i} > 0) ASSERT({name}[{i}] {sign} {name}[{i}-1]) END")
-    });
-    let array = Needs::Arrays(vec![field], 1);
-    Some(guess.called(Promise::Sorted).needing(array))
+    Some(
+        facts
+            .neighbours([field; 2], relation, falls)?
+            .called(Promise::Sorted)
+            .called(Promise::SortedWithTies),
+    )
 }
 
 /// The parent of each vertex but the first comes before it.
-fn parents(facts: &Facts, field: Id, id: Id) -> Option<Guess> {
+fn parents(facts: &Facts, field: Id, id: Id) -> Option<Rule> {
     let (range, count) = (&facts.ranges[&field], facts.count(id)?);
     let is_one_short =
         matches!(count, Expr::Binary(..)) && [count.clone().plus(1), count].contains(&range.most);
@@ -165,11 +155,15 @@ fn parents(facts: &Facts, field: Id, id: Id) -> Option<Guess> {
         && facts.believes(Promise::Tree, chance, 0.5);
     let meaning = format!("each parent {} comes before its child", facts.name(field));
     let code = move |names: &Names| names.assertion(&before);
-    is_parent.then(|| Guess::new(meaning, field, code).called(Promise::Tree))
+    is_parent.then(|| {
+        Rule::new(meaning, field, code)
+            .called(Promise::Tree)
+            .called(Promise::Connected)
+    })
 }
 
 /// A word that is always one of an earlier list.
-fn among_earlier(facts: &Facts, field: Id) -> Option<Guess> {
+fn among_earlier(facts: &Facts, field: Id) -> Option<Rule> {
     let (places, reading) = (facts.places, facts.reading);
     (reading.is_word(field) && reading.values[field].len() >= 2).then_some(())?;
     let is_free = |field: Id| matches!(facts.spellings.get(&field), Some(Spelling::Letters { letters, .. }) if letters.len() > 9);
@@ -185,5 +179,5 @@ fn among_earlier(facts: &Facts, field: Id) -> Option<Guess> {
     let words = facts.name(list);
     let meaning = format!("each {} is one of the words {words}", facts.name(field));
     let code = move |names: &Names| format!("ASSERT(INARRAY({},{words}))", names.variable(field));
-    Some(Guess::new(meaning, field, code).needing(Needs::Arrays(vec![list], 1)))
+    Some(Rule::new(meaning, field, code).needing(Needs::Arrays(vec![list], 1)))
 }

@@ -3,13 +3,15 @@
 use banrye_choices::Draw;
 use itertools::Itertools;
 
+use super::numbers;
 use super::pairs::are_named_as_ends;
-use super::{Guess, numbers};
 use crate::expr::{Comparison, Expr, Id, Relation};
 use crate::facts::Facts;
-use crate::limits::Promise;
+use crate::keep::test::Test;
+use crate::limits::term::Promise;
 use crate::names::Names;
 use crate::reader::Run;
+use crate::rules::Rule;
 
 const TRIALS: usize = 40;
 const MOST_VERTICES: f64 = 100_000.0;
@@ -60,47 +62,64 @@ struct Edges {
     id: Id,
 }
 
-pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
+pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
     let Some(((edges, graphs), count)) = edges(facts, id).zip(facts.count(id)) else {
         return Vec::new();
     };
     let ([u, v], spanning) = (edges.ends, edges.vertices.clone().plus(-1));
     let listed = format!("the edges {},{}", facts.name(u), facts.name(v));
     let are_connected = graphs.iter().all(Graph::is_connected);
-    if are_connected && count == spanning && facts.limits.promises(Promise::Tree) != Some(false) {
+    if are_connected && count == spanning && facts.believes(Promise::Tree, 0.0, 1.0) {
         let code = move |names: &Names| edges.forming_a_tree(names);
-        return vec![Guess::new(format!("{listed} form a tree"), v, code).called(Promise::Tree)];
+        let promises = vec![
+            Promise::Tree,
+            Promise::Connected,
+            Promise::NoLoops,
+            Promise::NoRepeats,
+        ];
+        return vec![Rule {
+            promises,
+            ..Rule::new(format!("{listed} form a tree"), v, code)
+        }];
     }
     let mut guesses = Vec::new();
-    let is_simple = |of: fn(f64, f64) -> f64, allowed| {
+    let is_simple = |promise, of: fn(f64, f64) -> f64, allowed| {
         let chance = |graph: &Graph| of(graph.vertices as f64, graph.edges.len() as f64);
-        facts.believes(
-            Promise::Simple,
-            graphs.iter().map(chance).product(),
-            allowed,
-        )
+        facts.believes(promise, graphs.iter().map(chance).product(), allowed)
     };
     let unequal = Comparison::of_fields(u, Relation::Unequal, v);
     let range = &facts.ranges[&v];
     let is_stated = range.conditions.contains(&unequal) || range.least == Expr::Variable(u).plus(1);
     let has_no_loops = facts.reading.holds(&unequal, v)
-        && (is_stated || is_simple(|n, m| (1.0 - 1.0 / n).powf(m), 0.6));
-    if has_no_loops && !is_stated {
-        guesses.push(Guess::that(unequal, v, &facts.names).called(Promise::Simple));
+        && (is_stated || is_simple(Promise::NoLoops, |n, m| (1.0 - 1.0 / n).powf(m), 0.6));
+    if has_no_loops && (!is_stated || facts.limits.promises(Promise::NoLoops) == Some(true)) {
+        guesses.push(Rule::that(Test::Compare(unequal), v, &facts.names).called(Promise::NoLoops));
     }
     let have_no_repeats =
         |is_directed| graphs.iter().all(|graph| graph.has_no_repeats(is_directed));
     // A statement that rules out loops mostly rules out repeated edges too.
     let allowed = if is_stated { 0.9 } else { 0.6 };
-    if has_no_loops
-        && have_no_repeats(true)
-        && is_simple(|n, m| (-m * (m - 1.0) / (n * n)).exp(), allowed)
+    let is_promised = [Promise::NoRepeats, Promise::Distinct]
+        .iter()
+        .any(|&promise| facts.limits.promises(promise) == Some(true));
+    if have_no_repeats(true)
+        && (is_promised
+            || has_no_loops
+                && is_simple(
+                    Promise::NoRepeats,
+                    |n, m| (-m * (m - 1.0) / (n * n)).exp(),
+                    allowed,
+                ))
     {
         let (edges, is_directed) = (edges.clone(), !have_no_repeats(false));
         let mut meaning = format!("{listed} are distinct");
         meaning.extend(is_directed.then_some(", as directed edges"));
         let code = move |names: &Names| edges.unrepeated(is_directed, names);
-        guesses.push(Guess::new(meaning, v, code).called(Promise::Simple));
+        guesses.push(
+            Rule::new(meaning, v, code)
+                .called(Promise::NoRepeats)
+                .called(Promise::Distinct),
+        );
     }
     let spans = |field: &Id| facts.ranges.get(field).map(|range| &range.least) == Some(&spanning);
     let chances = graphs.iter().map(Graph::chance_of_being_connected);
@@ -111,7 +130,7 @@ pub fn guesses(facts: &Facts, id: Id) -> Vec<Guess> {
     if are_connected && facts.believes(Promise::Connected, chance, 0.3) {
         let meaning = format!("{listed} connect the graph");
         let code = move |names: &Names| edges.connecting(&count, names);
-        guesses.push(Guess::new(meaning, v, code).called(Promise::Connected));
+        guesses.push(Rule::new(meaning, v, code).called(Promise::Connected));
     }
     guesses
 }
@@ -132,7 +151,11 @@ fn edges(facts: &Facts, id: Id) -> Option<(Edges, Vec<Graph>)> {
         .next_array()?;
     let (first, most) = (ranges[&u].least.integer()?, &ranges[&v].most);
     let is_shared = most.variables() == ranges[&u].most.variables();
-    (is_shared && (0..=1).contains(&first) && !are_named_as_ends(facts, u, v)).then_some(())?;
+    let is_a_graph = [Promise::Tree, Promise::Connected, Promise::NoRepeats]
+        .iter()
+        .any(|&promise| facts.limits.promises(promise) == Some(true));
+    (is_shared && (0..=1).contains(&first) && (is_a_graph || !are_named_as_ends(facts, u, v)))
+        .then_some(())?;
     let vertices = most.clone().plus(1 - first);
     let graph = |run: &Run| {
         let count = reading.value(&vertices, run.time.start)?;

@@ -5,60 +5,15 @@ mod columns;
 mod graphs;
 mod pairs;
 
-use crate::expr::{Comparison, Expr, Id};
+use crate::expr::{Expr, Id};
 use crate::facts::Facts;
 use crate::layout::Count;
-use crate::limits::Promise;
-use crate::names::Names;
+use crate::limits::term::Promise;
 use crate::reader::Value;
-
-pub struct Guess {
-    pub meaning: String,
-    /// One line of checktestdata, once it is known which fields are arrays.
-    pub code: Box<dyn Fn(&Names) -> String>,
-    /// The field or loop that it follows.
-    pub after: Id,
-    pub needs: Needs,
-    /// What a statement would call it.
-    pub promise: Option<Promise>,
-}
-
-pub enum Needs {
-    Nothing,
-    /// These fields as arrays, with this many indices.
-    Arrays(Vec<Id>, usize),
-    /// The word that it follows, read letter by letter.
-    Letters,
-}
-
-impl Guess {
-    fn new(meaning: String, after: Id, code: impl Fn(&Names) -> String + 'static) -> Guess {
-        Guess {
-            meaning,
-            code: Box::new(code),
-            after,
-            needs: Needs::Nothing,
-            promise: None,
-        }
-    }
-
-    fn that(comparison: Comparison, after: Id, names: &Names) -> Guess {
-        let meaning = comparison.text(&|id| names.measure(id));
-        Guess::new(meaning, after, move |names| names.assertion(&comparison))
-    }
-
-    fn needing(self, needs: Needs) -> Guess {
-        Guess { needs, ..self }
-    }
-
-    fn called(self, promise: Promise) -> Guess {
-        let promise = Some(promise);
-        Guess { promise, ..self }
-    }
-}
+use crate::rules::Rule;
 
 impl Facts<'_> {
-    pub fn guesses(&self) -> Vec<Guess> {
+    pub fn guesses(&self) -> Vec<Rule> {
         let mut guesses = Vec::new();
         for &id in &self.places.loops {
             let graph = graphs::guesses(self, id);
@@ -78,7 +33,20 @@ impl Facts<'_> {
     /// What the samples keep is believed if the statement promises it, or if it would come about with
     /// less than the `allowed` chance. The more usual a promise is, the more is allowed.
     fn believes(&self, promise: Promise, chance: f64, allowed: f64) -> bool {
-        self.limits.promises(promise).unwrap_or(chance < allowed)
+        self.limits
+            .promises(promise)
+            .unwrap_or(self.is_telling(chance, allowed))
+    }
+
+    /// A statement that is strict enough to draw its format would hardly leave a promise out.
+    fn is_telling(&self, chance: f64, allowed: f64) -> bool {
+        self.is_credulous
+            || chance
+                < if self.limits.diagrams.is_empty() {
+                    allowed
+                } else {
+                    allowed.min(1e-6)
+                }
     }
 
     /// The fields that are read once in each iteration.
@@ -87,7 +55,7 @@ impl Facts<'_> {
         self.places.fields().filter(is_column).collect()
     }
 
-    fn count(&self, id: Id) -> Option<Expr> {
+    pub fn count(&self, id: Id) -> Option<Expr> {
         match self.places[id].count.clone()? {
             Count::Of(count) => Some(count),
             _ => None,
@@ -95,15 +63,20 @@ impl Facts<'_> {
     }
 
     /// Whether the loop's iterations are whole tests, which have nothing to do with one another.
-    fn is_of_tests(&self, id: Id) -> bool {
+    pub fn is_of_tests(&self, id: Id) -> bool {
+        let is_inner = |&inner: &Id| self.places[inner].within.contains(&id);
+        self.places.depth(id) == 0
+            && (self.is_named_as_tests(id) || self.places.loops.iter().any(is_inner))
+    }
+
+    /// A loop that nothing counts is too.
+    pub fn is_named_as_tests(&self, id: Id) -> bool {
         let counts_tests = |field: Id| {
             let name = self.name(field);
             ["t", "tc", "tt"].contains(&&*name) || name.starts_with("test")
         };
-        let is_named_so = |count: Expr| count.variables().into_iter().any(counts_tests);
-        let is_inner = |&inner: &Id| self.places[inner].within.contains(&id);
-        self.places.depth(id) == 0
-            && (self.count(id).is_none_or(is_named_so) || self.places.loops.iter().any(is_inner))
+        self.count(id)
+            .is_none_or(|count| count.variables().into_iter().any(counts_tests))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use itertools::Itertools;
 
-use super::Guess;
 use crate::expr::{Comparison, Id, Relation};
 use crate::facts::Facts;
-use crate::limits::Promise;
+use crate::keep::test::Test;
+use crate::rules::Rule;
+
 use crate::names::Names;
 use crate::reader::Value;
 use crate::words::Spelling;
@@ -25,7 +26,7 @@ const ORDERED_NAMES: [[&str; 2]; 11] = [
     ["min", "max"],
 ];
 
-pub fn guesses(facts: &Facts, field: Id) -> Vec<Guess> {
+pub fn guesses(facts: &Facts, field: Id) -> Vec<Rule> {
     if facts.reading.is_word(field) {
         return Vec::from_iter(as_long(facts, field));
     }
@@ -39,11 +40,14 @@ pub fn are_named_as_ends(facts: &Facts, low: Id, high: Id) -> bool {
 }
 
 /// Only fields of like range can be the ends of an interval, so only those are compared.
-fn order(facts: &Facts, other: Id, field: Id) -> Option<Guess> {
+fn order(facts: &Facts, other: Id, field: Id) -> Option<Rule> {
     let (reading, first, second) = (facts.reading, &facts.ranges[&other], &facts.ranges[&field]);
     let is_alike = (first.extent[1] - second.extent[1]).abs() <= 1.0
         || first.is_near_samples && second.is_near_samples;
-    let orders = second.conditions.iter().filter(|known| known.is_order());
+    let orders = second
+        .conditions
+        .iter()
+        .filter(|known| known.relation.is_order());
     let is_stated = second.least.variables().contains(&other)
         || second.most.variables().contains(&other)
         || orders.flat_map(Comparison::variables).contains(&other);
@@ -65,13 +69,13 @@ fn order(facts: &Facts, other: Id, field: Id) -> Option<Guess> {
             () if low == other => 0.1,
             () => 0.02,
         };
-        (chance < allowed && reading.holds(&comparison, field))
-            .then(|| Guess::that(comparison, field, &facts.names))
+        (facts.is_telling(chance, allowed) && reading.holds(&comparison, field))
+            .then(|| Rule::that(Test::Compare(comparison), field, &facts.names))
     };
     guess(other, field).or_else(|| guess(field, other))
 }
 
-fn as_long(facts: &Facts, field: Id) -> Option<Guess> {
+fn as_long(facts: &Facts, field: Id) -> Option<Rule> {
     let is_free = |id: &Id| {
         matches!(facts.spellings.get(id), Some(Spelling::Letters { .. }))
             && !facts.ranges[id].is_fixed()
@@ -80,25 +84,25 @@ fn as_long(facts: &Facts, field: Id) -> Option<Guess> {
     let equal = Comparison::of_fields(field, Relation::Equal, other);
     let lengths = facts.reading.texts(field).map(|text| text.len() as f64);
     let chance: f64 = lengths.map(f64::recip).product();
-    (is_free(&field) && facts.reading.holds(&equal, field) && chance < 0.15)
-        .then(|| Guess::that(equal, field, &facts.names))
+    (is_free(&field) && facts.reading.holds(&equal, field) && facts.is_telling(chance, 0.15))
+        .then(|| Rule::that(Test::Compare(equal), field, &facts.names))
 }
 
-fn parity(facts: &Facts, field: Id) -> Option<Guess> {
+fn parity(facts: &Facts, field: Id) -> Option<Rule> {
     let texts = || facts.reading.texts(field);
     let mut are_odd = texts().map(|text| text.ends_with(['1', '3', '5', '7', '9']));
-    let (promise, word, sign) = match are_odd.all_equal_value().ok()? {
-        true => (Promise::Odd, "odd", "!="),
-        false => (Promise::Even, "even", "=="),
+    let (word, sign) = match are_odd.all_equal_value().ok()? {
+        true => ("odd", "!="),
+        false => ("even", "=="),
     };
     // Round numbers, and the same number again, are no evidence.
     let is_telling = |text: &&str| !text.ends_with('0') && *text != "1";
     let telling = texts().filter(is_telling).unique().count();
     let is_believed = facts.reading.is_integral(field)
+        && !facts.is_credulous
         && !facts.ranges[&field].is_fixed()
-        && facts.believes(promise, 0.5_f64.powi(telling as i32), 0.03)
+        && facts.is_telling(0.5_f64.powi(telling as i32), 0.03)
         && (facts.places.depth(field) <= 1 || telling > 5);
     let code = move |names: &Names| format!("ASSERT({} % 2 {sign} 0)", names.variable(field));
-    let meaning = format!("{} is {word}", facts.name(field));
-    is_believed.then(|| Guess::new(meaning, field, code).called(promise))
+    is_believed.then(|| Rule::new(format!("{} is {word}", facts.name(field)), field, code))
 }

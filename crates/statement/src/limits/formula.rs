@@ -1,99 +1,90 @@
-//! Finds the chains of comparisons in a line, such as `1 <= u, v <= N`.
+//! The grammar of formulas.
+//!
+//! ```text
+//! chain   = list (sign list)+ | list "∈" set | sum "≡" sum "%" sum
+//! list    = sum ("," (sum | "..."))*
+//! sum     = ["-"] product (("+" | "-") (product | "..."))*
+//! product = power (["*" | "/" | "%"] power)*
+//! power   = atom ["^" ["-"] atom]
+//! atom    = number | quote | name ("[" list "]")* | "|" sum "|" | "(" list ")"
+//!         | "∑" product | ("min" | "max") "(" list ")"
+//! ```
 
-use itertools::{Itertools, iproduct};
+use super::chain::{self, Sign};
+use super::notation::{FIRST_QUOTE, NAME_MARK};
+use super::term::{Head, Term};
+use crate::expr::{Expr, Operator, Relation};
 
-use super::{Limits, Promise, Subject};
-use crate::expr::{Comparison, Expr, Operator, Relation};
+/// Stands in a chain for words, as in `1 <= number of rooms <= 100`.
+pub const DESCRIBED: &str = "¤";
 
-const DEEPEST_BRACKET: usize = 12;
-const MOST_OPERANDS: usize = 24;
-const MOST_COMPARISONS: usize = 500;
-const SIGNS: [(&str, Relation, bool); 7] = [
-    ("<=", Relation::AtMost, false),
-    (">=", Relation::AtMost, true),
-    ("!=", Relation::Unequal, false),
-    ("==", Relation::Equal, false),
-    ("<", Relation::Below, false),
-    (">", Relation::Below, true),
-    ("=", Relation::Equal, false),
+const DEEPEST_BRACKET: usize = 8;
+/// For one formula, with those that are read again after a false start.
+const MOST_ATOMS: usize = 400;
+const SIGNS: [(&str, Sign); 7] = [
+    ("<=", (Relation::AtMost, false)),
+    (">=", (Relation::AtMost, true)),
+    ("!=", (Relation::Unequal, false)),
+    ("==", (Relation::Equal, false)),
+    ("<", (Relation::Below, false)),
+    (">", (Relation::Below, true)),
+    ("=", (Relation::Equal, false)),
+];
+/// Words that look like a letter with an index.
+const SHORT_WORDS: [&str; 14] = [
+    "an", "An", "in", "In", "on", "On", "am", "hi", "Hi", "ok", "OK", "km", "cm", "mm",
+];
+const PROSE: [&str; 12] = [
+    "and", "or", "if", "If", "then", "is", "are", "that", "for", "where", "with", "to",
 ];
 
-/// Takes the line's chains into the limits, and returns the words around them.
-pub fn read(text: &str, line: usize, limits: &mut Limits) -> String {
-    let (mut words, mut parser) = (String::new(), Parser::new(text, limits));
-    while let Some(first) = parser.rest.chars().next() {
-        if parser.attempt(|parser| parser.chain(line)).is_none() {
-            let word = parser.take_while(is_in_name);
-            words += word;
-            if word.is_empty() {
-                words.push(first);
-                parser.rest = &parser.rest[first.len_utf8()..];
-            }
-        }
-    }
-    if words.replace("->", "").contains(['<', '>', '=']) {
-        limits.garbled.push(line);
-    }
-    words
-}
-
-/// The whole text as the values of one operand. There are none if it is no operand.
-pub fn operand(text: &str, limits: &mut Limits) -> Vec<Expr> {
-    let mut parser = Parser::new(text, limits);
-    let values = parser.list(true).filter(|_| parser.rest.trim().is_empty());
-    values.unwrap_or_default()
-}
-
-fn is_undefined(side: &Expr) -> bool {
-    let divides = || side.text_without_names().contains(['/', '%']);
-    let is_infinite = |value: f64| !value.is_finite() && divides();
-    side.variables().is_empty() && side.constant().is_none_or(is_infinite)
-}
-
-/// Files a comparison by what it says.
-fn add(limits: &mut Limits, line: usize, comparison: Comparison) {
-    let Comparison { left, right, .. } = &comparison;
-    match comparison.variables()[..] {
-        _ if is_undefined(left) || is_undefined(right) => limits.garbled.push(line),
-        [] => {}
-        _ if limits.comparisons.len() >= MOST_COMPARISONS => limits.garbled.push(line),
-        // As in `A_i < A_{i+1}`.
-        [_, _] if left == right => limits.promises.push(match comparison.is_order() {
-            true => (line, Promise::Sorted, true),
-            false => (line, Promise::Distinct, true),
-        }),
-        _ => limits.comparisons.push((line, comparison)),
-    }
+pub struct Parser<'a> {
+    pub rest: &'a str,
+    quotes: &'a [String],
+    depth: usize,
+    atoms: usize,
+    /// Beside a sign any word is a name. In prose only a short or a marked one is.
+    takes_any_word: bool,
 }
 
 fn is_digit(letter: char) -> bool {
     letter.is_ascii_digit()
 }
 
-fn is_in_name(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
-
-struct Parser<'a, 'l> {
-    rest: &'a str,
-    limits: &'l mut Limits,
-    depth: usize,
-    operands: usize,
-    has_dots: bool,
-}
-
-impl<'a, 'l> Parser<'a, 'l> {
-    fn new(rest: &'a str, limits: &'l mut Limits) -> Self {
+impl<'a> Parser<'a> {
+    pub fn new(rest: &'a str, quotes: &'a [String]) -> Self {
         Parser {
             rest,
-            limits,
+            quotes,
             depth: 0,
-            operands: 0,
-            has_dots: false,
+            atoms: 0,
+            takes_any_word: false,
         }
     }
 
-    fn take(&mut self, wanted: &str) -> bool {
+    /// The claim of a chain that starts here.
+    pub fn claim(&mut self) -> Option<Term> {
+        self.rest
+            .contains(['<', '>', '=', '∈', '≡'])
+            .then_some(())?;
+        (self.atoms, self.takes_any_word) = (0, true);
+        self.attempt(Self::chain)
+    }
+
+    /// The value that starts here. `A_1, ..., A_N` is one.
+    pub fn value(&mut self) -> Option<Term> {
+        (self.atoms, self.takes_any_word) = (0, false);
+        self.attempt(|parser| parser.run(&[",", "~", ""]))
+            .or_else(|| self.attempt(Self::sum))
+    }
+
+    /// The same for a cell of a diagram, where no arithmetic stands outside an index.
+    pub fn cell(&mut self) -> Option<Term> {
+        (self.atoms, self.takes_any_word) = (0, true);
+        self.attempt(Self::atom)
+    }
+
+    pub fn take(&mut self, wanted: &str) -> bool {
         let rest = self.rest.trim_start().strip_prefix(wanted);
         rest.map(|rest| self.rest = rest).is_some()
     }
@@ -102,7 +93,7 @@ impl<'a, 'l> Parser<'a, 'l> {
         wanted.iter().copied().find(|text| self.take(text))
     }
 
-    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+    pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
         let before = self.rest;
         self.rest = before.trim_start_matches(wanted);
         &before[..before.len() - self.rest.len()]
@@ -110,221 +101,304 @@ impl<'a, 'l> Parser<'a, 'l> {
 
     /// Undoes the step if it fails.
     fn attempt<T>(&mut self, step: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
-        let (rest, subjects) = (self.rest, self.limits.subjects.len());
+        let rest = self.rest;
         step(self).or_else(|| {
             self.rest = rest;
-            self.limits.subjects.truncate(subjects);
             None
         })
     }
 
-    fn sign(&mut self) -> Option<(Relation, bool)> {
-        let &(_, relation, is_reversed) = SIGNS.iter().find(|(sign, ..)| self.take(sign))?;
-        Some((relation, is_reversed))
+    fn sign(&mut self) -> Option<Sign> {
+        Some(SIGNS.iter().find(|(sign, _)| self.take(sign))?.1)
     }
 
-    fn chain(&mut self, line: usize) -> Option<()> {
-        // Without a sign there is no chain, and most prose has none.
-        self.rest.contains(['<', '>', '=']).then_some(())?;
-        let ahead = self.rest.split(['<', '>', '=']).take(3).collect::<String>();
-        (self.has_dots, self.operands) = (ahead.contains("..."), 0);
-        let known = self.limits.subjects.len();
-        let (mut terms, mut signs) = (vec![self.list(false)?], Vec::new());
+    fn chain(&mut self) -> Option<Term> {
+        let first = self
+            .attempt(|parser| parser.names(true))
+            .or_else(|| Some(vec![self.sum()?]))?;
+        if self.take("∈") {
+            return self.membership(first);
+        } else if self.take("≡") {
+            let remainder = self.atom()?;
+            let modulus = self
+                .take_any(&["%", "(%", "( %"])
+                .and_then(|_| self.power())?;
+            self.take(")");
+            return Some(
+                first[0]
+                    .clone()
+                    .join(Operator::Remainder, modulus)
+                    .equals(remainder),
+            );
+        }
         // In `1 <= u, v <= N` the comma joins names, and in `K <= N, M <= 5` it joins chains.
-        let mut is_middle = !terms[0]
-            .iter()
-            .any(|first| matches!(first, Expr::Variable(_)));
-        while let Some((sign, term)) = self.attempt(|parser| parser.link(is_middle)) {
+        let may_list = !first[0].is_subject();
+        let (mut terms, mut signs) = (vec![Some(first)], Vec::new());
+        while let Some((sign, term)) =
+            self.attempt(|parser| parser.link(may_list && signs.is_empty()))
+        {
             signs.push(sign);
             terms.push(term);
-            is_middle = false;
         }
-        (!signs.is_empty()).then(|| self.record(terms, &signs, line, known))
+        if let ([(Relation::Equal, _)], [Some(names), Some(first)]) = (&signs[..], &terms[..])
+            && let Some(values) = self.attempt(|parser| parser.alternatives(&first[0]))
+        {
+            return Some(Head::All.of(names.iter().map(|name| chain::one_of(name, &values))));
+        }
+        chain::claim(terms, &signs)
     }
 
-    /// A sign and the term after it.
-    fn link(&mut self, is_middle: bool) -> Option<((Relation, bool), Vec<Expr>)> {
+    /// A sign and the terms after it, or none for dots.
+    fn link(&mut self, may_list: bool) -> Option<(Sign, Option<Vec<Term>>)> {
         let sign = self.sign()?;
         if self.take("...") {
-            self.sign()?;
+            return Some((sign, None));
         }
         let listed = self.attempt(|parser| {
-            let names = parser.list(true)?;
-            (is_middle && parser.rest.trim_start().starts_with(['<', '>'])).then_some(names)
+            let names = parser.names(false).filter(|_| may_list)?;
+            let rest = parser.rest.trim_start();
+            (rest.is_empty() || rest.starts_with(['<', '>', ')'])).then_some(names)
         });
-        let term = listed.or_else(|| self.attempt(Parser::described));
-        Some((sign, term.or_else(|| self.choice())?))
+        Some((sign, Some(listed.or_else(|| Some(vec![self.sum()?]))?)))
     }
 
-    /// `known` subjects were there before this chain.
-    fn record(
-        &mut self,
-        mut terms: Vec<Vec<Expr>>,
-        signs: &[(Relation, bool)],
-        line: usize,
-        known: usize,
-    ) {
-        let limits = &mut *self.limits;
-        let is_index = |term: &Expr| matches!(term, Expr::Variable(id) if limits.indices.contains(&*limits.subjects[*id].name));
-        if terms.iter().flatten().any(is_index) {
-            limits.idle.push(line);
-            return limits.subjects.truncate(known);
-        }
-        // A name that gets a whole range for the second time may stand for another field.
-        for term in terms.iter_mut().skip(1).take(signs.len() - 1).flatten() {
-            if let Expr::Variable(id) = *term
-                && id < known
-                && signs.len() == 2
-                && limits.is_two_sided(id)
-            {
-                let again = limits.new_subject(limits.subjects[id].clone());
-                *term = Expr::Variable(again.unwrap_or(id));
+    /// The rest of `T = 1, 2, 3`.
+    fn alternatives(&mut self, first: &Term) -> Option<Vec<Term>> {
+        let mut values = vec![first.clone()];
+        while let Some(next) = self.attempt(|parser| {
+            parser.take(",").then_some(())?;
+            let is_run = parser.take("...") && parser.take(",");
+            let value = parser
+                .sum()
+                .filter(|value| is_run || value.constant().is_some())?;
+            parser
+                .attempt(Self::sign)
+                .is_none()
+                .then_some((is_run, value))
+        }) {
+            match next {
+                (true, last) => values = vec![Head::Run.of([first.clone(), last])],
+                (false, value) => values.push(value),
             }
         }
-        for [from, to] in (0..terms.len()).array_combinations() {
-            let (steps, (first, is_reversed)) = (&signs[from..to], signs[from]);
-            let is_order = steps.iter().all(|&(relation, reversed)| {
-                matches!(relation, Relation::Below | Relation::AtMost) && reversed == is_reversed
-            });
-            let is_strict = steps.iter().any(|step| step.0 == Relation::Below);
-            let relation = if is_strict { Relation::Below } else { first };
-            if is_order || steps.len() == 1 {
-                for (left, right) in iproduct!(&terms[from], &terms[to]) {
-                    let comparison = Comparison::new(left.clone(), relation, right.clone());
-                    add(limits, line, comparison.turned_if(is_reversed));
-                }
-            }
+        (first.constant().is_some() && values != [first.clone()]).then_some(values)
+    }
+
+    fn membership(&mut self, names: Vec<Term>) -> Option<Term> {
+        let is_interval = self.take_any(&["[", "⟨"])? == "[";
+        let mut values = self.list()?;
+        self.take_any(&["]", "⟩"])?;
+        if is_interval {
+            values = vec![Head::Run.of(<[Term; 2]>::try_from(values).ok()?)];
         }
+        Some(Head::All.of(names.iter().map(|name| chain::one_of(name, &values))))
     }
 
-    /// Words between two signs, as in `1 <= number of rooms <= 100`.
-    fn described(&mut self) -> Option<Vec<Expr>> {
-        let is_in_words = |letter: char| letter.is_alphabetic() || letter == ' ';
-        let words = self.take_while(is_in_words).trim();
-        let is_size = words.contains("길이") || words.contains("length");
-        let is_between =
-            self.rest.starts_with(['<', '>']) && (words.contains(' ') || !words.is_ascii());
-        let is_plural = words.split(' ').all(|word| word != "and" && word.len() > 1);
-        (is_between && is_plural).then_some(())?;
-        Some(vec![self.limits.described(is_size)?])
+    /// Subjects with commas between them. A list that opens a chain may follow any word.
+    fn names(&mut self, must_be_short: bool) -> Option<Vec<Term>> {
+        let name = |parser: &mut Self| {
+            let any = std::mem::replace(&mut parser.takes_any_word, !must_be_short);
+            let name = parser
+                .attempt(|parser| parser.run(&[","]))
+                .or_else(|| parser.sum());
+            parser.takes_any_word = any;
+            name.filter(|name| name.is_subject() || name.head == Head::Size)
+        };
+        let mut names = vec![name(self)?];
+        while let Some(next) = self.attempt(|parser| parser.take(",").then(|| name(parser))?) {
+            names.push(next);
+        }
+        Some(names)
     }
 
-    /// Names with commas between them, or one expression.
-    fn list(&mut self, allows_long_names: bool) -> Option<Vec<Expr>> {
-        let mut terms = self.choice()?;
-        let is_name = |parser: &Self, term: &Expr| matches!(term, Expr::Variable(id) if allows_long_names || parser.limits.subjects[*id].name.len() <= 2);
-        while terms.iter().all(|term| is_name(self, term)) {
-            let next = self.attempt(|parser| {
-                parser.take_any(&[",", "and ", "과", "와"])?;
-                if parser.take("...") {
-                    parser.take(",");
-                }
-                parser.sum().filter(|term| is_name(parser, term))
-            });
-            let Some(next) = next else { break };
-            terms.extend((!terms.contains(&next)).then_some(next));
+    fn list(&mut self) -> Option<Vec<Term>> {
+        let item = |parser: &mut Self| {
+            parser
+                .attempt(|parser| parser.run(&[","]))
+                .or_else(|| parser.sum())
+        };
+        let mut terms = vec![item(self)?];
+        while self.take(",") {
+            terms.push(item(self)?);
         }
         Some(terms)
     }
 
-    /// A bound of `min(a, b)` or `max(a, b)` is two bounds.
-    fn choice(&mut self) -> Option<Vec<Expr>> {
-        let both = self.attempt(|parser| {
-            parser.take_any(&["min(", "max(", "min (", "max ("])?;
-            let mut terms = vec![parser.sum()?];
-            while parser.take(",") {
-                terms.push(parser.sum()?);
+    /// `1, 2, ..., N` or `A_1, ..., A_N`, with one of these between the items.
+    fn run(&mut self, between: &[&'static str]) -> Option<Term> {
+        self.rest.contains(['.', '~']).then_some(())?;
+        let first = self
+            .atom()
+            .filter(|first| first.constant().is_some() || !first.parts.is_empty())?;
+        let mark = self.take_any(between)?;
+        while mark != "~" && !self.take("...") {
+            let is_alike =
+                |next: &Term| next.base() == first.base() && next.parts.len() == first.parts.len();
+            self.atom().filter(is_alike)?;
+            self.take(mark);
+        }
+        self.take(mark);
+        self.take("and ");
+        match first.base() {
+            Some(base) => chain::spanning(&first, &self.last_of(base)?),
+            None if first.constant().is_some() && mark != "~" => {
+                Some(Head::Run.of([first, self.sum()?]))
             }
-            parser.take(")").then_some(terms)
+            None => None,
+        }
+    }
+
+    /// Where the indices were lost in copying, the last of a run reads `an` or `an-1`.
+    fn last_of(&mut self, base: &str) -> Option<Term> {
+        let flattened = self.attempt(|parser| {
+            (parser.take(base) && parser.rest.starts_with(char::is_alphanumeric))
+                .then(|| parser.sum())?
         });
-        both.or_else(|| Some(vec![self.sum()?]))
+        flattened
+            .map(|index| Head::Name(base.into()).of([index]))
+            .or_else(|| self.atom())
     }
 
-    fn signed(&mut self, operand: fn(&mut Self) -> Option<Expr>) -> Option<Expr> {
-        match self.take("-") {
-            true => operand(self).map(Expr::negated),
-            false => operand(self),
+    fn signed(&mut self, operand: fn(&mut Self) -> Option<Term>) -> Option<Term> {
+        if !self.take("-") {
+            return operand(self);
+        }
+        let operand = operand(self)?;
+        Some(match operand.head {
+            Head::Number(number) => Head::Number(number.negated()).alone(),
+            _ => Term::integer(0).join(Operator::Subtract, operand),
+        })
+    }
+
+    fn sum(&mut self) -> Option<Term> {
+        let first = self.signed(Self::product)?;
+        let mut sum = first.clone();
+        loop {
+            let whole = self.attempt(|parser| {
+                (parser.take("+") && parser.take("...") && parser.take("+")).then_some(())?;
+                let last = first
+                    .base()
+                    .map_or_else(|| None, |base| parser.last_of(base));
+                chain::spanning(&first, &last.or_else(|| parser.atom())?)
+            });
+            if let Some(column) = whole {
+                sum = Head::Sum.of([column]);
+                continue;
+            }
+            match self.attempt(|parser| Some((parser.take_any(&["+", "-"])?, parser.product()?))) {
+                Some((sign, term)) => sum = sum.join(Operator::named(sign)?, term),
+                None => return Some(sum),
+            }
         }
     }
 
-    fn sum(&mut self) -> Option<Expr> {
-        let mut sum = self.signed(Self::product)?;
-        while let Some((sign, term)) =
-            self.attempt(|parser| Some((parser.take_any(&["+", "-"])?, parser.product()?)))
-        {
-            sum = sum.join(Operator::named(sign)?, term);
-        }
-        Some(sum)
-    }
-
-    fn product(&mut self) -> Option<Expr> {
+    fn product(&mut self) -> Option<Term> {
         let mut product = self.power()?;
         while let Some((sign, factor)) = self.attempt(|parser| {
-            let is_operand = |letter: char| letter == '(' || letter.is_ascii_alphabetic();
-            let implied = parser.rest.starts_with(is_operand).then_some("*");
+            let is_operand = |letter: char| "($".contains(letter) || letter.is_ascii_alphabetic();
+            let is_spaced = parser.takes_any_word && parser.rest.starts_with(" (");
+            let implied = (parser.rest.starts_with(is_operand) || is_spaced).then_some("*");
             let sign = implied.or_else(|| parser.take_any(&["*", "/", "%"]))?;
-            Some((sign, parser.power()?))
+            // In `N(1 <= N)` and `N(N+1)` only what follows tells a remark from a factor.
+            Some((
+                sign,
+                parser.power().filter(|factor| {
+                    factor.head != Head::Tuple
+                        && (!is_spaced || matches!(factor.head, Head::Arithmetic(_)))
+                })?,
+            ))
         }) {
             // A number like 2.5*10^5 is whole, and must stay so.
-            let is_fraction = matches!(&product, Expr::Number(text) if text.contains('.'));
+            let is_fraction =
+                matches!(&product.head, Head::Number(Expr::Number(text)) if text.contains('.'));
             product = product.join(Operator::named(sign)?, factor);
-            match product
+            if let Some(value) = product
                 .constant()
                 .filter(|value| is_fraction && value.is_finite())
             {
-                Some(value) if value.abs() >= 1000.0 => product = Expr::number(value.round()),
-                Some(value) => product = Expr::number(value),
-                None => {}
+                let value = if value.abs() >= 1000.0 {
+                    value.round()
+                } else {
+                    value
+                };
+                product = Head::Number(Expr::number(value)).alone();
             }
         }
         Some(product)
     }
 
-    fn power(&mut self) -> Option<Expr> {
+    fn power(&mut self) -> Option<Term> {
         let base = self.atom()?;
         if !self.take("^") {
             return Some(base);
         }
         let exponent = self.signed(Self::atom)?;
         let (size, power) = (exponent.constant(), base.join(Operator::Power, exponent));
-        match (size, power.constant()) {
-            (Some(..0.0), value) => value.filter(|value| value.is_finite()).map(Expr::number),
-            (Some(100_001.0..), _) => None,
+        match size {
+            Some(..0.0) => Some(
+                Head::Number(Expr::number(
+                    power.constant().filter(|value| value.is_finite())?,
+                ))
+                .alone(),
+            ),
+            Some(100_001.0..) => None,
             _ => Some(power),
         }
     }
 
-    fn inside_brackets(&mut self) -> Option<Expr> {
+    fn within<T>(
+        &mut self,
+        inner: fn(&mut Self) -> Option<T>,
+        closing: &[&'static str],
+    ) -> Option<T> {
         self.depth += 1;
-        let inner = (self.depth < DEEPEST_BRACKET).then(|| self.sum()).flatten();
+        let inner = (self.depth < DEEPEST_BRACKET).then(|| inner(self));
         self.depth -= 1;
-        inner.filter(|_| self.take(")"))
+        inner?.filter(|_| self.take_any(closing).is_some())
     }
 
-    fn atom(&mut self) -> Option<Expr> {
-        self.operands += 1;
+    fn atom(&mut self) -> Option<Term> {
+        self.atoms += 1;
         self.rest = self.rest.trim_start();
-        let subject = match () {
-            () if self.operands > 4 * MOST_OPERANDS => return None,
-            () if self.take("(") => return self.inside_brackets(),
-            () if self.take("sum(") => match self.inside_brackets()? {
-                Expr::Variable(id) => Subject {
-                    sum_of: Some(id),
-                    ..Subject::default()
-                },
-                _ => return None,
+        let first = self
+            .rest
+            .chars()
+            .next()
+            .filter(|_| self.atoms <= MOST_ATOMS)?;
+        let quote = (first as usize).checked_sub(FIRST_QUOTE as usize);
+        if let Some(quote) = quote.and_then(|nth| self.quotes.get(nth)) {
+            self.rest = &self.rest[first.len_utf8()..];
+            return Some(Head::Text(quote.clone()).alone());
+        }
+        if let Some(function) = self.attempt(|parser| {
+            parser
+                .take_any(&["min", "max"])
+                .filter(|_| parser.take_any(&["(", "⟨"]).is_some())
+        }) {
+            let head = if function == "min" {
+                Head::Least
+            } else {
+                Head::Greatest
+            };
+            return Some(head.of(self.within(Self::list, &[")", "⟩"])?));
+        }
+        match self.take_any(&["(", "|", "∑", DESCRIBED]) {
+            Some(DESCRIBED) => Some(Head::It.alone()),
+            Some("(") => match self.within(Self::list, &[")"])? {
+                mut inner if inner.len() == 1 => inner.pop(),
+                inner => Some(Head::Tuple.of(inner)),
             },
-            () if self.take("|") => Subject {
-                is_size: true,
-                ..self.name().filter(|_| self.take("|"))?
+            Some("|") => Some(Head::Size.of([self.within(Self::sum, &["|"])?])),
+            Some(_) => match self.within(Self::product, &[""])? {
+                inner if inner.head == Head::Sum => Some(inner),
+                inner => Some(Head::Sum.of([inner])),
             },
-            () if self.rest.starts_with(is_digit) => return Some(self.number()),
-            () => self.name()?,
-        };
-        self.limits.subject(subject).map(Expr::Variable)
+            None if is_digit(first) => Some(self.number()),
+            None => self.name(),
+        }
     }
 
-    fn number(&mut self) -> Expr {
+    fn number(&mut self) -> Term {
         let whole = self.take_while(is_digit).trim_start_matches('0');
         let mut text = String::from(if whole.is_empty() { "0" } else { whole });
         let after_point = self.rest.strip_prefix('.');
@@ -332,34 +406,75 @@ impl<'a, 'l> Parser<'a, 'l> {
             self.rest = decimals;
             text.extend([".", self.take_while(is_digit)]);
         }
-        Expr::number(text)
+        Head::Number(Expr::number(text)).alone()
     }
 
-    fn name(&mut self) -> Option<Subject> {
-        self.rest = self.rest.trim_start();
-        let word = self.take_while(is_in_name);
-        word.starts_with(char::is_alphabetic).then_some(())?;
-        let is_in_index = |letter| "ijknmNMQ_".contains(letter) || is_digit(letter);
-        let is_index = |index: &str| index.len() <= 3 && index.chars().all(is_in_index);
-        let mut splits = word
-            .match_indices('_')
-            .map(|(at, _)| (&word[..at], &word[at + 1..]));
-        let (name, mut index) = splits.find(|split| is_index(split.1)).unwrap_or((word, ""));
-        while let Some(rest) = self.rest.strip_prefix('[')
-            && let Some(parts) = rest.split_once(']')
-        {
-            (index, self.rest) = parts;
+    fn name(&mut self) -> Option<Term> {
+        let is_marked = self.take(&NAME_MARK.to_string());
+        let word = self.take_while(|letter| letter.is_ascii_alphabetic());
+        let digits = self.take_while(is_digit);
+        let (letter, tail) = word.split_at_checked(1)?;
+        let has_index = self.rest.starts_with('[') || !digits.is_empty();
+        let is_flattened = !is_marked
+            && !has_index
+            && ["i", "j", "k", "ij", "n"].contains(&tail)
+            && !SHORT_WORDS.contains(&word);
+        let next_word = self
+            .rest
+            .strip_prefix(' ')
+            .unwrap_or_default()
+            .split([' ', ','])
+            .next()?;
+        let is_article = ["a", "A", "I"].contains(&word)
+            && next_word.len() > 1
+            && next_word.starts_with(char::is_alphabetic)
+            && next_word.is_ascii()
+            && !PROSE.contains(&next_word)
+            && (word == "a" || !next_word.ends_with('s'));
+        let is_short = tail.is_empty() && !is_article
+            || word.len() <= 3 && !word.contains(char::is_lowercase) && !is_article;
+        let is_in_prose = PROSE.contains(&word)
+            || next_word.starts_with(|letter: char| {
+                letter.is_ascii_alphanumeric() || "-($".contains(letter)
+            });
+        (is_marked || has_index || is_flattened || is_short || self.takes_any_word && !is_in_prose)
+            .then_some(())?;
+        let (mut base, mut indices) = (word.to_owned(), Vec::new());
+        if is_flattened {
+            base = letter.into();
+            indices.extend(tail.matches(char::is_alphabetic).map(Term::name));
+            if let Some(rest) = self.rest.strip_prefix(",j").filter(|_| tail == "i") {
+                self.rest = rest;
+                indices.push(Term::name("j"));
+            }
         }
-        // `x_1` and `x_2` are two fields, but `a_1, ..., a_n` is one.
-        let (name, is_indexed) = match self.has_dots {
-            false if index.chars().all(is_digit) => (format!("{name}{index}"), false),
-            true if index.is_empty() && name.len() == 2 => (name[..1].into(), true),
-            _ => (name.into(), !index.is_empty()),
-        };
-        Some(Subject {
-            name,
-            is_indexed,
-            ..Subject::default()
-        })
+        indices.extend((!digits.is_empty()).then(|| Head::Number(Expr::number(digits)).alone()));
+        if let Some(rest) = self
+            .rest
+            .strip_prefix('\'')
+            .filter(|rest| !rest.starts_with(char::is_alphabetic) || !rest.is_ascii())
+        {
+            (self.rest, base) = (rest, base + "'");
+        }
+        while self.rest.starts_with('[') {
+            self.take("[");
+            indices.extend(
+                self.within(Self::list, &["]"])?
+                    .into_iter()
+                    .flat_map(letter_by_letter),
+            );
+        }
+        Some(Head::Name(base).of(indices))
+    }
+}
+
+/// The index of `a_{ij}` is two.
+fn letter_by_letter(index: Term) -> Vec<Term> {
+    match (index.base(), &index.parts[..]) {
+        (Some(letters @ ("ij" | "ji" | "ii")), []) => {
+            vec![Term::name(&letters[..1]), Term::name(&letters[1..])]
+        }
+        (Some("i"), [second]) => vec![Term::name("i"), second.clone()],
+        _ => vec![index],
     }
 }

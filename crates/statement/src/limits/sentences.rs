@@ -1,23 +1,38 @@
-//! Cuts pasted text into the sentences that are each understood, or listed as not understood.
+//! Cuts a line into the sentences that are each understood, or listed as not understood.
 
+use super::vocabulary::RESTATING;
 use crate::pattern::Pattern;
 
-static BROKEN: Pattern = Pattern::new(r"(?:\r\n|\r|\n)(\)|[.,](?:[^.\d]|$)| \(| [a-z]{2,}\b)");
+/// A restatement in brackets, what hides a full stop, and a full stop itself.
+static STOP: Pattern = Pattern::new(concat!(
+    r"(\((?:[Ii]n other words|[Tt]hat is|i\.e\.|즉|すなわち))|",
+    r#"`[^`]*`|\$[^$]*\$|['"].['"]|\([^()]*\)|\.(?: ?\.)+|\b(?:i\. ?e|e\. ?g|etc|resp|vs|Mr|Dr)\.| \. |"#,
+    r"(。|[.!?](?:\s|$)|다\.)",
+));
+/// Limits in brackets belong to the sentence before them.
+static BRACKETS: Pattern =
+    Pattern::new(r"^\s*\$?\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*\$?\.?(?:\s|$)");
 
-/// The lines, with those joined that a browser broke after each formula.
-pub fn lines(text: &str) -> Vec<String> {
-    let joined = BROKEN.replace_all(text, "$1");
-    let lines = joined
-        .split(['\n', '\r'])
-        .map(|line| line.trim().to_owned());
-    lines.filter(|line| !line.is_empty()).collect()
-}
-
-/// A full stop ends a sentence, unless it is one of several or stands alone as a letter does.
 pub fn of(line: &str) -> Vec<&str> {
-    let stops = line.match_indices(". ").map(|(at, _)| at);
-    let ends = stops.filter(|&at| !line[..at].ends_with(['.', ' ']));
-    let mut start = 0;
-    let cut = |end: usize| line[std::mem::replace(&mut start, end)..end].trim();
-    ends.map(|at| at + 1).chain([line.len()]).map(cut).collect()
+    let (mut sentences, mut start) = (Vec::new(), 0);
+    for found in STOP.captures_iter(line) {
+        let brackets = |end: usize| {
+            BRACKETS
+                .find(&line[end..])
+                .filter(|more| !RESTATING.is_match(more.as_str()))
+        };
+        let after =
+            |stop: regex::Match| stop.end() + brackets(stop.end()).map_or(0, |more| more.end());
+        let end = found
+            .get(1)
+            .map(|restated| restated.start())
+            .or(found.get(2).map(after));
+        if let Some(end) = end.filter(|&end| end > start) {
+            sentences.push(line[start..end].trim());
+            start = end;
+        }
+    }
+    sentences.push(line[start..].trim());
+    sentences.retain(|sentence| !sentence.is_empty());
+    sentences
 }

@@ -1,4 +1,4 @@
-//! Saves the draft that a check rests on.
+//! Saves the draft that a check rests on, and an input that it could not judge.
 
 use std::path::Path;
 
@@ -8,32 +8,46 @@ use banrye_engine::error::Result;
 use banrye_engine::host::changes::{Changes, is_free_for};
 use banrye_engine::model::InputModel;
 
+/// Under a name that comes from the text. A file that the user has corrected is never written over.
+pub fn save(folder: &Path, [stem, extension]: [&str; 2], text: &str) -> Result<String> {
+    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 40;
+    let mut names = (0..).map(|nth| folder.join(format!("{stem}-{:06x}.{extension}", hash + nth)));
+    let path = names
+        .find(|path| is_free_for(path, text.as_bytes()))
+        .unwrap_or_default();
+    Changes::default()
+        .complete(&path, text.as_bytes())?
+        .commit()?;
+    Ok(path.display().to_string())
+}
+
 /// From here on the saved draft is the problem, so that `replay` needs no samples.
 pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
     let Some(draft) = &setup.draft else {
         return Ok(None);
     };
+    let (saved, comparison) = (&mut setup.spec.saved, &setup.package.comparison);
+    let mut judging = setup.package.limits.described();
     if !draft.is_saved {
-        let hash = xxhash_rust::xxh3::xxh3_64(draft.text.as_bytes()) >> 40;
-        let mut names = (0..).map(|nth| {
-            out.join(setup.model.name())
-                .join(format!("draft-{:06x}.ctd", hash + nth))
-        });
-        // One that the user has corrected is never written over.
-        let text = draft.text.as_bytes();
-        let path = names
-            .find(|path| is_free_for(path, text))
-            .unwrap_or_default();
-        Changes::default().complete(&path, text)?.commit()?;
-        setup.spec.saved.problem = path.display().to_string();
-        let own = setup.package.comparison.tolerance;
-        setup.spec.saved.tolerance =
-            (setup.spec.tolerance).or(own.map(|own| own.absolute.max(own.relative)));
+        saved.problem = save(&out.join(setup.model.name()), ["draft", "ctd"], &draft.text)?;
+        let own = comparison
+            .tolerance
+            .map(|own| own.absolute.max(own.relative));
+        saved.tolerance = saved.tolerance.or(own);
+        saved.ignore_case |= comparison.ignore_case;
     }
-    Ok(
-        banrye_statement::guesses_in(&draft.text).map(|guesses| Draft {
-            path: setup.spec.problem.clone(),
-            guesses,
-        }),
-    )
+    judging.extend(
+        saved
+            .tolerance
+            .map(|tolerance| format!("an error of {tolerance:e}")),
+    );
+    judging.extend(saved.ignore_case.then(|| "any letter case".into()));
+    Ok(draft.comments.as_ref().map(|comments| Draft {
+        path: saved.problem.clone(),
+        layout: draft.layout.clone(),
+        has_limits: comments.has_limits,
+        understood: draft.understood.clone(),
+        judging,
+        guesses: comments.guesses.clone(),
+    }))
 }

@@ -31,9 +31,10 @@ pub struct Examination<'a> {
     pub outcome: &'a mut Outcome,
 }
 
-fn announce(trial: &Trial) {
+fn announce(trial: &Trial, may_be_in_doubt: bool) {
     let size = sized(Size::of(&trial.input));
     tell(&match trial.verdict() {
+        _ if may_be_in_doubt => format!("the programs differ on a case of {size}; shrinking it"),
         Verdict::Tle => {
             format!("no answer in time on a case of {size}; shrinking it, then confirming")
         }
@@ -53,10 +54,15 @@ impl Examination<'_> {
             shrink_time,
             ..
         } = self.options;
+        let setup = self.setup;
+        let has_doubts = setup
+            .comments()
+            .is_some_and(|comments| !comments.doubts.is_empty());
+        let may_be_in_doubt = has_doubts || setup.compares_anyway || !setup.has_limits();
         let investigation = Investigation {
             shrink_time,
             jobs,
-            announce: &announce,
+            announce: &|trial| announce(trial, may_be_in_doubt),
         };
         let seeds = &Seeds::default();
         let search = Search::new(

@@ -1,6 +1,7 @@
 //! `check`: a smallest input on which the user's program is wrong, and why.
 
 mod builds;
+mod doubts;
 mod draft;
 mod evidence;
 mod examine;
@@ -72,9 +73,15 @@ fn run_loaded(
     outcome.interrupted = jobs::interrupted();
     outcome.verdict = (!outcome.interrupted).then_some(Verdict::Ac);
     let mut unsaved = None;
+    let is_undecided = outcome.is_undecided();
     if let Some(failure) = &mut outcome.failure {
-        outcome.verdict = Some(failure.verdict);
-        if failure.verdict != Verdict::Ce {
+        outcome.verdict = (!is_undecided).then_some(failure.verdict);
+        if is_undecided {
+            let folder = options.out.join(&outcome.problem);
+            unsaved = draft::save(&folder, ["unsure", "txt"], &failure.input)
+                .map(|path| failure.path = Some(path))
+                .err();
+        } else if failure.verdict != Verdict::Ce {
             unsaved = store::save(
                 &options.out,
                 &outcome.problem,
@@ -86,7 +93,11 @@ fn run_loaded(
     }
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
     show(&mut outcome);
-    if !args.no_hints && !jobs::interrupted() && outcome.verdict != Some(Verdict::Ce) {
+    if !args.no_hints
+        && !jobs::interrupted()
+        && outcome.doubts.is_empty()
+        && outcome.verdict != Some(Verdict::Ce)
+    {
         let time = args.hint_time.unwrap_or(HINT_TIME);
         let is_own_judge = is_own_judge(setup, options);
         let problem = Problem {
@@ -94,6 +105,17 @@ fn run_loaded(
             trusted: setup.problem().trusted.filter(|_| !is_own_judge),
             ..setup.problem()
         };
+        if setup
+            .comments()
+            .is_some_and(|comments| !comments.doubts.is_empty())
+        {
+            let can_tell = setup
+                .comments()
+                .is_some_and(|comments| comments.certain.is_some());
+            outcome
+                .history
+                .retain(|input| can_tell && problem.model.read(input).is_ok());
+        }
         outcome.history.splice(0..0, given.all().map(String::from));
         hints::add(setup, problem, options, time, &mut outcome);
     }
@@ -128,7 +150,13 @@ fn prepare_and_examine(
             counted(unvetted, "given test")
         ));
     }
-    examine(setup, given, options, &solution, budget.started, outcome)
+    if setup.several_answers().is_some() {
+        setup.compares_anyway = true;
+        // The samples' answers are only one of several too.
+        given.known.retain(|_, _| setup.trusted.is_none());
+    }
+    examine(setup, given, options, &solution, budget.started, outcome)?;
+    doubts::settle(setup, given, options, &solution, budget.started, outcome)
 }
 
 /// `None` if it does not compile, which is then the outcome's failure.

@@ -1,7 +1,8 @@
-//! The draft's two readers: of pasted limits, and of samples.
+//! The draft's readers: of a whole statement, of pasted limits, and of samples.
 
 use banrye_choices::{Draw, Fill};
-use banrye_statement::{Draft, Effort, Sources, guesses_in};
+use banrye_format::Format;
+use banrye_statement::{Comments, Draft, Effort, Sources, Statement};
 
 use super::{require, without_panic};
 use banrye_engine::host::{files, looks};
@@ -20,6 +21,25 @@ const WORK_FOR_SEVERAL: usize = 32_000;
 
 /// The generator is random, so one seed may fail where the next does not.
 const SEEDS: u64 = 3;
+
+pub fn statement(bytes: &[u8]) -> Result<(), String> {
+    let page = looks::plain(None, bytes);
+    without_panic(|| {
+        let Ok(Statement { samples, .. }) = Statement::read(&page) else {
+            return Ok(());
+        };
+        let inputs = samples.iter().map(|(input, _)| &**input);
+        drafted(
+            &Vec::from_iter(
+                inputs
+                    .filter(|input| input.len() <= MOST_SAMPLE_BYTES)
+                    .take(2),
+            ),
+            &page,
+        )
+        .map(drop)
+    })
+}
 
 pub fn limits(bytes: &[u8]) -> Result<(), String> {
     let limits = files::decode(bytes);
@@ -45,9 +65,12 @@ pub fn samples(bytes: &[u8]) -> Result<(), String> {
 /// The sources of the drafts, each checked. There are none if the input is refused.
 fn drafted(samples: &[&str], limits: &str) -> Result<Vec<String>, String> {
     let named = Vec::from_iter(samples.iter().map(|&text| ("sample".into(), text.into())));
+    let Ok(statement) = Statement::read(limits) else {
+        return Ok(Vec::new());
+    };
     let sources = Sources {
         samples: &named,
-        limits,
+        statement: Some(&statement),
         ..Sources::default()
     };
     let effort = Effort {
@@ -73,10 +96,10 @@ fn drafted(samples: &[&str], limits: &str) -> Result<Vec<String>, String> {
 }
 
 fn is_sound(draft: &str, samples: &[&str]) -> Result<(), String> {
-    require(
-        guesses_in(draft).is_some(),
-        "the draft does not say that it is one",
-    )?;
+    let comments = Comments::of(draft).ok_or("the draft does not say that it is one")?;
+    if let Some(Err(error)) = comments.certain.map(|source| Format::parse(&source)) {
+        return Err(format!("the draft's certain part does not parse: {error}"));
+    }
     let model = FormatModel::parse(draft.as_bytes(), "draft".into(), String::new());
     let model = model.map_err(|error| format!("the draft does not parse: {error}"))?;
     for sample in samples.iter().filter(|sample| !sample.trim().is_empty()) {
@@ -125,6 +148,35 @@ mod tests {
             " distinct. ",
         ];
         holds_for(150, made_of(pieces, 12), limits);
+    }
+
+    #[test]
+    fn any_statement_gives_sound_drafts_or_a_message() {
+        let pieces = &[
+            "\nInput\n",
+            "\nConstraints\n",
+            "\n## Output\n",
+            "\nSample Input\n3 2\n5 1 4\nSample Output\n1\n",
+            "\nN K\nA_1 ... A_N\n",
+            "\nquery_1\n:\nquery_N\n",
+            "The first line contains N integers ",
+            "1 <= ",
+            "N",
+            " < ",
+            "A_i",
+            "...",
+            "<p>",
+            "</p>",
+            "<sup>",
+            "$",
+            "`",
+            "\\section{Input}",
+            " is distinct. ",
+            "은 5 이하",
+            "(",
+            "\n",
+        ];
+        holds_for(150, made_of(pieces, 16), statement);
     }
 
     #[test]
