@@ -280,6 +280,28 @@ fn pasted_limits_and_samples() {
 }
 
 #[test]
+fn statements() {
+    let scratch = Scratch::new();
+    let input = "Input\nThe first line contains n (1 ≤ n ≤ 9).\n";
+    let guarantees = numbered(6000, |own, _| {
+        format!("It is guaranteed that n is lucky {own}.\n")
+    });
+    for start in [
+        guarantees + input,
+        format!(
+            "Input\n{}",
+            "query_1\nquery_2\nquery_4\nEach one is so.\n".repeat(24)
+        ),
+        format!("≤ {}\n{input}", "(".repeat(200_000)),
+    ] {
+        let page = start + "Output\nIt.\nSample Input\n3\nSample Output\n1\n";
+        capped(scratch.write("s.txt", page), "draft s.txt")
+            .exits(0)
+            .prints("INT(");
+    }
+}
+
+#[test]
 fn outlines_and_macros() {
     let main = |body: String| format!("int main() {{ int a0; cin >> a0; {body} }}");
     let macros = numbered(400, |own, next| {

@@ -100,6 +100,12 @@ fn each_kind_of_promise_is_kept() {
             "1 2 / S.",
             "1 2 / S#",
         ),
+        (
+            ["S", "|S| = 3", "aab\n"],
+            "S contains two `a`s and one `b`.",
+            "aba",
+            "abb",
+        ),
         (ROW, "A_i is even.", "1 / 4", "1 / 5"),
         (ROW, "i ≤ A_i", "2 / 1 2", "2 / 2 1"),
         (ROW, "A_N = 40", "2 / 1 40", "2 / 40 1"),
@@ -208,7 +214,8 @@ fn each_kind_of_promise_is_kept() {
     ] {
         assert_parts(&draft(problem, sentence), legal, illegal);
         assert!(
-            accepts(&draft(problem, "").format, illegal) || ["X", "N\nS"].contains(&problem[0]),
+            accepts(&draft(problem, "").format, illegal)
+                || ["X", "S", "N\nS"].contains(&problem[0]),
             "{sentence}"
         );
     }
@@ -338,6 +345,7 @@ fn half_a_sentence_is_not_understood() {
         "1 ≤ A ≤ 20, and A is a perfect square or a Fibonacci number.",
         "It is never so that A = B + 5.",
         "A ≤ D",
+        "The three have a unique common measure.",
         "A and B may be equal, but C never divides them.",
         "The sum of the digits of C is at most 5.",
         "C ≤ 11",
@@ -345,6 +353,8 @@ fn half_a_sentence_is_not_understood() {
     ] {
         assert_eq!(draft(THREE, sentence).not_understood, [sentence]);
     }
+    let sentence = "S is made by adding a lowercase English letter to a name.";
+    assert_eq!(draft(WORD, sentence).not_understood, [sentence]);
 }
 
 #[test]

@@ -121,6 +121,9 @@ pub fn bound(
         .iter()
         .chain(&described)
         .for_each(|(_, claim)| keeper.find_words(claim));
+    named
+        .iter()
+        .for_each(|(_, claim)| keeper.find_numbers(claim));
     for claims in [named, described] {
         for (nth, claim) in claims {
             keeper.sentence = nth;

@@ -44,19 +44,6 @@ impl Keeper<'_, '_> {
     }
 
     pub(super) fn find_words(&mut self, claim: &Term) {
-        // That a number has as many digits as another field says may be chance.
-        let compared = claim.parts.iter().filter(|side| {
-            matches!(claim.head, Head::Compare(relation) if relation.is_order())
-                && side.base().is_some()
-        });
-        for field in compared.flat_map(|side| self.fields(side)).collect_vec() {
-            let is_a_number = self.reading.is_numeric(field)
-                && self.layout.fields[field].length.is_none()
-                && !self.commands().contains(&field);
-            self.reading
-                .words
-                .retain(|&word| word != field || !is_a_number);
-        }
         for term in claim.all() {
             let Some(subject) = term.parts.first().filter(|subject| subject.is_subject()) else {
                 continue;
@@ -91,6 +78,22 @@ impl Keeper<'_, '_> {
                     .words
                     .extend((is_word && is_digits && !is_an_array).then_some(field));
             }
+        }
+    }
+
+    /// That a number has as many digits as another field says may be chance.
+    pub(super) fn find_numbers(&mut self, claim: &Term) {
+        let compared = claim.parts.iter().filter(|side| {
+            matches!(claim.head, Head::Compare(relation) if relation.is_order())
+                && side.base().is_some()
+        });
+        for field in compared.flat_map(|side| self.fields(side)).collect_vec() {
+            let is_a_number = self.reading.is_numeric(field)
+                && self.layout.fields[field].length.is_none()
+                && !self.commands().contains(&field);
+            self.reading
+                .words
+                .retain(|&word| word != field || !is_a_number);
         }
     }
 

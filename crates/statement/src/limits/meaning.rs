@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::description::{Description, EXPLAINING};
 use super::skeleton::{Skeleton, Token};
 use super::term::{Head, Promise, Term};
-use super::vocabulary::{DESCRIBING, POINTING, ROWS, STRUCTURE, is_filler, is_promising, stem};
+use super::vocabulary::{
+    DESCRIBING, GRAPH, POINTING, ROWS, STRUCTURE, is_filler, is_promising, stem,
+};
 use crate::expr::Relation;
 use crate::pattern::Pattern;
 
@@ -212,12 +214,15 @@ impl<'a> Reader<'a> {
                     .words
                     .iter()
                     .any(|word| word.starts_with("input") || word.starts_with("입력은"));
-            self.topic = self.description.meant(
-                &stems,
-                is_of_the_input,
-                self.is_about_a_line || may_be_new,
-            )?;
-            if !self.is_about_a_line && !is_promising(&self.words.join(" ")) {
+            let known = self.description.meant(&stems, is_of_the_input, false);
+            // After a subject, unknown words may be a verb that says something else.
+            let is_a_noun = known.is_some() || self.topic.is_empty();
+            let new = || {
+                self.description
+                    .meant(&stems, is_of_the_input, self.is_about_a_line || may_be_new)
+            };
+            self.topic = known.or_else(new)?;
+            if is_a_noun && !self.is_about_a_line && !is_promising(&self.words.join(" ")) {
                 self.words.clear();
             }
         }
@@ -303,6 +308,11 @@ impl<'a> Reader<'a> {
     }
 
     fn finish(mut self, skeleton: &str) -> Meaning {
+        // "A unique path" is not what "the values are unique" is.
+        let goes_on = self
+            .words
+            .iter()
+            .any(|word| word.is_ascii() && !is_filler(word) && !GRAPH.is_match(word));
         if !self.is_about_a_line && self.meaning.claims.is_empty() {
             self.description.mention(
                 self.stems(),
@@ -333,16 +343,15 @@ impl<'a> Reader<'a> {
             )
         };
         // "If it is 1, the lamp is on."
-        let is_open = meaning.heading.is_some()
-            || DESCRIBING.is_match(skeleton)
-            || meaning.claims.iter().any(is_promise);
+        let is_of_a_whole = meaning.claims.iter().any(is_promise) && !goes_on;
+        let is_open = meaning.heading.is_some() || DESCRIBING.is_match(skeleton) || is_of_a_whole;
         let is_sound = !self.has_lost_claim
             && !is_promising(&leftovers)
             && !STRUCTURE.is_match(&self.explanation.join(" "));
         meaning.is_descriptive = is_sound && is_open && !POINTING.is_match(skeleton);
-        let has_graph_words = meaning.claims.iter().any(is_promise);
+
         meaning.is_complete =
-            is_sound && (has_graph_words || leftovers.split_whitespace().all(|word| word == "of"));
+            is_sound && (is_of_a_whole || leftovers.split_whitespace().all(|word| word == "of"));
         meaning
     }
 }

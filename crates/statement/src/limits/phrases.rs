@@ -44,7 +44,7 @@ pub const PHRASES: &[Phrase] = &[
     (r"at most once", 'P', |_| bound(AtMost, false, &[Term::integer(1)])),
     (r"(exactly )?once|한 번만|하나만|ただ[一1]?つ", 'P', |_| Some(it().equals(Term::integer(1)))),
     (r"(exactly )?twice", 'P', |_| Some(it().equals(Term::integer(2)))),
-    (r"«(at least|at most|exactly|than|and|to|contains?|of|with|between|from|is) »one|한‹ (개|줄|번|글자|자리)›|하나|一‹(つ|個|回|行)›", 'V', |_| number(1)),
+    (r"«(at least|at most|exactly|than|and|to|contains?|of|with|between|from|is) »one|one‹ Q›|한‹ (개|줄|번|글자|자리)›|하나|一‹(つ|個|回|行)›", 'V', |_| number(1)),
     (r"two|두‹\x20\S+›|二", 'V', |_| number(2)),
     (r"three|세‹\x20\S+›|三", 'V', |_| number(3)),
     (r"four|네‹\x20\S+›", 'V', |_| number(4)),
@@ -128,6 +128,8 @@ pub const PHRASES: &[Phrase] = &[
     (r"absolute values?|절[댓대]값|絶対値", 'Z', |_| Some(Head::Size.of([it()]))),
     (r"strings?|문자열|文字列", 'E', |_| letters("")),
     // How often.
+    (r"(contain(s|ing)?|has|formed of|consisting of) [PNV] Q(( ,| ,? and) [PNV] Q)+", 'P', stock),
+    (r"contain(s|ing) (each of )?[VE] P( each)?", 'P', each_once),
     (concat!(
         r"(contains?|has|have|includes?) (an )?P (number of |occurrences? of |characters? )*[QV]( s)?|P (つ|個)?の? Q が含まれ|",
         r"(each of )?(Q and )?Q (each )?(occurs?|appears?|exists?|is present) P( times?)?|Q と Q はそれぞれ P 回?(ずつ)?(現れ|存在)|(there (is|are) |and )P Q|Q (を|は|が) P (つ|個|回)?(含|存在)|Q (이|가|은|는) (항상 |반드시 )?P (번|개)?|Q の個数は P",
@@ -312,6 +314,28 @@ fn occurrences(terms: &[Term]) -> Option<Term> {
             .into_iter()
             .map(|value| often.said_of(&Head::Count.of([it().equals(value.clone())])))),
     )
+}
+
+/// "It has N `a`s and one `b`", and no other letter.
+fn stock(terms: &[Term]) -> Option<Term> {
+    let counts = terms
+        .chunks(2)
+        .map(|pair| occurrences(&[predicate(&pair[0]), pair[1].clone()]));
+    let letters = alphabet(&Vec::from_iter(terms.iter().skip(1).step_by(2).cloned()));
+    Some(Head::All.of(counts.chain([letters]).collect::<Option<Vec<_>>>()?))
+}
+
+/// "It contains each of 1, ..., N exactly once."
+fn each_once(terms: &[Term]) -> Option<Term> {
+    (terms[1] == it().equals(Term::integer(1))).then_some(())?;
+    let Head::Letters(letters) = &terms[0].head else {
+        return permutation(terms);
+    };
+    let each = letters
+        .chars()
+        .map(|letter| Head::Text(letter.into()).alone());
+    let once = occurrences(&Vec::from_iter(each.chain([terms[1].clone()])))?;
+    Some(Head::All.of([terms[0].clone(), once]))
 }
 
 fn existence(terms: &[Term]) -> Option<Term> {

@@ -15,6 +15,7 @@ use crate::stated::diagram::{self, Row};
 
 /// More than these are not the limits of one problem.
 const MOST_CLAIMS: usize = 400;
+const MOST_SENTENCES: usize = 200;
 
 struct Reader<'a> {
     statement: &'a Statement,
@@ -22,6 +23,8 @@ struct Reader<'a> {
     part: Part,
     /// The condition that a line such as "For a query of type 1:" has set.
     heading: Option<Term>,
+    /// How many sentences.
+    read: usize,
 }
 
 /// The input comes first, since it says what the names and nouns of the other parts stand for.
@@ -31,6 +34,7 @@ pub fn read(statement: &Statement) -> Limits {
         limits: Limits::default(),
         part: Part::Input,
         heading: None,
+        read: 0,
     };
     for (part, lines) in [
         (Part::Input, &statement.input),
@@ -129,8 +133,15 @@ impl Reader<'_> {
         description.is_giving = self.statement.describes_input && GIVING.is_match(text);
         description.has_open_end |= is_closing || is_of_input && SEVERAL.is_match(text);
         let known = description.lines.len();
-        let fields = form
+        let drawn = self
+            .limits
+            .diagrams
             .iter()
+            .skip(1)
+            .flatten()
+            .filter(|_| !plain.text.contains('['));
+        let fields = drawn
+            .chain(form)
             .flat_map(|form| &form.cells)
             .flatten()
             .filter_map(Term::letter)
@@ -166,8 +177,19 @@ impl Reader<'_> {
             is_of_a_query: form.is_some(),
             is_drawn: !self.limits.diagrams.is_empty(),
         };
-        if !place.is_worth_reading(text) {
+        if self.read > MOST_SENTENCES || !place.is_worth_reading(text) {
             return;
+        }
+        self.read += 1;
+        if self.read > MOST_SENTENCES {
+            let text = format!(
+                "{text:.60} and what follows, since only {MOST_SENTENCES} sentences are read"
+            );
+            return self.limits.sentences.push(Sentence {
+                text,
+                is_binding: true,
+                ..Sentence::default()
+            });
         }
         let meaning = self.meaning(text, form);
         let mut sentence = place.weighed(text, &meaning);

@@ -197,6 +197,14 @@ impl Term {
 
     /// The bounds that a choice of values and ranges puts on its subject, such as "-1, or from 1 to N".
     pub fn hull(&self) -> Vec<Term> {
+        if let (Head::When, [guard, claim]) = (&self.head, &self.parts[..]) {
+            return Vec::from_iter(
+                claim
+                    .hull()
+                    .into_iter()
+                    .map(|end| Head::When.of([guard.clone(), end])),
+            );
+        }
         let Some(subject) = self.subjects().into_iter().find(|subject| {
             self.head == Head::Any && self.parts.iter().all(|part| part.has(&subject.head))
         }) else {

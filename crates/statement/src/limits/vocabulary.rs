@@ -61,6 +61,10 @@ pub static ASSERTING_FIRMLY: Pattern =
 pub static REPEATING: Pattern = Pattern::new(
     r"(?i)same|equal|distinct|different|repeat|duplicate|multiple|coincide|loop|같[은을]|중복|여러|異な|同じ",
 );
+/// What may follow "connected" or "sorted" and add nothing.
+pub static GRAPH: Pattern = Pattern::new(
+    r"^(?:(?:un)?directed|(?:un)?weighted|graphs?|vert\w+|nodes?|edges?|roads?|rail\w+|bridges?|passages?|cit\w+|towns?|rooms?|rooted|using|via|through|traversing|some|more|or|order|height|age|size|weight|time|V|N)$",
+);
 pub static CONTRAST: Pattern =
     Pattern::new(r"(?i)\b(?:but|however|except|although|though)\b|지만|그러나|으나|が、|ただし");
 pub static EXAMPLE: Pattern =

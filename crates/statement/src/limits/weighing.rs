@@ -72,7 +72,7 @@ impl Place<'_> {
         self.part.is_binding()
             || is_guarantee(text)
             || LIMITING.is_match(text)
-            || self.asserts(text)
+            || ASSERTING.is_match(text)
     }
 
     /// Whether a legend's sentence states something of the input, without calling that a guarantee.

@@ -82,6 +82,7 @@ pub struct Sections {
     pub samples: Vec<(String, Option<String>)>,
     pub notes: Vec<String>,
     current: Section,
+    has_input: bool,
     has_reached_samples: bool,
     /// The headings of samples that wait for their text. A table has two in a row.
     waiting: VecDeque<Section>,
@@ -127,6 +128,7 @@ impl Sections {
             samples: Vec::new(),
             notes: Vec::new(),
             current: Legend,
+            has_input: false,
             has_reached_samples: false,
             waiting: VecDeque::new(),
             loose: Vec::new(),
@@ -186,8 +188,8 @@ impl Sections {
                 .push("the limits of subtasks were left out".into());
         }
         // A legend may have an example of its own, before the input is described.
-        let is_described = || self.lines.iter().any(|line| line.0 == Input);
-        self.has_reached_samples |= section == SampleInput || section == Samples && is_described();
+        self.has_input |= section == Input;
+        self.has_reached_samples |= section == SampleInput || section == Samples && self.has_input;
         self.waiting
             .extend(matches!(section, SampleInput | SampleOutput).then_some(section));
         self.current = match section {

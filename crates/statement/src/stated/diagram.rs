@@ -11,6 +11,8 @@ use crate::pattern::Pattern;
 
 const MOST_CELLS: usize = 80;
 const MOST_ROWS: usize = 80;
+/// Placeholders within placeholders multiply them.
+const MOST_FIELDS: usize = 500;
 /// How many cells or lines may repeat together.
 const LONGEST_PERIOD: usize = 6;
 
@@ -284,6 +286,7 @@ impl Builder<'_> {
     }
 
     fn stood_for(&mut self, later: &[Vec<Row>]) -> Option<Vec<Item>> {
+        (self.layout.fields.len() <= MOST_FIELDS).then_some(())?;
         let is_form = |row: &Row| {
             row.cells[0]
                 .as_ref()
