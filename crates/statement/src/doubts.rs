@@ -12,6 +12,7 @@ use crate::layout::Count;
 use crate::names::Names;
 use crate::reader::Value;
 use crate::rules::{Ground, Needs, Rule};
+use crate::words::Spelling;
 
 /// How many of the samples' values a draft repeats for one field.
 const MOST_SHOWN: usize = 40;
@@ -56,6 +57,16 @@ impl Facts<'_> {
             })
         };
         guesses.into_iter().filter_map(doubt).collect()
+    }
+
+    /// A word of letters and marks, such as `[1,2]`, whose letters the statement does not list.
+    pub fn may_have_a_syntax(&self, field: Id) -> bool {
+        let is_mixed = |test: fn(u8) -> bool| !self.reading.has_only(field, test);
+        matches!(self.spellings.get(&field), Some(Spelling::Letters { .. }))
+            && !self.ranges[&field].is_fixed()
+            && !self.bound.alphabets.contains_key(&field)
+            && is_mixed(|byte| byte.is_ascii_alphanumeric() || byte == b' ')
+            && is_mixed(|byte| !byte.is_ascii_alphanumeric())
     }
 
     fn unknown_limits(&self, field: Id) -> String {

@@ -114,7 +114,12 @@ impl Drafter<'_> {
         let mut doubts = String::new();
         for &nth in &not_understood {
             let text = &self.limits.sentences[nth].text;
-            match facts.as_in_a_sample(&bound.concerns[nth], text, nth) {
+            // What a sample breaks was misread, and sizes together are named for what they measure.
+            let fields = &bound.concerns[nth];
+            let are_sizes =
+                fields.len() > 1 && fields.iter().all(|field| places.counts.contains(field));
+            let is_known = !are_sizes && !self.limits.sentences[nth].is_understood;
+            match facts.as_in_a_sample(fields, text, nth).filter(|_| is_known) {
                 Some(pins) => rules.extend(pins),
                 None => doubts += &format!("{UNSURE}{text}\n"),
             }
@@ -125,6 +130,15 @@ impl Drafter<'_> {
                 .filter_map(|field| facts.within_samples(field, !has_limits)),
         );
         if has_limits {
+            for field in places
+                .fields()
+                .filter(|&field| facts.may_have_a_syntax(field))
+            {
+                doubts += &format!(
+                    "{UNSURE}how {} is made up is not known\n",
+                    facts.name(field)
+                );
+            }
             let guesses = facts.like_the_samples(&rules);
             rules.extend(guesses);
         }
@@ -191,7 +205,14 @@ impl Drafter<'_> {
         let mut free = BTreeSet::from_iter(reading.words.iter().copied());
         free.retain(|word| !facts.spellings.contains_key(word));
         let is_only_word = free.len() == 1 && facts.spellings.is_empty();
-        let compared = if is_only_word { self.compared } else { &[] };
+        // A program may know letters that it only writes, and a statement would name the others.
+        let is_described =
+            !self.limits.description.lines.is_empty() || !self.limits.diagrams.is_empty();
+        let compared = if is_only_word && !is_described {
+            self.compared
+        } else {
+            &[]
+        };
         for &field in &free {
             let texts = reading.texts(field).collect_vec();
             let is_counted = facts.ranges[&field].most.constant().is_none();

@@ -378,6 +378,9 @@ fn an_input_is_certain_if_it_is_like_a_sample_in_all_that_is_in_doubt() {
             && !accepts(&format, "2 4 / 1 2")
     );
     assert!(certain(THREE, "An answer exists.").is_none());
+    assert!(certain(ROW, "The N-th is a lucky one.").is_none());
+    assert!(certain(GRID, "The corner (H, W) is open.").is_none());
+    assert!(certain(["S", "1 ≤ |S| ≤ 9", "[1,2]\n"], "").is_none());
     assert!(certain(THREE, "A ≤ x, where x is the luckiest divisor.").is_none());
     // With no limits of their own, values keep to the samples' range and order.
     let format = certain(["N\nL R", "1 ≤ N ≤ 9", "5\n20 30\n"], "").unwrap();

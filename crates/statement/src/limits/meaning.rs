@@ -171,6 +171,14 @@ impl<'a> Reader<'a> {
             .subjects
             .extend(names.iter().flat_map(Term::subjects).cloned());
         if is_modifier && self.attributes.is_empty() {
+            // "The N-th is the largest" is not about N.
+            let anything = Head::Described {
+                line: None,
+                is_vague: true,
+            };
+            self.meaning
+                .subjects
+                .extend((!self.is_about_a_line).then(|| anything.alone()));
             return self.words.push("N");
         }
         // In Korean the explanation comes before the name.

@@ -75,7 +75,7 @@ pub const PHRASES: &[Phrase] = &[
     (r"between X and X|(ranging )?from X (to|through) X|in the range (of )?(X to X|\[ X , X \])|X (~|부터|에서|과|와) X (까지|사이)|X 번?부터 X 번까지|X ~ X|X から X まで|X 以上 X 以下|«length »X (to|and) X", 'P', |terms| Some(between(&it(), terms.first()?, terms.get(1)?))),
     (concat!(
         r"(not|never|no) (be )?(exceed(s|ing)?|(more|greater|larger|longer|bigger) than) [NVC]|(at most|up to|(less|smaller) than or equal to|(less|smaller) or equal (to|than)) [NVC]|X or (less|fewer|smaller)|",
-        r"[NVC]«( (자|글자))?» (개|個|回|원|명|점|번|초|분|칸|장|마리|회)?(이하|이내|보다 작거나 같|보다 같거나 작|보다 크지 않|[을를]? (넘지|초과하지) 않|以下|を超え(ない|ません))|(최대|많아야|길어야|高々) [NVC]",
+        r"[NVC]«( (자|글자))?» (개|個|回|원|명|점|번|초|분|칸|장|마리|회)?(이하|이내|보다 작거나 같|보다 같거나 작|보다 크지 않|[을를이가]? (넘지|초과하지) 않|以下|を超え(ない|ません))|(최대|많아야|길어야|高々) [NVC]",
     ), 'P', |terms| bound(AtMost, false, terms)),
     (concat!(
         r"(not|no) (be )?(less|smaller|fewer|shorter) than [NVC]|(at least|(greater|larger) than or equal to|(greater|larger) or equal (to|than)) [NVC]|X or (more|greater)|",
@@ -108,7 +108,7 @@ pub const PHRASES: &[Phrase] = &[
     (r"(english |latin )?(upper -? case|capital) (english |latin )?(letters?|alphabets?|characters?)( of the (english|latin) alphabet)?|(알파벳 |영어 |영문 )?대문자( 알파벳)?|英大文字", 'E', |_| letters(UPPER)),
     (r"(english|latin) letters|알파벳|英字", 'E', |_| letters(&[LOWER, UPPER].concat())),
     (r"binary‹ strings?›|이진‹ 문자열›", 'E', |_| letters("01")),
-    (r"«(of|only|and|or|,|E [와과]|E 또는|と) »((decimal )?digits|숫자)|숫자‹ (로만?|와|과)›|数字", 'E', |_| letters("0123456789")),
+    (r"«(of|only|and|or|,|E [와과]|E 또는|と) »((decimal )?digits|숫자)|숫자‹ (로만|와|과)›|数字", 'E', |_| letters("0123456789")),
     (r"«E (,|and|, and|or|와|과|또는) »(spaces|공백)", 'E', |_| letters(" ")),
     (r"«(of|with|contains?|containing) »([NP]‹ E›|N (characters|letters|digits))", 'P', length),
     (r"(E )?(from )?Q (to|through|-|~|から|부터|, (Q , )*\.\.\. , (or|and)?) Q( まで| 까지| の E)?", 'E', range_of_letters),
@@ -157,7 +157,7 @@ pub const PHRASES: &[Phrase] = &[
     (concat!(
         r"(all )?(pairwise )?(distinct|different|unique)( from (each other|one another))?|«(is|are|forms?) (an? )?»permutations?|",
         r"no«( [a-z]+){1,2}» ((appears?|occurs?|is given) (P|more than P)|is repeated)|同じ\S*(いません|ありません|ない)|no [VC]«( [a-z]+){1,4}?» (are|were|is|have|has|had|share|carry)( of| at| in)? (the same( [a-zZ]+)?|equal|identical)|no [VC]«( [a-z]+){1,3}» coincide|no duplicates|",
-        r"(모두 |서로 )+(다르|다른|달라)\S*|다르[다며고]|중복\S* (않|없|주어지지 않)\S*|순열|(똑)?같은«( [^\x20A-Z]+){1,3}» (V 번|P|여러 번) (주어지|나오|등장하|들어오)\S*( 경우는)? (않|없)\S*|«\S+ »같은 (위치|좌표|칸|곳)에 (있는|놓인) 경우는 (없|주어지지 않)\S*|같은 [CV]«( [^\x20A-Z]+){1,2}» 없\S*|",
+        r"(모두 |서로 )+(다르|다른|달라)\S*|다르[다며고]|중복\S* (않|없|주어지지 않)\S*|순열|(똑)?같은«( [^\x20A-Z]+){1,3}» (V 번|P|여러 번) (주어지|나오|등장하|들어오)\S*( 경우는)? (않|없)\S*|«\S+ »같은 (위치|좌표|칸|곳)에 (있는|놓인) 경우는 (없|주어지지 않)\S*|같은«( [^\x20A-Z]+){1,3}» (일|것)은 없\S*|같은 [CV]«( [^\x20A-Z]+){1,2}» 없\S*|",
         r"(相|互いに|すべて|全て)+異な\S*|順列",
     ), 'P', |_| Some(Head::Different.of([it()]))),
     // Choices and conditions.

@@ -57,7 +57,7 @@ pub static POINTING: Pattern = Pattern::new(
 );
 /// A legend says this of nothing but its input.
 pub static ASSERTING_FIRMLY: Pattern =
-    Pattern::new(r"(?i)no two|cycl|leading|(?:always|항상) \d|경우는 없|사이클");
+    Pattern::new(r"(?i)no two|cycl|leading|(?:always|항상) \d|경우는 없|일은 없|사이클");
 pub static REPEATING: Pattern = Pattern::new(
     r"(?i)same|equal|distinct|different|repeat|duplicate|multiple|coincide|loop|같[은을]|중복|여러|異な|同じ",
 );
@@ -87,7 +87,7 @@ pub static GUARANTEE: Pattern = Pattern::new(concat!(
 /// These may mark one too, in a sentence that sets no task and speaks of what the input has.
 pub static ASSERTING: Pattern = Pattern::new(concat!(
     r"(?i)\b(?:no two|never|always|none of|no cycles?|acyclic|leading zero\w*|(?:once|twice)\b.*except|every \w+ .*(?:exactly|once|twice))|",
-    r"항상|경우는 없|존재하지 않는다|사이클[이은] 없|必ず|いません|存在しません",
+    r"항상|경우는 없|일은 없|존재하지 않는다|사이클[이은] 없|必ず|いません|存在しません",
 ));
 /// Unless it follows from the other limits.
 pub static CONSEQUENCE: Pattern = Pattern::new(concat!(
