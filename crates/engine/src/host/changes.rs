@@ -84,8 +84,15 @@ impl Changes {
             } else {
                 file.persist_noclobber(&path)
             };
-            named.map_err(|error| Error::writing(&path, error.error))?;
-            self.made.extend((!replaces).then_some(path));
+            let is_there = |own: &Path| {
+                std::fs::read(own).is_ok_and(|own| std::fs::read(&path).is_ok_and(|old| old == own))
+            };
+            match named {
+                Ok(_) => self.made.extend((!replaces).then_some(path)),
+                // Another run has just saved the same.
+                Err(error) if is_there(error.file.path()) => {}
+                Err(error) => return Err(Error::writing(&path, error.error)),
+            }
         }
         self.made.clear();
         Ok(())
@@ -109,5 +116,22 @@ pub fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
         }
         Ok(file) => file.is_file() && file.len() == 0,
         Err(_) => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_appears_meanwhile_is_kept_and_only_another_is_an_error() {
+        let folder = tempfile::tempdir().unwrap();
+        for (theirs, is_saved) in [("ours", true), ("other", false)] {
+            let path = folder.path().join(theirs);
+            let changes = Changes::default().complete(&path, b"ours").unwrap();
+            std::fs::write(&path, theirs).unwrap();
+            assert_eq!(changes.commit().is_ok(), is_saved);
+            assert_eq!(std::fs::read_to_string(&path).unwrap(), theirs);
+        }
     }
 }
