@@ -13,7 +13,7 @@ use crate::facts::Facts;
 use crate::keep::{self, Bound};
 use crate::layout::{Count, Item, Layout};
 use crate::limits::Limits;
-use crate::limits::term::Head;
+use crate::limits::term::{Head, Promise};
 use crate::names::Names;
 use crate::ranges::ranges;
 use crate::reader::Reading;
@@ -104,7 +104,7 @@ impl Drafter<'_> {
         self.spell(&mut facts);
         let mut unkept = bound.unkept.clone();
         let (mut rules, format) = self.workable(&facts, &mut unkept)?;
-        let not_understood = self.not_understood(&unkept, &rules);
+        let not_understood = self.not_understood(&facts, &unkept, &rules);
         let understood = summary::of(&facts, &rules);
         let has_limits = self
             .limits
@@ -345,8 +345,21 @@ impl Drafter<'_> {
         Some((kept, format))
     }
 
-    fn not_understood(&self, unkept: &BTreeSet<usize>, rules: &[Rule]) -> Vec<usize> {
+    fn not_understood(
+        &self,
+        facts: &Facts,
+        unkept: &BTreeSet<usize>,
+        rules: &[Rule],
+    ) -> Vec<usize> {
         let is_kept = |head: &Head| match head {
+            Head::Promise(Promise::NoLeadingZero)
+                if !facts
+                    .places
+                    .fields()
+                    .any(|field| facts.may_start_with_zero(field)) =>
+            {
+                true
+            }
             Head::Promise(promise) => rules.iter().any(|rule| rule.promises.contains(promise)),
             _ => true,
         };

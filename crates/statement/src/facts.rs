@@ -27,6 +27,10 @@ pub struct Facts<'a> {
 }
 
 impl Facts<'_> {
+    pub fn may_start_with_zero(&self, field: Id) -> bool {
+        matches!(self.spellings.get(&field), Some(Spelling::Letters { letters, first: None, .. }) if letters.contains(&'0'))
+    }
+
     pub fn name(&self, id: Id) -> String {
         self.names.bare(id)
     }

@@ -15,6 +15,8 @@ use crate::search::{Fit, keep_rivals};
 pub const LEAST_COST: f64 = 1.7;
 const MOST_READINGS: usize = 6;
 const MOST_COMMANDS: usize = 16;
+/// More words of one kind are a row.
+const MOST_SINGLE_FIELDS: usize = 4;
 
 /// The layout with each `Rest` replaced, in the likeliest ways.
 pub fn resolved(fit: Fit, samples: &[Sample]) -> Vec<Fit> {
@@ -57,6 +59,11 @@ struct Line<'a> {
 impl Line<'_> {
     fn readings(&self) -> Vec<Parts> {
         let (runs, key) = (&self.reading.runs[self.id], self.key());
+        // A sentence that only seemed to describe one more line would fit the end of any sample.
+        let is_described = self.layout.fields[self.id].stated.line.is_some();
+        if is_described && words(runs).next().is_none() {
+            return Vec::new();
+        }
         let mut found = match key {
             Some(_) => Vec::new(),
             None => self.plain(self.layout, runs),
@@ -101,7 +108,7 @@ impl Line<'_> {
         if runs.iter().all(|run| run.words.len() == length) {
             let mut layout = layout.clone();
             let are_alike = words(runs).map(|word| word.number.is_some()).all_equal();
-            let (cost, items) = if length > 4 && are_alike {
+            let (cost, items) = if length > MOST_SINGLE_FIELDS && are_alike {
                 let count = Count::Of(Expr::of(length as i64));
                 (4.5, vec![self.row(&mut layout, count, 1)])
             } else {
@@ -147,6 +154,14 @@ impl Line<'_> {
                 let oddness = if is_own { 0.4 } else { 0.8 * leading as f64 }
                     + 1.5 * trailing as f64
                     + 0.8 * (width - 1) as f64;
+                // Some count or other fits a short line that never changes its length.
+                let mut lengths = runs.iter().map(|run| run.words.len());
+                let is_plain = leading == 0 && matches!(count, Expr::Variable(_));
+                let is_chance = !is_plain
+                    && lengths
+                        .all_equal_value()
+                        .is_ok_and(|length| length <= MOST_SINGLE_FIELDS);
+                let oddness = oddness + 2.0 * f64::from(is_chance);
                 let cost = 0.7 + cost + oddness + (leading + width + trailing) as f64;
                 found.push(Parts::new(cost, layout, items));
             }

@@ -173,7 +173,12 @@ impl Finder<'_> {
             .label_count(field)
             .filter(|_| !is_word && !self.places.counts.contains(&field));
         // A limit on "the cost" is not one on the towns beside it.
-        ends[1].extend(label.clone().filter(|_| is_vague));
+        if let Some(label) = label.clone().filter(|_| is_vague) {
+            ends[0].push(Expr::of(i64::from(
+                self.reading.range(field).0 >= 1.0 && matches!(label, Expr::Variable(_)),
+            )));
+            ends[1].push(label);
+        }
         let is_near_samples = ends[1].is_empty();
         let is_label = label.is_some() && (is_vague || is_near_samples);
         let is_guessed = [0, 1].map(|side| (ends[side].is_empty() || is_vague) && !is_label);
@@ -276,19 +281,38 @@ impl Finder<'_> {
         [lower, upper]
     }
 
+    /// Whether the values of some list stay within it.
+    fn has_labels(&self, count: Id) -> bool {
+        let is_deeper = |&field: &Id| self.places.depth(field) > self.places.depth(count);
+        self.places.fields().filter(is_deeper).any(|field| {
+            !self.reading.is_word(field)
+                && self
+                    .label_count(field)
+                    .is_some_and(|label| label.variables() == [count])
+        })
+    }
+
     /// The field that every value stays within, as vertices and positions do.
     fn label_count(&self, field: Id) -> Option<Expr> {
         let (places, reading) = (self.places, self.reading);
         let (least, most) = reading.range(field);
         let is_always =
             |relation, count| reading.holds(&Comparison::of_fields(field, relation, count), field);
+        // The start of a walk, say, which a statement leaves to the reader.
+        let is_single = |count: Id| {
+            places.depth(count) == places.depth(field)
+                && self.ranges.get(&count).is_some_and(|range| range.is_stated)
+                && self.bound.comparisons.get(&field).is_none()
+                && self.has_labels(count)
+        };
         let is_label = |&count: &Id| {
             reading.is_integral(count)
-                && places.depth(count) < places.depth(field)
+                && (places.depth(count) < places.depth(field) || is_single(count))
                 && is_always(Relation::AtMost, count)
-                && 3.0 * most > reading.range(count).1
+                && (3.0 * most > reading.range(count).1 || is_single(count))
         };
-        (reading.is_integral(field) && least >= 0.0 && most >= 2.0).then_some(())?;
+        (reading.is_integral(field) && least >= 0.0 && (most >= 2.0 || places.depth(field) == 0))
+            .then_some(())?;
         let count = places.fields_seen_from(field).find(is_label)?;
         let has_zero = |other: Id| {
             places[other].within == places[field].within && reading.range(other).0 == 0.0

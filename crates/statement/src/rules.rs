@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use crate::expr::{Expr, Id, Operator, Relation};
 use crate::facts::Facts;
+use crate::keep::repeats::Repeats;
 use crate::keep::test::Test;
 use crate::keep::{Demand, Tally};
 use crate::limits::term::Promise;
@@ -11,6 +12,8 @@ use crate::names::Names;
 
 /// Trial division must end within a format's limit on steps.
 const LARGEST_PRIME: f64 = 1e10;
+/// So must setting a counter for each value.
+const MOST_COUNTERS: f64 = 1e6;
 
 pub struct Rule {
     pub meaning: String,
@@ -116,6 +119,18 @@ impl Facts<'_> {
                 false => Needs::Arrays(arrays, 1),
             }),
             Demand::Tally(tally) => self.tally(tally, nth)?,
+            Demand::Repeats(repeats) => self.repeats(repeats, nth)?,
+            Demand::DistinctLetters(word) => {
+                let meaning = format!("the letters of {} are distinct", self.name(word));
+                let code = move |names: &Names| {
+                    let (i, letter) = (names.index(word), names.variable(word));
+                    let seen = names.unused(&format!("letters{nth}"));
+                    format!(
+                        "IF({i} > 0) ASSERT(!INARRAY({letter},{seen})) END SET({seen}[{i}]={letter})"
+                    )
+                };
+                Rule::new(meaning, word, code).needing(Needs::Letters)
+            }
             Demand::Distinct(fields, id) => self.unique(&fields, id),
             Demand::Apart(earlier, later) => {
                 let list = self.name(earlier);
@@ -233,6 +248,68 @@ impl Facts<'_> {
             )
         };
         Some(Rule::new(meaning, later, code).needing(Needs::Arrays(vec![earlier], 1)))
+    }
+
+    fn repeats(&self, Repeats { columns, most }: Repeats, nth: usize) -> Option<Rule> {
+        let last = *columns.last()?;
+        let (id, range) = (self.places.loop_of(last)?, &self.ranges[&last]);
+        let is_counted = |field: &Id| {
+            let own = &self.ranges[field];
+            self.reading.is_integral(*field)
+                && !self.reading.is_word(*field)
+                && own.extent[0] >= 0.0
+                && own.extent[1] <= range.extent[1].min(MOST_COUNTERS)
+                && own.most.variables() == range.most.variables()
+        };
+        let is_steady = range
+            .most
+            .variables()
+            .iter()
+            .all(|&field| self.places[field].order < self.places[id].order);
+        (is_steady && columns.iter().all(is_counted)).then_some(())?;
+        let size = range.most.clone().plus(1);
+        let wanted = size
+            .clone()
+            .plus(-self.ranges[&columns[0]].least.integer()?);
+        let (axes, listed) = (
+            [(id, Some(self.count(id)?))],
+            columns.iter().map(|&field| self.name(field)).join(","),
+        );
+        let meaning = match &most {
+            Some(most) => format!(
+                "no value is in {listed} more than {} times",
+                self.names.text(most)
+            ),
+            None => format!(
+                "every value up to {} is in {listed}",
+                self.names.text(&range.most)
+            ),
+        };
+        let width = columns.len();
+        Some(Rule::new(meaning, last, move |names| {
+            let [times, missing, value] =
+                ["times", "missing", "value"].map(|name| names.unused(&format!("{name}{nth}")));
+            let count = |&field: &Id| {
+                let own = format!("{times}[{}]", names.variable(field));
+                match &most {
+                    Some(most) => {
+                        format!("SET({own}={own}+1) ASSERT({own} <= {})", names.text(most))
+                    }
+                    None => format!("IF({own} == 0) SET({own}=1,{missing}={missing}-1) END"),
+                }
+            };
+            let room = left(&axes, names).filter(|_| most.is_none());
+            format!(
+                "IF({} == 0) SET({missing}={}) REPI({value},{}) SET({times}[{value}]=0) END END {}{}",
+                names.index(id),
+                names.text(&wanted),
+                names.text(&size),
+                columns.iter().map(count).join(" "),
+                room.map_or(String::new(), |left| format!(
+                    " ASSERT({missing} <= {width}*({left}))"
+                ))
+            )
+        }))
     }
 
     pub fn axis(&self, id: Id) -> Axis {

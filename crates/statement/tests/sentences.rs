@@ -204,6 +204,56 @@ fn each_kind_of_promise_is_kept() {
             "2 / cb",
             "2 / bc",
         ),
+        (
+            GRID,
+            "'S'는 한 개, '#'은 적어도 한 번 주어진다.",
+            "1 2 / S#",
+            "1 3 / S#S",
+        ),
+        (
+            GRID,
+            "'#'의 개수는 1보다 크거나 같고, 2보다 작거나 같다.",
+            "1 2 / ##",
+            "1 3 / ###",
+        ),
+        (
+            ROW,
+            "For each k, there are at most 2 indices i such that A_i = k.",
+            "3 / 5 5 4",
+            "3 / 5 5 5",
+        ),
+        (
+            [
+                "N M\nC_1 ... C_N",
+                "1 ≤ M ≤ N ≤ 9\n1 ≤ C_i ≤ M",
+                "3 2\n1 2 1\n",
+            ],
+            "For each 1 ≤ i ≤ M, there is 1 ≤ j ≤ N such that C_j = i.",
+            "3 3 / 3 1 2",
+            "3 3 / 3 1 1",
+        ),
+        (
+            PAIRS,
+            "The degree of each vertex is at most 3.",
+            "2 3 / 1 2 / 1 2 / 2 1",
+            "2 2 / 1 1 / 1 1",
+        ),
+        (
+            ["S", "|S| = 3", "abc\n"],
+            "All characters in S are distinct.",
+            "cab",
+            "aba",
+        ),
+        (
+            [
+                "S",
+                "S is a string of length 3 consisting of digits.",
+                "120\n",
+            ],
+            "S has no leading zeros.",
+            "100",
+            "012",
+        ),
         (GRID, "C_{1,1} = `.`", "1 2 / .#", "1 2 / #."),
         (
             GRID,
@@ -259,6 +309,107 @@ fn a_sum_over_the_tests_may_be_stated_twice() {
         "2 / 25 / 25",
         "2 / 25 / 26",
     );
+}
+
+#[test]
+fn each_of_several_sums_is_limited() {
+    for sums in [
+        "The sum of n and the sum of m are at most 50.",
+        "n의 합, m의 합은 각각 50 이하이다.",
+    ] {
+        let page = format!(
+            "Input\nThe first line contains t (1 ≤ t ≤ 9), the number of test cases.\n\
+            The only line of each test case contains n and m (1 ≤ n, m ≤ 50).\n{sums}\n"
+        );
+        assert_parts(
+            &draft_of(&page, "2\n20 3\n29 40\n"),
+            "2 / 25 1 / 25 1",
+            "2 / 25 1 / 26 1",
+        );
+    }
+}
+
+#[test]
+fn prose_may_leave_its_values_and_its_tests_unnamed() {
+    for (input, sample, legal, illegal) in [
+        (
+            "The first line contains two integers 1 ≤ N ≤ 90 and 1 ≤ K ≤ 9.",
+            "7 5\n",
+            "90 9",
+            "9 10",
+        ),
+        (
+            "The first line contains N (1 ≤ N ≤ 3). The next N lines describe the posts. Each height is at most 70 and positive.",
+            "2\n7\n9\n",
+            "1 / 70",
+            "1 / 71",
+        ),
+        (
+            "The first line contains D (1 ≤ D ≤ 9), the days. The next line contains N (1 ≤ N ≤ 9). \
+            The next line contains A and B (1 ≤ A, B ≤ 9). Each of the next N lines contains u and v (1 ≤ u, v ≤ 5).",
+            "2\n1\n3 4\n1 2\n1\n5 3\n4 1\n",
+            "1 / 1 / 9 9 / 5 5",
+            "1 / 1 / 5 5 / 9 9",
+        ),
+    ] {
+        assert_parts(
+            &draft_of(&format!("Input\n{input}\n"), sample),
+            legal,
+            illegal,
+        );
+    }
+}
+
+#[test]
+fn what_prose_leaves_out_is_taken_as_a_reader_would() {
+    let edges =
+        "The first line contains N and M (2 ≤ N, M ≤ 9). The next M lines describe the roads.";
+    let maze = "The first line contains N and M (1 ≤ N, M ≤ 9). The next N lines show the maze.";
+    for (legend, input, sample, legal, illegal) in [
+        // Three values are not N - 1 of them.
+        (
+            "",
+            edges,
+            "4 2\n1 2 30\n4 3 20\n",
+            "2 2 / 1 2 20 / 1 2 30",
+            "2 2 / 1 / 2",
+        ),
+        (
+            "",
+            &format!("{edges} The last line contains the start."),
+            "4 2\n1 2\n4 3\n4\n",
+            "9 2 / 1 2 / 3 4 / 9",
+            "3 2 / 1 2 / 2 3 / 4",
+        ),
+        (
+            "",
+            "The first line contains N (1 ≤ N ≤ 9). The second line shows N cards. Each line has spaces in it.",
+            "2\n1 2\n",
+            "2 / 1 2",
+            "2 / 1 2 / ",
+        ),
+        (
+            "Walk from (1, 1) to (N, M).",
+            maze,
+            "2 3\n..#\n#..\n",
+            "1 3 / .#.",
+            "1 3 / ..#",
+        ),
+        (
+            "Its border is a wall.",
+            maze,
+            "3 4\n####\n#..#\n####\n",
+            "3 3 / ### / #.# / ###",
+            "3 3 / ### / #.. / ###",
+        ),
+    ] {
+        let draft = draft_of(&format!("{legend}\nInput\n{input}\n"), sample);
+        assert!(
+            accepts(&draft.format, legal) && !accepts(&draft.format, illegal),
+            "{}",
+            draft.text
+        );
+    }
 }
 
 #[test]

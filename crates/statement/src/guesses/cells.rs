@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 
 use itertools::{Itertools, iproduct};
 
-use super::numbers;
-use crate::expr::{Comparison, Expr, Id, Relation};
+use super::{frame, numbers};
+use crate::expr::{Expr, Id};
 use crate::facts::Facts;
 use crate::keep::Tally;
-use crate::keep::test::Test;
 use crate::limits::term::Promise;
 use crate::names::Names;
 use crate::reader::Value;
@@ -16,6 +15,8 @@ use crate::rules::{Axis, Needs, Rule, is_not_last};
 use crate::words::Spelling;
 
 const MOST_KINDS_OF_CELL: usize = 10;
+/// If more kinds of cell come once each, the cells just differ.
+const MOST_MARKERS: usize = 4;
 
 pub fn guesses(facts: &Facts, field: Id) -> Vec<Rule> {
     let is_its_own = |&id: &Id| {
@@ -56,6 +57,10 @@ fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Rule> {
     if let Some(rows) = rows.filter(|&rows| facts.count(rows) == letters.1) {
         guesses.extend(adjacency(facts, field, rows, &grids));
     }
+    guesses.extend(
+        rows.and_then(|rows| frame::guesses(facts, field, [rows, field], &grids))
+            .unwrap_or_default(),
+    );
     guesses.extend(balanced(facts, letters));
     guesses
 }
@@ -63,12 +68,13 @@ fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Rule> {
 fn of_numbers(facts: &Facts, field: Id, columns: Id) -> Option<Vec<Rule>> {
     let rows = facts.places.loop_of(columns)?;
     (facts.columns(rows).is_empty() && facts.count(rows).is_some()).then_some(())?;
-    let guesses = distances(facts, field, rows, columns);
+    let mut guesses = distances(facts, field, rows, columns);
     let [least, most] = facts.ranges[&field].extent;
     if guesses.is_empty() && most - least < MOST_KINDS_OF_CELL as f64 {
         let cells = |grid: &[Value]| grid.iter().map(|cell| cell.word.text.into()).collect();
         let grids = facts.reading.groups(field, rows).map(cells).collect_vec();
-        return Some(exactly_one(facts, field, &[rows, columns], &grids));
+        guesses = exactly_one(facts, field, &[rows, columns], &grids);
+        guesses.extend(frame::guesses(facts, field, [rows, columns], &grids).unwrap_or_default());
     }
     Some(guesses)
 }
@@ -80,28 +86,38 @@ fn exactly_one(facts: &Facts, field: Id, axes: &[Id], grids: &[Vec<String>]) -> 
     let chance: f64 = grids.iter().map(Vec::len).map(of_grid).product();
     let times = |grid: &[String], kind| grid.iter().filter(|&cell| cell == kind).count();
     kinds.retain(|&kind| grids.iter().all(|grid| times(grid, kind) == 1));
-    if !are_several || !facts.is_telling(chance.powi(kinds.len() as i32), 0.05) {
+    if !are_several
+        || kinds.len() > MOST_MARKERS
+        || !facts.is_telling(chance.powi(kinds.len() as i32), 0.05)
+    {
         return Vec::new();
     }
     let guess = |(nth, kind): (usize, &String)| {
-        let is_kind = match facts.reading.is_word(field) {
-            true => Test::Is(field, kind.clone(), true),
-            false => Test::Compare(Comparison::new(
-                Expr::Variable(field),
-                Relation::Equal,
-                Expr::number(kind),
-            )),
-        };
         let tally = Tally {
             at: field,
             axes: axes.to_vec(),
-            step: Err(is_kind),
+            step: Err(facts.cell_is(field, kind)),
             ends: [1, 1].map(|end| Some(Expr::of(end))),
             is_even: false,
         };
         facts.tally(tally, facts.bound.demands.len() + nth)
     };
     kinds.into_iter().enumerate().filter_map(guess).collect()
+}
+
+/// A format's numbers have none anyway, so this is for those that are read as words.
+pub fn no_leading_zero(facts: &Facts, field: Id) -> Option<Rule> {
+    facts.limits.promises(Promise::NoLeadingZero)?;
+    facts.may_start_with_zero(field).then_some(())?;
+    let code = move |names: &Names| {
+        let word = names.variable(field);
+        match names.spelt.contains(&field) {
+            true => format!(r#"ASSERT({} > 0 || {word} != "0")"#, names.index(field)),
+            false => format!(r#"ASSERT({word} == "0" || {word} >= "1")"#),
+        }
+    };
+    let meaning = format!("{} has no leading zero", facts.name(field));
+    Some(Rule::new(meaning, field, code).called(Promise::NoLeadingZero))
 }
 
 fn balanced(facts: &Facts, letters: Axis) -> Option<Rule> {

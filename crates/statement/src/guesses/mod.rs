@@ -2,11 +2,13 @@
 
 mod cells;
 mod columns;
+mod frame;
 mod graphs;
 mod pairs;
 
-use crate::expr::{Expr, Id};
+use crate::expr::{Comparison, Expr, Id, Relation};
 use crate::facts::Facts;
+use crate::keep::test::Test;
 use crate::layout::Count;
 use crate::limits::term::Promise;
 use crate::reader::Value;
@@ -26,6 +28,7 @@ impl Facts<'_> {
         for field in self.places.fields() {
             guesses.extend(pairs::guesses(self, field));
             guesses.extend(cells::guesses(self, field));
+            guesses.extend(cells::no_leading_zero(self, field));
         }
         guesses
     }
@@ -47,6 +50,17 @@ impl Facts<'_> {
                 } else {
                     allowed.min(1e-6)
                 }
+    }
+
+    fn cell_is(&self, field: Id, text: &str) -> Test {
+        match self.reading.is_word(field) {
+            true => Test::Is(field, text.into(), true),
+            false => Test::Compare(Comparison::new(
+                Expr::Variable(field),
+                Relation::Equal,
+                Expr::number(text),
+            )),
+        }
     }
 
     /// The fields that are read once in each iteration.

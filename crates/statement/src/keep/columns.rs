@@ -98,6 +98,13 @@ impl Keeper<'_, '_> {
                 .iter()
                 .all(|subject| !self.fields(subject).is_empty()))
         .then_some(())?;
+        if let [(_, word)] = fields[..]
+            && self.places.depth(word) == 0
+            && self.is_spelt(word)
+        {
+            self.demand(Demand::DistinctLetters(word));
+            return Some(());
+        }
         let is_column = |&(subject, field): &(&Term, Id)| {
             let is_alone = fields
                 .iter()

@@ -137,7 +137,7 @@ impl Keeper<'_, '_> {
     }
 
     /// Besides the usual ones, any letter that names no field is an index.
-    fn is_open(&self, index: &Term) -> bool {
+    pub(super) fn is_open(&self, index: &Term) -> bool {
         index.is_open_index()
             || index
                 .letter()

@@ -2,6 +2,7 @@
 
 mod columns;
 mod instance;
+pub mod repeats;
 pub mod test;
 mod words;
 
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use itertools::Itertools;
 
 use self::instance::Instance;
+use self::repeats::Repeats;
 use self::test::{TRUE, Test};
 use crate::bind::Binding;
 use crate::expr::{Comparison, Expr, Id, Relation};
@@ -50,6 +52,9 @@ pub enum Demand {
         is_on_letters: bool,
     },
     Tally(Tally),
+    Repeats(Repeats),
+    /// The letters of this word differ.
+    DistinctLetters(Id),
     /// The rows of these columns differ, throughout this loop.
     Distinct(Vec<Id>, Id),
     /// No value of the second column is in the first.
@@ -256,8 +261,12 @@ impl Keeper<'_, '_> {
             (&Head::Decimals(fewest, most), [subject]) => self.each(subject, |keeper, field| {
                 keeper.decimals(field, [fewest, most])
             }),
-            (Head::Compare(_), _) if claim.has(&Head::Sum) || claim.has(&Head::Count) => {
-                self.tally(claim)
+            (Head::Compare(_), _)
+                if [Head::Sum, Head::Count, Head::Degree]
+                    .iter()
+                    .any(|total| claim.has(total)) =>
+            {
+                self.repeats(claim).or_else(|| self.tally(claim))
             }
             // A heading such as "in a query of type 1" has no say in what is outside the queries.
             (Head::When, [guard, own])

@@ -60,6 +60,8 @@ pub struct Description {
     /// "Each test" has come, and its line has not.
     waits_for_tests: bool,
     is_explaining: bool,
+    /// As in "two integers 1 <= N <= 9 and 1 <= K <= 5".
+    names_by_limits: bool,
     has_marked: bool,
 }
 
@@ -68,7 +70,7 @@ impl Description {
         if !self.is_open {
             return;
         }
-        self.is_explaining = false;
+        (self.is_explaining, self.names_by_limits) = (false, false);
         let is_waiting = self.lines.last().is_some_and(|line| {
             line.repeat != Repeat::Once && (line.things.is_empty() || self.has_marked)
         });
@@ -116,13 +118,12 @@ impl Description {
     pub fn is_declared(&self, name: &Term) -> bool {
         let is_same = |known: &Term| {
             let are_fixed = [known, name].iter().all(|name| {
-                !name.parts.is_empty()
-                    && name.parts.iter().all(|index| {
-                        index.constant().is_some()
-                            || index
-                                .letter()
-                                .is_some_and(|letter| !"ijkNnMm".contains(letter))
-                    })
+                name.parts.iter().all(|index| {
+                    index.constant().is_some()
+                        || index
+                            .letter()
+                            .is_some_and(|letter| !"ijkNnMm".contains(letter))
+                })
             });
             known.head == name.head && (!are_fixed || known == name)
         };
@@ -204,7 +205,7 @@ impl Description {
         line.things.extend(things.take(MOST_THINGS));
     }
 
-    /// A line's only value may first be named in its limits: "the price (0 <= G <= 200)".
+    /// A line's values may first be named in their limits: "the price (0 <= G <= 200)".
     pub fn name_within(&mut self, claim: &Term, is_about_a_line: bool) {
         let is_new = |name: &&Term| name.base().is_some() && !self.is_declared(name);
         let names = claim
@@ -214,11 +215,9 @@ impl Description {
             .unique_by(|name| name.text())
             .cloned()
             .collect_vec();
-        if self
-            .lines
-            .last()
-            .is_some_and(|line| line.things.iter().all(|thing| thing.name.is_none()))
-        {
+        let is_unnamed = |line: &Line| line.things.iter().all(|thing| thing.name.is_none());
+        self.names_by_limits |= is_about_a_line && self.lines.last().is_some_and(is_unnamed);
+        if self.names_by_limits || self.lines.last().is_some_and(is_unnamed) {
             self.name(&names, is_about_a_line, &[]);
         }
     }
@@ -232,7 +231,7 @@ impl Description {
     }
 
     pub fn end_sentence(&mut self) {
-        (self.has_marked, self.is_explaining) = (false, false);
+        (self.has_marked, self.is_explaining, self.names_by_limits) = (false, false, false);
     }
 
     /// What a subject with these nouns is. `may_be_new` if they need not have come before.

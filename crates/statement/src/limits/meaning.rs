@@ -6,7 +6,7 @@ use super::description::{Description, EXPLAINING};
 use super::skeleton::{Skeleton, Token};
 use super::term::{Head, Promise, Term};
 use super::vocabulary::{
-    DESCRIBING, GRAPH, POINTING, ROWS, STRUCTURE, is_filler, is_promising, stem,
+    DESCRIBING, GRAPH, POINTING, QUANTITY, ROWS, STRUCTURE, is_filler, is_promising, stem,
 };
 use crate::expr::Relation;
 use crate::pattern::Pattern;
@@ -239,9 +239,15 @@ impl<'a> Reader<'a> {
 
     fn predicate(&mut self, predicate: &Term) {
         let is_of_rows = self.words.iter().any(|word| ROWS.is_match(word));
+        let is_a_value = self
+            .stems()
+            .last()
+            .is_some_and(|noun| QUANTITY.is_match(noun));
+        let has_names = !self.meaning.subjects.is_empty();
         if self
             .find_topic(
-                predicate.has(&Head::Different)
+                is_a_value
+                    || predicate.has(&Head::Different)
                     || matches!(predicate.head, Head::Letters(_) | Head::Sorted(..)),
             )
             .is_none()
@@ -268,6 +274,14 @@ impl<'a> Reader<'a> {
                 (Head::Different, _) if is_described && is_of_rows => {
                     claims.push(Head::Distinct.of(self.topic.clone()))
                 }
+                // "No two trees are at one position" is not about the first coordinate alone.
+                (Head::Different, _) if is_of_rows && !has_names => claims.push(
+                    Head::Distinct.of([Head::Described {
+                        line: None,
+                        is_vague: false,
+                    }
+                    .alone()]),
+                ),
                 (Head::Different, _) if is_described && !self.is_about_a_line => {
                     claims.push(Head::Promise(Promise::Distinct).alone())
                 }

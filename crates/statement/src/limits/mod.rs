@@ -17,6 +17,7 @@ use itertools::Itertools;
 
 use self::description::Description;
 use self::term::{Head, Promise, Term};
+use self::vocabulary::{BORDER, CORNER};
 use crate::expr::Relation;
 use crate::page::Statement;
 use crate::stated::diagram::Row;
@@ -42,6 +43,9 @@ pub struct Limits {
     pub forms: Vec<Row>,
     /// The numbers that were read as powers.
     pub powers: Vec<String>,
+    /// Whether it speaks of the first or the last cell of a grid.
+    pub names_a_corner: bool,
+    pub names_a_border: bool,
     /// The promises that the statement says it does not make.
     denied: Vec<Promise>,
 }
@@ -50,6 +54,9 @@ impl Limits {
     pub fn of(statement: &Statement) -> Limits {
         let mut limits = reading::read(statement);
         limits.name_lengths();
+        let lines = || statement.legend.iter().chain(&statement.input);
+        limits.names_a_corner = lines().any(|line| CORNER.is_match(line));
+        limits.names_a_border = lines().any(|line| BORDER.is_match(line));
         limits
     }
 

@@ -26,7 +26,7 @@ const SIGNS: [(&str, &str); 12] = [
 
 static QUOTED: Pattern = Pattern::new(concat!(
     r#"['"‘“「]?(?:`([^`]+)`|\$?\\(?:texttt|mathtt|t)\s*\{((?:[ -\[\]-z|~]|\\.)*)\}\$?|\\verb\|([^|]*)\|)['"’”」]?"#,
-    r#"|\B['‘]([^\s']{1,12}| )['’]\B|["“「]([^"“”「」]{1,24})["”」]"#,
+    r#"|(?-u:\B)['‘]([^\s']{1,12}| )['’](?-u:\B)|["“「]([^"“”「」]{1,24})["”」]"#,
 ));
 static MATH: Pattern = Pattern::new(r"\$+([^$]*)\$+|\\\((.*?)\\\)");
 static IN_MATH: Pattern = Pattern::new(

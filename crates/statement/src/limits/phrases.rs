@@ -38,6 +38,7 @@ pub const PHRASES: &[Phrase] = &[
         r"(first|second|third|fourth|fifth|sixth|last|final|next|following|only|single|one|first and only|V (st|nd|rd|th)) (input )?line|a line‹ (with|containing)›|line X :|",
         r"(\S+째|\S+ 번째|V 번째|첫|마지막|다음) (줄|라인|행)(에는|에|은|엔)?|V 行目",
     ), 'L', nothing),
+    (r"(without|with no|no|not (have|contain)) (any |extra |unnecessary )*leading (zero(e?s)?|V)|(V|숫자 V) 으?로 시작(하지 않\S*|하는 (수|경우)는 (없|주어지지 않)\S*)|先頭\S* (余分な )?V \S*(ない|ません)", 'F', no_leading_zero),
     // Numbers in words.
     (r"non -? zero", 'P', |_| bound(Unequal, false, &[Term::integer(0)])),
     (r"at least once", 'P', |_| bound(AtMost, true, &[Term::integer(1)])),
@@ -70,6 +71,8 @@ pub const PHRASES: &[Phrase] = &[
     (r"(length|lengths|size) of (each |all |the |given )*(strings? |words? )?N( , N ,)?|N 의 길이|N の長さ( N)?", 'N', |terms| each(&terms[0], |name| Head::Length.of([name]))),
     (r"absolute values? of (each |all |the )*N|N 의 절[댓대]값|N の絶対値", 'N', |terms| each(&terms[0], |name| Head::Size.of([name]))),
     (r"(sum of|total of|total) (all |the |values of )*X( values)?|X (값|들)? 의? (총 )?합|X の(総和|和|合計)", 'N', |terms| each(&terms[0], sum)),
+    // "The sum of n and the sum of m."
+    (r"N( (,|, and|and|와|과|と) (the )?N)+", 'N', |terms| list(terms).filter(|_| terms.iter().all(|term| term.has(&Head::Sum)))),
     // Bounds.
     (r"digits (from |between )?V (to|through|and) V", 'E', range_of_letters),
     (r"between X and X|(ranging )?from X (to|through) X|in the range (of )?(X to X|\[ X , X \])|X (~|부터|에서|과|와) X (까지|사이)|X 번?부터 X 번까지|X ~ X|X から X まで|X 以上 X 以下|«length »X (to|and) X", 'P', |terms| Some(between(&it(), terms.first()?, terms.get(1)?))),
@@ -92,7 +95,7 @@ pub const PHRASES: &[Phrase] = &[
     (r"odd|홀수|奇数", 'P', |_| Some(remainder(&Term::integer(2), Unequal))),
     (r"(multiple of|divisible by) X|X 의 배수|X 으?로 나누어 떨어\S*|X の倍数", 'P', |terms| Some(remainder(&terms[0], Equal))),
     (r"power of V|V 의 (거듭 )?제곱(수|꼴)?|V の(べき|冪|累乗)乗?", 'P', |terms| power(&terms[0])),
-    (r"prime|소수‹(이|다|인|여|임| \x29)›|素数", 'P', |_| Some(Head::Prime.of([it()]))),
+    (r"prime|소수‹(이|다|인|여|임| \x29)›|«C »소수|素数", 'P', |_| Some(Head::Prime.of([it()]))),
     (r"[PV] (decimal (places?|digits?)|(digits?|places?) after (the )?(decimal )?point)|소수점 (이하 |아래 )?[PV] (째|번째)? 자리(까지)?|小数(点以下)?第? [PV] [位桁](まで)?", 'P', |terms| decimals(&terms[0])),
     (r"(최대 )?소수점 (이하 |아래 )?첫 번?째 자리(까지)?", 'P', |_| decimals(&Term::integer(1))),
     (r"(최대 )?소수점 (이하 |아래 )?둘째 자리(까지)?", 'P', |_| decimals(&Term::integer(2))),
@@ -117,7 +120,7 @@ pub const PHRASES: &[Phrase] = &[
         r"(E )?([QE]|[QVE]( (,|와|과|또는|혹은|と|および|または) [QVE])+)‹ 들?(으?로만? (만 )?(이루어|구성)|만으로|(のみ)?から(な|構成))›|(E )?N‹ 들?(으?로만|만으로)›|",
         r"E( (,|, and|and|or|, or|와|과|또는|と|および|または) [QE])+|Q( , Q)* ,? (or|and) (an? )?E",
     ), 'E', alphabet),
-    (r"P -? length|(lengths?|size) (is |are |of )?P( and P)?|length -? X|P (characters|letters)( long)?|長さが? (P( P)?|X)|[PNV] 文字|길이가 (P P|P|X)‹ [인의]›|길이 X‹ 의 문자열›|자 P|글자 P|P 글?자", 'P', length),
+    (r"P -? length|(lengths?|size) (is |are |of )?P( and P)?|length -? X|P (characters|letters)( long)?|長さが? (P( P)?|X)|[PNV] 文字|N 자리의?‹ (숫자|수|정수)›|길이가 (P P|P|X)‹ [인의]›|길이 X‹ 의 문자열›|자 P|글자 P|P 글?자", 'P', length),
     (r"N (are|is) (equal|the same)|N は等しい", 'F', |terms| all_equal(&terms[0])),
     (r"N (have|has|are of) (equal|the same) lengths?", 'F', |terms| all_equal(&each(&terms[0], |name| Head::Length.of([name]))?)),
     (r"(the )?first (character|letter) of N|N の先頭の文字|N 의 첫 (글자|문자)", 'N', |terms| letter_of(&terms[0], &Term::integer(1))),
@@ -125,6 +128,7 @@ pub const PHRASES: &[Phrase] = &[
     (r"non -? empty|not empty|空でない|비어 있지 않\S*|빈 문자열[이은] 아니\S*", 'P', |_| length(&[Term::integer(1).at_most(it())])),
     (r"(total|sum of( the)?) lengths?|길이(의)? (총 )?합|長さの(総和|合計)", 'Z', |_| Some(sum(Head::Length.of([it()])))),
     (r"lengths?|길이|長さ", 'Z', |_| Some(Head::Length.of([it()]))),
+    (r"[QV] 의 개수", 'Z', |terms| Some(Head::Count.of([it().equals(terms[0].clone())]))),
     (r"absolute values?|절[댓대]값|絶対値", 'Z', |_| Some(Head::Size.of([it()]))),
     (r"strings?|문자열|文字列", 'E', |_| letters("")),
     // How often.
@@ -132,12 +136,13 @@ pub const PHRASES: &[Phrase] = &[
     (r"contain(s|ing) (each of )?[VE] P( each)?", 'P', each_once),
     (concat!(
         r"(contains?|has|have|includes?) (an )?P (number of |occurrences? of |characters? )*[QV]( s)?|P (つ|個)?の? Q が含まれ|",
-        r"(each of )?(Q and )?Q (each )?(occurs?|appears?|exists?|is present) P( times?)?|Q と Q はそれぞれ P 回?(ずつ)?(現れ|存在)|(there (is|are) |and )P Q|Q (を|は|が) P (つ|個|回)?(含|存在)|Q (이|가|은|는) (항상 |반드시 )?P (번|개)?|Q の個数は P",
+        r"(each of )?(Q and )?Q (each )?(occurs?|appears?|exists?|is present) P( times?)?|Q と Q はそれぞれ P 回?(ずつ)?(現れ|存在)|(there (is|are) |and )P Q|Q (を|は|が) P (つ|個|回)?(含|存在)|Q (이|가|은|는) (항상 |반드시 )?P (번|개)?|Q の個数は P|Q (은|는) (C‹ (,|있|이)›|V 번)",
     ), 'P', occurrences),
     (r"none of (them|these) is [VQ]|いずれも [VQ] でない", 'P', |terms| bound(Unequal, false, terms)),
-    (r"there (is|are|exists?) (an? |some |P )?(integer |index |indices |pair )?[NV] (F )?(such that|with|for which) F|F (なる|となる|であるような|を満たす) N (F )?が (P )?つ?存在", 'F', existence),
+    (r"there (is|are|exists?) (an? |some |P )?(integer |index |indices |pair )?([NV] (F )?|F )(such that|with|for which) F|F (なる|となる|であるような|を満たす) N (F )?が (P )?つ?存在", 'F', existence),
     (r"P (query|queries|events?|operations?) (of|in|is of|will be of) (the )?G|G の?(クエリ|イベント|操作)?[은는이가はが] (항상 )?P", 'F', existence),
     // Graphs, and the order of values.
+    (r"degrees? of (each|every|any|all) (vertex|vertices|nodes?)( (in|of) the (given )?graph)? (is|are) P|(each|every) (vertex|node) has (a )?degree (of )?P|(정점|노드)의 차수[는가] P|頂点の次数は P", 'F', |terms| Some(terms[0].said_of(&Head::Degree.alone()))),
     (r"simple|단순‹ (무방향 |방향 )?그래프›|単純|(no|without|not (contain|have)( any)?) (self -? )?loops ,? (and|or|nor) (no )?(multiple|multi -?|parallel|duplicate) edges|(no|without|not (contain|have)( any)?) (multiple|multi -?|parallel) edges (and|or|nor) (no )?(self -? )?loops", 'F', |_| Some(Head::All.of([promise(Promise::NoLoops)?, promise(Promise::NoRepeats)?]))),
     (r"(no|without|not (contain|have)( any)?) self -? loops?|no \w+ connects a \w+ (with|to) itself|시작\S* (\S+ )?(도착|끝)\S* (\S+ )?같은 경우는 없|자기 자신\S* (잇는|연결하는|향하는|가는) \S+ (없|주어지지 않)|自己ループ\S*(ない|ません)", 'F', |_| promise(Promise::NoLoops)),
     (r"(no|without|not (contain|have)( any)?) (multiple|multi -?|parallel|duplicate) (edges|roads)|P (edge|road) between (any|each|every) (V|pair of) \w+|같은 (간선|도로|관계)[은는이가] (P|여러 번 주어지지 않|중복\S* (주어지는 경우는 없|주어지지 않))|중복\S* 간선\S* (없|주어지지 않)|多重辺\S*(ない|ません)", 'F', |_| promise(Promise::NoRepeats)),
@@ -157,7 +162,7 @@ pub const PHRASES: &[Phrase] = &[
     (concat!(
         r"(all )?(pairwise )?(distinct|different|unique)( from (each other|one another))?|«(is|are|forms?) (an? )?»permutations?|",
         r"no«( [a-z]+){1,2}» ((appears?|occurs?|is given) (P|more than P)|is repeated)|同じ\S*(いません|ありません|ない)|no [VC]«( [a-z]+){1,4}?» (are|were|is|have|has|had|share|carry)( of| at| in)? (the same( [a-zZ]+)?|equal|identical)|no [VC]«( [a-z]+){1,3}» coincide|no duplicates|",
-        r"(모두 |서로 )+(다르|다른|달라)\S*|다르[다며고]|중복\S* (않|없|주어지지 않)\S*|순열|(똑)?같은«( [^\x20A-Z]+){1,3}» (V 번|P|여러 번) (주어지|나오|등장하|들어오)\S*( 경우는)? (않|없)\S*|«\S+ »같은 (위치|좌표|칸|곳)에 (있는|놓인) 경우는 (없|주어지지 않)\S*|같은«( [^\x20A-Z]+){1,3}» (일|것)은 없\S*|같은 [CV]«( [^\x20A-Z]+){1,2}» 없\S*|",
+        r"(모두 |서로 )+(다르|다른|달라)\S*|다르[다며고]|중복\S* (않|없|주어지지 않)\S*|순열|(똑)?같은«( [^\x20A-Z]+){1,3}» (V 번|P|여러 번) (주어지|나오|등장하|들어오)\S*( 경우는)? (않|없)\S*|«\S+ »같은 (위치|좌표|칸|곳)에 (있는|놓인) 경우는 (없|주어지지 않)\S*|같은«( [^\x20A-Z]+){1,3}» (일|것)은 없\S*|V«( [^\x20A-Z]+){1,2}» 같은 경우는 없\S*|같은 [CV]«( [^\x20A-Z]+){1,2}» 없\S*|",
         r"(相|互いに|すべて|全て)+異な\S*|順列",
     ), 'P', |_| Some(Head::Different.of([it()]))),
     // Choices and conditions.
@@ -307,12 +312,17 @@ fn length(terms: &[Term]) -> Option<Term> {
 }
 
 fn occurrences(terms: &[Term]) -> Option<Term> {
-    let (often, values): (Vec<_>, Vec<_>) = terms.iter().partition(|term| term.has(&Head::It));
-    let often = often.first()?;
+    let (often, values): (Vec<_>, Vec<_>) = match terms {
+        [value, times] if times.constant().is_some() && !value.has(&Head::It) => {
+            (vec![predicate(times)], vec![value.clone()])
+        }
+        _ => terms.iter().cloned().partition(|term| term.has(&Head::It)),
+    };
+    let often = Head::All.of(Some(often).filter(|often| !often.is_empty())?);
     Some(
         Head::All.of(values
             .into_iter()
-            .map(|value| often.said_of(&Head::Count.of([it().equals(value.clone())])))),
+            .map(|value| often.said_of(&Head::Count.of([it().equals(value)])))),
     )
 }
 
@@ -399,6 +409,14 @@ fn or_else(terms: &[Term]) -> Option<Term> {
     };
     (claim.head == Head::Compare(Equal))
         .then(|| one_of(&claim.parts[0], &[claim.parts[1].clone(), terms[1].clone()]))
+}
+
+fn no_leading_zero(terms: &[Term]) -> Option<Term> {
+    terms
+        .iter()
+        .all(|digit| digit.constant() == Some(0.0))
+        .then_some(())?;
+    promise(Promise::NoLeadingZero)
 }
 
 fn promise(promise: Promise) -> Option<Term> {

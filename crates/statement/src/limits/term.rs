@@ -35,6 +35,8 @@ pub enum Head {
     Sum,
     /// How many values a claim holds for.
     Count,
+    /// That of any vertex.
+    Degree,
     Least,
     Greatest,
     Tuple,
@@ -71,6 +73,7 @@ pub enum Promise {
     NoRepeats,
     Balanced,
     Symmetric,
+    NoLeadingZero,
 }
 
 impl Head {

@@ -121,6 +121,15 @@ pub static ROWS: Pattern = Pattern::new(
     r"point|pair|position|location|coordinate|cell|점$|점[은이의들]|좌표|위치|쌍|座標|組",
 );
 
+/// The stems of nouns that are a value of the input, even if its description has not used them.
+pub static QUANTITY: Pattern =
+    Pattern::new(r"^(?:height|weight|cost|pric|coordinat|높이?|비용|가중치|무게|가격|좌표값?)$");
+pub static CORNER: Pattern = Pattern::new(
+    r"(?i)\(1, ?1\).*\([NH], ?[MNW]\)|(?:top|upper).left.*(?:bottom|lower).right|왼쪽 (?:위|상단).*오른쪽 (?:아래|하단)|\(1, ?1\).*항상|左上.*右下",
+);
+pub static BORDER: Pattern =
+    Pattern::new(r"(?i)\bborder|boundary|surrounded by|outermost|가장자리|테두리|둘러싸|外周");
+
 static STEM: Pattern =
     Pattern::new(r"^(.+?)(?:들)?(?:에는|에서|으로|[은는이가을를의와과도에로]|e?s)?$");
 

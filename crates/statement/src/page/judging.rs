@@ -64,10 +64,12 @@ impl Judging {
             sentences_under(Section::Output),
             sentences_under(Section::Legend),
         );
+        let constraints = sentences_under(Section::Constraints);
         let about_errors = || {
             output
                 .iter()
                 .chain(&legend)
+                .chain(&constraints)
                 .filter(|sentence| ERROR.is_match(sentence))
         };
         let tolerance = about_errors().find_map(|sentence| tolerance(sentence));

@@ -27,8 +27,14 @@ impl Builder<'_> {
         let is_counted = first.counts_tests && first.things.len() <= 1;
         let start = if is_counted { 1 } else { opening.unwrap_or(0) };
         let whole = [&described[..], &[Item::Hole(self.layout.new_id())]].concat();
-        let body = [&described[start..], &[Item::Hole(self.layout.new_id())]].concat();
-        let tests = [&described[..start], &[self.repeated(None, None, body)]].concat();
+        let mut tests_from = |start: usize| {
+            let body = [&described[start..], &[Item::Hole(self.layout.new_id())]].concat();
+            [&described[..start], &[self.repeated(None, None, body)]].concat()
+        };
+        let tests = tests_from(start);
+        // A story may have its own word for the tests.
+        let may_be_counted = start == 0 && first.things.len() == 1 && lines.len() > 2;
+        let unnamed = may_be_counted.then(|| (DOUBT, tests_from(1)));
         // "The next T lines" needs no loop around it.
         let are_lines = lines
             .get(start)
@@ -40,7 +46,10 @@ impl Builder<'_> {
         } else {
             [0.0, DOUBT]
         };
-        Some(vec![self.either(vec![(once, whole), (repeatedly, tests)])])
+        let options = [(once, whole), (repeatedly, tests)]
+            .into_iter()
+            .chain(unnamed);
+        Some(vec![self.either(options.collect())])
     }
 
     fn described(&mut self, nth: usize, line: &Line) -> Item {
