@@ -214,7 +214,16 @@ impl Drafter<'_> {
             &[]
         };
         for &field in &free {
-            let texts = reading.texts(field).collect_vec();
+            // What the samples show of S_1 they show of S_2.
+            let name = |field: Id| facts.layout.fields[field].stated.name.as_ref();
+            let is_alike = |&&other: &&Id| {
+                other == field || name(field).is_some() && name(other) == name(field)
+            };
+            let texts = free
+                .iter()
+                .filter(is_alike)
+                .flat_map(|&other| reading.texts(other))
+                .collect_vec();
             let is_counted = facts.ranges[&field].most.constant().is_none();
             let is_on_line = |other: &Id| places[*other].line == places[field].line;
             let outer = places.loop_of(field).and_then(|id| facts.layout.item(id));

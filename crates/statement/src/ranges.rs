@@ -169,9 +169,9 @@ impl Finder<'_> {
         }
         let has_both_ends = !ends.iter().any(Vec::is_empty) && !self.bound.vague.contains(&field);
         let is_vague = self.bound.vague.contains(&field);
-        let label = self
-            .label_count(field)
-            .filter(|_| !is_word && !self.places.counts.contains(&field));
+        let mut labels = self.label_counts(field);
+        labels.retain(|_| !is_word && !self.places.counts.contains(&field));
+        let label = labels.first().cloned();
         // A limit on "the cost" is not one on the towns beside it.
         if let Some(label) = label.clone().filter(|_| is_vague) {
             ends[0].push(Expr::of(i64::from(
@@ -217,10 +217,17 @@ impl Finder<'_> {
             .collect();
         let written = [self.extreme(&least, 0), self.extreme(&most, 1)];
         conditions.retain(|condition| !self.is_implied(condition, field, written));
-        let shown = [0, 1].map(|side| {
+        let mut shown = [0, 1].map(|side| {
             Some(seen[side].clone())
                 .filter(|seen| is_guessed[side] && seen.constant() != Some(extent[side]))
         });
+        if is_label {
+            // It may as well number the things that another field counts, or start from 1.
+            shown = [
+                (extent[0] < 1.0 && lowest >= 1.0).then(|| Expr::of(1)),
+                labels.get(1).cloned(),
+            ];
+        }
         Range {
             least,
             most,
@@ -287,13 +294,14 @@ impl Finder<'_> {
         self.places.fields().filter(is_deeper).any(|field| {
             !self.reading.is_word(field)
                 && self
-                    .label_count(field)
+                    .label_counts(field)
+                    .first()
                     .is_some_and(|label| label.variables() == [count])
         })
     }
 
-    /// The field that every value stays within, as vertices and positions do.
-    fn label_count(&self, field: Id) -> Option<Expr> {
+    /// The fields that every value stays within, as vertices and positions do.
+    fn label_counts(&self, field: Id) -> Vec<Expr> {
         let (places, reading) = (self.places, self.reading);
         let (least, most) = reading.range(field);
         let is_always =
@@ -311,13 +319,23 @@ impl Finder<'_> {
                 && is_always(Relation::AtMost, count)
                 && (3.0 * most > reading.range(count).1 || is_single(count))
         };
-        (reading.is_integral(field) && least >= 0.0 && (most >= 2.0 || places.depth(field) == 0))
-            .then_some(())?;
-        let count = places.fields_seen_from(field).find(is_label)?;
+        if !(reading.is_integral(field)
+            && least >= 0.0
+            && (most >= 2.0 || places.depth(field) == 0))
+        {
+            return Vec::new();
+        }
         let has_zero = |other: Id| {
             places[other].within == places[field].within && reading.range(other).0 == 0.0
         };
-        let is_from_zero = places.fields().any(has_zero) && is_always(Relation::Below, count);
-        Some(Expr::Variable(count).plus(-i64::from(is_from_zero)))
+        let last_label = |count| {
+            let is_from_zero = places.fields().any(has_zero) && is_always(Relation::Below, count);
+            Expr::Variable(count).plus(-i64::from(is_from_zero))
+        };
+        places
+            .fields_seen_from(field)
+            .filter(is_label)
+            .map(last_label)
+            .collect()
     }
 }

@@ -413,6 +413,36 @@ fn what_prose_leaves_out_is_taken_as_a_reader_would() {
 }
 
 #[test]
+fn a_guess_at_what_a_list_numbers_is_not_certain() {
+    for (input, sample, legal, doubtful) in [
+        (
+            "The first line contains N and M (1 ≤ N, M ≤ 9). The next N lines show the jobs.",
+            "4 3\n3\n1\n3\n2\n",
+            "2 2 / 2 / 2",
+            "2 1 / 2 / 2",
+        ),
+        (
+            "The first line contains N (2 ≤ N ≤ 9). Each next line shows two friends. The input ends with -1 -1.",
+            "4\n1 2\n4 3\n3 2\n-1 -1\n",
+            "3 / 1 2 / 3 2 / -1 -1",
+            "3 / 1 2 / -1 -1",
+        ),
+    ] {
+        let text = draft_of(&format!("Input\n{input}\n"), sample).text;
+        let certain = Format::parse(&Comments::of(&text).unwrap().certain.expect(&text)).unwrap();
+        assert!(
+            accepts(&certain, legal) && !accepts(&certain, doubtful),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn words_of_one_name_share_their_letters() {
+    assert!(accepts(&draft(["S_1 S_2", "", "R G\n"], "").format, "G R"));
+}
+
+#[test]
 fn a_length_may_have_a_name_that_is_no_value() {
     let page = "Input\nThe only line contains a string s of length n (2 ≤ n ≤ 5), consisting of lowercase letters.\n";
     assert_parts(&draft_of(page, "abc\n"), "zzzzz", "zzzzzz");

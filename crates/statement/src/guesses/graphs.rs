@@ -11,7 +11,7 @@ use crate::keep::test::Test;
 use crate::limits::term::Promise;
 use crate::names::Names;
 use crate::reader::Run;
-use crate::rules::Rule;
+use crate::rules::{Needs, Rule};
 
 const TRIALS: usize = 40;
 const MOST_VERTICES: f64 = 100_000.0;
@@ -63,13 +63,15 @@ struct Edges {
 }
 
 pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
-    let Some(((edges, graphs), count)) = edges(facts, id).zip(facts.count(id)) else {
+    let Some((edges, graphs)) = edges(facts, id) else {
         return Vec::new();
     };
+    let count = facts.count(id);
     let ([u, v], spanning) = (edges.ends, edges.vertices.clone().plus(-1));
     let listed = format!("the edges {},{}", facts.name(u), facts.name(v));
     let are_connected = graphs.iter().all(Graph::is_connected);
-    if are_connected && count == spanning && facts.believes(Promise::Tree, 0.0, 1.0) {
+    if are_connected && count.as_ref() == Some(&spanning) && facts.believes(Promise::Tree, 0.0, 1.0)
+    {
         let code = move |names: &Names| edges.forming_a_tree(names);
         let promises = vec![
             Promise::Tree,
@@ -123,14 +125,22 @@ pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
     }
     let spans = |field: &Id| facts.ranges.get(field).map(|range| &range.least) == Some(&spanning);
     let chances = graphs.iter().map(Graph::chance_of_being_connected);
-    let chance = match count.variables().iter().any(spans) {
+    let chance = match count
+        .iter()
+        .flat_map(Expr::variables)
+        .any(|field| spans(&field))
+    {
         true => 0.0,
         false => chances.product(),
     };
     if are_connected && facts.believes(Promise::Connected, chance, 0.3) {
         let meaning = format!("{listed} connect the graph");
-        let code = move |names: &Names| edges.connecting(&count, names);
-        guesses.push(Rule::new(meaning, v, code).called(Promise::Connected));
+        let guess = match count {
+            Some(count) => Rule::new(meaning, v, move |names| edges.connecting(&count, names)),
+            None => Rule::new(meaning, id, move |names| edges.having_connected(names))
+                .needing(Needs::Arrays(vec![u, v], 1)),
+        };
+        guesses.push(guess.called(Promise::Connected));
     }
     guesses
 }
@@ -200,17 +210,30 @@ impl Edges {
         format!("{roots} ASSERT({a} != {b}) SET({up}[{a}]={b})")
     }
 
-    fn connecting(&self, count: &Expr, names: &Names) -> String {
+    /// Counts down the parts of the graph. `first` is done once, before any edge.
+    fn joining(&self, names: &Names, first: &str) -> String {
         let [up, a, b, parts] = ["up", "ra", "rb", "parts"].map(|name| names.unused(name));
+        let roots = self.roots(names, first);
+        format!("{roots} IF({a} != {b}) SET({up}[{a}]={b}, {parts}={parts}-1) END")
+    }
+
+    fn connecting(&self, count: &Expr, names: &Names) -> String {
+        let (parts, i) = (names.unused("parts"), names.index(self.id));
         let most = names.text(&count.clone().plus(1));
         let (vertices, count) = (names.text(&self.vertices), names.text(count));
         // Said first, it spares the generator the sets of a graph that has too few edges.
         let first = format!("ASSERT({vertices} <= {most}) SET({parts}={vertices}) ");
-        let roots = self.roots(names, &first);
         format!(
-            "{roots} IF({a} != {b}) SET({up}[{a}]={b}, {parts}={parts}-1) END ASSERT({parts} <= {count}-{})",
-            names.index(self.id)
+            "{} ASSERT({parts} <= {count}-{i})",
+            self.joining(names, &first)
         )
+    }
+
+    /// For edges that nothing counts, once they have all been read.
+    fn having_connected(&self, names: &Names) -> String {
+        let (parts, i) = (names.unused("parts"), names.index(self.id));
+        let (vertices, joining) = (names.text(&self.vertices), self.joining(names, ""));
+        format!("SET({parts}={vertices}) REPI({i},{i}) {joining} END ASSERT({parts} == 1)")
     }
 
     fn unrepeated(&self, is_directed: bool, names: &Names) -> String {
