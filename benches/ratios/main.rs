@@ -1,7 +1,7 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency` or `hard`.
+//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency`, `statements` or `hard`.
 
 mod commands;
 mod confinement;
@@ -10,6 +10,7 @@ mod fuzzing;
 mod hard;
 mod latency;
 mod solvers;
+mod statements;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -23,7 +24,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 9] = [
+    let parts: [(&str, fn()); 10] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
@@ -32,6 +33,7 @@ fn main() {
         ("planted", fuzzing::planted_table),
         ("confinement", confinement::rows),
         ("latency", latency::table),
+        ("statements", statements::rows),
         ("hard", hard::table),
     ];
     println!("| what | ours | baseline | ratio | target | |\n|---|---|---|---|---|---|");

@@ -17,7 +17,7 @@ use crate::limits::term::{Head, Promise};
 use crate::names::Names;
 use crate::ranges::ranges;
 use crate::reader::Reading;
-use crate::rules::{Ground, Rule};
+use crate::rules::{Ground, Needs, Rule};
 use crate::sample::Sample;
 use crate::stated::diagram;
 use crate::words::{self, Spelling};
@@ -142,6 +142,17 @@ impl Drafter<'_> {
             let guesses = facts.like_the_samples(&rules);
             rules.extend(guesses);
         }
+        // The arrays that a doubt needs may change what another rule means.
+        let reshapes = |rule: &Rule| rule.ground == Ground::Doubt && rule.needs != Needs::Nothing;
+        if rules.iter().any(reshapes)
+            && self
+                .accepting(&facts, &rules.iter().collect_vec())
+                .is_none()
+        {
+            for rule in rules.extract_if(.., |rule| reshapes(rule)) {
+                doubts += &format!("{UNSURE}{}\n", rule.meaning);
+            }
+        }
         let is_open = |id: &Id| matches!(places[*id].count, Some(Count::ToEnd | Count::ToLineEnd));
         let description = &self.limits.description;
         if places.loops.iter().any(is_open)
@@ -265,17 +276,21 @@ impl Drafter<'_> {
         (!seen.is_empty() && !unseen.is_empty()).then(|| format!("the statement or the trusted program also knows {listed}, which no sample has as a command; to test one, add it to a sample"))
     }
 
-    fn written(&self, facts: &Facts, rules: &[&Rule]) -> Result<Format, Obstacle> {
-        let format =
-            Format::parse(&write::format(facts, rules)).or(Err(Obstacle::BreaksASample))?;
+    /// The format with these rules, if it accepts every sample.
+    fn accepting(&self, facts: &Facts, rules: &[&Rule]) -> Option<Format> {
+        let format = Format::parse(&write::format(facts, rules)).ok()?;
         let is_legal = |text: String| format.validate(text.as_bytes()).is_ok();
-        if !self
+        let accepts = self
             .samples
             .iter()
-            .all(|sample| sample.spellings().any(is_legal))
-        {
-            return Err(Obstacle::BreaksASample);
-        }
+            .all(|sample| sample.spellings().any(is_legal));
+        accepts.then_some(format)
+    }
+
+    fn written(&self, facts: &Facts, rules: &[&Rule]) -> Result<Format, Obstacle> {
+        let format = self
+            .accepting(facts, rules)
+            .ok_or(Obstacle::BreaksASample)?;
         let case = format.generate(&mut Draw::seeded("draft", 0, 0), 30, Fill::Any);
         case.map(|_| format).or(Err(Obstacle::MakesNoCase))
     }

@@ -99,6 +99,22 @@ fn a_sample_is_no_statement() {
     }
 }
 
+#[test]
+fn a_second_output_block_is_no_answer_to_the_next_sample() {
+    let blocks = [
+        ("input1", "1"),
+        ("output1", "2"),
+        ("output1", "##"),
+        ("input2", "3"),
+        ("output2", "4"),
+    ];
+    let page = String::from_iter(blocks.map(|(label, text)| format!("```{label}\n{text}\n```\n")));
+    assert_eq!(
+        Statement::read(&page).unwrap().samples[1].1.as_deref(),
+        Some("4\n")
+    );
+}
+
 fn judging(output: &str) -> Judging {
     let page = format!("Input\nOne line.\nOutput\n{output}\n");
     Statement::read(&page).unwrap().judging

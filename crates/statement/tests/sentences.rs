@@ -438,6 +438,17 @@ fn a_guess_at_what_a_list_numbers_is_not_certain() {
 }
 
 #[test]
+fn a_draft_accepts_its_sample_whatever_its_doubts_need() {
+    let page = "Input\nThe first line contains N (1 ≤ N ≤ 99). The next N lines show the table.\n";
+    let sample = "4\n1 2 3 4\n2 3 4 5\n3 4 5 6\n4 5 6 7\n";
+    let text = draft_of(page, sample).text;
+    assert!(
+        accepts(&Format::parse(&text).unwrap(), sample.trim_end()),
+        "{text}"
+    );
+}
+
+#[test]
 fn words_of_one_name_share_their_letters() {
     assert!(accepts(&draft(["S_1 S_2", "", "R G\n"], "").format, "G R"));
 }

@@ -220,6 +220,8 @@ impl Sections {
         let text = text.trim_start_matches('\n').trim_end().to_owned() + "\n";
         match self.waiting.pop_front() {
             Some(SampleInput) => self.samples.push((text, None)),
+            // One more would be taken for the answer to the next sample.
+            _ if self.answers.len() == self.samples.len() => {}
             _ => self.answers.push(text),
         }
     }
