@@ -1,25 +1,13 @@
-//! This crate's own regular expressions.
+//! This crate's own regular expressions. Their words and digits are those of ASCII, which is what
+//! lets a Korean particle follow a name with no space.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use itertools::Itertools;
-use regex::Regex;
+use regex_lite::Regex;
 use regex_syntax::hir::{Hir, HirKind};
 
 const ARE_SOUND: &str = "the patterns are literals, and tests use each";
-
-/// A Korean particle follows a name with no space, so words and digits must be those of ASCII.
-const ASCII: [(&str, &str); 8] = [
-    (r"\w", "[[:word:]]"),
-    (r"\d", "[0-9]"),
-    (r"\s", "[[:space:]]"),
-    (r"\W", "(?u-i:[[:^word:]])"),
-    (r"\D", "(?u-i:[^0-9])"),
-    (r"\S", "(?u-i:[[:^space:]])"),
-    (r"\b", r"(?-u:\b)"),
-    (r"\>", r"(?-u:\b{end-half})"),
-];
 
 /// One that is compiled when it is first used.
 pub struct Pattern(&'static str, OnceLock<Regex>);
@@ -34,23 +22,16 @@ impl std::ops::Deref for Pattern {
     type Target = Regex;
 
     fn deref(&self) -> &Regex {
-        self.1.get_or_init(|| compiled(&in_ascii(self.0)))
+        self.1.get_or_init(|| compiled(self.0))
     }
-}
-
-fn in_ascii(source: &str) -> String {
-    let narrow = |part: String, &(wide, ascii): &(&str, &str)| part.replace(wide, ascii);
-    let parts = source.split(r"\\");
-    let mut parts = parts.map(|part| ASCII.iter().fold(part.into(), narrow));
-    parts.join(r"\\")
 }
 
 fn compiled(source: &str) -> Regex {
     Regex::new(source).expect(ARE_SOUND)
 }
 
-/// One of a long list, most of which a statement has no use for. Compiling them all would take
-/// longer than reading it, so each waits for a text that has its literals.
+/// One of a long list, most of which a sentence has no use for. Each is compiled for, and run on,
+/// only a text that has its literals.
 pub struct Listed {
     source: String,
     syntax: Hir,
@@ -59,10 +40,9 @@ pub struct Listed {
 
 impl Listed {
     pub fn new(source: &str) -> Listed {
-        let source = in_ascii(source);
         Listed {
-            syntax: regex_syntax::parse(&source).expect(ARE_SOUND),
-            source,
+            syntax: regex_syntax::parse(source).expect(ARE_SOUND),
+            source: source.into(),
             regex: OnceLock::new(),
         }
     }
@@ -70,9 +50,7 @@ impl Listed {
     /// `None` if it cannot match.
     pub fn for_text(&self, text: &str) -> Option<&Regex> {
         let compile = || self.regex.get_or_init(|| compiled(&self.source));
-        self.regex
-            .get()
-            .or_else(|| may_match(&self.syntax, text).then(compile))
+        may_match(&self.syntax, text).then(compile)
     }
 }
 

@@ -310,7 +310,7 @@ impl Finder<'_> {
         let is_single = |count: Id| {
             places.depth(count) == places.depth(field)
                 && self.ranges.get(&count).is_some_and(|range| range.is_stated)
-                && self.bound.comparisons.get(&field).is_none()
+                && !self.bound.comparisons.contains_key(&field)
                 && self.has_labels(count)
         };
         let is_label = |&count: &Id| {

@@ -1,6 +1,6 @@
 //! Rewrites LaTeX, Unicode and the ways of writing numbers as plain ASCII arithmetic.
 
-use regex::Captures;
+use regex_lite::Captures;
 
 use crate::pattern::{Pattern, Rewriting};
 
@@ -26,7 +26,7 @@ const SIGNS: [(&str, &str); 12] = [
 
 static QUOTED: Pattern = Pattern::new(concat!(
     r#"['"‘“「]?(?:`([^`]+)`|\$?\\(?:texttt|mathtt|t)\s*\{((?:[ -\[\]-z|~]|\\.)*)\}\$?|\\verb\|([^|]*)\|)['"’”」]?"#,
-    r#"|(?-u:\B)['‘]([^\s']{1,12}| )['’](?-u:\B)|["“「]([^"“”「」]{1,24})["”」]"#,
+    r#"|\B['‘]([^\s']{1,12}| )['’]\B|["“「]([^"“”「」]{1,24})["”」]"#,
 ));
 static MATH: Pattern = Pattern::new(r"\$+([^$]*)\$+|\\\((.*?)\\\)");
 static IN_MATH: Pattern = Pattern::new(

@@ -21,8 +21,9 @@ pub fn of(line: &str) -> Vec<&str> {
                 .find(&line[end..])
                 .filter(|more| !RESTATING.is_match(more.as_str()))
         };
-        let after =
-            |stop: regex::Match| stop.end() + brackets(stop.end()).map_or(0, |more| more.end());
+        let after = |stop: regex_lite::Match| {
+            stop.end() + brackets(stop.end()).map_or(0, |more| more.end())
+        };
         let end = found
             .get(1)
             .map(|restated| restated.start())

@@ -11,7 +11,7 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex_lite::Regex;
 
 use super::formula::{DESCRIBED, Parser};
 use super::notation::Plain;
@@ -50,7 +50,7 @@ static PATTERNS: LazyLock<Vec<Listed>> = LazyLock::new(|| {
             }
         };
         let source = String::from_iter(source.split('‹').enumerate().map(named));
-        Listed::new(&format!(r"(?:{source})\>"))
+        Listed::new(&format!(r"(?:{source})\b{{end-half}}"))
     };
     PHRASES.iter().map(pattern).collect()
 });
@@ -152,7 +152,7 @@ impl Skeleton {
     fn reduce(&mut self, pattern: &Regex, &(_, kind, meaning): &Phrase) {
         let mut from = 0;
         while let Some(found) = pattern.captures_at(&self.text, from) {
-            let whole = found.get_match();
+            let whole = found.get(0).expect("a match has its group 0");
             let (mut own, mut kept) = (whole.range(), "");
             let groups = found.iter().zip(pattern.capture_names()).skip(1);
             for (group, is_after) in

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use regex::Captures;
+use regex_lite::Captures;
 
 use crate::pattern::Pattern;
 

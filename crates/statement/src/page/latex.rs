@@ -47,7 +47,7 @@ static PROSE: Rewriting = Rewriting::new(&[
 pub fn blocks(text: &str) -> Vec<Block> {
     let (mut blocks, mut start) = (Vec::new(), 0);
     for found in VERBATIM.captures_iter(text) {
-        let whole = found.get_match();
+        let whole = found.get(0).expect("a match has its group 0");
         blocks.extend(prose(&text[start..whole.start()]));
         blocks.extend(
             found

@@ -1,7 +1,7 @@
 //! Markdown, by way of the HTML that it stands for.
 
 use pulldown_cmark::{Event, Options, Parser};
-use regex::Captures;
+use regex_lite::Captures;
 
 use super::{Block, html};
 use crate::pattern::Pattern;
