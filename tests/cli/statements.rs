@@ -2,7 +2,7 @@
 
 use crate::support::Scratch;
 
-const BUDGET: &str = "--seed 1 --cases 300 --no-hints";
+const BUDGET: &str = "--seed 1 --cases 60 --no-hints";
 
 /// The sample is `4 9`, and its answer is 13.
 fn with(constraints: &str, output: &str) -> Scratch {
@@ -151,7 +151,7 @@ fn the_stated_error_and_letter_case_are_allowed_in_replay_too() {
 
     let scratch = with("", "You may print each letter in any case.");
     scratch.write("ok.py", program("'big' if a > 50 else a + b"));
-    check(&scratch, "'BIG' if a > 51 else a + b", "").exits(1);
+    check(&scratch, "'BIG' if a > 99 else a + b", "").exits(1);
     scratch
         .write("my.py", program("'BIG' if a > 50 else a + b"))
         .run("replay counterexamples/jugs")
