@@ -111,7 +111,7 @@ impl Drafter<'_> {
             .sentences
             .iter()
             .any(|sentence| sentence.is_binding || !sentence.claims.is_empty());
-        let mut doubts = String::new();
+        let mut doubts = Vec::<String>::new();
         for &nth in &not_understood {
             let text = &self.limits.sentences[nth].text;
             // What a sample breaks was misread, and sizes together are named for what they measure.
@@ -119,9 +119,12 @@ impl Drafter<'_> {
             let are_sizes =
                 fields.len() > 1 && fields.iter().all(|field| places.counts.contains(field));
             let is_known = !are_sizes && !self.limits.sentences[nth].is_understood;
-            match facts.as_in_a_sample(fields, text, nth).filter(|_| is_known) {
+            match is_known
+                .then(|| facts.as_in_a_sample(fields, text, nth))
+                .flatten()
+            {
                 Some(pins) => rules.extend(pins),
-                None => doubts += &format!("{UNSURE}{text}\n"),
+                None => doubts.push(text.clone()),
             }
         }
         rules.extend(
@@ -134,10 +137,7 @@ impl Drafter<'_> {
                 .fields()
                 .filter(|&field| facts.may_have_a_syntax(field))
             {
-                doubts += &format!(
-                    "{UNSURE}how {} is made up is not known\n",
-                    facts.name(field)
-                );
+                doubts.push(format!("how {} is made up is not known", facts.name(field)));
             }
             let guesses = facts.like_the_samples(&rules);
             rules.extend(guesses);
@@ -149,9 +149,11 @@ impl Drafter<'_> {
                 .accepting(&facts, &rules.iter().collect_vec())
                 .is_none()
         {
-            for rule in rules.extract_if(.., |rule| reshapes(rule)) {
-                doubts += &format!("{UNSURE}{}\n", rule.meaning);
-            }
+            doubts.extend(
+                rules
+                    .extract_if(.., |rule| reshapes(rule))
+                    .map(|rule| rule.meaning),
+            );
         }
         let is_open = |id: &Id| matches!(places[*id].count, Some(Count::ToEnd | Count::ToLineEnd));
         let description = &self.limits.description;
@@ -159,10 +161,12 @@ impl Drafter<'_> {
             && !description.lines.is_empty()
             && !description.has_open_end
         {
-            doubts += &format!(
-                "{UNSURE}no count was found for a list, and the statement does not say that it has none\n"
+            doubts.push(
+                "no count was found for a list, and the statement does not say that it has none"
+                    .into(),
             );
         }
+        let doubts = String::from_iter(doubts.iter().map(|doubt| format!("{UNSURE}{doubt}\n")));
         let summary = layout.summary(&|id| facts.name(id));
         let has = |ground| rules.iter().any(|rule| rule.ground == ground);
         let text = [

@@ -337,6 +337,12 @@ impl Places {
         self[outer].count.is_some().then_some(outer)
     }
 
+    /// The fields that are read once in each iteration of a loop.
+    pub fn columns(&self, id: Id) -> Vec<Id> {
+        let is_column = |&field: &Id| self.loop_of(field) == Some(id);
+        self.fields().filter(is_column).collect()
+    }
+
     /// The outermost first.
     pub fn loops_around(&self, id: Id) -> Vec<Id> {
         let around = self[id].within.iter().copied();

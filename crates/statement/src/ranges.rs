@@ -169,8 +169,10 @@ impl Finder<'_> {
         }
         let has_both_ends = !ends.iter().any(Vec::is_empty) && !self.bound.vague.contains(&field);
         let is_vague = self.bound.vague.contains(&field);
-        let mut labels = self.label_counts(field);
-        labels.retain(|_| !is_word && !self.places.counts.contains(&field));
+        let labels = match is_word || self.places.counts.contains(&field) {
+            true => Vec::new(),
+            false => self.label_counts(field),
+        };
         let label = labels.first().cloned();
         // A limit on "the cost" is not one on the towns beside it.
         if let Some(label) = label.clone().filter(|_| is_vague) {
@@ -314,10 +316,10 @@ impl Finder<'_> {
                 && self.has_labels(count)
         };
         let is_label = |&count: &Id| {
+            let is_outer = places.depth(count) < places.depth(field);
             reading.is_integral(count)
-                && (places.depth(count) < places.depth(field) || is_single(count))
+                && (is_outer && 3.0 * most > reading.range(count).1 || is_single(count))
                 && is_always(Relation::AtMost, count)
-                && (3.0 * most > reading.range(count).1 || is_single(count))
         };
         if !(reading.is_integral(field)
             && least >= 0.0

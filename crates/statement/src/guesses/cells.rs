@@ -20,7 +20,7 @@ const MOST_MARKERS: usize = 4;
 
 pub fn guesses(facts: &Facts, field: Id) -> Vec<Rule> {
     let is_its_own = |&id: &Id| {
-        facts.columns(id) == [field] && !facts.is_of_tests(id) && facts.count(id).is_some()
+        facts.places.columns(id) == [field] && !facts.is_of_tests(id) && facts.count(id).is_some()
     };
     let inner = facts.places.loop_of(field).filter(is_its_own);
     match facts.spellings.get(&field) {
@@ -67,7 +67,7 @@ fn of_letters(facts: &Facts, field: Id, rows: Option<Id>) -> Vec<Rule> {
 
 fn of_numbers(facts: &Facts, field: Id, columns: Id) -> Option<Vec<Rule>> {
     let rows = facts.places.loop_of(columns)?;
-    (facts.columns(rows).is_empty() && facts.count(rows).is_some()).then_some(())?;
+    (facts.places.columns(rows).is_empty() && facts.count(rows).is_some()).then_some(())?;
     let mut guesses = distances(facts, field, rows, columns);
     let [least, most] = facts.ranges[&field].extent;
     if guesses.is_empty() && most - least < MOST_KINDS_OF_CELL as f64 {

@@ -14,11 +14,12 @@ use crate::rules::{Needs, Rule};
 use crate::words::Spelling;
 
 pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
-    let (columns, mut guesses) = (facts.columns(id), Vec::new());
+    let (columns, mut guesses) = (facts.places.columns(id), Vec::new());
     if facts.is_of_tests(id) {
         return guesses;
     }
-    let is_of_a_grid = |&rows: &Id| facts.columns(rows).is_empty() && !facts.is_of_tests(rows);
+    let is_of_a_grid =
+        |&rows: &Id| facts.places.columns(rows).is_empty() && !facts.is_of_tests(rows);
     let grid = facts.places.loop_of(id).filter(is_of_a_grid);
     for &field in &columns {
         if let Some(parents) = parents(facts, field, id) {
@@ -38,7 +39,7 @@ pub fn guesses(facts: &Facts, id: Id) -> Vec<Rule> {
 
 /// A list of commands has at least one that asks for output, and the samples end with it.
 pub fn asks_something(facts: &Facts, id: Id) -> Option<Rule> {
-    let (places, reading, columns) = (facts.places, facts.reading, facts.columns(id));
+    let (places, reading, columns) = (facts.places, facts.reading, facts.places.columns(id));
     let (field, final_index) = (*columns.first()?, facts.count(id)?.plus(-1));
     let mut lasts = reading
         .groups(field, id)
@@ -109,7 +110,7 @@ fn is_a_choice_of_positions(facts: &Facts, fields: &[Id], id: Id) -> bool {
         return false;
     };
     let [own, counted] = [field, count].map(|id| &facts.ranges[&id].most);
-    facts.columns(id) == [field]
+    facts.places.columns(id) == [field]
         && own.constant().is_none()
         && own.variables() == counted.variables()
 }

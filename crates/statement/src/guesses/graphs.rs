@@ -155,6 +155,7 @@ fn edges(facts: &Facts, id: Id) -> Option<(Edges, Vec<Graph>)> {
             && most.variables().iter().all(is_outside)
     };
     let ends @ [u, v] = facts
+        .places
         .columns(id)
         .into_iter()
         .filter(is_label)

@@ -63,12 +63,6 @@ impl Facts<'_> {
         }
     }
 
-    /// The fields that are read once in each iteration.
-    fn columns(&self, id: Id) -> Vec<Id> {
-        let is_column = |&field: &Id| self.places.loop_of(field) == Some(id);
-        self.places.fields().filter(is_column).collect()
-    }
-
     pub fn count(&self, id: Id) -> Option<Expr> {
         match self.places[id].count.clone()? {
             Count::Of(count) => Some(count),

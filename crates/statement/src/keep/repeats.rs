@@ -36,8 +36,7 @@ impl Keeper<'_, '_> {
 
     fn ends_of_edges(&self) -> Option<Vec<Id>> {
         self.places.loops.iter().find_map(|&id| {
-            let is_column = |&field: &Id| self.places.loop_of(field) == Some(id);
-            let ends: [Id; 2] = self.places.fields().filter(is_column).next_array()?;
+            let ends: [Id; 2] = self.places.columns(id).into_iter().next_array()?;
             (!ends.iter().any(|end| self.places.counts.contains(end))).then(|| ends.into())
         })
     }
