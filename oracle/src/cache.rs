@@ -92,17 +92,23 @@ pub(crate) fn cached(
         source.flags(),
         confinement::variables_that_steer_builds()
     )));
-    // A thread that wants what another is building waits for that.
-    static TURNS: Mutex<BTreeMap<PathBuf, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+    // A thread that wants what another is building waits for that, or for the compiler's complaint.
+    type Turn = Arc<Mutex<Option<String>>>;
+    static TURNS: Mutex<BTreeMap<PathBuf, Turn>> = Mutex::new(BTreeMap::new());
     let turns = || TURNS.lock().unwrap_or_else(PoisonError::into_inner);
     let turn = turns().entry(path.clone()).or_default().clone();
-    let _turn = turn.lock();
+    let mut complaint = turn.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(said) = &*complaint {
+        return Err(Error::Compile(said.clone()));
+    }
     if !manifest::holds(&path) {
         let Ok(scratch) = Scratch::under(&root) else {
             return uncached(fill);
         };
         let site = Site::at(scratch.path());
-        fill(&site)?;
+        fill(&site).map_err(|error| {
+            error.map_complaint(|said| Error::Compile(complaint.insert(said).clone()))
+        })?;
         let Some(reads) = site.reads.take() else {
             return Ok(scratch.into());
         };

@@ -44,7 +44,7 @@ pub use own_files::NamedFiles;
 pub use own_sources::{is_program_file, leads_astray};
 pub use process::orphans::adopt_orphans;
 pub use program::Program;
-pub use run::{Ending, OutputFile, Run, interrupt_flag};
+pub use run::{Ending, OutputFile, Run, interrupt_flag, must_stop};
 pub use run::{unless_cancelled, until};
 pub use scratch::Scratch;
 pub use session::OUTPUT_BYTES;

@@ -37,6 +37,12 @@ impl Program {
         Ok(build.map(|build| Program::new(build, memory_mb)))
     }
 
+    /// The same with a panic at each overflow, if the source is Rust.
+    pub fn compile_checked(source: &Source, memory_mb: u64) -> Result<Option<Program>, Error> {
+        let build = languages::with_overflow_checks(source)?;
+        Ok(build.map(|build| Program::new(build, memory_mb)))
+    }
+
     /// The same with counters, so that each resident run has [`crate::Feedback`].
     pub fn compile_traced(source: &Source, memory_mb: u64) -> Result<Program, Error> {
         Ok(Program::new(languages::traced(source)?, memory_mb))
@@ -136,6 +142,13 @@ impl Program {
             let launch = self.as_of_now(&self.build.once);
             self.unless_the_host_is_to_blame(launch.run(input.as_bytes(), self.limits(time))?)
         })
+    }
+
+    /// The same, with Python's strings hashed another way, as they are in each run on a judge.
+    pub fn run_rehashed(&self, input: &str, time: Duration) -> Result<Run, Error> {
+        let launch = self.as_of_now(&self.build.once).into_owned();
+        let launch = launch.env(python::HASH_SEED, "1");
+        Ok(self.in_users_terms(launch.run(input.as_bytes(), self.limits(time))?))
     }
 
     /// The same for a run that a verdict may rest on, which then has its [`crate::Denial`].

@@ -143,7 +143,8 @@ pub fn until<T>(deadline: Instant, work: impl FnOnce() -> T) -> T {
     result
 }
 
-pub(crate) fn must_stop() -> bool {
+/// Whether a run would now end as at an interrupt.
+pub fn must_stop() -> bool {
     let is_late = DEADLINE
         .read()
         .is_ok_and(|deadline| deadline.is_some_and(|deadline| Instant::now() > deadline));

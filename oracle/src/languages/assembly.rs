@@ -24,6 +24,7 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
         comparisons: 0,
     };
     let (mut own_files, mut line, mut block, mut function) = (HashSet::new(), None, 0, "");
+    let mut is_own_function = false;
     for row in assembly.lines() {
         let mut words = row.split_ascii_whitespace();
         let first = words.next().unwrap_or_default();
@@ -40,9 +41,21 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
             (".loc", _) => {
                 let number = words.next().and_then(|line| line.parse::<u32>().ok());
                 line = number.filter(|_| own_files.contains(second));
+                is_own_function |= line.is_some();
                 None
             }
-            ("call" | "callq", Some("pc")) => {
+            // LLVM names a block's line only after the call.
+            ("callq", Some("pc")) => {
+                traced.blocks.extend(is_own_function.then(Vec::new));
+                block = if is_own_function {
+                    traced.blocks.len() - 1
+                } else {
+                    0
+                };
+                line = None;
+                Some(format!("incq banrye_trace+{}(%rip)", 8 * block))
+            }
+            ("call", Some("pc")) => {
                 traced.blocks.extend(line.map(|_| Vec::new()));
                 block = line.map_or(0, |_| traced.blocks.len() - 1);
                 Some(format!("incq banrye_trace+{}(%rip)", 8 * block))
@@ -63,7 +76,7 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
             // `#pragma GCC optimize` brings tail calls.
             (_, Some(_)) => Some(format!("{first} banrye_ignore")),
             _ if first.ends_with(':') && !first.starts_with('.') => {
-                (function, block) = (first, 0);
+                (function, block, is_own_function) = (first, 0, false);
                 None
             }
             _ => None,

@@ -109,7 +109,7 @@ pub(crate) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     as_saved_or_tidied(source, &|source| match source.language {
         Language::Python => python::build(source, false),
         Language::C | Language::Cpp => native::c_family(source),
-        Language::Rust => rust::build(source),
+        Language::Rust => rust::build(source, &[]),
         Language::Java => java::build(source, memory_mb),
         Language::JavaScript => javascript::build(source, memory_mb),
         Language::Go => go::build(source),
@@ -125,12 +125,19 @@ pub(crate) fn sanitized(source: &Source) -> Result<Option<Build>, Error> {
     source.language.is_c_family().then(build).transpose()
 }
 
+pub(crate) fn with_overflow_checks(source: &Source) -> Result<Option<Build>, Error> {
+    let checked = |source: &Source| rust::build(source, &["-Coverflow-checks=on"]);
+    let build = || as_saved_or_tidied(source, &checked);
+    (source.language == Language::Rust).then(build).transpose()
+}
+
 pub(crate) fn traced(source: &Source) -> Result<Build, Error> {
     as_saved_or_tidied(source, &|source| match source.language {
         Language::Python => python::build(source, true),
         Language::C | Language::Cpp if cfg!(target_arch = "x86_64") => native::traced(source),
+        Language::Rust if cfg!(target_arch = "x86_64") => rust::traced(source),
         _ => Err(Error::Tool(
-            "only Python, and C and C++ on x86-64, can be traced".into(),
+            "only Python, and C, C++ and Rust on x86-64, can be traced".into(),
         )),
     })
 }

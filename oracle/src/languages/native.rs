@@ -1,5 +1,6 @@
 //! C and C++: linked with `support/native.c`, which forks for each case.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
 use super::{Build, assembly, blame_source, pattern, precompiled, retry};
@@ -10,7 +11,7 @@ use crate::text::contains_any;
 use crate::{Ending, Error, Language, Run, Source, feedback, own_sources};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/native.c");
-const TRACE: &str = include_str!("../../support/trace.c");
+pub(super) const TRACE: &str = include_str!("../../support/trace.c");
 pub(super) const WRAP_OPENERS: &str =
     "-Wl,--wrap=fopen,--wrap=fopen64,--wrap=freopen,--wrap=freopen64,--wrap=open64";
 pub(super) const C_COMPILER: &str = "a C compiler (`apt install gcc`)";
@@ -27,6 +28,8 @@ const OLD_C: [&str; 7] = [
     "-Wno-return-mismatch",
     "-Wno-return-type",
 ];
+
+const FILL_LOCALS: &str = "-ftrivial-auto-var-init=pattern";
 
 /// The folder that is compiled into messages. It is fixed, so that one build serves any path.
 const PRIVATE_FOLDER: &str = "/banrye";
@@ -56,13 +59,25 @@ pub(super) fn sanitized(source: &Source) -> Result<Build, Error> {
         // Static, so that the files an `ifstream` opens are wrapped too.
         flags.extend(["-D_GLIBCXX_ASSERTIONS", "-static-libstdc++"]);
     }
-    let mut build = compile_c_family(source, &flags)?;
+    // Locals start as rubbish, as the heap does here. Compilers before GCC 12 cannot do that.
+    let mut build = match compile_c_family(source, &[&flags[..], &[FILL_LOCALS]].concat()) {
+        Err(Error::Compile(said)) if said.contains(FILL_LOCALS) => compile_c_family(source, &flags),
+        build => build,
+    }?;
     for launch in build.launches() {
         let address = "detect_leaks=0:handle_abort=1:quarantine_size_mb=32:color=never:\
-                       alloc_dealloc_mismatch=0:verify_asan_link_order=0";
+                       alloc_dealloc_mismatch=0:verify_asan_link_order=0:max_malloc_fill_size=1048576";
         *launch = std::mem::take(launch)
             .env("ASAN_OPTIONS", address)
             .env("UBSAN_OPTIONS", "print_stacktrace=1");
+    }
+    // Naming the frames takes a fifth of a second, and only a run that is reported needs them.
+    for (name, options) in build.forking.iter_mut().flat_map(|it| &mut it.environment) {
+        options.extend(
+            name.to_string_lossy()
+                .ends_with("SAN_OPTIONS")
+                .then_some(OsStr::new(":symbolize=0")),
+        );
     }
     build.runtime_mb = 2048;
     Ok(build)
@@ -75,6 +90,10 @@ pub(super) fn traced(source: &Source) -> Result<Build, Error> {
     let (files, name) = statically_if_possible(|linking| {
         link(source, &[&flags, linking].concat(), Support::Trace)
     })?;
+    traced_launches(files, name, source)
+}
+
+pub(super) fn traced_launches(files: Built, name: &str, source: &Source) -> Result<Build, Error> {
     let blocks = std::fs::read_to_string(files.path.join("blocks"))?;
     let mut build = launches(files, name, source);
     build.blocks = feedback::blocks_of_text(&blocks);
@@ -230,21 +249,27 @@ fn units(
         }
         Support::Trace => {
             site.compile(compiler.clone().args(["-S", name, "-o", "plain.s"]))?;
-            let plain = std::fs::read(folder.join("plain.s"))?;
-            let traced = assembly::trace(&String::from_utf8_lossy(&plain), name);
-            std::fs::remove_file(folder.join("plain.s"))?;
-            site.write("traced.s", traced.assembly)?;
-            site.write("blocks", feedback::blocks_as_text(&traced.blocks))?;
-            site.write("banrye-trace.c", TRACE)?;
-            let launch = bare
-                .arg(format!("-DBANRYE_BLOCKS={}", traced.blocks.len()))
-                .arg(format!("-DBANRYE_COMPARISONS={}", traced.comparisons));
+            let launch = bare.args(count_in_assembly(site, name)?);
             site.compile(launch.words("-c -O1 -w banrye-support.c traced.s"))?;
             std::fs::remove_file(folder.join("traced.s"))?;
             let untraced = "-fno-sanitize-coverage=trace-pc,trace-cmp";
             vec![untraced, "traced.o", "banrye-support.o"]
         }
     })
+}
+
+/// Turns `plain.s` into `traced.s`. Gives the flags with which the support file counts for that.
+pub(super) fn count_in_assembly(site: &Site, name: &str) -> Result<[String; 2], Error> {
+    let plain = std::fs::read(site.folder.join("plain.s"))?;
+    let traced = assembly::trace(&String::from_utf8_lossy(&plain), name);
+    std::fs::remove_file(site.folder.join("plain.s"))?;
+    site.write("traced.s", traced.assembly)?;
+    site.write("blocks", feedback::blocks_as_text(&traced.blocks))?;
+    site.write("banrye-trace.c", TRACE)?;
+    Ok([
+        format!("-DBANRYE_BLOCKS={}", traced.blocks.len()),
+        format!("-DBANRYE_COMPARISONS={}", traced.comparisons),
+    ])
 }
 
 pub(super) fn launches(files: Built, name: &str, source: &Source) -> Build {

@@ -56,9 +56,10 @@ pub(crate) fn interpreter(path: &Path) -> Launch {
     let names = std::env::vars_os().map(|(name, _)| name);
     let mut launch = Launch::new(path).arg("-B");
     launch.unset = names.filter(is_setting).collect();
-    launch.env("PYTHONHASHSEED", "0").env("PYTHONUTF8", "1")
+    launch.env(HASH_SEED, "0").env("PYTHONUTF8", "1")
 }
 
+pub(crate) const HASH_SEED: &str = "PYTHONHASHSEED";
 pub(crate) const DIGIT_LIMIT: &str = "PYTHONINTMAXSTRDIGITS";
 
 /// Lifts Python's limit on the digits of an integer, wherever in the launch a Python starts.
@@ -122,7 +123,7 @@ impl Starter<'_> {
             _ => {
                 let server = match &self.other {
                     Some(python) => interpreter(python).arg(self.support.join("serve.py")),
-                    None => own_command::worker(WORKER_ARGUMENT),
+                    None => own_command::worker(WORKER_ARGUMENT).env(HASH_SEED, "0"),
                 };
                 server.arg(mode.name()).arg(&self.folders)
             }

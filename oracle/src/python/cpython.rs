@@ -7,6 +7,8 @@ use std::os::unix::ffi::OsStrExt;
 
 use pyo3::ffi;
 
+use crate::languages::python::HASH_SEED;
+
 /// Starts the interpreter for a script and its arguments, and lets go of its lock.
 /// Call it once in a process. `site` makes installed packages importable.
 pub(super) fn initialize(argv: &[OsString], site: bool) -> Result<(), String> {
@@ -18,6 +20,8 @@ pub(super) fn initialize(argv: &[OsString], site: bool) -> Result<(), String> {
         .map(|word| c_string(word.as_bytes()))
         .collect::<Result<_, _>>()?;
     let mut pointers: Vec<_> = argv.iter().map(|word| word.as_ptr()).collect();
+
+    let is_rehashed = std::env::var_os(HASH_SEED).is_some_and(|seed| seed == "1");
 
     // SAFETY: each `Init` function fills its structure completely before it is read. Every
     // string is NUL-terminated and outlives the call, which copies it. No other thread uses
@@ -37,7 +41,7 @@ pub(super) fn initialize(argv: &[OsString], site: bool) -> Result<(), String> {
         (*config).write_bytecode = 0;
         (*config).site_import = site.into();
         // Pinned, so that the order of a set of strings is the same in every run.
-        ((*config).use_hash_seed, (*config).hash_seed) = (1, 0);
+        ((*config).use_hash_seed, (*config).hash_seed) = (1, is_rehashed.into());
         let name = &raw mut (*config).program_name;
         checked(ffi::PyConfig_SetBytesString(
             config,
