@@ -71,11 +71,7 @@ fn the_examples_are_named_shrunk_and_replayed() {
             "check {problem} {} --seed 1 --json",
             project(&format!("examples/{problem}/wrong.py"))
         );
-        let report = scratch
-            .run(&command)
-            .exits(1)
-            .complains("found a failure")
-            .json();
+        let report = scratch.run(&command).exits(1).json();
         assert_eq!(
             (values(&report["failure"]), diagnosis(&report)),
             (size, vec![id])

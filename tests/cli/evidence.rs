@@ -194,5 +194,5 @@ fn a_stated_time_bounds_the_given_tests_too() {
     scratch
         .run("check sum.ctd slow.py --tests t --time 0.5 -j 2")
         .exits(0)
-        .prints("given inputs, any other input");
+        .prints("given inputs, the answer to any other input");
 }

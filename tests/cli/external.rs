@@ -119,7 +119,7 @@ fn a_crash_of_the_trusted_program_is_no_verdict() {
     let scratch = sums();
     scratch.write("crashes.py", "raise ValueError");
     scratch
-        .run("check sum.ctd wrong.py")
+        .run("check sum.ctd wrong.py --cases 5")
         .exits(2)
         .complains("--trusted");
     scratch
@@ -198,7 +198,7 @@ fn given_tests_run_first_and_need_no_trusted_program() {
         .write("t/a.in", "5\r\n1 2 3 4 5")
         .write("t/a.out", "15\r\n");
     scratch
-        .run("check sum.ctd right.py --tests t")
+        .run("check sum.ctd right.py --tests t --cases 0")
         .exits(0)
         .prints("in 1 case")
         .prints("only the given tests");

@@ -113,13 +113,8 @@ fn the_text_gives_the_counterexample_then_the_suspects_then_a_diff() {
 #[test]
 fn an_edit_that_only_large_cases_refute_is_not_offered() {
     // Mending the slip leaves a second fault, which no small edit reaches.
-    let wrong =
-        "n = int(input())\na = input().split()\ndel a[int('900'):]\nprint(sum(map(int, a)) + 1)\n"
-            .replace(
-                "del a[int('900'):]",
-                "while len(a) > len('x' * 900): del a[0]; del a[0]",
-            );
-    let scratch = problem(SUM_FORMAT, SUM, "my.py", &wrong);
+    let wrong = "n = int(input())\na = input().split()\nwhile len(a) > ord('\u{384}'): del a[0]; del a[0]\nprint(sum(map(int, a)) + 1)\n";
+    let scratch = problem(SUM_FORMAT, SUM, "my.py", wrong);
     let report = scratch
         .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 6 --json")
         .exits(1)
@@ -253,5 +248,69 @@ fn a_crash_in_a_library_is_the_calling_lines_and_later_lines_are_clear() {
     assert!(
         !report["suspects"].to_string().contains("\"line\":3"),
         "{report}"
+    );
+}
+
+#[test]
+fn a_mistake_made_twice_is_mended_in_both_places_and_free_values_are_marked() {
+    let scratch = Scratch::new();
+    let right = "a, b, c = map(int, input().split())\ncount = 0\nif a >= 50:\n    count += 1\nif b >= 50:\n    count += 1\nprint(count)\n";
+    scratch
+        .write(
+            "in.ctd",
+            "INT(0,99) SPACE INT(0,99) SPACE INT(0,99) NEWLINE",
+        )
+        .write("ok.py", right)
+        .write("my.py", right.replace(">=", ">"));
+    let check = |more| {
+        scratch.run(&format!(
+            "check in.ctd my.py --trusted ok.py --seed 1 --hint-time 60 {more}"
+        ))
+    };
+    let ran = check("")
+        .exits(1)
+        .prints("+if a >= 50:\n")
+        .prints("+if b >= 50:\n");
+    assert!(
+        ran.stdout.contains("* 50 *") || ran.stdout.contains("50 * *"),
+        "{}",
+        ran.stdout
+    );
+    let report = check("--json").json();
+    assert_eq!(
+        (
+            &report["repair"]["line"],
+            &report["repair"]["more"][0]["line"]
+        ),
+        (&3.into(), &5.into())
+    );
+    assert_eq!(report["free_values"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_missing_statement_is_added_and_no_reason_counts_nothing() {
+    let scratch = Scratch::new();
+    let wrong = "input()\na = [int(x) for x in input().split()]\nprint(a[1], a[0], a[2])\n";
+    scratch
+        .write(
+            "in.ctd",
+            "INT(3,3,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE",
+        )
+        .write("ok.py", wrong.replace("print", "a.sort()\nprint"))
+        .write("my.py", wrong);
+    let check = || {
+        scratch
+            .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 60")
+            .exits(1)
+    };
+    check().prints("@@ -2 +2,2 @@").prints("+a.sort()\n");
+    let ran = scratch
+        .write("my.py", "x = 'none'\nprint(x)\n")
+        .run("check in.ctd my.py --trusted ok.py --hint-time 60");
+    assert!(
+        !ran.exits(1)
+            .prints("no input passes")
+            .stdout
+            .contains(" of 0")
     );
 }

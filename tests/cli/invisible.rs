@@ -49,7 +49,7 @@ fn no_program_is_blamed_for_one_in_a_test_or_its_answer() {
         "task.json right.py --trusted ok.py",
         "p right.py",
         "sum.ctd right.py --tests t",
-        "words.ctd right.py --tests t",
+        "words.ctd right.py --tests t --input t/1.in",
     ] {
         scratch
             .run(&format!("check {arguments} --cases 5"))

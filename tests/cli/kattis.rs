@@ -295,7 +295,7 @@ fn where_an_answer_is_no_output_the_tests_alone_decide() {
     check(&scratch, ECHO)
         .exits(0)
         .prints("is not an output")
-        .prints("in 1 case");
+        .prints("no answer was compared beyond 1 given test");
     check(&scratch, "print(4)").exits(1).prints("1.in shows it");
 }
 

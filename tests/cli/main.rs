@@ -55,6 +55,7 @@ mod own_files;
 #[cfg(feature = "python")]
 mod pythons;
 #[cfg(feature = "python")]
+mod reach;
 mod released;
 #[cfg(feature = "python")]
 mod samples;

@@ -39,7 +39,10 @@ pub fn size_and_fill(draw: &mut Draw, request: Request) -> (usize, Fill) {
         Scale::Large if !request.is_in_opening() => {
             (most, draw.pick(&[Fill::Any, Fill::Edge, Fill::Full]))
         }
-        Scale::Large | Scale::Largest => (most, Fill::Full),
+        Scale::Shaped(_) if !request.is_in_opening() => {
+            (most, draw.pick(&[Fill::Edge, Fill::Full, Fill::Full]))
+        }
+        Scale::Large | Scale::Largest | Scale::Shaped(_) => (most, Fill::Full),
         Scale::Within(_) => (
             most,
             draw.pick(&[Fill::Any, Fill::Edge, Fill::Full, Fill::Full]),
@@ -67,6 +70,6 @@ pub fn most_size(request @ Request { scale, nth }: Request) -> usize {
         Scale::Large => in_turn(&STEPS),
         Scale::Largest if is_second_round(request) => AT_A_LIMIT,
         Scale::Largest => LARGEST,
-        Scale::Within(size) => size,
+        Scale::Within(size) | Scale::Shaped(size) => size,
     }
 }

@@ -17,20 +17,52 @@ impl Direction {
     pub const ALL: [Direction; 3] = [Direction::Any, Direction::Ascending, Direction::Acyclic];
 }
 
-/// The parent of each vertex after the first, in a tree of some shape. It is an earlier vertex.
-pub fn parents(draw: &mut Draw, vertices: usize) -> Vec<usize> {
-    let (shape, spine) = (draw.int(0, 7), vertices.div_ceil(2));
-    let parent = |vertex: usize| match shape {
-        0 | 1 => vertex - 1,
-        2 => 0,
-        3 => (vertex - 1) / 2,
-        // A caterpillar, and then a broom.
-        4 if vertex >= spine => draw.int(0, spine - 1),
-        4 | 5 => vertex.min(spine) - 1,
-        6 => draw.int(vertex.saturating_sub(3), vertex - 1),
-        _ => draw.int(0, vertex - 1),
-    };
-    (1..vertices).map(parent).collect()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tree {
+    Path,
+    Star,
+    Binary,
+    Caterpillar,
+    Broom,
+    Deep,
+    Random,
+}
+
+impl Tree {
+    pub fn drawn(draw: &mut Draw) -> Tree {
+        use Tree::*;
+        draw.pick(&[Path, Path, Star, Binary, Caterpillar, Broom, Deep, Random])
+    }
+
+    /// The parent of each vertex after the first. It is an earlier vertex.
+    pub fn parents(self, draw: &mut Draw, vertices: usize) -> Vec<usize> {
+        let spine = vertices.div_ceil(2);
+        let parent = |vertex: usize| match self {
+            Tree::Path => vertex - 1,
+            Tree::Star => 0,
+            Tree::Binary => (vertex - 1) / 2,
+            Tree::Caterpillar if vertex >= spine => draw.int(0, spine - 1),
+            Tree::Caterpillar | Tree::Broom => vertex.min(spine) - 1,
+            Tree::Deep => draw.int(vertex.saturating_sub(3), vertex - 1),
+            Tree::Random => draw.int(0, vertex - 1),
+        };
+        (1..vertices).map(parent).collect()
+    }
+
+    /// This tree, and then as many edges between near vertices as make `count`, so that it stays
+    /// deep. Each leads from a lower vertex to a higher one.
+    pub fn with_short_cuts(
+        self,
+        draw: &mut Draw,
+        vertices: usize,
+        count: usize,
+    ) -> Vec<(usize, usize)> {
+        let parents = self.parents(draw, vertices.min(count + 1));
+        let near = (1..vertices).flat_map(|gap| (gap..vertices).map(move |to| (to - gap, to)));
+        let others = near.filter(|&(from, to)| parents.get(to - 1) != Some(&from));
+        let edges = parents.iter().copied().zip(1..).chain(others);
+        edges.cycle().take(count).collect()
+    }
 }
 
 /// `count` edges between the vertices `lo..=hi`. The graph is simple as far as the vertices allow,
@@ -82,7 +114,10 @@ fn skeleton(
     let is_allowed =
         |&(a, b): &(usize, usize)| a != b && (!is_split || (a < border) == (b < border));
     if is_connected || draw.chance(50) {
-        let tree = parents(draw, vertices).into_iter().zip(1..);
+        let tree = Tree::drawn(draw)
+            .parents(draw, vertices)
+            .into_iter()
+            .zip(1..);
         edges.extend(tree.filter(is_allowed).take(count));
     }
     let mut taken: FxHashSet<(usize, usize)> = edges.iter().copied().collect();

@@ -159,8 +159,8 @@ impl Mutator<'_, '_> {
     fn reshape(&mut self, choice: usize, edit: &mut Edit) -> Option<()> {
         let (record, mut column) = (self.record, self.column(choice)?);
         if self.draw.chance(45) {
-            let (site, seed) = (record.site(choice), self.draw.up_to(u64::MAX));
-            Shape { site, seed }.impose(record, self.dictionary, edit);
+            let (site, shape) = (record.site(choice), Shape::drawn(self.draw));
+            shape.impose(site, (record, self.dictionary), self.draw, edit);
             return Some(());
         }
         if self.draw.chance(30) {

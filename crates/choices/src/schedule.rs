@@ -20,6 +20,8 @@ pub enum Scale {
     Within(usize),
     /// Whatever one of the problem's own generators prints.
     Program,
+    /// Every count as large as this size allows, and then given a [`Shape`].
+    Shaped(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +33,8 @@ pub struct Request {
 
 use Scale::*;
 
+use crate::{Draw, Killer, Shape};
+
 /// Repeats without end. Its length is prime, so that shards get like shares of each scale.
 const CYCLE: [Scale; 19] = [
     Tiny, Tiny, Small, Edge, Tiny, Small, Edge, Medium, Tiny, Edge, Small, Largest, Tiny, Edge,
@@ -39,6 +43,16 @@ const CYCLE: [Scale; 19] = [
 
 impl Request {
     pub fn for_index(index: u64) -> Request {
+        if let Some(nth) = index.checked_sub(FIRST_SHAPED_INDEX) {
+            let size = match (nth / KINDS, Request::killer_of(nth)) {
+                (round, Some(Killer::Precision)) => 4 << (round % 4),
+                (round, _) => SHAPED_SIZES[round as usize % SHAPED_SIZES.len()],
+            };
+            return Request {
+                scale: Shaped(size),
+                nth,
+            };
+        }
         if let Some(nth) = index.checked_sub(FIRST_PROGRAM_INDEX) {
             return Request {
                 scale: Program,
@@ -53,6 +67,35 @@ impl Request {
         Request { scale, nth }
     }
 
+    /// The index of a shaped case. A kind is one of the hard shapes or, after those, a killer.
+    pub fn shaped(round: u64, kind: usize) -> u64 {
+        FIRST_SHAPED_INDEX + round * KINDS + kind as u64
+    }
+
+    fn killer_of(nth: u64) -> Option<Killer> {
+        let kind = ((nth % KINDS) as usize).checked_sub(Shape::HARD.len())?;
+        Some(Killer::ALL[kind])
+    }
+
+    /// For one site of a shaped case. After the first two rounds, each site draws its own.
+    pub fn shape_of_a_site(self, draw: &mut Draw) -> Shape {
+        match Request::killer_of(self.nth) {
+            Some(killer) => Shape::killing(killer),
+            None if self.is_in_opening() => Shape::HARD[(self.nth % KINDS) as usize],
+            None => Shape::drawn(draw),
+        }
+    }
+
+    /// Its number among the cases at the largest size that every search owes.
+    pub fn owed_shape(self) -> Option<usize> {
+        let hard = (self.nth % KINDS) as usize;
+        match self.scale {
+            Largest => Some(self.shape()),
+            Shaped(FULL_SIZE) if self.is_in_opening() => Some(SHAPES as usize + hard),
+            _ => None,
+        }
+    }
+
     pub fn shape(self) -> usize {
         // The two largest scales start on different shapes, so that early cases repeat less.
         ((self.nth + u64::from(self.scale == Large)) % SHAPES) as usize
@@ -62,7 +105,7 @@ impl Request {
     /// that makes the scales cost about the same.
     pub fn is_in_slow_share(self) -> bool {
         let stride = match self.scale {
-            Within(_) | Program => 1,
+            Within(_) | Program | Shaped(_) => 1,
             Tiny | Small => 3,
             Edge | Medium => 13,
             Uniform => 151,
@@ -75,6 +118,7 @@ impl Request {
     /// The first cases of each scale: every shape at least once, and more often where it is cheap.
     pub fn is_in_opening(self) -> bool {
         let rounds = match self.scale {
+            Shaped(_) => return self.nth < 2 * KINDS,
             Program => 0,
             Tiny | Small | Within(_) => 30,
             Edge => 24,
@@ -88,7 +132,15 @@ impl Request {
 /// The cases from here on come from the generators of a folder, in turn.
 pub const FIRST_PROGRAM_INDEX: u64 = 1_000_000_000_000;
 
-/// No case from this index on is in the opening.
+/// The cases from here on are shaped, in rounds that have one of each kind.
+const FIRST_SHAPED_INDEX: u64 = 2 * FIRST_PROGRAM_INDEX;
+const KINDS: u64 = (Shape::HARD.len() + Killer::ALL.len()) as u64;
+/// Room for 200,000 rows of three values. A record of more would take too much memory.
+pub const FULL_SIZE: usize = 640_000;
+/// Those of the rounds, in turn.
+pub const SHAPED_SIZES: [usize; 4] = [2500, FULL_SIZE, 40, 300];
+
+/// No blind case from this index on is in the opening.
 pub const OPENING_END: u64 = 53 * CYCLE.len() as u64;
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ const BOLD_DEPTH: usize = 6;
 /// Enough for every edit of a small case, and for the bold ones of a large case.
 const COARSE_DEPTH: usize = 200;
 /// About what a person can work through by hand.
-const READABLE_SIZE: usize = 60;
+pub const READABLE_SIZE: usize = 60;
 const MOST_SAMPLES: usize = 6000;
 const LEAST_SAMPLES: usize = 60;
 /// After so many samples in a row that are no use, there are few others left.

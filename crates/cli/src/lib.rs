@@ -125,7 +125,13 @@ fn run_check(
     }
     printed?;
     if outcome.is_undecided() && unsaved.is_none() {
-        return Err(Error::Harness("no verdict: hold the input against each line marked `unsure`. If it is legal, --input takes it as such".into()));
+        let advice = match outcome.draft {
+            Some(_) => {
+                "hold the input against each line marked `unsure`. If it is legal, --input takes it as such"
+            }
+            None => "mend the trusted program, or take its answers as they are with --no-sanitize",
+        };
+        return Err(Error::Harness(format!("no verdict: {advice}")));
     }
     unsaved.map_or(
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),

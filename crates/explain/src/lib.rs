@@ -2,7 +2,12 @@
 
 mod growth;
 pub mod hints;
+mod inspector;
+mod invitations;
 mod syntax;
+mod widening;
 
 pub use self::growth::Growth;
+pub use self::inspector::{Inspection, Inspector};
+pub use self::invitations::killers_invited_by;
 pub use self::syntax::{Syntax, tracer};

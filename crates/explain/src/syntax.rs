@@ -1,4 +1,4 @@
-//! The syntax tree of a Python, C or C++ source, and the values that it names.
+//! The syntax tree of a Python, C, C++, Rust or Java source, and the values that it names.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -38,6 +38,8 @@ impl Syntax {
         let grammar = match language {
             Language::Python => tree_sitter_python::LANGUAGE,
             Language::C | Language::Cpp => tree_sitter_cpp::LANGUAGE,
+            Language::Rust => tree_sitter_rust::LANGUAGE,
+            Language::Java => tree_sitter_java::LANGUAGE,
             _ => return None,
         };
         let mut parser = Parser::new();
@@ -50,13 +52,18 @@ impl Syntax {
             None,
             Some(ParseOptions::new().progress_callback(&mut goes_on)),
         )?;
-        let is_shallow = walk(&tree).all(|(_, depth)| depth <= DEEPEST_NODE);
+        let is_shallow = walk(tree.root_node()).all(|(_, depth)| depth <= DEEPEST_NODE);
         is_shallow.then_some(tree)
     }
 
     /// In the order of the text, each before its children.
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        walk(&self.tree).map(|(node, _)| node)
+        self.nodes_under(self.tree.root_node())
+    }
+
+    /// The same from one node down.
+    pub fn nodes_under<'t>(&self, top: Node<'t>) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        walk(top).map(|(node, _)| node)
     }
 
     /// The smallest node that holds these bytes.
@@ -77,7 +84,9 @@ impl Syntax {
     fn constant_within(&self, node: Node, depth: usize) -> Option<i128> {
         let inner = |node: Option<Node>| self.constant_within(node?, depth.checked_sub(1)?);
         match node.kind() {
-            "integer" | "float" | "number_literal" => number(self.text_of(node)),
+            "integer" | "float" | "number_literal" | "integer_literal" => {
+                number(self.text_of(node))
+            }
             "parenthesized_expression" => inner(node.named_child(0)),
             "binary_operator" | "binary_expression" => {
                 let (left, right) = (inner(node.child(0))?, inner(node.child(2))?);
@@ -137,8 +146,8 @@ pub fn tracer(source: &Source) -> Result<Tracer, banrye_oracle::Error> {
 }
 
 /// Each node with its depth.
-fn walk(tree: &Tree) -> impl Iterator<Item = (Node<'_>, u32)> {
-    let mut cursor = tree.walk();
+fn walk(top: Node<'_>) -> impl Iterator<Item = (Node<'_>, u32)> {
+    let mut cursor = top.walk();
     std::iter::successors(Some((cursor.node(), 0)), move |&(_, mut depth)| {
         if cursor.goto_first_child() {
             return Some((cursor.node(), depth + 1));
@@ -153,7 +162,7 @@ fn walk(tree: &Tree) -> impl Iterator<Item = (Node<'_>, u32)> {
 
 pub fn number(literal: &str) -> Option<i128> {
     let digits = literal.to_ascii_lowercase().replace(['_', '\''], "");
-    let digits = digits.trim_end_matches(['u', 'l']);
+    let digits = digits.split(['u', 'l', 'i']).next()?;
     match digits.strip_prefix("0x") {
         Some(hexadecimal) => i128::from_str_radix(hexadecimal, 16).ok(),
         None => digits.parse().ok().or_else(|| {

@@ -8,9 +8,10 @@ use super::page::{Drawing, Output, Page, SourceLine};
 use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
 use banrye_engine::judge::Verdict;
 use banrye_engine::report::{row, wrapped};
+use banrye_engine::search::{Reach, Statistics, Trial};
 use banrye_engine::store::{FORMAT, Failure};
 use banrye_explain::Growth;
-use banrye_explain::hints::Hints;
+use banrye_explain::hints::{Change, Hints, Repair};
 use banrye_problems::Builtin;
 use banrye_problems::fault::Fault;
 
@@ -44,6 +45,13 @@ pub struct Outcome {
     /// What an AC rests on, in one line.
     pub covered: Option<String>,
     pub not_covered: Vec<String>,
+    /// What was run with no answer to compare.
+    pub unanswered: Option<Unanswered>,
+    #[serde(skip)]
+    pub has_only_given_answers: bool,
+    /// How far the trusted program got.
+    #[serde(skip)]
+    pub reach: Reach,
     /// For an AC, if the program could be traced.
     pub unreached_lines: Option<Vec<u32>>,
     /// For a TLE or MLE, likewise.
@@ -54,12 +62,52 @@ pub struct Outcome {
     /// What the hints added to the failure's detail.
     #[serde(skip)]
     pub sanitizer_lines: Vec<String>,
-    /// The inputs that a repair must pass.
+    /// The inputs that a repair must pass, with their answers.
     #[serde(skip)]
-    pub history: Vec<String>,
+    pub history: Vec<(String, Vec<u8>)>,
+    /// The failure as it was run, if it is steady and has an answer.
+    #[serde(skip)]
+    pub trial: Option<Trial>,
+    /// The failing input before it was shrunk.
+    #[serde(skip)]
+    pub original: Option<String>,
     pub notes: Vec<String>,
     pub interrupted: bool,
     pub seconds: f64,
+}
+
+#[derive(Serialize)]
+pub struct Unanswered {
+    pub cases: u64,
+    most_values: usize,
+    #[serde(skip)]
+    largest: Size,
+    checks: Vec<&'static str>,
+    not_reached: Vec<String>,
+}
+
+impl Unanswered {
+    pub fn of(statistics: &Statistics, checks: Vec<&'static str>) -> Option<Unanswered> {
+        (statistics.cases > 0).then(|| Unanswered {
+            cases: statistics.cases,
+            most_values: statistics.largest.total(),
+            largest: statistics.largest,
+            checks,
+            not_reached: statistics.gaps(),
+        })
+    }
+
+    fn sentence(&self) -> String {
+        let (cases, largest) = (counted(self.cases, "input"), sized(self.largest));
+        let gaps = match &self.not_reached[..] {
+            [] => String::new(),
+            gaps => format!("; not reached: {}", gaps[..gaps.len().min(6)].join(", ")),
+        };
+        format!(
+            "{cases} of up to {largest} ran with no answer to compare; checked: {}{gaps}",
+            self.checks.join("; ")
+        )
+    }
 }
 
 #[derive(Serialize)]
@@ -147,12 +195,24 @@ impl Outcome {
 
     fn headline(&self) -> String {
         let result = match self.verdict {
+            _ if self.is_undecided()
+                && self
+                    .failure
+                    .as_ref()
+                    .is_some_and(|it| it.premises.is_some()) =>
+            {
+                "no verdict: the program fails, but the input may be illegal".into()
+            }
             _ if self.is_undecided() => {
                 "no verdict: the programs differ, but yours may be right".into()
             }
             None => format!(
                 "interrupted: no counterexample in {}",
                 counted(self.cases, "case")
+            ),
+            Some(Verdict::Ac) if self.has_only_given_answers => format!(
+                "AC: no fault showed by itself, and no answer was compared beyond {}",
+                counted(self.cases, "given test")
             ),
             Some(Verdict::Ac) => {
                 format!("AC: no counterexample in {}", counted(self.cases, "case"))
@@ -165,7 +225,8 @@ impl Outcome {
         inert(&format!("{result} ({} on {})", self.program, self.problem))
     }
 
-    fn rows(&self) -> Vec<(&'static str, String)> {
+    /// What is found out only after the counterexample has been printed.
+    pub(super) fn explanations(&self) -> impl Iterator<Item = (&'static str, String)> {
         let earlier = std::iter::once(0).chain(self.diagnosis.iter().map(|entry| entry.candidate));
         let rows = self.diagnosis.iter().zip(earlier).map(|(entry, earlier)| {
             let label = match earlier {
@@ -175,6 +236,10 @@ impl Outcome {
             };
             (label, format!("{} [{}]", entry.explanation, entry.id))
         });
+        rows.chain(self.growth.iter().map(|growth| ("cost", growth.sentence())))
+    }
+
+    fn rows(&self) -> Vec<(&'static str, String)> {
         let test = match (&self.failing_test, self.tests) {
             (Some(name), _) => Some(format!("{name} shows it")),
             (None, 0) => None,
@@ -184,15 +249,17 @@ impl Outcome {
             )),
         };
         let doubts = self.doubts.iter().filter(|_| self.is_undecided());
-        rows.chain(doubts.map(|doubt| ("unsure", doubt.clone())))
+        self.explanations()
+            .chain(doubts.map(|doubt| ("unsure", doubt.clone())))
             .chain(test.map(|test| ("test", test)))
             .chain(self.draft.iter().flat_map(Draft::rows))
-            .chain(
-                self.growth
-                    .as_ref()
-                    .map(|growth| ("cost", growth.sentence())),
-            )
             .chain(self.covered.clone().map(|covered| ("covered", covered)))
+            .chain(
+                self.unanswered
+                    .iter()
+                    .filter(|_| self.failure.is_none())
+                    .map(|it| ("beyond", it.sentence())),
+            )
             .chain(
                 self.unreached_lines
                     .as_deref()
@@ -216,7 +283,12 @@ impl Outcome {
         for note in &self.notes {
             text += &row("note", &wrapped(&inert(note)));
         }
-        let (cases, largest) = (counted(self.cases, "case"), sized(self.largest));
+        let (more, beyond) = self
+            .unanswered
+            .as_ref()
+            .map_or((0, self.largest), |it| (it.cases, it.largest));
+        let largest = std::cmp::max_by_key(self.largest, beyond, |size| size.total());
+        let (cases, largest) = (counted(self.cases + more, "case"), sized(largest));
         text + &format!(
             "{QUIET}seed {}, {cases} of up to {largest}, {:.1} s{QUIET:#}\n",
             self.seed, self.seconds
@@ -237,7 +309,8 @@ impl Outcome {
                 self.hints
                     .repair
                     .iter()
-                    .map(|repair| ("repair", format!("line {}: {}", repair.line, repair.new))),
+                    .flat_map(Repair::changes)
+                    .map(|it| ("repair", format!("line {}: {}", it.line, it.new))),
             );
         let more: String = rows
             .chain(hints)
@@ -268,7 +341,11 @@ impl Outcome {
             ..
         }) = self.failure.clone()
         {
-            facts.extend([("input", input), ("detail", detail)]);
+            facts.extend([
+                ("input", input),
+                ("matters", self.values_that_matter().join("\n")),
+                ("detail", detail),
+            ]);
             facts.extend(replay.map(|replay| ("replay", replay)));
         }
         facts.extend(self.notes.iter().map(|note| ("note", note.clone())));
@@ -299,14 +376,17 @@ impl Outcome {
                 .collect(),
             source: SourceLine::all(&self.hints),
             repair: self.hints.repair.as_ref().map(|repair| {
+                let all = |part: fn(&Change) -> String, joint| {
+                    Vec::from_iter(repair.changes().map(part)).join(joint)
+                };
+                let lines = all(|change| change.line.to_string(), " and ");
                 [
                     format!(
-                        "line {}; the edited program passes {}",
-                        repair.line,
+                        "line {lines}; the edited program passes {}",
                         counted(repair.cases, "case")
                     ),
-                    inert(&repair.old),
-                    inert(&repair.new),
+                    all(|change| inert(&change.old), "\n"),
+                    all(|change| inert(&change.new), "\n"),
                 ]
             }),
             drawing: input

@@ -72,9 +72,13 @@ pub fn draft(
     let texts = sources
         .each_ref()
         .map(|source| source.as_ref().map(Source::text));
-    let parsers = sources
-        .each_ref()
-        .map(|source| move |text: &str| Syntax::tree(source.as_ref()?.language(), text));
+    let parsers = sources.each_ref().map(|source| {
+        move |text: &str| {
+            let language = source.as_ref()?.language();
+            let is_read = matches!(language, Language::Python | Language::C | Language::Cpp);
+            is_read.then(|| Syntax::tree(language, text))?
+        }
+    });
     let [own, tested] = [0, 1].map(|nth| {
         Some(Program {
             text: texts[nth].as_deref()?,

@@ -188,6 +188,14 @@ impl Setup {
         sentence.filter(|_| !self.judge.is_checker())
     }
 
+    /// What says whether two outputs of one program contradict each other.
+    pub fn judge_of_twins(&self) -> &dyn Judge {
+        match self.several_answers() {
+            Some(_) => &AnyOutput,
+            None => &self.judge,
+        }
+    }
+
     pub fn has_limits(&self) -> bool {
         self.comments().is_none_or(|comments| comments.has_limits)
     }

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::exec::Tracer;
 use crate::host::jobs::{self, Budget, lock};
 use crate::host::shard::Shard;
-use crate::search::{Goal, Guide, SearchOptions, Seeds, Source, Stage};
+use crate::search::{Guide, SearchOptions, Seeds, Source, Stage};
 use crate::store::{Branches, Found, ProblemReport, Report};
 
 const LONGEST_TURN: Duration = Duration::from_secs(4);
@@ -238,10 +238,7 @@ impl<'a> Campaign<'a> {
             let time = started.elapsed() / GUIDED_PART;
             self.python.run(
                 &lineup.programs,
-                &mut within(
-                    time,
-                    std::iter::repeat(Source::Guided(guide, Goal::Explore)),
-                ),
+                &mut within(time, std::iter::repeat(Source::Guided(guide))),
             )?;
         }
         Ok(())

@@ -15,6 +15,11 @@ pub trait Program: Send + Sync {
     /// Runs a case in a new process, so that a verdict may rest on it.
     fn run_fresh(&self, input: &str, time: Duration) -> Result<Run, Error>;
 
+    /// The same, without what banrye pins to make runs alike and a judge does not.
+    fn run_again(&self, input: &str, time: Duration) -> Result<Run, Error> {
+        self.run_fresh(input, time)
+    }
+
     /// Whether the cases of quick runs can see one another's state.
     fn shares_state(&self) -> bool;
 
@@ -51,6 +56,10 @@ impl Program for banrye_oracle::Program {
 
     fn run_fresh(&self, input: &str, time: Duration) -> Result<Run, Error> {
         self.run_watched(input, time)
+    }
+
+    fn run_again(&self, input: &str, time: Duration) -> Result<Run, Error> {
+        self.run_rehashed(input, time)
     }
 
     fn shares_state(&self) -> bool {

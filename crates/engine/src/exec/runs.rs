@@ -98,6 +98,9 @@ impl Solution {
                 run.ending = Ending::Flooded;
             } else {
                 self.finished_in(size, run.elapsed);
+                if run.ending == Ending::Exited(0) {
+                    self.has_answered(size);
+                }
             }
         }
         if let Some(file) = &run.redirected {

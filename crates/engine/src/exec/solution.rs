@@ -1,6 +1,6 @@
 //! A program that solves a problem, and what has been learnt of it. Shared by all jobs.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
@@ -78,6 +78,8 @@ pub struct Solution {
     pub name: &'static str,
     pub limits: Limits,
     pub pace: Pace,
+    /// Whether it runs under sanitizers, so that a crash only means that it has no answer.
+    pub is_sanitized: bool,
     /// Set once even a forked process has disagreed with a fresh one.
     fresh_only: AtomicBool,
     shared_runs: AtomicU64,
@@ -87,6 +89,8 @@ pub struct Solution {
     slowest: [AtomicU64; 32],
     /// The shortest finished run, in microseconds, which is about what starting takes.
     quickest: AtomicU64,
+    /// The size of the largest case that it has answered.
+    largest: AtomicUsize,
     /// The first file that it was not allowed to read.
     missed_input: OnceLock<Denial>,
     notes: Mutex<Vec<(&'static str, String)>>,
@@ -95,6 +99,13 @@ pub struct Solution {
 impl Solution {
     pub fn of_call(name: &'static str, play: Play, limits: Limits) -> Solution {
         Solution::new(Call::new(play, limits.memory_mb), limits).named(name, Pace::Call)
+    }
+
+    pub fn sanitized(program: impl Program + 'static, memory_mb: u64) -> Solution {
+        Solution {
+            is_sanitized: true,
+            ..Solution::new(program, Limits::new(None, Some(memory_mb)))
+        }
     }
 
     pub fn named(self, name: &'static str, pace: Pace) -> Solution {
@@ -107,6 +118,8 @@ impl Solution {
             name: "program",
             limits,
             pace: Pace::Slow,
+            is_sanitized: false,
+            largest: AtomicUsize::new(0),
             fresh_only: AtomicBool::new(false),
             shared_runs: AtomicU64::new(0),
             stalls: AtomicU64::new(0),
@@ -147,6 +160,14 @@ impl Solution {
         (0..runs).filter(move |&nth| is_due(before + nth as u64 + 1))
     }
 
+    /// Does work that most faults show in, without the cost of audits. They start over afterwards.
+    pub fn unaudited<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.shared_runs.store((1 << 12) + 1, Relaxed);
+        let result = work();
+        self.shared_runs.store(0, Relaxed);
+        result
+    }
+
     /// Counts a hang that did not recur, and says whether a busy machine may be to blame.
     pub fn excuses_a_stall(&self) -> bool {
         self.stalls.fetch_add(1, Relaxed) < 3
@@ -155,7 +176,8 @@ impl Solution {
     pub fn patience(&self, patience: Patience, size: usize) -> Duration {
         let work = size as u64 / if self.pace == Pace::Call { 100 } else { 1 };
         let milliseconds = match patience {
-            Patience::Searching => 300 + 10 * work,
+            Patience::Searching if self.pace == Pace::Native => 300 + work / 50,
+            Patience::Searching => 300 + (10 * work).min(1000 + work / 20),
             Patience::Shrinking => 60 + 3 * work,
             Patience::Whole => u64::MAX,
         };
@@ -167,6 +189,16 @@ impl Solution {
     pub fn slowest_up_to(&self, size: usize) -> Duration {
         let times = self.slowest[..=size_class(size)].iter();
         Duration::from_micros(times.map(|time| time.load(Relaxed)).max().unwrap_or(0))
+    }
+
+    pub fn largest(&self) -> usize {
+        self.largest.load(Relaxed)
+    }
+
+    pub(super) fn has_answered(&self, size: usize) {
+        if size > self.largest() {
+            self.largest.fetch_max(size, Relaxed);
+        }
     }
 
     pub fn quickest(&self) -> Option<Duration> {

@@ -122,19 +122,6 @@ impl ProgramSpec {
             )),
         }
     }
-
-    /// `None` unless it is C or C++.
-    pub fn sanitized(&self, limits: Limits, rules: &BuildRules) -> Prepared<Option<Solution>> {
-        let ProgramSpec::File(path) = self else {
-            return Ok(None);
-        };
-        let program =
-            Program::compile_sanitized(&rules.submission(Path::new(path))?, limits.memory_mb)?;
-        Ok(
-            program
-                .map(|program| Solution::new(program, Limits::new(None, Some(limits.memory_mb)))),
-        )
-    }
 }
 
 /// Some file systems mark every file as executable, so its first bytes must agree.

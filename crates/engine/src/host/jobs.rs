@@ -150,6 +150,16 @@ pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// Does two pieces of work side by side.
+pub fn join<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().spawn_scoped(scope, &first);
+        let second = second();
+        let joined = thread.ok().and_then(|thread| thread.join().ok());
+        (joined.unwrap_or_else(&first), second)
+    })
+}
+
 /// The share of a longer task that the next progress bars stand for, and its name.
 /// There are none until the command line sets this, since a test has no terminal of its own.
 static PART: Mutex<Option<(Range<f64>, String)>> = Mutex::new(None);

@@ -119,6 +119,11 @@ pub fn sized(size: Size) -> String {
     }
 }
 
+/// The start of an output, on one line.
+pub fn shown(output: &[u8]) -> String {
+    clipped(&escaped(output), 3).join(" / ")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,11 +2,14 @@
 
 mod checker;
 mod convention;
+mod form;
 mod layout;
 mod sanitizer;
 mod score;
 mod tokens;
 mod tolerance;
+mod twins;
+mod unaided;
 mod verdict;
 
 use std::collections::HashMap;
@@ -15,10 +18,13 @@ use banrye_oracle::{Ending, Run};
 
 pub use self::checker::Checker;
 pub use self::convention::Convention;
+pub use self::form::Form;
 pub use self::sanitizer::Sanitizer;
 pub use self::score::Scoring;
-pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens, starts_with_tokens};
+pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens, starts_with_tokens, words};
 pub use self::tolerance::Tolerance;
+pub use self::twins::{Rerun, Wider};
+pub use self::unaided::{Premises, Unaided, renumbered};
 pub use self::verdict::{Symptom, Verdict};
 use crate::error::Result;
 
@@ -31,6 +37,16 @@ pub struct Ruling {
     pub objection: String,
 }
 
+impl Ruling {
+    fn against(symptom: Symptom) -> Ruling {
+        Ruling {
+            symptom,
+            right_output: false,
+            objection: String::new(),
+        }
+    }
+}
+
 /// Why an output is refused.
 #[derive(Default)]
 pub struct Objection {
@@ -40,6 +56,13 @@ pub struct Objection {
 }
 
 impl Objection {
+    fn only(respect: &'static str, reason: String) -> Objection {
+        Objection {
+            reason,
+            only: Some(respect),
+        }
+    }
+
     /// Whether the output is right, and only earns less than another.
     pub fn is_to_the_score(&self) -> bool {
         self.only == Some(Symptom::LOWER_SCORE)
@@ -85,22 +108,32 @@ pub trait Judge: Sync {
     }
 
     fn rule(&self, input: &str, expected: &[u8], run: &Run) -> Result<Ruling> {
-        let objection = match run.ending {
-            Ending::Exited(0) => self.objection(input, expected, run.output())?,
-            _ => (!same_tokens(expected, run.output())).then(Objection::default),
-        };
-        let right_output = objection.is_none();
-        let Objection { reason, only } = objection.unwrap_or_default();
-        let mut symptom = Symptom::of(run, expected, right_output);
-        if let (Verdict::Wa, Some(respect)) = (symptom.verdict, only) {
-            symptom.cause = respect.into();
-        }
-        Ok(Ruling {
-            symptom,
-            right_output,
-            objection: reason,
-        })
+        rule_by(self, input, expected, run)
     }
+}
+
+fn rule_by(
+    judge: &(impl Judge + ?Sized),
+    input: &str,
+    expected: &[u8],
+    run: &Run,
+) -> Result<Ruling> {
+    let objection = match run.ending {
+        Ending::Exited(0) => judge.objection(input, expected, run.output())?,
+        _ => (!judge.needs_answers() || !same_tokens(expected, run.output()))
+            .then(Objection::default),
+    };
+    let right_output = objection.is_none();
+    let Objection { reason, only } = objection.unwrap_or_default();
+    let mut symptom = Symptom::of(run, expected, right_output);
+    if let (Verdict::Wa, Some(respect)) = (symptom.verdict, only) {
+        symptom.cause = respect.into();
+    }
+    Ok(Ruling {
+        symptom,
+        right_output,
+        objection: reason,
+    })
 }
 
 /// One judge, but for the tests that have their own.

@@ -35,7 +35,7 @@ pub fn is_blank(text: &[u8]) -> bool {
     text.iter().all(is_space)
 }
 
-pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(is_space).filter(|word| !word.is_empty())
 }
 

@@ -7,6 +7,7 @@ mod generator;
 mod lines;
 mod reading;
 pub mod schedule;
+mod shaped;
 
 mod validator;
 
@@ -20,6 +21,7 @@ pub use self::format::FormatModel;
 pub use self::generator::Generator;
 pub use self::reading::{InputError, point_at};
 use self::schedule::{Request, Scale};
+pub use self::shaped::can_be_shaped;
 pub use self::validator::ValidatorModel;
 use crate::error::Result;
 

@@ -5,6 +5,7 @@ use banrye_choices::Draw;
 pub use banrye_choices::schedule::*;
 
 use super::InputModel;
+use super::shaped::{can_be_shaped, shaped};
 use crate::error::{Error, Result};
 
 /// Case `index` of a seed. It depends on nothing else.
@@ -13,8 +14,11 @@ pub fn case(model: &dyn InputModel, seed: u64, index: u64) -> Result<String> {
     const EFFORT: usize = 4000;
     let mut draw = Draw::seeded(model.name(), seed, index);
     let (mut request, mut effort) = (Request::for_index(index), 0);
-    if request.scale == Program && model.generators() == 0 {
-        request.scale = Uniform;
+    match request.scale {
+        Program if model.generators() == 0 => request.scale = Uniform,
+        Shaped(_) if !can_be_shaped(model) => request.scale = Largest,
+        Shaped(size) => return shaped(model, &mut draw, request, size),
+        _ => {}
     }
     loop {
         let case = model.generate(&mut draw, request)?;

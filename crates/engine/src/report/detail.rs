@@ -29,7 +29,8 @@ pub fn detail(finding: &Finding) -> String {
             _ => "the program printed nothing".to_owned(),
         }),
         Verdict::Wa
-            if !is_blank(&trial.expected)
+            if !trial.is_self_evident
+                && !is_blank(&trial.expected)
                 && trial
                     .run
                     .output()
@@ -55,7 +56,7 @@ pub fn detail(finding: &Finding) -> String {
         _ => None,
     });
     match verdict {
-        Verdict::Ub => lines.extend(sanitizer_lines(&trial.run.stderr)),
+        Verdict::Ub if cause.is_empty() => lines.extend(sanitizer_lines(&trial.run.stderr)),
         Verdict::Re | Verdict::Mle => lines.extend(error_lines(&trial.run.stderr)),
         _ if !trial.ruling.objection.is_empty()
             && (lines.is_empty() || !trial.ruling.objection.starts_with("output line")) =>

@@ -173,6 +173,11 @@ impl Failure {
         } else {
             actual
         };
+        let expected = if self.unanswered {
+            "(unknown; this fault shows without it)"
+        } else {
+            expected
+        };
         text += &row("expected", &clipped(expected, 3));
         text += &row("got", &clipped(actual, 4));
         text += &row("detail", &clipped(&self.detail, 8));

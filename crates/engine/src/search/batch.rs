@@ -16,6 +16,9 @@ use crate::model::schedule::Request;
 
 /// Each costs a second, so after these the search backs off as it does for a slow program.
 const MOST_EXCUSED_HANGS: u64 = 4;
+const FORM_ANSWERS: u64 = 1000;
+/// Any trusted program must get through a case of this size.
+const BRUTE_SIZE: usize = 16;
 const MOST_HISTORY_BYTES: usize = 32 << 20;
 
 /// What a slow program may take on a large case before it gets smaller ones, where sizes are open.
@@ -49,7 +52,7 @@ impl Search<'_> {
         stop: &Stop,
     ) -> Result<Vec<Suspect<'w>>> {
         loop {
-            let (done, suspects) = match self.answers(batch) {
+            let (done, suspects) = match self.answers(sweep, batch) {
                 Ok(answers) => self.try_answered(sweep, batch, &answers)?,
                 Err(error) => (1, self.without_an_answer(sweep, &batch[0], error)?),
             };
@@ -72,9 +75,22 @@ impl Search<'_> {
             || lock(&self.reach).admits(case.sized(), self.options.started.elapsed(), is_owed)
     }
 
-    fn answers(&self, batch: &[Next]) -> Result<Vec<Answer>> {
+    fn problem_of<'w>(&'w self, sweep: Sweep<'w>) -> Problem<'w> {
+        match sweep {
+            Sweep::Extra(_, judge) => Problem {
+                judge,
+                ..self.problem
+            },
+            _ => self.problem,
+        }
+    }
+
+    fn answers(&self, sweep: Sweep, batch: &[Next]) -> Result<Vec<Answer>> {
         let cases = Vec::from_iter(batch.iter().map(Next::sized));
-        let answers = match (self.problem.quick_answers(&cases), batch[0].source) {
+        let answers = match (
+            self.problem_of(sweep).quick_answers(&cases),
+            batch[0].source,
+        ) {
             // An input that the user chose is worth the wait.
             (Err(Error::Unanswered), Source::Given(input)) => {
                 vec![self.problem.fresh_answer(input)?]
@@ -122,6 +138,15 @@ impl Search<'_> {
                     return Ok(vec![Suspect::on(case, engine, trial)]);
                 }
             }
+            // A brute force has small arrays, or refuses a large input outright.
+            (Error::TrustedFails { .. }, _, Some(trusted))
+                if case.size.total() > trusted.largest().max(BRUTE_SIZE)
+                    && trusted.largest() > 0
+                    && !matches!(case.source, Source::Given(_)) =>
+            {
+                lock(&self.statistics).first_crash.get_or_insert(case.size);
+                lock(&self.reach).unanswered(&case.input);
+            }
             _ => return Err(error),
         }
         Ok(Vec::new())
@@ -135,13 +160,7 @@ impl Search<'_> {
         answers: &[Answer],
     ) -> Result<(usize, Vec<Suspect<'w>>)> {
         let mut cases = Vec::from_iter(batch.iter().take(answers.len()).map(Next::sized));
-        let problem = match sweep {
-            Sweep::Extra(_, judge) => Problem {
-                judge,
-                ..self.problem
-            },
-            _ => self.problem,
-        };
+        let problem = self.problem_of(sweep);
         let mut trials = Vec::new();
         for program in sweep
             .programs()
@@ -252,10 +271,14 @@ impl Search<'_> {
         statistics.digest += digest;
         for (case, answer) in cases.iter().zip(answers) {
             statistics.compared(&answer.output, case.size, case.source);
+            if statistics.cases <= FORM_ANSWERS && !matches!(sweep, Sweep::Every(_)) {
+                statistics.form.learn(&answer.output);
+            }
         }
         drop(statistics);
         if !matches!(sweep, Sweep::Every(_)) {
-            cases.iter().for_each(|case| self.remember(case));
+            let answered = cases.iter().zip(answers);
+            answered.for_each(|(case, answer)| self.remember(case, &answer.output));
         }
     }
 
@@ -268,11 +291,15 @@ impl Search<'_> {
             source,
             ..
         }: &Next,
+        answer: &[u8],
     ) {
-        let mut history = lock(&self.history);
-        if !matches!(source, Source::Given(_)) && history.bytes + input.len() < MOST_HISTORY_BYTES {
-            history.bytes += input.len() + 100;
-            history.inputs.push(input.clone());
+        let (mut history, bytes) = (lock(&self.history), input.len() + answer.len() + 100);
+        if self.problem.judge.needs_answers()
+            && !matches!(source, Source::Given(_))
+            && history.bytes + bytes < MOST_HISTORY_BYTES
+        {
+            history.bytes += bytes;
+            history.cases.push((input.clone(), answer.to_vec()));
         }
         drop(history);
         let statistics = lock(&self.statistics);

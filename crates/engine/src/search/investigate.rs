@@ -2,15 +2,19 @@
 
 use std::time::Duration;
 
-use banrye_choices::size_of;
+use banrye_choices::{READABLE_SIZE, size_of};
 
-use super::{Engine, Trial};
+use super::{COSTLY, Engine, Trial};
 use crate::error::{Error, Result};
-use crate::exec::{Isolation, Pace};
+use crate::exec::{Isolation, Pace, Patience};
 use crate::host::jobs;
 use crate::judge::Verdict;
 
 pub const SHRINK_TIME: Duration = Duration::from_secs(10);
+
+const QUICK_RUN: Duration = Duration::from_millis(10);
+/// How long shrinking may go on before the user is told of it.
+const SILENCE: Duration = Duration::from_secs(1);
 
 /// A failure seen in a fresh process.
 pub struct Finding {
@@ -43,6 +47,8 @@ pub struct Investigation<'a> {
     pub jobs: usize,
     /// Called once, before shrinking starts.
     pub announce: &'a (dyn Fn(&Trial) + Sync),
+    /// A stray write can make a program hang. Finding that out takes less than the time limit does.
+    pub cause_of_a_hang: &'a (dyn Fn(&str) -> Result<Option<Finding>> + Sync),
 }
 
 impl Investigation<'_> {
@@ -50,18 +56,28 @@ impl Investigation<'_> {
         shrink_time: SHRINK_TIME,
         jobs: 1,
         announce: &|_| {},
+        cause_of_a_hang: &|_| Ok(None),
     };
 }
 
 impl Engine<'_> {
     /// `None` means that the program does not fail this case when it is run as a judge runs it.
     pub fn investigate(&self, suspect: Trial, how: Investigation) -> Result<Option<Finding>> {
+        if let Some(finding) = self.at_once(&suspect, how) {
+            return Ok(Some(finding));
+        }
         // Confirming a hang takes the whole time limit, so a small one is shrunk first and
         // confirmed once.
         let (hangs, limits) = (suspect.verdict() == Verdict::Tle, self.solution.limits);
         let shrunk_first = hangs
             && size_of(&suspect.input) < 100
             && (limits.time.is_none() || limits.is_judges_time || self.solution.pace == Pace::Call);
+        if hangs
+            && size_of(&suspect.input) > COSTLY
+            && let Some(cause) = (how.cause_of_a_hang)(&suspect.input)?
+        {
+            return Ok(Some(cause));
+        }
         if shrunk_first {
             (how.announce)(&suspect);
             let (small, cut_short) = self.shrink(&suspect, false, false, how)?;
@@ -75,29 +91,65 @@ impl Engine<'_> {
                 }));
             }
         }
-        let Some(mut finding) = self.confirm(suspect)? else {
+        let Some(finding) = self.confirm(suspect)? else {
             return Ok(None);
         };
         if shrunk_first && finding.trial.verdict() == Verdict::Tle {
             return Ok(Some(finding));
         }
+        Ok(Some(self.shrunk(finding, how)))
+    }
+
+    /// Starting a process costs more than all the shrinking of a quick failure does, so that is
+    /// shrunk first and confirmed once. `None` at the least surprise.
+    fn at_once(&self, suspect: &Trial, how: Investigation) -> Option<Finding> {
+        let is_quick = suspect.run.elapsed + suspect.answer.elapsed < QUICK_RUN
+            && size_of(&suspect.input) <= COSTLY
+            && suspect.isolation != Isolation::Fresh
+            && self.solution.pace != Pace::Call
+            && matches!(suspect.verdict(), Verdict::Wa | Verdict::Re);
+        (is_quick && how.shrink_time >= SILENCE).then_some(())?;
+        let hurried = Investigation {
+            shrink_time: SILENCE,
+            ..how
+        };
+        let (small, cut_short) = self.shrink(suspect, false, false, hurried).ok()?;
+        let (answer, run) = jobs::join(
+            || self.problem.fresh_answer(&small),
+            || self.fresh_run(&small),
+        );
+        let trial = self.judge_fresh(&small, answer.ok()?, run.ok()?).ok()?;
+        let is_alike = |_| {
+            self.quick(&small, Patience::Shrinking).is_ok_and(|again| {
+                again.symptom() == trial.symptom() && again.run.output() == trial.run.output()
+            })
+        };
+        (trial.symptom() == suspect.symptom() && (0..6).all(is_alike)).then_some(())?;
+        let finding = Finding {
+            original: suspect.input.clone(),
+            ..trial.into()
+        };
+        Some(if cut_short || size_of(&small) > READABLE_SIZE {
+            self.shrunk(finding, how)
+        } else {
+            finding
+        })
+    }
+
+    fn shrunk(&self, mut finding: Finding, how: Investigation) -> Finding {
         (how.announce)(&finding.trial);
         match self.minimize(&mut finding, how) {
             Err(Error::Interrupted) => finding.cut_short = true,
             // The failure in hand is real, and must not be lost over this.
             Err(error) => {
                 let why = error.to_string();
-                self.solution.note(
-                    "shrinking",
-                    format!(
-                        "shrinking stopped: {}",
-                        why.lines().next().unwrap_or_default()
-                    ),
-                );
+                let why = why.lines().next().unwrap_or_default();
+                self.solution
+                    .note("shrinking", format!("shrinking stopped: {why}"));
             }
             Ok(()) => {}
         }
-        Ok(Some(finding))
+        finding
     }
 
     fn confirm(&self, suspect: Trial) -> Result<Option<Finding>> {
@@ -115,7 +167,7 @@ impl Engine<'_> {
         if has_misled {
             return Ok(None);
         }
-        if first.expected != suspect.expected {
+        if !first.is_self_evident && first.expected != suspect.expected {
             self.problem
                 .require_agreement(&first.input, &first.expected, &suspect.expected)?;
         }

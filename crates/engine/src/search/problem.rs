@@ -9,7 +9,7 @@ use banrye_oracle::{Ending, Run};
 use crate::error::{Error, Result};
 use crate::exec::{Isolation, Pace, SizedInput, Solution, error_lines};
 use crate::host::looks;
-use crate::judge::{Judge, Symptom};
+use crate::judge::{AnyOutput, Judge, Symptom};
 use crate::model::{Basis, InputModel};
 
 /// A trusted program may build its tables before it reads anything.
@@ -37,9 +37,12 @@ pub struct Answer {
 }
 
 impl Problem<'_> {
-    /// Whether the error only shows that a drafted format has made an illegal input.
+    /// Whether the error only shows that a draft has made an illegal input, or that the trusted
+    /// program has no sound answer to this one.
     pub fn excuses(&self, error: &Error) -> bool {
-        self.model.basis() == Basis::Draft && matches!(error, Error::TrustedFails { .. })
+        let is_sanitized = self.trusted.is_some_and(|trusted| trusted.is_sanitized);
+        (self.model.basis() == Basis::Draft || is_sanitized)
+            && matches!(error, Error::TrustedFails { .. })
     }
 
     pub(super) fn is_answered_by_a_call(&self) -> bool {
@@ -85,11 +88,37 @@ impl Problem<'_> {
             .output)
     }
 
+    /// For an input on which a program has failed by itself: the answer, if that is soon had. An
+    /// error says that the trusted program fails there too, and so that a draft is at fault.
+    pub(super) fn answer_in_reach(&self, input: &str) -> Result<Option<Vec<u8>>> {
+        let (size, compared) = (
+            size_of(input),
+            Problem {
+                judge: &AnyOutput,
+                ..*self
+            },
+        );
+        let Some(trusted) = self
+            .trusted
+            .filter(|it| size <= it.largest() && !self.knows(input))
+        else {
+            return Ok(compared.given_answer(input).map(|answer| answer.output));
+        };
+        let time = Duration::from_millis(150) + 2 * trusted.slowest_up_to(size);
+        match answer_of(trusted.quick(input, time)?, input, Isolation::Shared) {
+            Ok(answer) => Ok(Some(answer.output)),
+            Err(error) if self.model.basis() == Basis::Draft && self.excuses(&error) => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+
     /// If no program has to run for it.
     fn given_answer(&self, input: &str) -> Option<Answer> {
-        let output = match self.known.and_then(|known| known.get(input)) {
-            Some(answer) => looks::plain(None, answer).as_bytes().to_vec(),
-            None => (!self.judge.needs_answers()).then(Vec::new)?,
+        let output = match self.judge.needs_answers() {
+            true => looks::plain(None, self.known?.get(input)?)
+                .as_bytes()
+                .to_vec(),
+            false => Vec::new(),
         };
         Some(Answer {
             output,

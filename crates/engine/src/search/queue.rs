@@ -8,7 +8,7 @@ use banrye_choices::{Size, size_of};
 
 use super::seen::Seen;
 use super::stage::{COSTLY, PROGRAM_OPENING};
-use super::{Goal, Guide, Search, Source, Sweep};
+use super::{Guide, Search, Source, Sweep};
 use crate::error::{Error, Result};
 use crate::exec::{Pace, SizedInput};
 use crate::host::jobs::{self, lock};
@@ -167,7 +167,7 @@ impl<'a, 's> Queue<'a, 's> {
                 let input = match source {
                     Source::Given(input) => Some(input.to_owned()),
                     Source::Listed(list, index) => Some(list(index)),
-                    Source::Guided(guide, goal) => self.admit_guided(guide, goal)?,
+                    Source::Guided(guide) => self.admit_guided(guide)?,
                     Source::Generated(_)
                         if planned(source).is_some_and(|size| {
                             size > COSTLY && !lock(&search.reach).may_admit(size)
@@ -215,7 +215,7 @@ impl<'a, 's> Queue<'a, 's> {
                 }
                 Source::Listed(list, index) => return next(list(index)),
                 Source::Generated(index) => index,
-                Source::Guided(guide, goal) => {
+                Source::Guided(guide) => {
                     if self.search.is_spent()
                         || lock(&self.search.budget).is_out_of_time()
                         || lock(&self.search.statistics).is_used_up
@@ -224,7 +224,7 @@ impl<'a, 's> Queue<'a, 's> {
                     }
                     spent.fetch_add(1, Relaxed);
                     drop(state);
-                    if let Some(input) = self.admit_guided(guide, goal)? {
+                    if let Some(input) = self.admit_guided(guide)? {
                         return next(input);
                     }
                     spent.fetch_sub(1, Relaxed);
@@ -329,18 +329,13 @@ impl<'a, 's> Queue<'a, 's> {
         })
     }
 
-    fn admit_guided(&self, guide: &Guide, goal: Goal) -> Result<Option<String>> {
+    fn admit_guided(&self, guide: &Guide) -> Result<Option<String>> {
         let Search { budget, reach, .. } = self.search;
-        let (budget, most_size) = (*lock(budget), lock(reach).most_size());
-        let proposal = guide.propose(goal, most_size, &|| {
-            budget.is_out_of_time() || jobs::interrupted()
-        })?;
+        let budget = *lock(budget);
+        let proposal = guide.propose(&|| budget.is_out_of_time() || jobs::interrupted())?;
         Ok(proposal.filter(|input| {
-            lock(reach).admits(
-                (input, size_of(input)),
-                budget.started.elapsed(),
-                goal == Goal::Exhaust,
-            ) && lock(self.seen()).insert(input)
+            lock(reach).admits((input, size_of(input)), budget.started.elapsed(), false)
+                && lock(self.seen()).insert(input)
         }))
     }
 

@@ -16,7 +16,7 @@ const SLOW: Duration = Duration::from_millis(120);
 /// What the slow answers of one size may take in all, besides a twentieth of the search's time.
 const SLOW_ALLOWANCE: Duration = Duration::from_millis(1200);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Reach {
     most_size: Option<usize>,
     most_digits: Option<usize>,
@@ -34,8 +34,12 @@ impl Reach {
             .is_none_or(|most| planned_size <= 3 * most.max(200))
     }
 
-    pub fn most_size(&self) -> usize {
-        self.most_size.unwrap_or(usize::MAX)
+    /// Whether any case has been left out.
+    pub fn is_limited(&self) -> bool {
+        self.most_size
+            .or(self.most_digits)
+            .or(self.rationed_from)
+            .is_some()
     }
 
     /// A case that `is_owed` runs even if the time for its size is spent.

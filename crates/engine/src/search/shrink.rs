@@ -96,7 +96,9 @@ impl Engine<'_> {
             error: Mutex::default(),
         };
         // New cases are all that a model with no producer can offer.
-        let patience = model.producer().map_or(how.shrink_time / 3, |_| PATIENCE);
+        let patience = model
+            .producer()
+            .map_or(how.shrink_time / 3, |_| PATIENCE.min(how.shrink_time / 60));
         let small = std::thread::scope(|scope| {
             let helper = |_| {
                 let ((batches, inbox), (outbox, done)) = (channel::<Arc<Batch>>(), channel());

@@ -1,7 +1,9 @@
 //! The order in which a search tries generated cases.
 
-use crate::model::InputModel;
+use banrye_choices::{Killer, Shape};
+
 use crate::model::schedule::{FIRST_PROGRAM_INDEX, OPENING_END, Request, SHAPES, Scale};
+use crate::model::{InputModel, can_be_shaped};
 
 /// Any brute force keeps up with a case of this size, or soon shows that it cannot.
 const SMALL: usize = 100;
@@ -12,6 +14,8 @@ const MIDDLING: usize = 25_000;
 /// How many cases of each generator come before the budget is looked at.
 pub const PROGRAM_OPENING: u64 = 12;
 const PROGRAM_STRIDE: u64 = 25;
+/// Few of the values that a `double` gets wrong matter to any one program.
+const PRECISION_CASES: u64 = 80;
 
 /// A stretch of the search. Each is a list of indices of the seed's cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,6 +30,10 @@ pub enum Stage {
     Owed,
     /// The first cases of each of the problem's own generators.
     Programs,
+    /// Each hard shape, at a middling size or at the largest.
+    Shaped { is_full: bool },
+    /// Values that a program's source lays it open to.
+    Killing(Killer),
     /// Some of each scale of the opening, for a build that is slow to start.
     Boundary,
     /// All that follows the opening, without end. A slow program gets its share of it.
@@ -41,6 +49,24 @@ impl Stage {
         let programs = PROGRAM_OPENING * model.generators() as u64;
         if self == Stage::Programs {
             return Box::new((0..programs).map(|nth| FIRST_PROGRAM_INDEX + nth));
+        }
+        let shaped =
+            |indices: Vec<u64>| Box::new(indices.into_iter().filter(move |_| can_be_shaped(model)));
+        if let Stage::Shaped { is_full } = self {
+            let kinds = 0..Shape::HARD.len();
+            return shaped(
+                kinds
+                    .map(|kind| Request::shaped(is_full.into(), kind))
+                    .collect(),
+            );
+        }
+        if let Stage::Killing(killer) = self {
+            let rounds = match killer {
+                Killer::Precision => 0..PRECISION_CASES,
+                _ => 1..2,
+            };
+            let kind = Shape::HARD.len() + killer as usize;
+            return shaped(rounds.map(|round| Request::shaped(round, kind)).collect());
         }
         if self == Stage::All {
             let is_cheap = move |&index: &u64| planned(request(index)) <= COSTLY;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use banrye_choices::Size;
+use banrye_choices::{Shape, Size};
 
 use super::{Digest, Source};
-use crate::judge::is_blank;
-use crate::model::InputModel;
-use crate::model::schedule::{Request, SHAPES, Scale};
+use crate::judge::{Form, is_blank};
+use crate::model::schedule::{Request, SHAPES};
+use crate::model::{InputModel, can_be_shaped};
 
 #[derive(Default)]
 pub struct Statistics {
@@ -23,6 +23,9 @@ pub struct Statistics {
     pub largest: Size,
     /// Whether any expected answer was more than white space.
     pub has_answer: bool,
+    pub form: Form,
+    /// The first case that crashed the trusted program, and was larger than any that it had answered.
+    pub first_crash: Option<Size>,
     /// Cases that the trusted program was given and did not answer.
     pub unanswered: u64,
     pub largest_unanswered: usize,
@@ -46,10 +49,16 @@ impl Statistics {
         let unmet_limits: Vec<String> = model.limit_names().into_iter().map(String::from).collect();
         let has_sizes =
             !unmet_limits.is_empty() || model.planned_size(Request::for_index(0)).is_some();
+        let shapes = SHAPES as usize
+            + if can_be_shaped(model) {
+                Shape::HARD.len()
+            } else {
+                0
+            };
         Statistics {
             limits: unmet_limits.len(),
             unmet_limits,
-            unmet_shapes: (0..SHAPES as usize).filter(|_| has_sizes).collect(),
+            unmet_shapes: (0..shapes).filter(|_| has_sizes).collect(),
             smallest: usize::MAX,
             ..Statistics::default()
         }
@@ -70,8 +79,8 @@ impl Statistics {
     }
 
     pub(super) fn meet_shape(&mut self, request: Request) {
-        if request.scale == Scale::Largest {
-            self.unmet_shapes.remove(&request.shape());
+        if let Some(shape) = request.owed_shape() {
+            self.unmet_shapes.remove(&shape);
         }
     }
 
@@ -85,7 +94,9 @@ impl Statistics {
     }
 
     pub(super) fn wants_shape(&self, request: Request) -> bool {
-        request.scale == Scale::Largest && self.unmet_shapes.contains(&request.shape())
+        request
+            .owed_shape()
+            .is_some_and(|shape| self.unmet_shapes.contains(&shape))
     }
 
     pub(super) fn wants_any(&self, met: &[(&str, bool)]) -> bool {
@@ -96,8 +107,8 @@ impl Statistics {
 
     /// What the search has not reached.
     pub fn gaps(&self) -> Vec<String> {
-        let shapes =
-            (!self.unmet_shapes.is_empty()).then(|| "every shape at the largest size".into());
+        let shapes = (!self.unmet_shapes.is_empty() && !self.is_used_up)
+            .then(|| "every shape at the largest size".into());
         self.unmet_limits.iter().cloned().chain(shapes).collect()
     }
 }

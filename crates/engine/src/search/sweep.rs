@@ -1,8 +1,8 @@
 //! Tries cases on all jobs until one fails, and has that investigated.
 
 use std::ops::ControlFlow::{self, Break};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::batch::Suspect;
@@ -10,11 +10,11 @@ use super::faults::{Faults, MOST_LIMIT_HITS};
 use super::queue::{Queue, Sources};
 use super::reach::Reach;
 use super::seen::Seen;
-use super::{Finding, Goal, Guide, Investigation, Problem, Seeds, Statistics};
+use super::{Finding, Guide, Investigation, Problem, Seeds, Statistics};
 use crate::error::{Error, Result, gist};
 use crate::exec::Solution;
 use crate::host::jobs::{self, Budget, lock};
-use crate::host::terminal::counted;
+use crate::host::terminal::{counted, sized};
 use crate::judge::{Judge, Symptom};
 
 /// Where a case comes from.
@@ -26,7 +26,7 @@ pub enum Source<'a> {
     /// The input with this number in a list, such as that of all small ones.
     Listed(&'a (dyn Fn(u64) -> String + Sync), u64),
     /// Whatever the guide proposes.
-    Guided(&'a Guide<'a>, Goal),
+    Guided(&'a Guide<'a>),
 }
 
 impl Source<'_> {
@@ -95,17 +95,17 @@ impl<'a> Sweep<'a> {
     }
 }
 
-/// The inputs that a search has made and compared, as far as there is room.
+/// The inputs that a search has made, with their answers, as far as there is room.
 #[derive(Default)]
 pub struct History {
-    pub inputs: Vec<String>,
+    pub cases: Vec<(String, Vec<u8>)>,
     pub(super) bytes: usize,
 }
 
 pub struct Search<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) options: SearchOptions<'a>,
-    pub(super) budget: Mutex<Budget>,
+    pub(super) budget: Arc<Mutex<Budget>>,
     /// Cases that were admitted, compared or not: what `--cases` counts.
     pub(super) spent: AtomicU64,
     pub(super) seen: Mutex<Seen>,
@@ -120,16 +120,33 @@ impl<'a> Search<'a> {
         Search {
             problem,
             options,
-            budget: Mutex::new(Budget {
+            budget: Arc::new(Mutex::new(Budget {
                 started: options.started,
                 ..Budget::new(options.cases, options.time)
-            }),
+            })),
             spent: AtomicU64::new(0),
             seen: Mutex::default(),
             statistics: Mutex::new(Statistics::new(problem.model)),
             reach: Mutex::default(),
             history: Mutex::default(),
             faults: Faults::default(),
+        }
+    }
+
+    /// A search in the same time, by a judge that needs no answers and so has no limit to its reach.
+    pub fn beside<'b>(&self, judge: &'b dyn Judge) -> Search<'b>
+    where
+        'a: 'b,
+    {
+        Search {
+            budget: self.budget.clone(),
+            ..Search::new(
+                Problem {
+                    judge,
+                    ..self.problem
+                },
+                self.options,
+            )
         }
     }
 
@@ -274,6 +291,12 @@ impl<'a> Search<'a> {
         {
             notes.push(format!("some cases could not be made: {}", gist(why)));
         }
+        notes.extend(statistics.first_crash.map(|size| {
+            format!(
+                "{slow} crashed on a case of {}, which was taken to be too large for it",
+                sized(size)
+            )
+        }));
         if let count @ 1.. = statistics.unanswered {
             notes.push(format!(
                 "skipped {} that {slow} was too slow or too hungry for",

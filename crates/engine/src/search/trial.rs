@@ -8,7 +8,8 @@ use banrye_oracle::{Ending, Run};
 use super::problem::{Answer, Problem};
 use crate::error::{Error, Result};
 use crate::exec::{Isolation, Patience, SizedInput, Solution};
-use crate::judge::{Ruling, Symptom, Verdict, is_blank};
+use crate::judge::{Ruling, Symptom, Verdict, is_blank, same_tokens};
+use crate::model::Basis;
 
 /// One run on one case, judged.
 #[derive(Clone)]
@@ -17,6 +18,10 @@ pub struct Trial {
     pub expected: Vec<u8>,
     pub run: Run,
     pub ruling: Ruling,
+    /// Whether the ruling rests on no answer.
+    pub is_self_evident: bool,
+    /// Whether `expected` is an answer all the same.
+    pub is_answered: bool,
     pub(super) isolation: Isolation,
     /// As it came, before `expected` was matched to the program's encoding.
     pub(super) answer: Answer,
@@ -82,7 +87,7 @@ impl<'a> Engine<'a> {
             0
         };
         let audited = Vec::from_iter(self.solution.due_an_audit(audited));
-        let is_checked = self.problem.judge.is_checker();
+        let is_checked = self.problem.judge.is_checker() || !self.problem.judge.needs_answers();
         let judged = |(nth, run): (usize, Run)| {
             let (answer, is_audited) = (&answers[nth], audited.contains(&nth));
             let is_plain = run.ending == Ending::Exited(0)
@@ -138,7 +143,29 @@ impl<'a> Engine<'a> {
         let (mut runs, isolation) = self
             .solution
             .quick_row(&case, self.solution.patience(patience, case[0].1))?;
-        self.judge(input, answer, runs.swap_remove(0), isolation)
+        let trial = self.judge(input, answer, runs.swap_remove(0), isolation)?;
+        match self.problem.model.basis() == Basis::Draft || trial.verdict() == Verdict::Wa {
+            true => self.vouched(trial),
+            false => Ok(trial),
+        }
+    }
+
+    /// Lets the trusted program have its say on a failure that rests on no answer, if it can.
+    fn vouched(&self, mut trial: Trial) -> Result<Trial> {
+        if trial.is_self_evident
+            && trial.failed()
+            && let Some(answer) = self.problem.answer_in_reach(&trial.input)?
+        {
+            let is_right = same_tokens(&answer, trial.run.output());
+            if is_right
+                && trial.verdict() == Verdict::Wa
+                && trial.symptom().cause != Symptom::UNSTEADY
+            {
+                trial.ruling.symptom = Symptom::plain(Verdict::Ac);
+            }
+            (trial.expected, trial.is_answered) = (answer, true);
+        }
+        Ok(trial)
     }
 
     /// Tries a case as a judge would: in a new process, with the whole time limit.
@@ -147,16 +174,27 @@ impl<'a> Engine<'a> {
     }
 
     pub(super) fn fresh_against(&self, input: &str, answer: Answer) -> Result<Trial> {
-        // This machine may be slower than the judge's, and the trusted program shows by how much.
+        self.judge_fresh(input, answer, self.fresh_run(input)?)
+    }
+
+    pub(super) fn fresh_run(&self, input: &str) -> Result<Run> {
+        let (limits, size) = (self.solution.limits, size_of(input));
+        // This machine may be slower than the judge's. The trusted program shows by how much, if it can.
         let trusted = self
             .problem
             .trusted
-            .filter(|_| self.solution.limits.is_judges_time);
-        let least = trusted.map(|trusted| 2 * trusted.slowest_up_to(size_of(input)));
-        let run = self
-            .solution
-            .fresh_allowing(input, least.unwrap_or_default())?;
-        let trial = self.judge(input, answer, run, Isolation::Fresh)?;
+            .filter(|trusted| size <= 2 * trusted.largest());
+        let least = match trusted {
+            _ if !limits.is_judges_time => Duration::ZERO,
+            Some(trusted) => 2 * trusted.slowest_up_to(size),
+            None if self.problem.knows(input) => Duration::ZERO,
+            None => 2 * limits.time_for(size),
+        };
+        self.solution.fresh_allowing(input, least)
+    }
+
+    pub(super) fn judge_fresh(&self, input: &str, answer: Answer, run: Run) -> Result<Trial> {
+        let trial = self.vouched(self.judge(input, answer, run, Isolation::Fresh)?)?;
         if trial.failed() {
             trial.run.unless_denied("the program")?;
             // Its answers may be wrong for want of a file, though it has not complained.
@@ -176,13 +214,15 @@ impl<'a> Engine<'a> {
         mut run: Run,
         isolation: Isolation,
     ) -> Result<Trial> {
-        if is_blank(&answer.output) && !self.problem.judge.is_checker() {
+        let is_answered = self.problem.judge.needs_answers();
+        if is_answered && is_blank(&answer.output) && !self.problem.judge.is_checker() {
             run.prefer_silence();
         }
-        let author = Some(self.solution);
-        let expected = self
-            .problem
-            .answer_for(input, answer.output.clone(), author, run.output());
+        let (problem, author) = (self.problem, Some(self.solution));
+        let expected = match is_answered {
+            true => problem.answer_for(input, answer.output.clone(), author, run.output()),
+            false => Vec::new(),
+        };
         let ruling = self.problem.judge.rule(input, &expected, &run)?;
 
         // A case that was cut short, or whose answer is empty, shows nothing of where the output goes.
@@ -191,6 +231,8 @@ impl<'a> Engine<'a> {
         }
         let mut trial = Trial {
             ruling,
+            is_self_evident: !is_answered,
+            is_answered,
             input: input.to_owned(),
             expected,
             run,

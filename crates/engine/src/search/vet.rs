@@ -4,7 +4,7 @@ use super::{Problem, Stage, Trial};
 use crate::error::{Error, Result};
 
 use crate::host::jobs::Budget;
-use crate::host::terminal::{clipped, escaped};
+use crate::host::terminal::{clipped, shown};
 use crate::judge::{Verdict, is_blank, same_tokens, starts_with_tokens};
 use crate::model::schedule;
 
@@ -29,10 +29,6 @@ pub struct Vetting {
     pub unvetted: usize,
     /// A test whose answer is of another kind than an output.
     pub unlike_an_output: Option<String>,
-}
-
-fn shown(output: &[u8]) -> String {
-    clipped(&escaped(output), 3).join(" / ")
 }
 
 impl Problem<'_> {
@@ -202,10 +198,18 @@ impl Problem<'_> {
             run,
             ..
         } = trial;
-        if trial.verdict() != Verdict::Wa || self.trusted.is_none() || self.knows(input) {
+        if trial.verdict() != Verdict::Wa
+            || trial.is_self_evident
+            || self.trusted.is_none()
+            || self.knows(input)
+        {
             return Ok(None);
         }
-        let again = self.answer(input)?;
+        // The answer in hand is a fresh process's, so the resident one makes a second run.
+        let again = match self.quick_answer(input) {
+            Ok(again) if again == *expected => again,
+            _ => self.answer(input)?,
+        };
         if again != *expected {
             self.require_agreement(input, expected, &again)?;
         }

@@ -38,6 +38,8 @@ impl Failure {
             replay: None,
             case: None,
             hits: 1,
+            unanswered: false,
+            premises: None,
             raw_expected: None,
         }
     }

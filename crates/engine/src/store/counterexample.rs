@@ -1,4 +1,5 @@
-//! Counterexamples on disk: `<out>/<problem>/<name>.in`, `.out` and `.json`.
+//! Counterexamples on disk: `<out>/<problem>/<name>.in`, `.json` and, if the input has
+//! an answer, `.out`.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use crate::exec::{ProgramSpec, ToolchainSpec};
 use crate::host::changes::{Changes, is_free_for};
 use crate::host::files::absolute;
 use crate::host::terminal::quoted;
-use crate::judge::Verdict;
+use crate::judge::{Premises, Verdict};
 
 /// The `.json` file.
 #[derive(Serialize, Deserialize)]
@@ -25,6 +26,11 @@ pub struct Metadata {
     pub actual: String,
     #[serde(default)]
     pub detail: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub cause: String,
+    /// If the verdict rests on them, and on no answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub premises: Option<Premises>,
     #[serde(default)]
     pub found: Found,
     /// For each absolute path in `found`, the way there from this file's folder.
@@ -197,6 +203,8 @@ pub fn save_with_input(
         program: failure.program.clone(),
         actual: failure.actual.clone(),
         detail: failure.detail.clone(),
+        cause: failure.cause.clone(),
+        premises: failure.premises.clone(),
         found: Found {
             case: failure.case,
             ..found.clone()
@@ -236,7 +244,8 @@ pub fn save_with_input(
         let record = (!has_record(&path.with_extension("json"))).then_some(record);
         let files = record
             .into_iter()
-            .chain([("out", failure.answer()), ("in", input)]);
+            .chain((!failure.unanswered).then(|| ("out", failure.answer())))
+            .chain([("in", input)]);
         Vec::from_iter(files.map(|(extension, bytes)| (path.with_extension(extension), bytes)))
     };
     // A file that differs may have been edited, so it is kept.

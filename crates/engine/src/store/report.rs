@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::host::shard::Shard;
-use crate::judge::Verdict;
+use crate::judge::{Premises, Verdict};
 use crate::search::Digest;
 
 /// The report of a command that compares cases of several problems.
@@ -125,6 +125,12 @@ pub struct Failure {
     /// How many cases failed in this way.
     #[serde(default)]
     pub hits: u64,
+    /// Whether nobody could answer the input, so that `expected` is empty.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unanswered: bool,
+    /// If the verdict rests on them, and on no answer.
+    #[serde(skip)]
+    pub premises: Option<Premises>,
     /// The expected answer, if `expected` cannot hold its bytes.
     #[serde(skip)]
     pub raw_expected: Option<Vec<u8>>,

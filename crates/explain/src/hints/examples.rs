@@ -9,18 +9,21 @@ use banrye_oracle::{Ending, Run};
 use super::Patient;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::Tracer;
-use banrye_engine::judge::{Verdict, same_tokens};
+use banrye_engine::judge::{Judge, Unaided, Verdict, same_tokens};
 use banrye_engine::model::schedule;
-use banrye_engine::search::{Problem, Stage};
+use banrye_engine::search::{Problem, Reach, Stage};
 
 const LEAST_ROUNDS: usize = 6;
 const MOST_ROUNDS: usize = 120;
 const MOST_FAILING: usize = 40;
 const MOST_HANGS: usize = 1;
+/// However small the counterexample, examples may have this size.
+const LEAST_SIZE: usize = 120;
 
 pub struct Example {
     pub input: String,
-    pub expected: Vec<u8>,
+    /// Where nobody can answer, a passing input has the program's own output, and a failing one none.
+    pub expected: Option<Vec<u8>>,
     pub lines: BTreeSet<u32>,
     /// How long an edit may take on it.
     pub time: Duration,
@@ -28,24 +31,31 @@ pub struct Example {
 
 #[derive(Default)]
 pub struct Examples {
-    /// The counterexample comes first.
+    /// The quickest come first, since most edits are refuted by any.
     pub failing: Vec<Example>,
     pub passing: Vec<Example>,
 }
 
 /// A quicker and laxer test than the judge's, which a repair still has to face.
-pub fn seems_right(problem: Problem, example: &Example, run: &Run) -> Result<bool> {
-    if run.ending != Ending::Exited(0) {
-        return Ok(false);
-    } else if same_tokens(&example.expected, run.output()) {
-        return Ok(true);
-    }
-    let ruling = problem.judge.rule(&example.input, &example.expected, run)?;
+pub fn seems_right(
+    problem: Problem,
+    unaided: &Unaided,
+    example: &Example,
+    run: &Run,
+) -> Result<bool> {
+    let ruling = match &example.expected {
+        _ if run.ending != Ending::Exited(0) => return Ok(false),
+        Some(expected) if same_tokens(expected, run.output()) => return Ok(true),
+        Some(expected) => problem.judge.rule(&example.input, expected, run)?,
+        None => unaided.rule(&example.input, b"", run)?,
+    };
     Ok(ruling.symptom.verdict == Verdict::Ac)
 }
 
 struct Collector<'a> {
-    problem: Problem<'a>,
+    patient: &'a Patient<'a>,
+    unaided: &'a Unaided<'a>,
+    reach: Reach,
     tracer: &'a Tracer,
     file: &'a str,
     most_size: usize,
@@ -58,19 +68,22 @@ struct Collector<'a> {
 impl Examples {
     pub fn gather(
         patient: &Patient,
+        unaided: &Unaided,
         file: &str,
         tracer: &Tracer,
         until: Instant,
     ) -> Result<Examples> {
         let (problem, input) = (patient.problem, patient.input);
         let mut collector = Collector {
-            problem,
+            patient,
+            unaided,
+            reach: patient.reach.clone(),
             tracer,
             file,
-            most_size: (2 * size_of(input)).max(120),
+            most_size: (2 * size_of(input)).max(LEAST_SIZE),
             seen: HashSet::new(),
             hangs: 0,
-            seeks_a_hang: patient.verdict == Verdict::Tle,
+            seeks_a_hang: patient.symptom.verdict == Verdict::Tle,
             examples: Examples::default(),
         };
         collector.add(Some(input.to_owned()))?;
@@ -78,12 +91,15 @@ impl Examples {
             let why = "the program takes over a second on the counterexample when it is traced";
             return Err(Error::Usage(why.into()));
         }
-        let (model, has_trusted) = (problem.model, problem.trusted.is_some());
-        let producer = model.producer().filter(|_| has_trusted);
+        let (model, has_a_judge) = (
+            problem.model,
+            problem.trusted.is_some() || patient.premises.is_some(),
+        );
+        let producer = model.producer().filter(|_| has_a_judge);
         let mut smaller = producer.map(|producer| Shrinker::new(producer, input.to_owned()));
         let mut earlier = patient.history.iter();
         let mut draw = Draw::seeded("examples", patient.seed, 0);
-        let generates = has_trusted && model.basis().generates();
+        let generates = has_a_judge && model.basis().generates();
         let mut blind = Stage::Small.indices(model).filter(|_| generates);
         let generated = |index| schedule::case(model, patient.seed, index).ok();
 
@@ -118,14 +134,19 @@ impl Examples {
                 }
             }
         }
-        Ok(collector.examples)
+        let mut examples = collector.examples;
+        for own in [&mut examples.failing, &mut examples.passing] {
+            own.sort_by_key(|example| example.time.as_millis() / 4);
+        }
+        Ok(examples)
     }
 
     /// Words of the failing inputs and of their answers, which a misspelt literal may have meant.
     pub fn words(&self) -> Vec<String> {
         let mut words = BTreeSet::new();
         for example in self.failing.iter().take(4) {
-            for text in [&*String::from_utf8_lossy(&example.expected), &example.input] {
+            let expected = example.expected.as_deref().unwrap_or_default();
+            for text in [&*String::from_utf8_lossy(expected), &example.input] {
                 let first = text.split_whitespace().take(3);
                 words.extend(first.filter(|word| word.len() < 40).map(String::from));
             }
@@ -144,12 +165,25 @@ impl Collector<'_> {
         let Some(input) = input.filter(is_wanted) else {
             return Ok(());
         };
-        if self.problem.model.objection(&input)?.is_some() {
+        let Patient {
+            problem, premises, ..
+        } = *self.patient;
+        if problem.model.objection(&input)?.is_some() {
             return Ok(());
         }
-        let expected = match self.problem.quick_answer(&input) {
-            Err(Error::Unanswered | Error::TrustedFails { .. }) => return Ok(()),
-            expected => expected?,
+        let is_in_reach = self
+            .reach
+            .admits((&input, size_of(&input)), Duration::ZERO, true)
+            && problem
+                .trusted
+                .is_some_and(|it| size_of(&input) <= it.largest().max(LEAST_SIZE));
+        let is_first = self.seen.len() == 1 && premises.is_none();
+        let expected = match (is_in_reach || is_first || problem.knows(&input))
+            .then(|| problem.quick_answer(&input))
+        {
+            None if premises.is_some() => None,
+            None | Some(Err(Error::Unanswered | Error::TrustedFails { .. })) => return Ok(()),
+            expected => expected.transpose()?,
         };
         let run = self.tracer.run(&input)?;
         let feedback = run.feedback.clone().unwrap_or_default();
@@ -175,13 +209,14 @@ impl Collector<'_> {
                 }
             }
         }
-        let example = Example {
+        let mut example = Example {
             lines,
             time,
             input,
             expected,
         };
-        if seems_right(self.problem, &example, &run)? {
+        if seems_right(problem, self.unaided, &example, &run)? {
+            example.expected.get_or_insert_with(|| run.into_output());
             self.examples.passing.push(example);
         } else if self.examples.failing.len() < MOST_FAILING {
             self.examples.failing.push(example);

@@ -1,8 +1,11 @@
-//! The lines that a failure most likely comes from, and a one-line repair. Of the trusted program it
+//! The lines that a failure most likely comes from, a small repair, and the values
+//! that matter. Of the trusted program it
 //! sees only the answers.
 
+mod change;
 mod edits;
 mod examples;
+mod freedom;
 mod mutants;
 mod nodes;
 mod repair;
@@ -14,18 +17,18 @@ mod vocabulary;
 use std::time::{Duration, Instant};
 
 use banrye_choices::size_of;
-use banrye_oracle::Source;
+use banrye_oracle::{Language, Program, Source};
 use serde::Serialize;
 
+pub use self::change::{Change, Repair};
 use self::examples::Examples;
 use self::repair::Mechanic;
-pub use self::repair::Repair;
 use self::suspects::Ranking;
 pub use self::suspects::{Suspect, crash_line};
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{Limits, Tracer};
-use banrye_engine::judge::Verdict;
-use banrye_engine::search::Problem;
+use banrye_engine::exec::{Limits, Solution, Tracer};
+use banrye_engine::judge::{Judge, Premises, Symptom, Unaided, Verdict};
+use banrye_engine::search::{Problem, Reach};
 
 pub const HINT_TIME: Duration = Duration::from_secs(5);
 /// A larger input that runs into a limit needs another algorithm, and not an edit.
@@ -36,7 +39,13 @@ const LARGEST_HANG: usize = 1000;
 pub struct Patient<'a> {
     pub problem: Problem<'a>,
     pub limits: Limits,
-    pub verdict: Verdict,
+    pub symptom: &'a Symptom,
+    /// What says whether two outputs of the program may both be right.
+    pub judge_of_twins: &'a dyn Judge,
+    /// If the failure rests on them, and on no answer.
+    pub premises: Option<&'a Premises>,
+    /// How far the trusted program got in the search.
+    pub reach: &'a Reach,
     /// The counterexample, and what the runtime and the sanitizer said of it.
     pub input: &'a str,
     pub detail: &'a str,
@@ -54,6 +63,8 @@ pub struct Patient<'a> {
 pub struct Hints {
     pub suspects: Vec<Suspect>,
     pub repair: Option<Repair>,
+    /// The tokens of the input, from 0, that failed with any value. `None` if that was not tried.
+    pub free_values: Option<Vec<usize>>,
     /// The program's text, and the suspicion of some of its lines, from 0 to 1.
     #[serde(skip)]
     pub text: String,
@@ -86,14 +97,28 @@ impl Hints {
                 .inspect(|&line| ranking.add_place(line, what));
         }
         let is_slow = !patient.is_undefined
-            && matches!(patient.verdict, Verdict::Tle | Verdict::Mle)
+            && matches!(patient.symptom.verdict, Verdict::Tle | Verdict::Mle)
             && size_of(patient.input) >= LARGEST_HANG;
-        let (mut repair, mut note) = (None, None);
-        if let Some(tracer) = tracer.filter(|_| !is_slow) {
+        let (mut repair, mut note, mut free_values) = (None, None, None);
+        if !is_slow {
             let (deadline, mut is_verifying) = (Instant::now() + time, false);
             let found = banrye_oracle::until(deadline, || {
+                let program = Program::compile(source, patient.limits.memory_mb)?;
+                let (solution, no_premises) =
+                    (Solution::new(program, patient.limits), Premises::default());
+                let unaided = Unaided {
+                    usual: patient.judge_of_twins,
+                    model: patient.problem.model,
+                    premises: patient.premises.unwrap_or(&no_premises),
+                    solution: &solution,
+                };
+                free_values = freedom::free_values(patient, &unaided)?;
+                let Some(tracer) = tracer else {
+                    return Ok(None);
+                };
                 search(
                     patient,
+                    &unaided,
                     source,
                     tracer,
                     &mut ranking,
@@ -105,12 +130,15 @@ impl Hints {
             repair = found.ok().flatten();
         }
         if let Some(repair) = &repair {
-            ranking.add_repair(repair.line);
+            repair
+                .changes()
+                .for_each(|change| ranking.add_repair(change.line));
         }
         Hints {
             suspects: ranking.suspects(source.name()),
             scores: ranking.scores(),
             repair,
+            free_values,
             text,
             note,
         }
@@ -119,10 +147,7 @@ impl Hints {
 
 fn note_on(found: &Result<Option<Repair>>, is_verifying: bool) -> Option<String> {
     let note = match found {
-        Ok(Some(repair)) if !repair.has_met_largest => {
-            "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish"
-        }
-        Ok(_) => return None,
+        Ok(repair) => repair.as_ref()?.caveat?,
         Err(Error::Interrupted) if is_verifying => {
             "time ran out while an edit was being tested; --hint-time allows more"
         }
@@ -146,25 +171,29 @@ fn all_hold<T>(
 
 fn search(
     patient: &Patient,
+    unaided: &Unaided,
     source: &Source,
     tracer: &Tracer,
     ranking: &mut Ranking,
     deadline: Instant,
     is_verifying: &mut bool,
 ) -> Result<Option<Repair>> {
-    let Some(syntax) = &crate::Syntax::parse(source.language(), &source.text()) else {
+    let until = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8;
+    let examples = Examples::gather(patient, unaided, source.name(), tracer, until)?;
+    ranking.add_spectra(&examples, &source.text());
+    let syntax = crate::Syntax::parse(source.language(), &source.text());
+    let Some(syntax) = &syntax.filter(|syntax| syntax.language != Language::Rust) else {
         return Ok(None);
     };
-    let until = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8;
-    let examples = Examples::gather(patient, source.name(), tracer, until)?;
-    ranking.add_spectra(&examples, &syntax.text);
-    if patient.problem.trusted.is_none() || !patient.problem.model.basis().generates() {
+    let has_a_judge = patient.problem.trusted.is_some() || patient.premises.is_some();
+    if !has_a_judge || !patient.problem.model.basis().generates() {
         return Err(Error::Usage(
             "an edit could not be tested without a trusted program and a source of inputs".into(),
         ));
     }
     Mechanic {
         patient,
+        unaided,
         source,
         examples,
         ranking,

@@ -114,6 +114,7 @@ impl<'a> Mutants<'a> {
 
 /// `None` for an edit of a type, a constant, a macro or a whole statement.
 pub fn host_of(syntax: &Syntax, edit: &Edit) -> Option<Host> {
+    (!syntax.text.get(edit.bytes.clone())?.contains('\n')).then_some(())?;
     let host = |node: Node| {
         let parent = node.parent()?;
         // Its value must be a constant, or its type follows from it.
@@ -155,7 +156,7 @@ fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> Str
     for (&(start, end, role), own) in hosts {
         let (old, tag) = (&text[start..end], FIRST_TAG + 2 * own[0] + 1);
         let (declared, taken) = match role {
-            Role::Effect => (String::new(), "(void)"),
+            Role::Effect => (String::new(), ""),
             Role::Condition => ("long banrye_value;".into(), "banrye_value = !!"),
             Role::Number => (
                 format!("__typeof__(({old}) * 1LL) banrye_value;"),
@@ -175,7 +176,14 @@ fn schema(text: &str, edits: &[Edit], hosts: &BTreeMap<Host, Vec<usize>>) -> Str
             let Edit { bytes, new, .. } = &edits[nth];
             let (before, after) = (&text[start..bytes.start], &text[bytes.end..end]);
             let (tag, case) = (FIRST_TAG + 2 * nth, nth + 1);
-            all += &format!("\n#line {tag}\ncase {case}: {taken}({before}{new}{after}); break;");
+            let edited = [before, new, after].concat().replace('\n', " ");
+            // An edit of a statement may add another.
+            let edited = if role == Role::Effect {
+                format!("{{ {edited}; }}")
+            } else {
+                format!("({edited})")
+            };
+            all += &format!("\n#line {tag}\ncase {case}: {taken}{edited}; break;");
         }
         all += &format!("\n#line {tag}\ndefault: {taken}({old}); }} {result}; }})\n#line 1\n");
         done = end;

@@ -67,3 +67,12 @@ pub fn scope_of(name: Node) -> Option<Range<usize>> {
 pub fn operator<'a>(node: Node<'a>) -> Option<&'a str> {
     Some(node.child_by_field_name("operator")?.kind())
 }
+
+pub fn is_condition(node: Node) -> bool {
+    match parent_kind(node) {
+        "condition_clause" => is_field(node, "value"),
+        "if_clause" => node.is_named(),
+        "conditional_expression" if node.prev_sibling().is_some_and(|it| it.kind() == "if") => true,
+        _ => is_field(node, "condition") && node.kind() != "condition_clause",
+    }
+}

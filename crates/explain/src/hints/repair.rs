@@ -4,18 +4,21 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use banrye_choices::size_of;
+use banrye_choices::{Domain, READABLE_SIZE, Tests, size_of};
 use banrye_oracle::{Language, Source};
-use serde::Serialize;
 
-use super::edits::{Edit, Kind, edits, recursion_limit};
+use super::change::{Repair, changes};
+use super::edits::{Edit, Kind, edits, pairs_on, recursion_limit};
 use super::examples::{Example, Examples, seems_right};
 use super::mutants::{Mutants, host_of};
+use super::nodes::{ancestors, is_condition};
 use super::suspects::{Effect, Ranking};
 use super::tables::DECLARATIONS;
 use super::trial::{Survival, survives};
 use super::{Patient, all_hold};
 use banrye_engine::error::{Error, Result};
+use banrye_engine::judge::{Symptom, Unaided};
+use banrye_engine::model::{InputModel, schedule};
 
 use crate::syntax::Syntax;
 use banrye_engine::host::jobs::{self, lock};
@@ -33,20 +36,12 @@ const MOST_LINES: usize = 60;
 /// Each of these edits takes a build of its own.
 const MOST_ALONE: usize = 8;
 const MOST_SECOND_TRIES: usize = 3;
-
-#[derive(Clone, Serialize)]
-pub struct Repair {
-    pub line: u32,
-    pub old: String,
-    pub new: String,
-    pub cases: u64,
-    /// Whether its answers to the largest cases were compared.
-    #[serde(skip)]
-    pub has_met_largest: bool,
-}
+/// The lines on which a second edit is looked for.
+const MOST_PAIRED_LINES: usize = 5;
 
 pub struct Mechanic<'a> {
     pub patient: &'a Patient<'a>,
+    pub unaided: &'a Unaided<'a>,
     pub source: &'a Source,
     pub examples: Examples,
     pub ranking: &'a mut Ranking,
@@ -60,7 +55,20 @@ pub struct Mechanic<'a> {
 impl Mechanic<'_> {
     pub fn repair(&mut self, syntax: &Syntax) -> Result<Option<Repair>> {
         let is_python = syntax.language == Language::Python;
-        let words = self.examples.words();
+        let limits = upper_limits(self.patient.problem.model).unwrap_or_default();
+        let words = (&self.examples.words()[..], &limits[..]);
+        let is_overflow = self.patient.symptom.cause == Symptom::OVERFLOW;
+        // Then none of the program's own outputs can be relied on, and only more room is safe to offer.
+        let is_unjudged =
+            (self.patient.is_undefined || is_overflow) && self.patient.problem.trusted.is_none();
+        let is_leaky = self.patient.symptom.cause == Symptom::LEFTOVER_STATE
+            && self.patient.problem.trusted.is_none();
+        let producer = self.patient.problem.model.producer().filter(|_| is_leaky);
+        // Of a file of several tests, only the last one was seen to be right.
+        let has_several = |input: &str| producer.is_some_and(|it| Tests::of(it, input).is_some());
+        self.examples
+            .passing
+            .retain(|it| !is_unjudged && !has_several(&it.input));
         let says = |words| self.patient.detail.contains(words);
         let ranking = &*self.ranking;
         let suspects = BTreeSet::from_iter(ranking.lines().take(MOST_LINES));
@@ -74,7 +82,7 @@ impl Mechanic<'_> {
         let is_wanted = |line, statement| {
             suspects.contains(&line) || suspects.contains(&statement) || declares(line)
         };
-        let mut all = edits(syntax, &words, &is_wanted, &|| self.check_time().is_ok());
+        let mut all = edits(syntax, words, &is_wanted, &|| self.check_time().is_ok());
         self.check_time()?;
         let spectrum = |line| ranking.spectrum(line);
         let suspicion = |edit: &Edit| spectrum(edit.line).or(spectrum(edit.statement_line));
@@ -83,16 +91,36 @@ impl Mechanic<'_> {
         if says("RecursionError") {
             all.extend(recursion_limit(syntax));
         }
-        let likely = if says("overflow:") || says("shift exponent") {
+
+        let likely = if is_overflow || says("integer overflow") || says("shift exponent") {
             Some(Kind::Width)
+        } else if self.patient.symptom.cause == Symptom::LEFTOVER_STATE {
+            Some(Kind::Reset)
         } else {
             let lacks_room =
                 says("RecursionError") || says("out of bounds") || says("buffer-overflow");
             lacks_room.then_some(Kind::Room)
         };
+        all.retain(|edit| !is_unjudged || matches!(edit.kind, Kind::Width | Kind::Room));
+        // Any new value would do where no answer is known, so an edit may only change what runs.
+        let invents_nothing = |edit: &Edit| {
+            let is_in_a_condition = syntax
+                .node_at(edit.bytes.clone())
+                .is_some_and(|it| ancestors(it).any(is_condition));
+            edit.kind != Kind::Logic || edit.cost <= 2 || is_in_a_condition
+        };
+        if self.examples.failing.iter().all(|it| it.expected.is_none()) {
+            all.retain(invents_nothing);
+        }
         all.sort_by_cached_key(|edit| {
             let bonus = if Some(edit.kind) == likely { 6.0 } else { 0.0 };
-            (100.0 * (f64::from(edit.cost) - 3.0 * suspicion(edit).unwrap_or(0.7) - bonus)) as i64
+            // A mistake can often be made up for earlier, even where the input is read, but that is no cure.
+            let lateness = f64::from(edit.line) / rows.len() as f64;
+            let is_reading =
+                f64::from(row(edit.line).contains("input(") && edit.kind == Kind::Logic);
+            let promise =
+                3.0 * suspicion(edit).unwrap_or(0.7) + bonus + 2.0 * lateness - 3.0 * is_reading;
+            (100.0 * (f64::from(edit.cost) - promise)) as i64
         });
 
         // With no failing example, only the sanitizer or the optimiser shows the fault.
@@ -118,6 +146,7 @@ impl Mechanic<'_> {
         if found.is_none() {
             found = self.in_rounds(syntax, &common)?;
         }
+        let likeliest = Vec::from_iter(self.ranking.lines().take(MOST_PAIRED_LINES));
         self.partial.sort_by(|a, b| b.0.total_cmp(&a.0));
         self.partial
             .truncate(if is_python { MOST_SECOND_TRIES } else { 0 });
@@ -126,8 +155,14 @@ impl Mechanic<'_> {
                 && let Some(edited) = Syntax::parse(syntax.language, &text)
             {
                 let has_time = || self.check_time().is_ok();
-                let mut second = edits(&edited, &words, &|own, _| own == line, &has_time);
-                second.retain(|edit| edit.cost < COMMON_COST);
+                let mut second = edits(
+                    &edited,
+                    words,
+                    &|own, _| own == line || likeliest.contains(&own),
+                    &has_time,
+                );
+                let most = |edit: &Edit| if edit.line == line { COMMON_COST } else { 3 };
+                second.retain(|edit| edit.cost < most(edit) && !edit.new.contains('\n'));
                 second.iter_mut().for_each(|edit| edit.cost += 3);
                 found = self.in_rounds(&edited, &second)?;
             }
@@ -138,10 +173,12 @@ impl Mechanic<'_> {
         if found.is_none() {
             found = self.in_rounds(syntax, &rare)?;
         }
-        Ok(found.map(|repair| Repair {
-            old: row(repair.line).into(),
-            ..repair
-        }))
+        for line in Vec::from_iter(self.ranking.lines().take(MOST_PAIRED_LINES)) {
+            if found.is_none() && is_python {
+                found = self.in_rounds(syntax, &pairs_on(line, &common, &syntax.text))?;
+            }
+        }
+        Ok(found)
     }
 
     fn one_by_one<'e>(
@@ -172,7 +209,7 @@ impl Mechanic<'_> {
                 let edit = &edits[nth];
                 self.ranking
                     .add_effect(edit.line, edit.statement_line, effect);
-                if effect.fixed > 0 && effect.broken == 0 {
+                if effect.fixed > 0 && effect.broken == 0 && !edit.new.contains('\n') {
                     self.partial
                         .push((effect.merit(), edit.line, edit.applied_to(&syntax.text)));
                 }
@@ -203,7 +240,7 @@ impl Mechanic<'_> {
 
     fn passes(&self, mutants: &Mutants, nth: usize, example: &Example) -> Result<bool> {
         match mutants.run(nth, &example.input, example.time)? {
-            Some(run) => seems_right(self.patient.problem, example, &run),
+            Some(run) => seems_right(self.patient.problem, self.unaided, example, &run),
             None => Ok(false),
         }
     }
@@ -239,20 +276,29 @@ impl Mechanic<'_> {
     fn verify(&mut self, syntax: &Syntax, edit: &Edit) -> Result<Option<Repair>> {
         let text = edit.applied_to(&syntax.text);
         *self.is_verifying = true;
-        let survival = survives(self.patient, &self.source.with_text(&text), &self.examples)?;
-        self.check_time()?;
+        let is_about_size = matches!(edit.kind, Kind::Width | Kind::Room)
+            && size_of(self.patient.input) > READABLE_SIZE
+            || self.patient.is_undefined;
+        let survival = survives(
+            self.patient,
+            &self.source.with_text(&text),
+            &self.examples,
+            is_about_size,
+        )?;
+        if !matches!(survival, Survival::Passes { .. }) {
+            self.check_time()?;
+        }
         *self.is_verifying = false;
         Ok(match survival {
-            Survival::Passes {
-                cases,
-                has_met_largest,
-            } => Some(Repair {
-                line: edit.line,
-                old: String::new(),
-                new: line_of(&text, edit.line),
-                cases,
-                has_met_largest,
-            }),
+            Survival::Passes { cases, caveat } => {
+                let mut changes = changes(&self.source.text(), &text).into_iter();
+                changes.next().map(|first| Repair {
+                    first,
+                    more: changes.collect(),
+                    cases,
+                    caveat,
+                })
+            }
             Survival::FailsOn(input, expected) => {
                 let time = Duration::from_micros(50_000 + 20 * size_of(&input) as u64);
                 self.examples.failing.push(Example {
@@ -268,9 +314,19 @@ impl Mechanic<'_> {
     }
 }
 
-fn line_of(text: &str, line: u32) -> String {
-    let row = text.lines().nth(line as usize - 1);
-    row.unwrap_or_default().into()
+/// Those of the integers in the plainest case.
+fn upper_limits(model: &dyn InputModel) -> Option<Vec<i128>> {
+    let record = model
+        .producer()?
+        .record(&schedule::case(model, 0, 0).ok()?)?;
+    let limits = record
+        .choices
+        .iter()
+        .filter_map(|choice| match &choice.domain {
+            Domain::Int(_, most) => Some(most.to_i64().into()),
+            _ => None,
+        });
+    Some(Vec::from_iter(BTreeSet::from_iter(limits)))
 }
 
 fn shares_a_name(first: &str, second: &str) -> bool {

@@ -89,12 +89,27 @@ impl Ranking {
             } else {
                 ochiai
             };
-            let sets_up = ["input", "scanf", "cin", "setrecursionlimit"];
-            let is_routine = starts(&["import ", "from ", "def ", "class ", "int main"])
+            let sets_up = [
+                "input",
+                "scanf",
+                "cin",
+                "stdin",
+                "parse",
+                "setrecursionlimit",
+            ];
+            let is_routine = starts(&["import ", "from ", "def ", "class ", "int main", "fn "])
                 || starts(&["return 0", "exit(", "break", "continue"])
                 || !starts(&["for", "if", "while", "print"])
                     && sets_up.iter().any(|word| row.contains(word));
             own.spectrum *= if is_routine { 0.5 } else { 1.0 };
+            // What is wrong on nearly every input is most often printed wrongly.
+            let is_always_wrong = 10 * self.passing < self.failing;
+            own.spectrum +=
+                if is_always_wrong && ["print", "cout"].iter().any(|word| row.contains(word)) {
+                    0.3
+                } else {
+                    0.0
+                };
             next = ochiai;
         }
     }
@@ -159,15 +174,24 @@ impl Ranking {
         let change = if own.is_repaired {
             Some("one small change here makes every input that was tried pass".into())
         } else {
-            let passing = own.effect.passing;
-            (own.effect.merit() > 0.2)
-                .then(|| format!("{fixes}, and breaks {broken} of {passing} passing ones"))
+            (own.effect.merit() > 0.2).then(|| match (broken, own.effect.passing) {
+                (_, 0) => fixes.clone(),
+                (0, passing) => format!("{fixes}, and breaks none of {passing} passing ones"),
+                (_, passing) => format!("{fixes}, and breaks {broken} of {passing} passing ones"),
+            })
         };
         match (own.place, change) {
             (Some(place), Some(change)) => format!("{place}; {change}"),
             (Some(place), None) => place.into(),
             (None, Some(change)) => change,
             (None, None) if own.failing == 0 => format!("{fixes}, but breaks others"),
+            (None, None) if self.passing == 0 => {
+                format!(
+                    "{} of {} run it, and no input passes",
+                    own.failing,
+                    counted(self.failing, "failing input")
+                )
+            }
             (None, None) => format!(
                 "{} of {} run it, and {} of {} passing ones",
                 own.failing,

@@ -61,13 +61,17 @@ pub const ONLY_IN_PYTHON: [&str; 10] = [
 
 /// Calls that people forget around a value, which `_` stands for.
 pub const WRAPPERS: [(&str, u8); 3] = [("abs(_)", 4), ("max(0, _)", 4), ("max(1, _)", 6)];
-pub const PYTHON_WRAPPERS: [(&str, u8); 6] = [
+pub const PYTHON_WRAPPERS: [(&str, u8); 10] = [
     ("int(_)", 5),
     ("sorted(_)", 5),
     ("set(_)", 6),
     ("len(_)", 6),
     ("str(_)", 6),
     ("reversed(_)", 6),
+    ("sum(_)", 6),
+    ("_[::-1]", 6),
+    ("_[0]", 7),
+    ("*_", 7),
 ];
 
 /// Nodes whose operands bind tighter than a sum does, or may.

@@ -3,51 +3,98 @@
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use banrye_oracle::{Ending, Program, Source};
-use itertools::{Itertools, chain};
-
-use super::examples::Examples;
-use super::{Patient, all_hold};
+use banrye_choices::size_of;
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{Limits, Solution};
+use banrye_engine::exec::Solution;
 use banrye_engine::host::jobs::{self, lock};
-use banrye_engine::judge::Sanitizer;
-use banrye_engine::model::schedule::{self, Request, Scale};
+use banrye_engine::model::schedule::{Request, Scale};
 use banrye_engine::search::Source::{Generated, Given, Guided};
 use banrye_engine::search::{
-    self, Goal, Guide, Investigation, Search, SearchOptions, Seeds, Stage, Sweep,
+    Guide, Investigation, Problem, Search, SearchOptions, Seeds, Sources, Stage, Sweep,
 };
+use banrye_oracle::{Program, Source};
+use itertools::{Itertools, chain};
 
-const LARGEST_CASES: usize = 2;
+use super::Patient;
+use super::examples::Examples;
+use crate::{Inspection, Inspector};
+
 /// Guided turns and further blind cases take turns, for so long or so many times.
-const ONWARD: (Duration, usize) = (Duration::from_millis(700), 400);
+const ONWARD: (Duration, usize) = (Duration::from_millis(500), 400);
 const BLIND_CASES_A_TURN: usize = 12;
+const MOST_INSPECTED: usize = 200;
+const LARGEST_SMALL: usize = 200;
+
+const NO_ANSWERS: &str = "nobody could answer the inputs that failed, so on those the edited program was only seen to end well";
+const NO_LARGE_ANSWERS: &str = "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish";
+
+const NO_TIME: &str =
+    "time ran out before the edited program had met the largest cases; --hint-time allows more";
 
 pub enum Survival {
     Passes {
         cases: u64,
-        has_met_largest: bool,
+        caveat: Option<&'static str>,
     },
-    /// With the right answer.
-    FailsOn(String, Vec<u8>),
-    /// It does not compile, the sanitizer still objects, or the search proved nothing.
+    /// With the right answer, if there is one.
+    FailsOn(String, Option<Vec<u8>>),
+    /// It does not compile, another build still objects, or the search proved nothing.
     Unfit,
 }
 
-/// Runs it as `check` would: on every input so far, and then on new ones from another seed.
-pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Result<Survival> {
-    let (problem, limits) = (patient.problem, patient.limits);
-    let (tracer, sanitized) = (OnceLock::new(), OnceLock::new());
-    let trace = || tracer.get_or_init(|| Mutex::new(crate::tracer(source).ok()));
-    let build_sanitized = || {
-        let program = Program::compile_sanitized(source, limits.memory_mb).ok()??;
-        let limits = Limits::new(None, Some(limits.memory_mb));
-        Some(Solution::new(program, limits))
+macro_rules! unless_refuted {
+    ($search:expr, $solution:expr, $sources:expr) => {
+        if let Some(refuted) = refutation($search, $solution, &mut $sources)? {
+            return Ok(refuted);
+        }
     };
-    let sanitize = || sanitized.get_or_init(|| patient.is_undefined.then(build_sanitized)?);
+}
+
+fn refutation(search: &Search, solution: &Solution, sources: Sources) -> Result<Option<Survival>> {
+    match search.first(Sweep::Main(solution), sources) {
+        Err(Error::TrustedFails { .. } | Error::Confined(_)) => Ok(Some(Survival::Unfit)),
+        // It was about to be confirmed, so the edit must not pass for want of time.
+        Err(Error::Interrupted) => Ok(Some(Survival::Unfit)),
+        found => Ok(found?.map(|it| it.trial).map(|trial| {
+            Survival::FailsOn(trial.input, trial.is_answered.then_some(trial.expected))
+        })),
+    }
+}
+
+/// Runs it as `check` would: on every input so far, and then on new ones from another seed.
+/// Unless the edit `is_about_size`, the end of the time only ends the large cases.
+pub fn survives(
+    patient: &Patient,
+    source: &Source,
+    examples: &Examples,
+    is_about_size: bool,
+) -> Result<Survival> {
+    let (model, limits) = (patient.problem.model, patient.limits);
+    let inspection = match patient.is_undefined {
+        true => Inspection::Sanitizer,
+        false => Inspection::of(patient.symptom),
+    };
+    let inspector = Inspector::new(
+        patient.judge_of_twins,
+        model,
+        Some(source.clone()),
+        limits.memory_mb,
+    );
+    let tracer = OnceLock::new();
+    let trace = || tracer.get_or_init(|| Mutex::new(crate::tracer(source).ok()));
+    // The examples bring the answers that no trusted program is there to give.
+    let mut known = patient.problem.known.cloned().unwrap_or_default();
+    let seen = || chain(&examples.failing, &examples.passing);
+    if patient.problem.trusted.is_none() {
+        known.extend(seen().filter_map(|it| Some((it.input.clone(), it.expected.clone()?))));
+    }
+    let problem = Problem {
+        known: Some(&known),
+        ..patient.problem
+    };
     jobs::with_background(|background| {
-        background.start(|| _ = (sanitize(), trace()));
-        let solution = match Program::compile(source, limits.memory_mb) {
+        background.start(|| _ = (inspector.build(inspection), trace()));
+        let solution = &match Program::compile(source, limits.memory_mb) {
             Err(banrye_oracle::Error::Compile(_)) => return Ok(Survival::Unfit),
             program => Solution::new(program?, limits),
         };
@@ -63,69 +110,124 @@ pub fn survives(patient: &Patient, source: &Source, examples: &Examples) -> Resu
             seeds: Some(seeds),
             ..SearchOptions::new(seed, patient.jobs)
         };
-        let search = Search::new(problem, options);
-        let refutes = |sources: search::Sources| match search.first(Sweep::Main(&solution), sources)
-        {
-            Err(Error::TrustedFails { .. } | Error::Confined(_)) => Ok(Some(Survival::Unfit)),
-            Err(error) => Err(error),
-            Ok(found) => Ok(found.map(|it| Survival::FailsOn(it.trial.input, it.trial.expected))),
+        let (compared, premises) = (
+            &Search::new(problem, options),
+            patient.premises.cloned().unwrap_or_default(),
+        );
+        *lock(&compared.reach) = patient.reach.clone();
+        let judge = inspector.unaided(solution, &premises);
+        let unaided = &compared.beside(&judge);
+        let lead = if problem.trusted.is_some() {
+            compared
+        } else {
+            unaided
         };
-        let seen = chain(&examples.failing, &examples.passing).map(|example| &example.input);
-        let seen = seen.chain(patient.history).map(String::as_str);
-        let known = Vec::from_iter(chain([patient.input], seen).unique().map(Given));
-        let blind = |stage: Stage| stage.indices(problem.model);
-        let new = chain(blind(Stage::Small), blind(Stage::Middle)).map(Generated);
-        if let Some(refuted) = refutes(&mut known.iter().copied().chain(new))? {
-            return Ok(refuted);
+        let blind = |stage: Stage| stage.indices(model).map(Generated);
+
+        let is_answered = |input: &&String| {
+            problem.knows(input)
+                || problem
+                    .trusted
+                    .is_some_and(|it| size_of(input) <= it.largest())
+        };
+        let own = seen()
+            .filter(|it| it.expected.is_some())
+            .map(|it| &it.input);
+        let earlier = chain(own, patient.history).filter(is_answered).unique();
+        let (earlier, large): (Vec<_>, Vec<_>) =
+            earlier.partition(|input| size_of(input) <= LARGEST_SMALL);
+        let earlier = earlier.into_iter().map(|input| Given(input)).collect_vec();
+        let failed = chain(
+            [patient.input],
+            examples.failing.iter().map(|it| &*it.input),
+        )
+        .map(Given);
+        match patient.premises {
+            Some(_) => unless_refuted!(unaided, solution, failed.clone()),
+            None => unless_refuted!(compared, solution, failed.clone()),
         }
-        if patient.is_undefined {
-            let Some(sanitized) = sanitize() else {
-                return Ok(Survival::Unfit);
-            };
-            let judge = Sanitizer::default();
-            let boundary = blind(Stage::Boundary).map(Generated);
-            let mut sources = known.iter().copied().take(200).chain(boundary);
-            let objection = search.first(Sweep::Extra(sanitized, &judge), &mut sources)?;
-            if objection.is_some() {
-                return Ok(Survival::Unfit);
+        unless_refuted!(compared, solution, earlier.iter().copied());
+        unless_refuted!(lead, solution, blind(Stage::Small));
+        if inspection != Inspection::Unaided {
+            let new = blind(if inspection == Inspection::Rerun {
+                Stage::Shaped { is_full: false }
+            } else {
+                Stage::Boundary
+            });
+            let mut sources = chain(failed, earlier.iter().copied())
+                .take(MOST_INSPECTED)
+                .chain(new);
+            match inspector.first(inspection, (unaided, &mut sources), solution, &premises)? {
+                Some(None) => {}
+                // An edit may leave no narrow integer to widen.
+                None if inspection == Inspection::Wider && inspector.build(inspection).is_ok() => {}
+                _ => return Ok(Survival::Unfit),
             }
         }
         // The trusted program is not traced, since a hint may rest only on its answers.
-        let tracers = [lock(trace()).take(), None];
-        let guide = Guide::new(problem, seed, tracers, seeds, std::iter::empty());
-        let started = Instant::now();
-        let mut onward = blind(Stage::Onward { all: false })
-            .filter(|&index| Request::for_index(index).scale <= Scale::Medium);
+        let guide = Guide::new(
+            problem,
+            seed,
+            [lock(trace()).take(), None],
+            seeds,
+            std::iter::empty(),
+        );
+        let is_small = |&index: &u64| {
+            let request = Request::for_index(index);
+            request.scale <= Scale::Medium && model.planned_size(request) <= Some(LARGEST_SMALL)
+        };
+        let mut onward = Stage::Onward { all: false }.indices(model).filter(is_small);
         let turn = |_| {
-            let can_explore = guide.can_pursue(Goal::Explore);
-            let guided = can_explore.then_some(Guided(&guide, Goal::Explore));
             let blind = onward.by_ref().take(BLIND_CASES_A_TURN).map(Generated);
-            blind.chain(guided).collect_vec()
+            blind
+                .chain(guide.can_steer().then_some(Guided(&guide)))
+                .collect_vec()
         };
+        let started = Instant::now();
         let in_time = (0..ONWARD.1).take_while(|_| started.elapsed() < ONWARD.0);
-        if let Some(refuted) = refutes(&mut in_time.flat_map(turn))? {
-            return Ok(refuted);
+        unless_refuted!(lead, solution, in_time.flat_map(turn));
+
+        if banrye_oracle::must_stop() {
+            return Err(Error::Interrupted);
         }
-        let largest = (0..)
-            .filter(|&index| Request::for_index(index).scale == Scale::Largest)
-            .take(LARGEST_CASES);
-        if let Some(refuted) = refutes(&mut largest.clone().map(Generated))? {
-            return Ok(refuted);
-        }
-        let statistics = lock(&search.statistics);
-        let has_met_largest =
-            statistics.is_used_up || lock(&search.reach).notes("").next().is_none();
-        // What a brute force cannot answer, the edit must at least get through.
-        let finishes = |index| {
-            let run = solution.fresh(&schedule::case(problem.model, seed, index)?)?;
-            Ok(run.ending == Ending::Exited(0))
+        unless_refuted!(
+            compared,
+            solution,
+            large.into_iter().map(|input| Given(input))
+        );
+        unless_refuted!(
+            lead,
+            solution,
+            chain(
+                blind(Stage::Middle),
+                blind(Stage::Shaped { is_full: false })
+            )
+        );
+        // The highest values, and then any.
+        let largest = || {
+            let any = (0..).filter(|&index| Request::for_index(index).scale == Scale::Largest);
+            let shaped = Stage::Shaped { is_full: true }.indices(model).take(1);
+            shaped.chain(any).take(2).map(Generated)
         };
-        if !has_met_largest && !all_hold(largest, finishes)? {
-            return Ok(Survival::Unfit);
+        unless_refuted!(lead, solution, largest());
+        let is_limited =
+            lock(&compared.reach).is_limited() && !lock(&compared.statistics).is_used_up;
+        if is_limited {
+            unless_refuted!(unaided, solution, largest());
         }
+        let cases = [compared, unaided].map(|search| lock(&search.statistics).cases);
+        let is_late = banrye_oracle::must_stop();
+        if is_late && (is_about_size || jobs::interrupted()) {
+            return Err(Error::Interrupted);
+        }
+        let caveat = match problem.trusted {
+            None => Some(NO_ANSWERS),
+            Some(_) if is_late => Some(NO_TIME),
+            Some(_) => is_limited.then_some(NO_LARGE_ANSWERS),
+        };
         Ok(Survival::Passes {
-            cases: statistics.cases,
-            has_met_largest,
+            cases: cases[0] + cases[1],
+            caveat,
         })
     })
 }

@@ -149,7 +149,9 @@ impl Patient<'_, '_> {
             let (lo, hi) = self.range(group.iter().copied());
             let vertices = group.len() + usize::from(root.is_none());
             let first = i64::from(hi >= vertices as i64 || lo > 0);
-            let tree = graphs::parents(self.draw, vertices).into_iter();
+            let tree = graphs::Tree::drawn(self.draw)
+                .parents(self.draw, vertices)
+                .into_iter();
             let tree = tree.map(|parent| first + parent as i64);
             self.set(&group, root.into_iter().chain(tree));
         }

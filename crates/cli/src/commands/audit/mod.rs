@@ -135,6 +135,7 @@ fn vetted_tests(
     setup.trust(None)?;
     let mut given = Given {
         inputs: Vec::new(),
+        unanswered: Vec::new(),
         ..Given::read(setup, options, notes)?
     };
     let unlimited = Budget {

@@ -244,7 +244,11 @@ impl<'a> Entrant<'a> {
                 });
         }
         // A test that it fails in a way that is not permitted would only be another finding.
-        if is_let_through && is_permitted && !fails_any(self.setup.problem(), solution, killers)? {
+        if is_let_through
+            && is_permitted
+            && !failure.unanswered
+            && !fails_any(self.setup.problem(), solution, killers)?
+        {
             killers.push(failure.clone());
         }
         self.row.failure = Some(failure);

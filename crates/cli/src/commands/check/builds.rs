@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
-use banrye_oracle::Language;
+use banrye_explain::Inspector;
+use banrye_oracle::Source;
 
 use super::{Given, Options};
 use crate::setup::Setup;
 use banrye_engine::error::gist;
-use banrye_engine::exec::{ProgramSpec, Solution};
-use banrye_engine::host::jobs;
+use banrye_engine::exec::ProgramSpec;
+
 use banrye_engine::search::{Guide, Problem, Seeds};
 
 pub struct Builds<'a> {
@@ -19,7 +20,9 @@ pub struct Builds<'a> {
     seeds: &'a Seeds,
     /// With why the tested program gives no feedback, if it gives none.
     guide: OnceLock<(Guide<'a>, Option<String>)>,
-    sanitized: OnceLock<Result<Option<Solution>, String>>,
+    /// `None` for a command.
+    pub source: Option<Source>,
+    pub inspector: Inspector<'a>,
 }
 
 impl<'a> Builds<'a> {
@@ -30,6 +33,9 @@ impl<'a> Builds<'a> {
         given: &'a Given,
         seeds: &'a Seeds,
     ) -> Self {
+        let source = options.program.source(&setup.package.rules).ok();
+        let memory_mb = options.limits(setup, &options.program).memory_mb;
+        let inspected = source.clone().filter(|_| options.sanitize);
         Builds {
             problem,
             setup,
@@ -37,7 +43,8 @@ impl<'a> Builds<'a> {
             given,
             seeds,
             guide: OnceLock::new(),
-            sanitized: OnceLock::new(),
+            source,
+            inspector: Inspector::new(setup.judge_of_twins(), problem.model, inspected, memory_mb),
         }
     }
 
@@ -77,33 +84,5 @@ impl<'a> Builds<'a> {
 
     pub fn why_untraced(&self) -> Option<&str> {
         self.guide.get()?.1.as_deref()
-    }
-
-    pub fn has_sanitizer(&self) -> bool {
-        self.options.sanitize
-            && matches!(
-                self.options.program.language(),
-                Some(Language::C | Language::Cpp)
-            )
-    }
-
-    pub fn is_sanitized_ready(&self) -> bool {
-        self.sanitized.get().is_some()
-    }
-
-    /// The error says why the build failed.
-    pub fn sanitized(&self) -> &Result<Option<Solution>, String> {
-        self.sanitized.get_or_init(|| {
-            if !self.options.sanitize || jobs::interrupted() {
-                return Ok(None);
-            }
-            let program = &self.options.program;
-            program
-                .sanitized(
-                    self.options.limits(self.setup, program),
-                    &self.setup.package.rules,
-                )
-                .map_err(|error| gist(&error.to_string()))
-        })
     }
 }

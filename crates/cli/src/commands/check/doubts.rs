@@ -1,4 +1,4 @@
-//! Whether a failure that rests on a draft is enough to blame a program.
+//! Whether a failure that rests on a draft or on a trusted program is enough to blame a program.
 
 use std::time::{Duration, Instant};
 
@@ -7,6 +7,8 @@ use banrye_engine::exec::{Limits, Solution, sanitizer_lines};
 use banrye_engine::judge::Verdict;
 use banrye_engine::store::Failure;
 use banrye_format::Format;
+use banrye_oracle::Program;
+use banrye_statement::Doubt;
 
 use super::{Given, Options, examine};
 use crate::report::check::Outcome;
@@ -14,6 +16,8 @@ use crate::setup::Setup;
 
 /// Where nobody can be blamed anyway, a second search is only worth this much.
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(2);
+
+const MOST_TESTS: usize = 4;
 
 /// Looks for a failure that is beyond doubt, if the outcome's is not. Failing that, the outcome
 /// keeps its failure, with the reasons to doubt it.
@@ -25,7 +29,7 @@ pub fn settle(
     started: Instant,
     outcome: &mut Outcome,
 ) -> Result<()> {
-    let Some(failure) = outcome.failure.as_ref().filter(|_| setup.draft.is_some()) else {
+    let Some(failure) = &outcome.failure else {
         return Ok(());
     };
     let objection = witness(setup, given, options, failure);
@@ -34,7 +38,7 @@ pub fn settle(
         .doubts
         .extend(objection.as_ref().map(|(_, said)| said.clone()));
     // From here on, and for the hints too, only what is certain counts.
-    let can_search = setup.narrow_to_certain()?;
+    let can_search = setup.narrow_to_certain()? || setup.comments().is_none();
     if outcome.doubts.is_empty() {
         return Ok(());
     }
@@ -42,7 +46,9 @@ pub fn settle(
         *trusted = sanitized;
     }
     let mut narrower = options.clone();
-    if !can_search {
+    if !can_search
+        || setup.trusted.is_none() && setup.comments().is_some_and(|it| !it.doubts.is_empty())
+    {
         (narrower.cases, narrower.shrink_time) = (Some(0), Duration::ZERO);
     } else if !setup.has_limits() && options.cases.is_none() {
         narrower.time = options
@@ -50,9 +56,9 @@ pub fn settle(
             .or(Some(started.elapsed() + TIME_WITHOUT_LIMITS));
     }
     let is_legal = |input: &String| can_search && setup.problem().model.read(input).is_ok();
-    given
-        .inputs
-        .retain(|input| options.input.is_some() || is_legal(input));
+    for inputs in [&mut given.inputs, &mut given.unanswered] {
+        inputs.retain(|input| options.input.is_some() || is_legal(input));
+    }
     let mut second = Outcome::new(&outcome.problem, &outcome.program, options.seed);
     match examine(setup, given, &narrower, solution, started, &mut second) {
         Err(Error::Interrupted) => return Err(Error::Interrupted),
@@ -73,7 +79,11 @@ pub fn settle(
 }
 
 fn is_given(given: &Given, options: &Options, input: &str) -> bool {
-    let own = given.inputs.iter().filter(|_| options.input.is_some());
+    let own = given
+        .inputs
+        .iter()
+        .chain(&given.unanswered)
+        .filter(|_| options.input.is_some());
     own.chain(given.tests.iter().map(|test| &test.input))
         .any(|known| known == input)
 }
@@ -86,13 +96,16 @@ fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) ->
         Format::parse(source).is_ok_and(|format| format.validate(failure.input.as_bytes()).is_ok())
     };
     let is_legal = is_given(given, options, &failure.input);
+    // Where a statement was not read in full, the layout may be wrong too, and only a trusted program would show that.
+    let is_cleared =
+        |doubt: &Doubt| setup.trusted.is_some() && doubt.cleared_by.as_ref().is_some_and(accepts);
     let open = comments
         .doubts
         .iter()
-        .filter(|doubt| !is_legal && !doubt.cleared_by.as_ref().is_some_and(accepts));
+        .filter(|doubt| !is_legal && !is_cleared(doubt));
     let several = setup
         .several_answers()
-        .filter(|_| failure.verdict == Verdict::Wa);
+        .filter(|_| failure.verdict == Verdict::Wa && failure.premises.is_none());
     let several = several.map(|sentence| {
         format!("both outputs may be right, and only a --checker can tell: {sentence}")
     });
@@ -110,21 +123,28 @@ fn witness(
     failure: &Failure,
 ) -> Option<(Solution, String)> {
     let (trusted, _) = setup.trusted.as_ref()?;
-    (options.sanitize && setup.comments().is_some() && !is_given(given, options, &failure.input))
+    let may_be_illegal = setup.comments().is_some() && !is_given(given, options, &failure.input);
+    let rests_on_its_answer = failure.verdict == Verdict::Wa
+        && failure.premises.is_none()
+        && !given.known.contains_key(&failure.input);
+    (options.sanitize && !failure.unanswered && (may_be_illegal || rests_on_its_answer))
         .then_some(())?;
-    let sanitized = trusted
-        .sanitized(Limits::DEFAULT, &setup.package.rules)
-        .ok()??;
+    let (source, memory_mb) = (
+        trusted.source(&setup.package.rules).ok()?,
+        Limits::DEFAULT.memory_mb,
+    );
+    let sanitized = Solution::sanitized(
+        Program::compile_sanitized(&source, memory_mb).ok()??,
+        memory_mb,
+    );
     let objection = |input: &str| {
         sanitizer_lines(&sanitized.fresh(input).ok()?.stderr)
             .into_iter()
             .next()
     };
     let said = objection(&failure.input)?;
-    let is_sound = given
-        .tests
-        .iter()
-        .all(|test| objection(&test.input).is_none());
+    let mut smallest = given.tests.iter().take(MOST_TESTS);
+    let is_sound = smallest.all(|test| objection(&test.input).is_none());
     is_sound.then(|| {
         (
             sanitized,

@@ -21,6 +21,9 @@ const MOST_GAPS_SHOWN: usize = 6;
 impl Examination<'_> {
     pub(super) fn require_evidence(&self, statistics: &Statistics) -> Result<()> {
         let (model, generated) = (self.problem.model, statistics.cases - statistics.given);
+        if self.problem.trusted.is_none() && statistics.cases == 0 {
+            return self.require_a_checker();
+        }
         if let Some(why) = statistics
             .no_case
             .as_ref()
@@ -75,6 +78,24 @@ impl Examination<'_> {
         Ok(())
     }
 
+    /// With no answer at all, only a checker that needs none can accept a program.
+    fn require_a_checker(&self) -> Result<()> {
+        let (model, judge) = (self.problem.model, self.problem.judge);
+        let runs = self.outcome.unanswered.as_ref().map_or(0, |it| it.cases);
+        if self.premises.has_usable_checker && runs > 0 {
+            let input = schedule::case(model, self.options.seed, 1)?;
+            let run = self.solution.fresh(&input)?;
+            let accepts = |output: &[u8]| matches!(judge.objection(&input, b"", output), Ok(None));
+            if accepts(run.output()) && !accepts(b"") {
+                return Ok(());
+            }
+        }
+        Err(Error::Usage(format!(
+            "the program got through {}, but no answer was compared: check needs a source of right answers, such as --trusted PROGRAM or --tests FOLDER",
+            counted(runs, "input")
+        )))
+    }
+
     /// Lists the lines that were not reached, or says that the program could not be followed.
     pub(super) fn describe_feedback(&mut self, builds: &Builds) -> Result<()> {
         let guide = if self.options.time.is_some() || !self.generates() {
@@ -114,7 +135,9 @@ impl Examination<'_> {
             kinds.join(" and "),
             sized(statistics.largest)
         );
-        if statistics.is_used_up {
+        if statistics.cases == 0 {
+            covered = "no input with an answer".into();
+        } else if statistics.is_used_up {
             covered += ", after which only repeats came";
         }
         let mut gaps = std::mem::take(&mut self.outcome.not_covered);
@@ -124,7 +147,10 @@ impl Examination<'_> {
             .count()
             .saturating_sub(statistics.given as usize);
         gaps.extend((skipped > 0).then(|| counted(skipped, "given input")));
-        if self.generates() {
+        if self.generates() && self.problem.trusted.is_none() {
+            gaps.push("the answer to any other input".into());
+            self.outcome.has_only_given_answers = true;
+        } else if self.generates() {
             gaps.extend(statistics.gaps());
             match (statistics.limits, statistics.unmet_limits()) {
                 (0, _) if !self.problem.model.basis().knows_structure() => {

@@ -3,20 +3,23 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::Size;
+use banrye_explain::Inspection;
+use banrye_oracle::{Language, Toolchains};
 
 use super::builds::Builds;
 use super::{Given, Options};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::Solution;
 use banrye_engine::search::{
-    Engine, Finding, Guide, Investigation, Problem, Search, SearchOptions, Seeds, Statistics, Trial,
+    Engine, Finding, Investigation, Problem, Search, SearchOptions, Seeds, Source, Statistics,
+    Trial,
 };
 
-use crate::report::check::{Diagnosis, Outcome};
+use crate::report::check::Outcome;
 use crate::setup::Setup;
 use banrye_engine::host::jobs::{self, lock};
 use banrye_engine::host::terminal::{sized, tell};
-use banrye_engine::judge::Verdict;
+use banrye_engine::judge::{Premises, Verdict};
 use banrye_engine::store::Failure;
 
 /// What judges commonly allow for one case.
@@ -29,11 +32,16 @@ pub struct Examination<'a> {
     pub options: &'a Options,
     pub solution: &'a Solution,
     pub outcome: &'a mut Outcome,
+    /// What has been learnt of the answers, once the small cases are through.
+    pub premises: Premises,
 }
 
 fn announce(trial: &Trial, may_be_in_doubt: bool) {
     let size = sized(Size::of(&trial.input));
     tell(&match trial.verdict() {
+        _ if may_be_in_doubt && trial.is_self_evident => {
+            format!("the program fails on a case of {size}; shrinking it")
+        }
         _ if may_be_in_doubt => format!("the programs differ on a case of {size}; shrinking it"),
         Verdict::Tle => {
             format!("no answer in time on a case of {size}; shrinking it, then confirming")
@@ -59,26 +67,56 @@ impl Examination<'_> {
             .comments()
             .is_some_and(|comments| !comments.doubts.is_empty());
         let may_be_in_doubt = has_doubts || setup.compares_anyway || !setup.has_limits();
+        let seeds = &Seeds::default();
+        let builds = Builds::new(self.problem, self.setup, self.options, self.given, seeds);
+        let (problem, solution) = (self.problem, self.solution);
         let investigation = Investigation {
             shrink_time,
             jobs,
             announce: &|trial| announce(trial, may_be_in_doubt),
+            ..Investigation::SILENT
         };
-        let seeds = &Seeds::default();
+        let options = SearchOptions {
+            seed,
+            cases,
+            time,
+            jobs,
+            small,
+            investigation,
+            started,
+            seeds: Some(seeds),
+        };
+        let cause_of_a_hang = &|input: &str| {
+            if !builds.inspector.soon_objects_to(input)? {
+                return Ok(None);
+            }
+            let search = Search::new(
+                problem,
+                SearchOptions {
+                    time: None,
+                    ..options
+                },
+            );
+            let mut only = std::iter::once(Source::Given(input));
+            let inspected = builds.inspector.first(
+                Inspection::Sanitizer,
+                (&search, &mut only),
+                solution,
+                &Premises::default(),
+            );
+            Ok(inspected?.flatten())
+        };
+        let investigation = Investigation {
+            cause_of_a_hang,
+            ..investigation
+        };
         let search = Search::new(
-            self.problem,
+            problem,
             SearchOptions {
-                seed,
-                cases,
-                time,
-                jobs,
-                small,
                 investigation,
-                started,
-                seeds: Some(seeds),
+                ..options
             },
         );
-        let builds = Builds::new(self.problem, self.setup, self.options, self.given, seeds);
         let model = self.problem.model;
         jobs::with_background(|background| {
             if !shrink_time.is_zero() {
@@ -107,9 +145,10 @@ impl Examination<'_> {
             (statistics.largest, statistics.largest.total());
         match finding {
             Some(finding) => {
-                self.outcome.history = std::mem::take(&mut lock(&search.history).inputs);
-                self.outcome.history.insert(0, finding.original.clone());
-                self.report(&finding, &statistics, builds)?
+                self.outcome.history = std::mem::take(&mut lock(&search.history).cases);
+                self.outcome.original = Some(finding.original.clone());
+                self.outcome.reach = lock(&search.reach).clone();
+                self.report(&finding, &statistics)?
             }
             None if jobs::interrupted() => {}
             None => {
@@ -127,21 +166,26 @@ impl Examination<'_> {
     pub(super) fn generates(&self) -> bool {
         self.options.input.is_none()
             && self.options.cases != Some(0)
-            && self.problem.trusted.is_some()
+            && (self.problem.trusted.is_some() || self.may_go_unaided())
             && self.problem.model.basis().generates()
     }
 
-    fn report(
-        &mut self,
-        finding: &Finding,
-        statistics: &Statistics,
-        builds: &Builds,
-    ) -> Result<()> {
+    /// With no limits, only a trusted program's answer speaks for an input being legal.
+    pub(super) fn may_go_unaided(&self) -> bool {
+        self.setup.has_limits()
+    }
+
+    fn report(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
         match self.vet(finding, statistics) {
             Err(Error::Interrupted) => {}
             vetted => vetted?,
         }
-        let failure = Failure::of(&self.outcome.program, finding);
+        let failure = Failure {
+            unanswered: !finding.trial.is_answered,
+            premises: finding.trial.is_self_evident.then(|| self.premises.clone()),
+            ..Failure::of(&self.outcome.program, finding)
+        };
+        let is_compared = !finding.trial.is_self_evident;
         let judge = self.problem.judge;
         let pairs = failure
             .expected
@@ -159,17 +203,20 @@ impl Examination<'_> {
             self.note("with no format or validator, a failing test cannot be shrunk");
         } else if self.problem.model.producer().is_none() {
             self.note("a generator gives no format to shrink by, so this is the shortest failure seen; --validator would let it be shrunk");
-        } else if self.setup.has_special_answers {
+        } else if is_compared && self.setup.has_special_answers {
             self.note("with no answer to a smaller input, a failing test cannot be shrunk");
-        } else if self.problem.trusted.is_none() {
+        } else if is_compared && self.problem.trusted.is_none() {
             self.note("without --trusted, a failing test cannot be shrunk");
         } else if finding.cut_short {
             self.note("shrinking stopped early, so a smaller input may fail too; --shrink-time allows more");
         }
-        match self.explain(finding, &failure, builds) {
-            Err(Error::Interrupted) => {}
-            other => other?,
+        let is_cpython =
+            self.options.program.language() == Some(Language::Python) && !Toolchains::runs_pypy();
+        if failure.verdict == Verdict::Tle && failure.unanswered && is_cpython {
+            self.note("it ran under CPython; if you submit it as PyPy, add --python pypy3");
         }
+        self.outcome.trial =
+            (!finding.flaky && finding.trial.is_answered).then(|| finding.trial.clone());
         self.outcome.failure = Some(failure);
         Ok(())
     }
@@ -177,7 +224,10 @@ impl Examination<'_> {
     /// Makes sure of the answer that the program is blamed by, and finds the test that shows it.
     fn vet(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
         let tests = &self.given.tests;
-        if finding.trial.verdict() == Verdict::Wa && !statistics.has_answer {
+        if finding.trial.verdict() == Verdict::Wa
+            && !finding.trial.is_self_evident
+            && !statistics.has_answer
+        {
             self.problem.vet_silence(tests, self.options.seed)?;
         }
         self.outcome
@@ -203,38 +253,26 @@ impl Examination<'_> {
         Ok(())
     }
 
-    fn explain(&mut self, finding: &Finding, failure: &Failure, builds: &Builds) -> Result<()> {
-        let verdict = failure.verdict;
-        if let Some(problem) = self.setup.builtin()
-            && self.setup.trusted.is_none()
-            && !finding.flaky
-            && matches!(verdict, Verdict::Wa | Verdict::Re | Verdict::Tle)
-        {
-            let engine = Engine::new(self.problem, self.solution);
-            self.outcome.diagnosis = Diagnosis::list(banrye_problems::diagnose::diagnose(
-                problem,
-                engine,
-                &finding.trial,
-            )?);
-        }
-        if matches!(verdict, Verdict::Tle | Verdict::Mle)
-            && let Some(tracer) = builds.guide().and_then(Guide::tested)
-        {
-            self.outcome.growth =
-                banrye_explain::Growth::of(tracer, self.problem.model.producer(), &failure.input)
-                    .unwrap_or_default();
-        }
-
-        Ok(())
-    }
-
     fn qualify_acceptance(&mut self) {
         if self.options.input.is_some() {
             self.note("only the given input was tried; without --input, check searches");
         } else if self.problem.trusted.is_none() && !self.setup.has_special_answers {
-            self.note("only the given tests were run; with --trusted, check searches further");
+            self.note(match self.outcome.unanswered {
+                Some(_) => "a wrong answer that looks like a right one goes unseen here; --trusted takes even a slow brute force",
+                None => "only the given tests were run; with --trusted, check searches further",
+            });
         }
         let slowest = self.solution.slowest_up_to(usize::MAX);
+        if self
+            .solution
+            .limits
+            .time
+            .is_some_and(|limit| slowest > limit)
+            && self.outcome.unanswered.is_some()
+        {
+            let seconds = slowest.as_secs_f64();
+            self.note(format!("the slowest case took {seconds:.1} s, which is over the judge's limit; with no trusted program to time this machine by, only twice that limit is TLE; --tle sets an exact one"));
+        }
         if slowest > JUDGE_TIME && self.solution.limits.time.is_none() {
             let seconds = slowest.as_secs_f64();
             self.note(format!("the slowest case took {seconds:.1} s, and a judge may allow only 1 s; --tle sets a limit"));

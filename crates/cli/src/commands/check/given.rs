@@ -3,14 +3,16 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use banrye_choices::size_of;
+
 use super::Options;
 use crate::setup::{Setup, tests_under};
 use banrye_engine::error::{Error, Result, gist};
 use banrye_engine::host::files::{self, InputFile};
 use banrye_engine::host::jobs;
-use banrye_engine::host::terminal::counted;
+use banrye_engine::host::terminal::{counted, tell};
 use banrye_engine::model::Generator;
-use banrye_engine::search::{KnownAnswers, Test};
+use banrye_engine::search::{COSTLY, KnownAnswers, Test};
 use banrye_engine::store::Metadata;
 use banrye_packages::TestFile;
 
@@ -18,6 +20,8 @@ use banrye_packages::TestFile;
 pub struct Given {
     /// Earlier counterexamples, or the one input that the user names.
     pub inputs: Vec<String>,
+    /// Those of them that may be beyond the trusted program, or that nobody can answer.
+    pub unanswered: Vec<String>,
     pub tests: Vec<Test>,
     pub known: KnownAnswers,
     /// Whether some of the package's tests cannot be run.
@@ -36,14 +40,13 @@ impl Given {
             // An .out beside the user's own input is as likely their program's output.
             let test = own(path.clone());
             let input = InputFile::read(path)?.legal_case(model)?;
-            given.add(
-                &TestFile {
-                    answer: test.answer.filter(|_| !answers_anything),
-                    ..test
-                },
-                input,
-                answers_anything,
-            )?;
+            let answer = test.answer.filter(|_| !answers_anything);
+            if answer.is_none() && (!answers_anything || size_of(&input) > COSTLY) {
+                given.unanswered.push(input.clone());
+            }
+            if answer.is_some() || answers_anything {
+                given.add(&TestFile { answer, ..test }, input, answers_anything)?;
+            }
             given
                 .inputs
                 .extend(given.tests.drain(..).map(|test| test.input));
@@ -78,11 +81,23 @@ impl Given {
             given.add(&own(path), input, answers_anything)?;
         }
         given.tests.sort_by_key(|test| test.input.len());
-        if answers_anything {
-            given.inputs = saved(setup, &options.out.join(model.name()), notes)?;
+        let can_search =
+            model.basis().generates() && setup.has_limits() && options.cases != Some(0);
+        if answers_anything || can_search {
+            for (input, has_answer) in saved(setup, &options.out.join(model.name()), notes)? {
+                match answers_anything && has_answer {
+                    true => given.inputs.push(input),
+                    false => given.unanswered.push(input),
+                }
+            }
         } else if given.tests.is_empty() {
             let name = model.name();
             return Err(Error::Usage(skipped.pop().unwrap_or(format!("{name} is not built in, so check needs a source of right answers: --trusted PROGRAM"))));
+        }
+        if !answers_anything && given.tests.is_empty() && !setup.problem().judge.is_checker() {
+            tell(
+                "with no --trusted program and no --tests, only a crash, a limit or an overflow can be found",
+            );
         }
         given.merge_repeats();
         Ok(given)
@@ -107,7 +122,7 @@ impl Given {
         let count = self.tests.len();
         self.tests
             .retain(|test| self.known.contains_key(&test.input));
-        self.inputs.clear();
+        self.unanswered.append(&mut self.inputs);
         self.is_incomplete |= self.tests.len() < count;
     }
 
@@ -165,8 +180,8 @@ pub fn package_inputs(setup: &Setup) -> Vec<Result<InputFile>> {
     })
 }
 
-/// Smallest first. Their answers are worked out again, in case the trusted program has changed.
-fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<String>> {
+/// Smallest first, each with whether it could be answered. Their answers are worked out again, in case the trusted program has changed.
+fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<(String, bool)>> {
     let problem = setup.problem().model;
     let own = setup.spec.anchored().problem;
     let paths = files::inputs_under(folder)?;
@@ -178,8 +193,9 @@ fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<St
             .and_then(|file| file.legal_case(problem))
             .ok()
             .filter(|_| ours)
+            .map(|input| (input, !is_unanswered(path)))
     });
-    let mut cases: Vec<String> = usable.collect();
+    let mut cases = Vec::from_iter(usable);
     if cases.len() < paths.len() {
         let skipped = counted(paths.len() - cases.len(), "file");
         notes.push(format!(
@@ -187,6 +203,11 @@ fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<St
             folder.display()
         ));
     }
-    cases.sort_by_key(String::len);
+    cases.sort_by_key(|(input, _)| input.len());
     Ok(cases)
+}
+
+fn is_unanswered(saved: &Path) -> bool {
+    let rests_on_none = || Metadata::beside(saved).ok()??.premises;
+    files::beside(saved, ["out", "ans"]).is_none() && rests_on_none().is_some()
 }

@@ -5,19 +5,52 @@ use std::time::Duration;
 
 use banrye_oracle::Program;
 
-use super::Options;
-use crate::report::check::Outcome;
+use super::{Given, Options, is_own_judge};
+use crate::report::check::{Diagnosis, Outcome};
 use crate::setup::Setup;
-use banrye_engine::exec::{ProgramSpec, sanitizer_lines};
+use banrye_engine::error::Result;
+use banrye_engine::exec::{ProgramSpec, Solution, sanitizer_lines};
 use banrye_engine::host::jobs;
 use banrye_engine::judge::Verdict;
-use banrye_engine::search::Problem;
+use banrye_engine::search::{Engine, Problem};
+use banrye_explain::Growth;
 use banrye_explain::hints::{Hints, Patient, crash_line};
+
+/// The catalogued fault of a built-in problem, and how a slow program's work grows.
+pub fn diagnose(
+    setup: &Setup,
+    options: &Options,
+    solution: &Solution,
+    outcome: &mut Outcome,
+) -> Result<()> {
+    let (Some(failure), problem) = (&outcome.failure, setup.problem()) else {
+        return Ok(());
+    };
+    if let Some((builtin, trial)) = setup.builtin().zip(outcome.trial.as_ref())
+        && setup.trusted.is_none()
+        && matches!(failure.verdict, Verdict::Wa | Verdict::Re | Verdict::Tle)
+    {
+        let candidates =
+            banrye_problems::diagnose::diagnose(builtin, Engine::new(problem, solution), trial)?;
+        outcome.diagnosis = Diagnosis::list(candidates);
+    }
+    if matches!(failure.verdict, Verdict::Tle | Verdict::Mle)
+        && options.guided
+        && let Ok(tracer) = options
+            .program
+            .source(&setup.package.rules)
+            .and_then(|it| banrye_explain::tracer(&it))
+    {
+        outcome.growth =
+            Growth::of(&tracer, problem.model.producer(), &failure.input).unwrap_or_default();
+    }
+    Ok(())
+}
 
 /// Nothing that goes wrong here may cost the user the counterexample.
 pub fn add(
     setup: &Setup,
-    problem: Problem,
+    mut given: Given,
     options: &Options,
     time: Duration,
     outcome: &mut Outcome,
@@ -26,6 +59,30 @@ pub fn add(
         return None;
     };
     let source = setup.package.rules.submission(Path::new(path)).ok()?;
+    let mut history = Vec::from_iter(given.all().map(String::from));
+    let made = std::mem::take(&mut outcome.history);
+    history.extend(
+        outcome
+            .original
+            .take()
+            .filter(|_| failure.premises.is_none()),
+    );
+    history.extend(made.iter().map(|case| case.0.clone()));
+    given.known.extend(made);
+    if let Some(comments) = setup.comments().filter(|it| !it.doubts.is_empty()) {
+        let is_certain = |input: &String| {
+            comments.certain.is_some() && setup.problem().model.read(input).is_ok()
+        };
+        history.retain(|input| given.all().any(|own| own == input) || is_certain(input));
+    }
+    let problem = Problem {
+        known: Some(&given.known),
+        trusted: setup
+            .problem()
+            .trusted
+            .filter(|_| !is_own_judge(setup, options)),
+        ..setup.problem()
+    };
     let verdict = failure.verdict;
     let limits = options.limits(setup, &options.program);
     // A signal names no line, and a hang or a wrong answer may come of a stray write.
@@ -63,7 +120,10 @@ pub fn add(
     let patient = Patient {
         problem,
         limits,
-        verdict,
+        symptom: &failure.symptom(),
+        judge_of_twins: setup.judge_of_twins(),
+        premises: failure.premises.as_ref(),
+        reach: &outcome.reach,
         input: &failure.input,
         detail: &failure.detail,
         crash_line: crash_line(&failure.detail, source.name()),
@@ -73,7 +133,7 @@ pub fn add(
             .map(|growth| growth.hot_line)
             .filter(|_| objections.is_empty()),
         is_undefined: verdict == Verdict::Ub || !objections.is_empty(),
-        history: &outcome.history,
+        history: &history,
         seed: options.seed,
         jobs: options.jobs,
     };

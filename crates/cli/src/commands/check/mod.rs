@@ -7,6 +7,7 @@ mod evidence;
 mod examine;
 mod given;
 mod hints;
+mod onward;
 mod options;
 mod stages;
 
@@ -27,6 +28,7 @@ use banrye_engine::judge::Verdict;
 use banrye_engine::search::{Problem, Vetting};
 use banrye_engine::store::{self, Failure, Found, Rerun};
 use banrye_explain::hints::HINT_TIME;
+use banrye_oracle::Language;
 
 /// The problem, the outcome, and the error that kept its counterexample from being saved, if any.
 /// `show` gets the outcome before the search for hints begins.
@@ -59,10 +61,10 @@ fn run_loaded(
     );
     outcome.draft = draft::keep(setup, &options.out)?;
     let mut given = Given::default();
-    match prepare_and_examine(setup, options, &mut given, &mut outcome) {
-        Err(Error::Interrupted) => {}
+    let solution = match prepare_and_examine(setup, options, &mut given, &mut outcome) {
+        Err(Error::Interrupted) => None,
         examined => examined.map_err(|error| save_trusted_crash(error, setup, args, options))?,
-    }
+    };
     outcome.notes.splice(
         0..0,
         setup
@@ -93,31 +95,17 @@ fn run_loaded(
     }
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
     show(&mut outcome);
+    match solution.map(|solution| hints::diagnose(setup, options, &solution, &mut outcome)) {
+        Some(Err(Error::Interrupted)) | None => {}
+        Some(diagnosed) => diagnosed?,
+    }
     if !args.no_hints
         && !jobs::interrupted()
         && outcome.doubts.is_empty()
         && outcome.verdict != Some(Verdict::Ce)
     {
         let time = args.hint_time.unwrap_or(HINT_TIME);
-        let is_own_judge = is_own_judge(setup, options);
-        let problem = Problem {
-            known: Some(&given.known),
-            trusted: setup.problem().trusted.filter(|_| !is_own_judge),
-            ..setup.problem()
-        };
-        if setup
-            .comments()
-            .is_some_and(|comments| !comments.doubts.is_empty())
-        {
-            let can_tell = setup
-                .comments()
-                .is_some_and(|comments| comments.certain.is_some());
-            outcome
-                .history
-                .retain(|input| can_tell && problem.model.read(input).is_ok());
-        }
-        outcome.history.splice(0..0, given.all().map(String::from));
-        hints::add(setup, problem, options, time, &mut outcome);
+        hints::add(setup, given, options, time, &mut outcome);
     }
     Ok((outcome, unsaved))
 }
@@ -133,11 +121,22 @@ fn prepare_and_examine(
     options: &Options,
     given: &mut Given,
     outcome: &mut Outcome,
-) -> Result<()> {
-    setup.trust(Some(&options.program))?;
+) -> Result<Option<Solution>> {
+    // No cache keeps the check of a script's syntax, so it cannot be started ahead as a build is.
+    let (limits, rules) = (
+        options.limits(setup, &options.program),
+        setup.package.rules.clone(),
+    );
+    let is_script = options.program.language() == Some(Language::Python)
+        && setup.package.limits.refusal(&options.program).is_none();
+    let prepare = || is_script.then(|| options.program.prepare(limits, &rules).ok())?;
+    let (script, trusting) = jobs::join(prepare, || setup.trust(Some(&options.program)));
+    trusting?;
     *given = Given::read(setup, options, &mut outcome.notes)?;
-    let Some(solution) = compile(setup, options, outcome)? else {
-        return Ok(());
+    let Some(solution) =
+        script.map_or_else(|| compile(setup, options, outcome), |it| Ok(Some(it)))?
+    else {
+        return Ok(None);
     };
     let budget = Budget {
         time: options.time,
@@ -156,7 +155,8 @@ fn prepare_and_examine(
         given.known.retain(|_, _| setup.trusted.is_none());
     }
     examine(setup, given, options, &solution, budget.started, outcome)?;
-    doubts::settle(setup, given, options, &solution, budget.started, outcome)
+    doubts::settle(setup, given, options, &solution, budget.started, outcome)?;
+    Ok(Some(solution))
 }
 
 /// `None` if it does not compile, which is then the outcome's failure.
@@ -200,10 +200,9 @@ pub fn examine(
             )));
         }
         true => {
-            outcome.notes.push(
-                "there is no other program to trust, so only the tests with answers were run"
-                    .into(),
-            );
+            outcome
+                .notes
+                .push("there is no other program to trust".into());
             Problem {
                 trusted: None,
                 ..problem
@@ -226,6 +225,7 @@ pub fn examine(
         solution,
         given,
         outcome,
+        premises: Default::default(),
     }
     .run(started)
 }
@@ -253,7 +253,7 @@ pub fn vet(setup: &mut Setup, given: &mut Given, seed: u64, budget: Budget) -> R
     };
     if let Some(test) = unlike_an_output {
         setup.notes.push(format!(
-            "only the tests were run: the answer to {test} is not an output, so no program can write the answer to a new input"
+            "only the tests were compared: the answer to {test} is not an output, so no program can write the answer to a new input"
         ));
         (setup.trusted, setup.has_special_answers) = (None, true);
         given.keep_only_answered();

@@ -1,23 +1,32 @@
-//! The order of a check's search, and how its time is shared between blind and guided cases.
+//! The order of a check's search.
 
 use std::time::{Duration, Instant};
 
+use banrye_choices::Killer;
+use banrye_engine::error::Result;
+use banrye_engine::exec::Pace;
+use banrye_engine::host::jobs::{self, Background, lock};
+use banrye_engine::judge::{Nobody, Premises};
+use banrye_engine::model::schedule::{Request, Scale};
+use banrye_engine::search::{Finding, Guide, Search, Source, Sources, Stage, Sweep};
+use banrye_explain::{Inspection, killers_invited_by};
+
 use super::builds::Builds;
 use super::examine::Examination;
-use banrye_engine::error::Result;
-use banrye_engine::exec::{Limits, Pace};
-use banrye_engine::host::jobs::{self, Background};
-use banrye_engine::judge::Sanitizer;
-use banrye_engine::model::schedule::{Request, Scale};
-use banrye_engine::search::{Finding, Goal, Guide, Search, Source, Sources, Stage, Sweep};
+use super::onward::{FIRST_TURNS_TIME, Onward};
+use crate::report::check::Unanswered;
 
-/// The guided turns that come before the largest cases, and the time that they may take.
+/// The guided turns that come before the largest cases.
 const FIRST_TURNS: usize = 200;
-const FIRST_TURNS_TIME: Duration = Duration::from_millis(1500);
-/// However long the largest cases take, the default budget leaves the guide this much.
-const LEAST_GUIDED_TIME: Duration = Duration::from_secs(6);
-/// For each goal, its share of the time, or under `--cases` one turn in so many.
-const SHARES: [(Goal, f64, u64); 2] = [(Goal::Exhaust, 0.25, 400), (Goal::Explore, 0.45, 20)];
+/// However long the largest cases take, the default budget leaves the last stage this much.
+const LEAST_ONWARD_TIME: Duration = Duration::from_secs(4);
+/// What of that goes to cases beyond the trusted program's reach.
+const UNAIDED_ONWARD_TIME: Duration = Duration::from_millis(1500);
+/// Each costs a new process, so there are only so many cases of these kinds, for so long.
+const AUDITED_CASES: usize = 16;
+const RERUNS: (usize, Duration) = (60, Duration::from_secs(1));
+/// The hard shapes that the slow builds get at the largest size: the highest, random and lowest values.
+const INSPECTED_SHAPES: [usize; 3] = [0, 1, 4];
 
 /// Returns from the search with a finding.
 macro_rules! until_found {
@@ -28,163 +37,296 @@ macro_rules! until_found {
     };
 }
 
+type Cases<'a> = Box<dyn Iterator<Item = Source<'a>> + Send + 'a>;
+
+/// A check from the end of its small cases on.
+struct Stages<'a, 'b> {
+    examination: &'a Examination<'a>,
+    builds: &'a Builds<'b>,
+    premises: &'a Premises,
+    compared: &'a Search<'a>,
+    /// For the cases that nobody can answer.
+    unaided: &'a Search<'a>,
+    /// The inspections that ran to their end, and those that time cut off.
+    done: Vec<&'static str>,
+    cut_off: Vec<String>,
+}
+
 impl<'a> Examination<'a> {
     pub(super) fn search<'s>(
         &mut self,
-        search: &Search,
+        compared: &Search,
         builds: &'s Builds,
         background: &Background<'s, '_>,
     ) -> Result<Option<Finding>> {
-        let (generates, given, options) = (self.generates(), self.given, self.options);
-        let model = self.problem.model;
-        let small = options.small;
-        let main = Sweep::Main(self.solution);
-        let stage = |stage: Stage| {
-            let indices = stage
-                .indices(model)
-                .take(if generates { usize::MAX } else { 0 });
-            indices
-                .filter(move |&index| !small || Request::for_index(index).scale == Scale::Tiny)
-                .map(Source::Generated)
-        };
-        let given = || given.all().map(Source::Given);
-        until_found!(search.first(main, &mut given().chain(stage(Stage::Small))));
-
+        until_found!(self.opening(compared));
         // Most faults have shown by now, with no build in their way.
-        let is_guided = generates && !small;
-        background.start(move || _ = builds.sanitized());
-        if is_guided {
+        background.start(move || _ = builds.inspector.build(Inspection::Sanitizer));
+        if self.generates() && !self.options.small {
             background.start(move || _ = builds.guide());
         }
-        // Under `--cases`, how long a build takes must not change what runs.
-        let is_counted = options.cases.is_some();
-        let guide = move || {
-            if is_counted {
-                builds.guide()
-            } else {
-                builds.guide_if_ready()
-            }
-            .filter(|_| is_guided)
+        let mut premises = compared.premises(self.solution, &self.given.tests)?;
+        if let Some(source) = &builds.source {
+            premises.form.heed_source(&source.text());
+        }
+        let judge = builds.inspector.unaided(self.solution, &premises);
+        let unaided = compared.beside(&judge);
+        let mut stages = Stages {
+            examination: self,
+            builds,
+            premises: &premises,
+            compared,
+            unaided: &unaided,
+            done: Vec::new(),
+            cut_off: Vec::new(),
         };
-        until_found!(search.first(main, &mut stage(Stage::Middle)));
-        if !search.is_spent()
-            && let Some(guide) = search
-                .meanwhile(guide)
-                .filter(|guide| guide.can_pursue(Goal::Explore))
+        let finding =
+            stages.run(&|| background.start(move || _ = builds.inspector.build(Inspection::Wider)));
+        let Stages { done, cut_off, .. } = stages;
+        let checks = [Inspection::Unaided.name()]
+            .into_iter()
+            .chain(judge.checks())
+            .chain(done);
+        self.outcome.unanswered = Unanswered::of(&lock(&unaided.statistics), checks.collect());
+        self.outcome.not_covered.extend(cut_off);
+        self.premises = premises.clone();
+        if self.problem.trusted.is_none() {
+            self.outcome.notes.extend(unaided.notes(&[], ""));
+        }
+        finding
+    }
+
+    fn opening(&self, compared: &Search) -> Result<Option<Finding>> {
+        let (main, unaided) = (Sweep::Main(self.solution), compared.beside(&Nobody));
+        let earlier = self.given.unanswered.iter();
+        until_found!(unaided.first(main, &mut earlier.map(|input| Source::Given(input))));
+        let small = || {
+            self.cases(Stage::Small)
+                .filter(|_| self.problem.trusted.is_some())
+        };
+        let mut first = self.given.all().map(Source::Given).chain(small());
+        if let Some(finding) = self
+            .solution
+            .unaudited(|| compared.first(main, &mut first))?
+        {
+            // A crash needs no answer to be shrunk.
+            let can_shrink = self.problem.trusted.is_none()
+                && self.may_go_unaided()
+                && finding.trial.run.ending != banrye_oracle::Ending::Exited(0);
+            let mut again = can_shrink
+                .then_some(Source::Given(&finding.original))
+                .into_iter();
+            return Ok(unaided.first(main, &mut again)?.or(Some(finding)));
+        }
+        let mut audited = self
+            .given
+            .all()
+            .map(Source::Given)
+            .chain(small())
+            .take(AUDITED_CASES);
+        match self.solution.program.shares_state() && lock(&compared.statistics).cases > 0 {
+            true => compared.first(
+                Sweep::Extra(self.solution, self.problem.judge),
+                &mut audited,
+            ),
+            false => Ok(None),
+        }
+    }
+
+    fn cases(&self, stage: Stage) -> Cases<'a> {
+        let (small, most) = (
+            self.options.small,
+            if self.generates() { usize::MAX } else { 0 },
+        );
+        let indices = stage.indices(self.problem.model).take(most);
+        let wanted =
+            indices.filter(move |&index| !small || Request::for_index(index).scale == Scale::Tiny);
+        Box::new(wanted.map(Source::Generated))
+    }
+}
+
+impl<'a> Stages<'a, '_> {
+    /// Whether there are cases that nobody can answer.
+    fn is_unaided(&self) -> bool {
+        let has_answers =
+            self.examination.problem.trusted.is_some() && !lock(&self.compared.reach).is_limited();
+        !has_answers && self.examination.may_go_unaided()
+    }
+
+    /// The search that gets the cases which only one needs to.
+    fn lead(&self) -> &'a Search<'a> {
+        match self.examination.problem.trusted {
+            Some(_) => self.compared,
+            None => self.unaided,
+        }
+    }
+
+    /// Under `--cases`, how long a build takes must not change what runs.
+    fn guide(&self) -> Option<&'a Guide<'a>> {
+        let Examination { options, .. } = self.examination;
+        let guide = match options.cases {
+            _ if !self.examination.generates() || options.small => None,
+            Some(_) => self.builds.guide(),
+            None => self.builds.guide_if_ready(),
+        };
+        guide.filter(|guide| guide.can_steer())
+    }
+
+    /// As far as the trusted program reaches, and then all of it without one.
+    fn stage(&self, stage: Stage) -> Result<Option<Finding>> {
+        let Examination {
+            solution, problem, ..
+        } = self.examination;
+        let sweep = match stage {
+            Stage::Owed => Sweep::Owed(solution),
+            _ => Sweep::Main(solution),
+        };
+        if problem.trusted.is_some() {
+            until_found!(
+                self.compared
+                    .first(sweep, &mut self.examination.cases(stage))
+            );
+        }
+        match self.is_unaided() {
+            true => self
+                .unaided
+                .first(sweep, &mut self.examination.cases(stage)),
+            false => Ok(None),
+        }
+    }
+
+    fn run(&mut self, start_wider_build: &dyn Fn()) -> Result<Option<Finding>> {
+        let (examination, lead) = (self.examination, self.lead());
+        let Examination {
+            solution,
+            options,
+            given,
+            setup,
+            ..
+        } = examination;
+        let main = Sweep::Main(solution);
+        let earlier = || given.unanswered.iter().map(|input| Source::Given(input));
+        let killers = self
+            .builds
+            .source
+            .as_ref()
+            .map_or(Vec::new(), killers_invited_by);
+        let killing = |is_small: bool| {
+            let own = killers
+                .iter()
+                .filter(move |&&killer| is_small == (killer == Killer::Precision));
+            own.map(|&killer| Stage::Killing(killer))
+        };
+        if self.is_unaided() {
+            start_wider_build();
+            until_found!(
+                self.unaided
+                    .first(main, &mut earlier().chain(examination.cases(Stage::Small)))
+            );
+        }
+        for stage in killing(true).chain([Stage::Middle, Stage::Shaped { is_full: false }]) {
+            until_found!(self.stage(stage));
+        }
+        if !lead.is_spent()
+            && let Some(guide) = lead.meanwhile(|| self.guide())
         {
             let started = Instant::now();
-            let turns = std::iter::repeat_n(Source::Guided(guide, Goal::Explore), FIRST_TURNS);
-            until_found!(search.first(
-                main,
-                &mut turns.take_while(|_| is_counted || started.elapsed() < FIRST_TURNS_TIME)
-            ));
+            let has_time =
+                |_: &Source| options.cases.is_some() || started.elapsed() < FIRST_TURNS_TIME;
+            let turns = std::iter::repeat_n(Source::Guided(guide), FIRST_TURNS);
+            until_found!(lead.first(main, &mut turns.take_while(has_time)));
         }
-        until_found!(search.first(main, &mut stage(Stage::Growth)));
-        until_found!(search.first(Sweep::Owed(self.solution), &mut stage(Stage::Owed)));
-        if generates && !small && !search.is_cut_off() {
-            search.meanwhile(|| {
-                jobs::map(&self.setup.model.generators, |generator| {
-                    generator.tool().is_ok()
-                })
-            });
-            until_found!(search.first(main, &mut stage(Stage::Programs)));
+        for stage in
+            killing(false).chain([Stage::Shaped { is_full: true }, Stage::Growth, Stage::Owed])
+        {
+            until_found!(self.stage(stage));
+        }
+        if examination.generates() && !options.small && !lead.is_cut_off() {
+            lead.meanwhile(|| jobs::map(&setup.model.generators, |it| it.tool().is_ok()));
+            until_found!(self.stage(Stage::Programs));
         }
 
-        let limits = self.solution.limits;
-        let hunts = limits.time.is_some()
-            || options.mle.is_some()
-            || limits.memory_mb < Limits::DEFAULT.memory_mb;
-        let mut blind = stage(Stage::Onward {
-            all: self.solution.pace == Pace::Native || small,
-        });
-        let mut shares = Shares {
-            jobs: options.jobs,
-            is_counted,
-            hunts,
-            turns: 0,
-            since: None,
+        let all = solution.pace == Pace::Native || options.small;
+        let blind = || examination.cases(Stage::Onward { all });
+        let mut onward = Onward::new(examination, blind());
+        if options.cases.is_none() {
+            let is_building = || !self.builds.inspector.is_built(Inspection::Sanitizer);
+            let mut meanwhile =
+                std::iter::from_fn(|| is_building().then(|| onward.next(self.guide()))?);
+            until_found!(lead.first(main, &mut meanwhile));
+        }
+        let boundary = || {
+            let shaped = examination
+                .cases(Stage::Shaped { is_full: true })
+                .enumerate();
+            let shaped =
+                shaped.filter_map(|(nth, case)| INSPECTED_SHAPES.contains(&nth).then_some(case));
+            let stages = [Stage::Shaped { is_full: false }, Stage::Boundary];
+            let [middling, boundary] = stages.map(|stage| examination.cases(stage));
+            given
+                .all()
+                .map(Source::Given)
+                .chain(earlier())
+                .chain(boundary)
+                .chain(middling)
+                .chain(shaped)
         };
-        let mut onward = std::iter::from_fn(|| {
-            let guided = Some(())
-                .filter(|()| !search.is_spent())
-                .and_then(|()| shares.due(guide()?));
-            guided.or_else(|| blind.next())
-        });
-        if !is_counted {
-            until_found!(search.first(
+        until_found!(self.inspect(Inspection::Sanitizer, &mut boundary()));
+        if self.is_unaided() {
+            until_found!(self.inspect(Inspection::Wider, &mut boundary()));
+            let started = Instant::now();
+            let has_time = |_: &Source| options.cases.is_some() || started.elapsed() < RERUNS.1;
+            let small = earlier().chain(examination.cases(Stage::Small).step_by(2));
+            until_found!(
+                self.inspect(
+                    Inspection::Rerun,
+                    &mut small
+                        .take(
+                            RERUNS.0.min(
+                                options
+                                    .cases
+                                    .map_or(usize::MAX, |cases| 1 + cases as usize / 8)
+                            )
+                        )
+                        .take_while(has_time)
+                )
+            );
+        }
+        if examination.generates() && !options.small && options.guided {
+            lead.keep_time(LEAST_ONWARD_TIME);
+        }
+        if self.is_unaided() && examination.problem.trusted.is_some() {
+            let (started, mut onward) = (Instant::now(), Onward::new(examination, blind()));
+            let has_time = || options.cases.is_some() || started.elapsed() < UNAIDED_ONWARD_TIME;
+            until_found!(self.unaided.first(
                 main,
-                &mut onward.by_ref().take_while(|_| !builds.is_sanitized_ready())
+                &mut std::iter::from_fn(|| has_time().then(|| onward.next(None))?)
             ));
         }
-        until_found!(self.sanitizer_pass(
-            search,
-            builds,
-            &mut given().chain(stage(Stage::Boundary))
-        ));
-        if is_guided && options.guided {
-            search.keep_time(LEAST_GUIDED_TIME);
-        }
-        search.first(main, &mut onward)
+        let guide = || if lead.is_spent() { None } else { self.guide() };
+        lead.first(main, &mut std::iter::from_fn(|| onward.next(guide())))
     }
 
-    fn sanitizer_pass(
-        &mut self,
-        search: &Search,
-        builds: &Builds,
-        sources: Sources,
-    ) -> Result<Option<Finding>> {
-        match (!search.is_cut_off()).then(|| search.meanwhile(|| builds.sanitized())) {
-            Some(Ok(Some(sanitized))) => {
-                let judge = Sanitizer::default();
-                let finding = search.first(Sweep::Extra(sanitized, &judge), sources)?;
-                self.outcome.notes.extend(judge.skipped.into_inner());
-                until_found!(Ok::<_, banrye_engine::error::Error>(finding));
-            }
-            Some(Err(why)) => self.note(format!(
-                "the sanitizer pass was skipped, because its build failed: {why}"
-            )),
+    fn inspect(&mut self, inspection: Inspection, sources: Sources) -> Result<Option<Finding>> {
+        let solution = self.examination.solution;
+        // Where sizes are guessed, none beyond the trusted program's is known to be legal.
+        let search = if self.examination.may_go_unaided() {
+            self.unaided
+        } else {
+            self.compared
+        };
+        let inspector = &self.builds.inspector;
+        let finding = match search.is_cut_off() {
+            true => inspector.applies(inspection).then_some(None),
+            false => inspector.first(inspection, (search, sources), solution, self.premises)?,
+        };
+        match finding {
+            Some(None) if search.is_cut_off() => self
+                .cut_off
+                .push(format!("the whole pass with {}", inspection.name())),
+            Some(None) => self.done.push(inspection.name()),
             _ => {}
         }
-        if builds.has_sanitizer() && search.is_cut_off() {
-            self.outcome
-                .not_covered
-                .push("the whole sanitizer pass".into());
-        }
-        Ok(None)
-    }
-}
-
-struct Shares {
-    jobs: usize,
-    is_counted: bool,
-    /// Whether there is a limit on time or memory to hunt for.
-    hunts: bool,
-    turns: u64,
-    since: Option<Instant>,
-}
-
-impl Shares {
-    fn due<'g>(&mut self, guide: &'g Guide<'g>) -> Option<Source<'g>> {
-        self.turns += 1;
-        let all = self.since.get_or_insert_with(Instant::now).elapsed() * self.jobs as u32;
-        let is_due = |&(goal, share, stride): &(Goal, f64, u64)| {
-            let head_start = if goal == Goal::Explore {
-                FIRST_TURNS_TIME
-            } else {
-                Duration::ZERO
-            };
-            // Blind cases must go on even while the guide has nothing to propose.
-            let has_turn = if self.is_counted {
-                self.turns.is_multiple_of(stride)
-            } else {
-                !self.turns.is_multiple_of(8)
-                    && guide.time_spent_on(goal) <= all.mul_f64(share) + head_start
-            };
-            has_turn && (self.hunts || goal == Goal::Explore) && guide.can_pursue(goal)
-        };
-        SHARES
-            .into_iter()
-            .find(is_due)
-            .map(|(goal, ..)| Source::Guided(guide, goal))
+        Ok(finding.flatten())
     }
 }

@@ -1,16 +1,19 @@
 //! Replays a case on a user's program.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{BuildRules, Isolation, ProgramSpec, Solution};
+use banrye_engine::exec::{Isolation, ProgramSpec, Solution};
 use banrye_engine::host::files::{self, InputFile};
 use banrye_engine::host::jobs::{self, lock};
 use banrye_engine::host::terminal::quoted;
-use banrye_engine::judge::{Sanitizer, Verdict};
+use banrye_engine::judge::{Symptom, Verdict};
 use banrye_engine::search::{Finding, KnownAnswers, Problem, Search, Source, Sweep};
 use banrye_engine::store::{self, Failure, Metadata};
+
+use banrye_explain::{Inspection, Inspector};
 
 use super::{Replayer, as_it_is};
 use crate::setup::{ProblemSpec, Setup};
@@ -59,11 +62,12 @@ impl Replayer<'_> {
         let Some(loaded) = &mut self.loaded else {
             return Ok(());
         };
-        if saved.is_none() && loaded.trusted.is_none() {
+        let is_unanswered = saved.is_none() && metadata.is_some_and(|it| it.premises.is_some());
+        if saved.is_none() && !is_unanswered && loaded.trusted.is_none() {
             loaded.trust(None)?;
         }
         let loaded = &*loaded;
-        if saved.is_none() && loaded.problem().trusted.is_none() {
+        if saved.is_none() && !is_unanswered && loaded.problem().trusted.is_none() {
             return Err(Error::Usage(format!(
                 "{} has no .out file, and its problem has no trusted program, so nothing can be judged",
                 file.name
@@ -79,24 +83,41 @@ impl Replayer<'_> {
         let tle = self.args.limits.tle.or(saved_time);
         let mle = self.args.limits.mle.or(rerun.and_then(|rerun| rerun.mle));
         let (rules, search) = (&loaded.package.rules, Search::new(problem, as_it_is()));
-        let (failure, notes) = match program
-            .prepare(loaded.package.limits.of(program, tle, mle), rules)
-        {
-            Err(banrye_oracle::Error::Compile(said)) => (
-                Some(Failure::of_compiler(program.name(), &said)),
-                Vec::new(),
-            ),
-            Err(error) => return Err(error.into()),
-            Ok(solution) => match finding(&search, &solution, (program, rules), &case, metadata) {
-                Err(Error::TrustedFails { input, run, .. }) if crash_of_trusted => {
-                    (Some(Failure::of_trusted(&input, &run)), Vec::new())
-                }
-                finding => (
-                    finding?.map(|finding| Failure::of(program.name(), &finding)),
-                    solution.notes(),
-                ),
-            },
+        let inspector = |solution: &Solution| {
+            let source = program.source(rules).ok();
+            Inspector::new(
+                loaded.judge_of_twins(),
+                problem.model,
+                source,
+                solution.limits.memory_mb,
+            )
         };
+        let (failure, notes) =
+            match program.prepare(loaded.package.limits.of(program, tle, mle), rules) {
+                Err(banrye_oracle::Error::Compile(said)) => (
+                    Some(Failure::of_compiler(program.name(), &said)),
+                    Vec::new(),
+                ),
+                Err(error) => return Err(error.into()),
+                Ok(solution) => match finding(
+                    &search,
+                    &solution,
+                    &inspector(&solution),
+                    (&case, is_unanswered),
+                    metadata,
+                ) {
+                    Err(Error::TrustedFails { input, run, .. }) if crash_of_trusted => {
+                        (Some(Failure::of_trusted(&input, &run)), Vec::new())
+                    }
+                    finding => (
+                        finding?.map(|finding| Failure {
+                            unanswered: !finding.trial.is_answered,
+                            ..Failure::of(program.name(), &finding)
+                        }),
+                        solution.notes(),
+                    ),
+                },
+            };
         let name = problem.model.name().to_owned();
         let digest = lock(&search.statistics).digest;
         let other = match self.other_program() {
@@ -108,6 +129,9 @@ impl Replayer<'_> {
         report.cases += 1;
         report.digest += digest;
         report.note(notes);
+        report.note(
+            is_unanswered.then(|| format!("{} has no answer, so none was compared", file.name)),
+        );
         if !report.programs.iter().any(|name| name == program.name()) {
             report.programs.push(program.name().to_owned());
         }
@@ -126,31 +150,38 @@ impl Replayer<'_> {
 fn finding(
     search: &Search,
     solution: &Solution,
-    (program, rules): (&ProgramSpec, &BuildRules),
-    case: &str,
+    inspector: &Inspector,
+    (case, is_unanswered): (&str, bool),
     metadata: Option<&Metadata>,
 ) -> Result<Option<Finding>> {
     let is_flaky = metadata.is_some_and(|metadata| metadata.detail.starts_with("flaky"));
     let given = |times| std::iter::repeat_n(Source::Given(case), times);
     solution.distrust(Isolation::Forked);
-    let finding = search.first(
+    let runs = if is_flaky { FLAKY_RUNS } else { 1 };
+    let mut finding = search.first(
         Sweep::Main(solution),
-        &mut given(if is_flaky { FLAKY_RUNS } else { 1 }),
+        &mut given(if is_unanswered { 0 } else { runs }),
     )?;
-    if jobs::interrupted() && finding.is_none() {
-        return Err(Error::Interrupted);
-    }
     if lock(&search.statistics).unanswered > 0 {
         return Err(Error::Unanswered);
     }
-    if finding.is_none()
-        && metadata.is_some_and(|metadata| metadata.verdict == Verdict::Ub)
-        && let Some(sanitized) = program.sanitized(solution.limits, rules)?
+    if let Some(metadata) = metadata.filter(|it| it.premises.is_some() || it.verdict == Verdict::Ub)
     {
-        return search.first(
-            Sweep::Extra(&sanitized, &Sanitizer::default()),
-            &mut given(1),
-        );
+        let symptom = Symptom {
+            verdict: metadata.verdict,
+            cause: metadata.cause.clone(),
+        };
+        let premises = metadata.premises.clone().unwrap_or_default();
+        for inspection in BTreeSet::from([Inspection::Unaided, Inspection::of(&symptom)]) {
+            if finding.is_none() {
+                finding = inspector
+                    .first(inspection, (search, &mut given(runs)), solution, &premises)?
+                    .flatten();
+            }
+        }
     }
-    Ok(finding)
+    match finding {
+        None if jobs::interrupted() => Err(Error::Interrupted),
+        finding => Ok(finding),
+    }
 }

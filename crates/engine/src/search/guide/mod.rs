@@ -3,7 +3,7 @@
 
 mod corpus;
 mod explore;
-mod hunt;
+
 mod seeds;
 
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ use banrye_oracle::Feedback;
 
 use self::corpus::Corpus;
 use self::explore::Burst;
-use self::hunt::Hunt;
+
 pub use self::seeds::Seeds;
 use super::Problem;
 use super::reach::Reach;
@@ -28,14 +28,6 @@ const FIRST_SEEDINGS: u64 = 8;
 const SEEDING_STRIDE: u64 = 4;
 const MOST_SAMPLE_WORDS: usize = 100;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Goal {
-    /// Inputs that make a program do something new.
-    Explore,
-    /// Inputs that make the tested program slow or hungry.
-    Exhaust,
-}
-
 pub struct Guide<'a> {
     problem: Problem<'a>,
     seed: u64,
@@ -44,14 +36,14 @@ pub struct Guide<'a> {
     seeds: &'a Seeds,
     dictionary: Dictionary,
     corpus: Mutex<Corpus>,
-    hunt: Mutex<Hunt>,
+
     /// How much the trusted program's traced build can take, and how often it has been slow.
     reach: Mutex<(Reach, u64)>,
     /// For each block of the tested program.
     reached: Vec<AtomicBool>,
-    /// By goal: the turns that it has had, and the microseconds that they took.
-    turns: [AtomicU64; 2],
-    busy: [AtomicU64; 2],
+    /// The turns that it has had, and the microseconds that they took.
+    turns: AtomicU64,
+    busy: AtomicU64,
 }
 
 impl<'a> Guide<'a> {
@@ -89,7 +81,7 @@ impl<'a> Guide<'a> {
             seeds,
             dictionary,
             corpus: Mutex::default(),
-            hunt: Mutex::default(),
+
             reach: Mutex::default(),
             reached: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             turns: Default::default(),
@@ -101,53 +93,33 @@ impl<'a> Guide<'a> {
         self.tracers[0].as_ref()
     }
 
-    pub fn can_pursue(&self, goal: Goal) -> bool {
-        let model = self.problem.model;
-        match goal {
-            Goal::Explore => model.producer().is_some() && self.tracers.iter().any(Option::is_some),
-            Goal::Exhaust => {
-                model.basis().knows_structure()
-                    && self.tested().is_some()
-                    && self.hunt.try_lock().is_ok()
-            }
-        }
+    pub fn can_steer(&self) -> bool {
+        self.problem.model.producer().is_some() && self.tracers.iter().any(Option::is_some)
     }
 
-    pub fn time_spent_on(&self, goal: Goal) -> Duration {
-        Duration::from_micros(self.busy[goal as usize].load(Relaxed))
+    pub fn time_spent(&self) -> Duration {
+        Duration::from_micros(self.busy.load(Relaxed))
     }
 
-    /// Does some traced runs, and gives a legal input of up to `most_size` if they lead to one.
-    pub fn propose(
-        &self,
-        goal: Goal,
-        most_size: usize,
-        must_stop: &dyn Fn() -> bool,
-    ) -> Result<Option<String>> {
-        let started = Instant::now();
-        let turn = self.turns[goal as usize].fetch_add(1, Relaxed);
-        let mut draw = Draw::seeded(["explore", "exhaust"][goal as usize], self.seed, turn);
-        let proposal = match (goal, self.problem.model.producer()) {
-            (Goal::Exhaust, _) => self.hunt.try_lock().map_or(Ok(None), |mut hunt| {
-                hunt.turn(self, &mut draw, most_size, must_stop)
-            }),
-            (Goal::Explore, Some(producer)) => {
-                let mut burst = Burst {
-                    guide: self,
-                    draw,
-                    must_stop,
-                    spent: 0,
-                    latest: None,
-                };
-                if turn < FIRST_SEEDINGS || turn.is_multiple_of(SEEDING_STRIDE) {
-                    burst.take_seeds()?;
-                }
-                burst.mutate(producer)
-            }
-            (Goal::Explore, None) => Ok(None),
+    /// Does some traced runs, and gives a legal input if they lead to one.
+    pub fn propose(&self, must_stop: &dyn Fn() -> bool) -> Result<Option<String>> {
+        let Some(producer) = self.problem.model.producer() else {
+            return Ok(None);
         };
-
-        self.busy[goal as usize].fetch_add(started.elapsed().as_micros() as u64, Relaxed);
+        let (started, turn) = (Instant::now(), self.turns.fetch_add(1, Relaxed));
+        let mut burst = Burst {
+            guide: self,
+            draw: Draw::seeded("explore", self.seed, turn),
+            must_stop,
+            spent: 0,
+            latest: None,
+        };
+        if turn < FIRST_SEEDINGS || turn.is_multiple_of(SEEDING_STRIDE) {
+            burst.take_seeds()?;
+        }
+        let proposal = burst.mutate(producer);
+        self.busy
+            .fetch_add(started.elapsed().as_micros() as u64, Relaxed);
         proposal
     }
 

@@ -34,7 +34,7 @@ impl Editor<'_> {
             self.replace_by_sum(node, format!("{term} {change}"), cost);
         }
         self.replace_by_sum(node, format!("-{factor}"), 5);
-        self.replace_by_sum(node, format!("2 * {factor}"), 5);
+        self.replace_by_sum(node, format!("2 * {factor}"), 6);
         let divide = self.python_or_c("//", "/");
         self.replace_by_sum(node, format!("{factor} {divide} 2"), 6);
         for modulus in self.vocabulary.moduli.iter().take(MOST_MODULI) {
@@ -48,11 +48,17 @@ impl Editor<'_> {
             self.replace_by_sum(node, format!("{factor} % {constant}"), 6);
         }
         for (wrapper, cost) in chain(&WRAPPERS, self.python_or_c(&PYTHON_WRAPPERS[..], &[])) {
-            self.replace(node, wrapper.replace('_', text), *cost);
+            let inner = if wrapper.ends_with(')') {
+                text
+            } else {
+                &factor
+            };
+            self.replace(node, wrapper.replace('_', inner), *cost);
         }
         for name in self.names.clone().into_iter().take(8) {
             self.replace_by_sum(node, format!("{term} + {name}"), 7);
             self.replace_by_sum(node, format!("{term} - {name}"), 7);
+            self.replace_by_sum(node, format!("{factor} * {name}"), 7);
             self.replace(node, format!("min({text}, {name})"), 7);
             self.replace(node, format!("max({text}, {name})"), 7);
             if node.kind() != "identifier" {
@@ -75,7 +81,10 @@ impl Editor<'_> {
                 let wider = format!("1LL * {}", self.text(node));
                 self.change(node.byte_range(), wider, 2, Kind::Width);
             }
-            "/" | "//" => self.replace(node, format!("({left} + {right} - 1){between}{right}"), 4),
+            "/" | "//" => {
+                let divide = self.python_or_c("//", "/");
+                self.replace(node, format!("({left} + {right} - 1) {divide} {right}"), 4);
+            }
             _ => {}
         }
         // Brackets that were left out, as in `a + b % m`.
@@ -118,6 +127,20 @@ impl Editor<'_> {
             ("sorted", _) => self.change(end..end, ", reverse=True".into(), 3, Kind::Logic),
             _ => {}
         }
+    }
+
+    /// `s[-2:]` for `s[-2]`.
+    pub(super) fn slice(&mut self, node: Node) -> Option<()> {
+        let index = node
+            .child_by_field_name("subscript")
+            .filter(|index| index.kind() != "slice")?;
+        for new in [
+            format!("{}:", self.text(index)),
+            format!(":{}", self.text(index)),
+        ] {
+            self.replace(index, new, 5);
+        }
+        Some(())
     }
 
     /// `a[i][j]` for `a[j][i]`.

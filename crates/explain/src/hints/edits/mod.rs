@@ -1,6 +1,8 @@
-//! Small changes to one line, made on the syntax tree.
+//! Small changes to a program, made on the syntax tree.
 
+mod additions;
 mod expressions;
+mod pairs;
 mod statements;
 mod tokens;
 
@@ -10,9 +12,10 @@ use banrye_oracle::Language;
 use itertools::Itertools;
 use tree_sitter::Node;
 
+pub use self::pairs::pairs_on;
 pub use self::statements::recursion_limit;
 use super::nodes::{
-    ancestors, is_field, is_statement, is_target, is_variable, line_of, parent_kind,
+    ancestors, is_condition, is_statement, is_target, is_variable, line_of, parent_kind,
 };
 use super::tables::VALUES;
 use super::vocabulary::Vocabulary;
@@ -30,6 +33,8 @@ pub enum Kind {
     Width,
     /// An array or a limit gets more room.
     Room,
+    /// A variable starts anew.
+    Reset,
 }
 
 #[derive(Clone)]
@@ -49,16 +54,18 @@ impl Edit {
     }
 }
 
-/// All the edits of the lines that are `wanted`. `words` come from failing inputs and their answers.
+/// All the edits of the lines that are `wanted`. `words` come from failing inputs and their answers,
+/// and `limits` are the numbers of the problem's.
 pub fn edits(
     syntax: &Syntax,
-    words: &[String],
+    (words, limits): (&[String], &[i128]),
     wanted: &dyn Fn(u32, u32) -> bool,
     has_time: &dyn Fn() -> bool,
 ) -> Vec<Edit> {
     let mut editor = Editor {
         syntax,
         words,
+        limits,
         is_python: syntax.language == Language::Python,
         vocabulary: &Vocabulary::of(syntax, has_time),
         names: Vec::new(),
@@ -80,6 +87,7 @@ pub fn edits(
             editor.visit(node);
         }
     }
+    editor.pair_alike_edits();
     // A compiler reports an unknown name only once, so each would cost a build of all the edits.
     let has_library = editor.is_python
         || syntax.text.contains("bits/stdc++") && syntax.text.contains("namespace std");
@@ -97,6 +105,7 @@ pub fn edits(
 struct Editor<'a> {
     syntax: &'a Syntax,
     words: &'a [String],
+    limits: &'a [i128],
     is_python: bool,
     vocabulary: &'a Vocabulary<'a>,
     /// The variables that are used nearest to the node in hand.
@@ -117,7 +126,15 @@ impl<'a> Editor<'a> {
 
     fn change(&mut self, bytes: Range<usize>, new: String, cost: u8, kind: Kind) {
         let old = self.syntax.text.get(bytes.clone());
-        if old.is_some_and(|old| old != new && !old.contains('\n')) && !new.contains('\n') {
+        // Nobody writes `% 1` or `* 0`, though that may pass by dropping a term.
+        let operator = self.syntax.text[..bytes.start].trim_end().chars().last();
+        if matches!(
+            (operator, &*new),
+            (Some('%' | '/'), "0" | "1") | (Some('*'), "0")
+        ) {
+            return;
+        }
+        if old.is_some_and(|old| old != new && !old.contains('\n')) {
             self.edits.push(Edit {
                 line: self.line_ends.partition_point(|&end| end < bytes.start) as u32 + 1,
                 statement_line: self.statement_line,
@@ -155,7 +172,7 @@ impl<'a> Editor<'a> {
             }
             "argument_list" | "list" | "tuple" | "expression_list" | "pattern_list"
             | "initializer_list" | "slice" => self.list(node),
-            "subscript" | "subscript_expression" => _ = self.transpose(node),
+            "subscript" | "subscript_expression" => _ = (self.transpose(node), self.slice(node)),
             "primitive_type" => self.number_type(node),
             _ => {}
         }
@@ -166,15 +183,14 @@ impl<'a> Editor<'a> {
         {
             self.value(node);
         }
-        let is_c_condition = is_field(node, "value") && parent_kind(node) == "condition_clause";
-        if is_field(node, "condition") && node.kind() != "condition_clause"
-            || is_c_condition
-            || parent_kind(node) == "if_clause" && node.is_named()
-        {
+
+        if is_condition(node) {
             self.condition(node);
         }
         if is_statement(node) {
             self.statement(node);
+            self.missing_statements(node);
+            self.swap_names(node);
         }
     }
 }

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use itertools::chain;
+use itertools::{Itertools, chain};
 use tree_sitter::Node;
 
 use super::{Edit, Editor, Kind, bracketed_if};
-use crate::hints::nodes::line_of;
+use crate::hints::nodes::{line_of, operator, parent_kind};
 use crate::syntax::Syntax;
 
 const MOST_NAMES_IN_CONDITIONS: usize = 6;
+const TERMS: [&str; 4] = ["binary_operator", "binary_expression", "call", "subscript"];
 
 impl Editor<'_> {
     pub(super) fn condition(&mut self, node: Node) {
@@ -22,6 +23,29 @@ impl Editor<'_> {
         let names = Vec::from_iter(self.names.iter().copied().take(MOST_NAMES_IN_CONDITIONS));
         let has_or = text.contains(&format!(" {or} ")) || text.contains("||");
         let conjunct = bracketed_if(has_or, text);
+        // A guard on something that the condition computes, before it is used.
+        let is_term = |inner: &Node| {
+            TERMS.contains(&inner.kind())
+                && *inner != node
+                && (parent_kind(*inner).starts_with("subscript")
+                    || operator(*inner).is_some()
+                    || parent_kind(*inner) == "comparison_operator")
+        };
+        let terms = self
+            .syntax
+            .nodes_under(node)
+            .filter(is_term)
+            .map(|term| self.text(term));
+        for term in terms.unique().take(MOST_NAMES_IN_CONDITIONS).collect_vec() {
+            let bounds = names.iter().take(3).map(|name| (format!("< {name}"), 7));
+            for (bound, cost) in chain([(">= 0".into(), 5), ("> 0".into(), 5)], bounds) {
+                self.replace(
+                    node,
+                    whole(format!("{term} {bound} {and} {conjunct}")),
+                    cost,
+                );
+            }
+        }
         for (rank, name) in names.iter().enumerate() {
             let later = names[rank + 1..].iter().map(|other| (*other, 7));
             for (other, cost) in chain([("0", 6), ("1", 7)], later) {
@@ -35,7 +59,6 @@ impl Editor<'_> {
     }
 
     pub(super) fn statement(&mut self, node: Node) {
-        let text = self.text(node);
         let (start, column) = (node.start_byte(), node.start_position().column);
         if let "expression_statement" | "break_statement" | "continue_statement" = node.kind() {
             self.replace(node, self.python_or_c("pass", ";"), 3);
@@ -51,11 +74,10 @@ impl Editor<'_> {
         for indent in indents {
             self.change(start - column..start, indent.into(), 3, Kind::Logic);
         }
-        if text.starts_with("print") {
-            self.replace(node, format!("{text}; exit()"), 4);
-        }
-        if node.kind() == "expression_statement" && column > 0 {
-            self.replace(node, format!("{text}; break"), 5);
+        if node.kind() == "elif_clause"
+            && let Some(test) = node.child_by_field_name("condition")
+        {
+            self.change(start..test.end_byte(), "else".into(), 4, Kind::Logic);
         }
     }
 }

@@ -8,6 +8,35 @@ use crate::hints::nodes::{ancestors, is_field, is_target, parent_kind};
 use crate::hints::tables::{ONLY_IN_PYTHON, OPERATORS, WORDS};
 use crate::syntax::number;
 
+/// What a person may have meant by a round number, or by one with a few to spare: `100005` may be
+/// `200005`. Any other number is only rounded up, since nobody means `4990` by `499`.
+fn other_magnitudes(value: i128) -> Vec<(i128, u8)> {
+    if value < 2 {
+        return Vec::new();
+    }
+    let unit = 10i128.pow(value.ilog10());
+    let spare = if value < 100 {
+        0
+    } else {
+        value % unit.min(100)
+    };
+    let round = value - spare;
+    if value >= 10 && (spare > 10 || round % (unit / 10).max(10) != 0) {
+        return vec![
+            ((value / unit + 1) * unit, 3),
+            (10 * unit, 4),
+            (100 * unit, 6),
+        ];
+    }
+    let larger = [(2, 2), (10, 2), (5, 4), (20, 4), (100, 4), (1000, 5)];
+    let larger = larger.map(|(by, cost)| (by * round + spare, cost));
+    let smaller = [(2, 5), (10, 4)]
+        .into_iter()
+        .filter(|(by, _)| round % by == 0);
+    let smaller = smaller.map(|(by, cost)| (round / by + spare, cost));
+    chain!([(value + 5, 3)], larger, smaller).collect()
+}
+
 impl Editor<'_> {
     pub(super) fn token(&mut self, node: Node) {
         let text = self.text(node);
@@ -62,19 +91,27 @@ impl Editor<'_> {
             (-1, 4),
             (value + 2, 4),
             (value - 2, 4),
-            (value / 2, 5),
-            (value / 10, 4),
             (-value, 4),
         ];
         for (new, cost) in near {
             self.change(bytes.clone(), format!("{new}{suffix}"), cost, Kind::Logic);
         }
-        if value > 1 {
-            let multiples =
-                [(2, 2), (10, 2), (100, 4), (1000, 5)].map(|(by, cost)| (by * value, cost));
-            for (new, cost) in chain([(value + 5, 3)], multiples) {
-                self.change(bytes.clone(), format!("{new}{suffix}"), cost, Kind::Room);
-            }
+        // A size that is too small was most likely meant for a limit of the problem, with its few to spare.
+        let spare = Some(value % 100)
+            .filter(|&spare| value > 100 && spare <= 10)
+            .unwrap_or(0);
+        let limits = self
+            .limits
+            .iter()
+            .filter(|&&limit| value >= 10 && (value + 3..=100 * value).contains(&limit));
+        for (new, cost) in chain(
+            limits.map(|limit| (limit + spare, 1)),
+            other_magnitudes(value),
+        )
+        .collect::<Vec<_>>()
+        {
+            let kind = if new > value { Kind::Room } else { Kind::Logic };
+            self.change(bytes.clone(), format!("{new}{suffix}"), cost, kind);
         }
         let huge = self.python_or_c("10**18", "1000000000000000000LL");
         let whole = ancestors(node)
@@ -93,6 +130,9 @@ impl Editor<'_> {
         }
         for name in self.names.clone() {
             self.replace(node, name, 5);
+        }
+        if parent_kind(node) == "unary_operator" {
+            self.replace(node, huge, 4);
         }
         if !self.is_python && suffix.is_empty() && parent_kind(node) == "binary_expression" {
             self.change(bytes, format!("{text}LL"), 2, Kind::Width);
@@ -133,9 +173,27 @@ impl Editor<'_> {
             let is_alike = name.len() == own.len() || name.eq_ignore_ascii_case(own);
             let cost = 4 - u8::from(is_alike) + u8::from(rank > 6) + u8::from(is_target(node));
             self.replace(node, name, cost);
+            if self.is_python
+                && rank < 4
+                && ["comparison_operator", "argument_list"].contains(&parent_kind(node))
+            {
+                self.replace(node, format!("len({name})"), 5);
+            }
         }
         for constant in ["0", "1"].into_iter().filter(|_| !is_target(node)) {
             self.replace(node, constant, 5);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_round_numbers_are_scaled() {
+        let others = |value| Vec::from_iter(other_magnitudes(value).into_iter().map(|it| it.0));
+        assert_eq!(others(499), [500, 1000, 10_000]);
+        assert!(others(100_005).contains(&200_005) && others(20_000).contains(&200_000));
     }
 }
