@@ -39,10 +39,8 @@ pub fn size_and_fill(draw: &mut Draw, request: Request) -> (usize, Fill) {
         Scale::Large if !request.is_in_opening() => {
             (most, draw.pick(&[Fill::Any, Fill::Edge, Fill::Full]))
         }
-        Scale::Shaped(_) if !request.is_in_opening() => {
-            (most, draw.pick(&[Fill::Edge, Fill::Full, Fill::Full]))
-        }
-        Scale::Large | Scale::Largest | Scale::Shaped(_) => (most, Fill::Full),
+        Scale::Shaped(_) => (most, draw.pick(&[Fill::Edge, Fill::Full, Fill::Full])),
+        Scale::Large | Scale::Largest => (most, Fill::Full),
         Scale::Within(_) => (
             most,
             draw.pick(&[Fill::Any, Fill::Edge, Fill::Full, Fill::Full]),

@@ -273,6 +273,33 @@ impl Record {
         dependents.is_some_and(|of| of.strings.binary_search(&string).is_ok())
     }
 
+    /// High for a case with much of every kind of value. In a file of tests, only the longest counts.
+    pub fn fullness(&self) -> f64 {
+        let tests = self.spans.first().filter(|span| {
+            let mut own = span.all_choices();
+            own.start == 1 && own.any(|at| self.is_count(at))
+        });
+        let longest = tests.and_then(|span| {
+            let tests = (0..span.iterations()).map(|nth| span.choices(nth..nth + 1));
+            tests.max_by_key(Range::len)
+        });
+        let own = longest.unwrap_or(0..self.choices.len());
+        // For each site: how many values it reads, and its longest string or row.
+        let mut amounts = BTreeMap::<_, [usize; 2]>::new();
+        for (choice, home) in self.choices[own.clone()].iter().zip(&self.homes[own]) {
+            let row = home.map_or(1, |(_, iteration)| iteration + 1);
+            let [count, longest] = amounts.entry(choice.site).or_default();
+            *count += 1;
+            *longest = choice
+                .value
+                .as_text()
+                .map_or(row, <[u8]>::len)
+                .max(*longest);
+        }
+        let weight = |&amount: &usize| (amount as f64).ln_1p().sqrt();
+        amounts.values().flatten().map(weight).sum()
+    }
+
     /// Whether a choice is an integer that decides how much else there is.
     pub(crate) fn is_count(&self, choice: usize) -> bool {
         let dependents = self.dependents.get(&choice);

@@ -23,7 +23,16 @@ impl Shape {
         let choices = (0..record.choices.len()).filter(is_own).collect_vec();
         let span = |at: usize| record.homes[at].map(|home| home.0);
         let columns = choices.chunk_by(|&a, &b| span(a) == span(b)).collect_vec();
+        let mut is_label = vec![false; record.choices.len()];
+        let labels = record.dependents.values().flat_map(|of| &of.labels);
+        labels.for_each(|&at| is_label[at] = true);
+        let is_listed =
+            |&at: &usize| is_label[at] && record.homes[at].is_some() && !record.is_count(at);
         let mut shaper = Shaper {
+            first_list: (0..is_label.len())
+                .find(is_listed)
+                .map(|at| record.site(at)),
+            is_label,
             shape: self,
             record,
             dictionary,
@@ -50,6 +59,10 @@ struct Shaper<'a, 'd> {
     dictionary: &'a Dictionary,
     edit: &'a mut Edit,
     draw: &'a mut Draw<'d>,
+    /// For each choice, whether an earlier one sets its upper limit, as for a vertex or a position.
+    is_label: Vec<bool>,
+    /// The first site that reads such labels in a loop.
+    first_list: Option<usize>,
 }
 
 impl Shaper<'_, '_> {
@@ -64,12 +77,6 @@ impl Shaper<'_, '_> {
             true => [second, first],
             false => [first, second],
         }
-    }
-
-    /// Whether an earlier choice sets its upper limit, as for a vertex or a position.
-    fn is_label(&self, choice: usize) -> bool {
-        let mut all = self.record.dependents.values();
-        all.any(|of| of.labels.binary_search(&choice).is_ok())
     }
 
     fn numbers(&mut self, column: &[usize]) -> Option<()> {
@@ -87,10 +94,10 @@ impl Shaper<'_, '_> {
         for (nth, &at) in column.iter().enumerate() {
             let [rank, _] = self.ordered([nth, count - 1 - nth]);
             let value = match self.shape.numbers {
-                // A root or a source is at the end of a path, and a lone parameter is dearest there.
+                // A source is at one end of a path, a goal at the other, and a parameter at its dearest.
                 Numbers::Highest | Numbers::Ascending | Numbers::Peak if count == 1 => {
-                    let is_vertex = self.is_label(at) && self.shape.pairs != Pairs::Widest;
-                    self.ordered(if is_vertex { [lo, hi] } else { [hi, lo] })[0].clone()
+                    let is_source = self.is_label[at] && !self.is_label[at.saturating_sub(1)];
+                    self.ordered(if is_source { [lo, hi] } else { [hi, lo] })[0].clone()
                 }
                 Numbers::Highest => self.ordered([hi, lo])[0].clone(),
                 Numbers::Middle => (lo + hi).halved(1),
@@ -129,26 +136,18 @@ impl Shaper<'_, '_> {
                 && record.homes[at] == record.homes[at + 1]
                 && record.site(at) != record.site(at + 1)
         };
-        if count < 2 || !column.iter().all(is_pair) || !self.is_label(column[0]) {
+        if count < 2 || !column.iter().all(is_pair) || !self.is_label[column[0]] {
             return None;
         }
         let hi = record.range(column[0] + 1)?.1.max(hi);
         let vertices = ((hi - lo).to_length() + 1).min(count + 1);
-        let follows_edges = || {
-            let is_edge = |at: usize| self.is_label(at) && self.is_label(at + 1);
-            let near = column[0].saturating_sub(5)..column[0].saturating_sub(1);
-            near.filter(|&at| record.homes[at].is_some() && is_edge(at))
-                .any(|at| {
-                    record.site(at) < record.site(column[0])
-                        && record.site(at) != record.site(at + 1)
-                })
-        };
+        let is_first_list = self.first_list == Some(record.site(column[0]));
         let pairs = match shape.pairs {
             Pairs::Drawn => {
                 let direction = self.draw.pick(&Direction::ALL);
                 edges(self.draw, (lo, hi), count, direction, false)
             }
-            Pairs::Edges | Pairs::ShuffledEdges if vertices > 1 && !follows_edges() => {
+            Pairs::Edges | Pairs::ShuffledEdges if vertices > 1 && is_first_list => {
                 self.tree_edges((lo, hi), vertices, count)
             }
             _ => {
@@ -228,7 +227,7 @@ impl Shaper<'_, '_> {
             |widths: Vec<usize>| widths.len() > 2 && widths[0] > 2 && widths.iter().all_equal();
         if let Some((lo, hi)) = record.range(first) {
             let widths = columns.iter().map(|row| row.len()).collect();
-            (is_grid(widths) && !self.is_label(first)).then_some(())?;
+            (is_grid(widths) && !self.is_label[first]).then_some(())?;
             let cells = self.ordered([lo, hi]);
             for (row, choices) in columns.iter().enumerate() {
                 for (column, &at) in choices.iter().enumerate() {
@@ -238,7 +237,9 @@ impl Shaper<'_, '_> {
             }
             return Some(());
         }
-        let letters = self.two_letters(first)?;
+        let letters = Some(self.two_letters(first)?)
+            .filter(|it| it != b"#.")
+            .unwrap_or(*b".#");
         is_grid(columns[0].iter().map(|&at| record.text(at).len()).collect()).then_some(())?;
         for rows in columns {
             let counts = rows.iter().flat_map(|&at| record.text(at)).counts();

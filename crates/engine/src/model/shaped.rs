@@ -12,6 +12,7 @@ use crate::host::jobs::lock;
 
 /// Which shapes are legal together is found out on a case of this size.
 const TRIAL_SIZE: usize = 300;
+const BASES: usize = 12;
 const MOST_SITES: usize = 24;
 
 /// A problem with a generator of its own has its own shapes too.
@@ -28,14 +29,41 @@ pub(super) fn shaped(
     /// The record of a large case takes a hundred megabytes, so there is one at a time.
     static LARGE: Mutex<()> = Mutex::new(());
     let _turn = (size > 100 * TRIAL_SIZE).then(|| lock(&LARGE));
-    let trial = plain(model, draw, request, size.min(TRIAL_SIZE))?;
-    let sites = BTreeSet::from_iter(trial.record.choices.iter().map(|choice| choice.site));
+    // A seed sizes a case in the same way at any size, so the fullest of a few small ones is taken.
+    let seeds = Vec::from_iter(
+        (0..if request.is_in_opening() { BASES } else { 1 }).map(|_| draw.up_to(u64::MAX)),
+    );
+    let mut trials = Vec::from_iter(
+        seeds
+            .into_iter()
+            .map(|seed| Ok((seed, plain(model, seed, request, size.min(TRIAL_SIZE))?))),
+    );
+    let fullness =
+        |trial: &Result<(u64, Case)>| trial.as_ref().map_or(0.0, |it| it.1.record.fullness());
+    trials.sort_by(|a, b| fullness(b).total_cmp(&fullness(a)));
+    let (seed, trial) = trials.swap_remove(0)?;
+    let mut known = BTreeSet::new();
+    let sites = trial
+        .record
+        .choices
+        .iter()
+        .map(|choice| choice.site)
+        .filter(|&site| known.insert(site));
     let (mut shapes, mut best) = (Vec::new(), None);
-    for site in sites.into_iter().take(MOST_SITES) {
+    for site in sites.take(MOST_SITES) {
         let wanted = request.shape_of_a_site(draw);
         for shape in [wanted, wanted.milder()] {
             shapes.push((site, shape));
-            if let Some(text) = with_shapes(model, &trial, &shapes, draw)? {
+            // A value that decides what follows it, such as a query's kind, stays as it was drawn.
+            let keeps_its_sites = |text: &String| {
+                let record = producer_of(model).record(text).unwrap_or_default();
+                record.choices.iter().map(|it| it.site).eq(trial
+                    .record
+                    .choices
+                    .iter()
+                    .map(|it| it.site))
+            };
+            if let Some(text) = with_shapes(model, &trial, &shapes, draw)?.filter(keeps_its_sites) {
                 best = Some(text);
                 break;
             }
@@ -44,7 +72,7 @@ pub(super) fn shaped(
     }
     let mut case = trial;
     if size > TRIAL_SIZE {
-        case = plain(model, draw, request, size)?;
+        case = plain(model, seed, request, size)?;
         best = with_shapes(model, &case, &shapes, draw)?;
     }
     let text = best.unwrap_or(case.text);
@@ -54,14 +82,14 @@ pub(super) fn shaped(
     }
 }
 
-fn plain(model: &dyn InputModel, draw: &mut Draw, request: Request, size: usize) -> Result<Case> {
-    let scale = Scale::Shaped(size);
+fn plain(model: &dyn InputModel, seed: u64, request: Request, size: usize) -> Result<Case> {
+    let (scale, draw) = (Scale::Shaped(size), &mut Draw::seeded("base", seed, 0));
     let text = model.generate(draw, Request { scale, ..request })?;
     let record = producer_of(model).record(&text).unwrap_or_default();
     Ok(Case { text, record })
 }
 
-/// `None` if that is illegal, or so mended that little is left of it.
+/// `None` if that is illegal.
 fn with_shapes(
     model: &dyn InputModel,
     case: &Case,
@@ -77,8 +105,7 @@ fn with_shapes(
         true => Some(case.text.clone()),
         false => producer_of(model).replay(case, edit),
     };
-    let words = |text: &str| text.split_ascii_whitespace().count();
-    match text.filter(|text| 2 * words(text) >= words(&case.text)) {
+    match text {
         Some(text) if model.objection(&text)?.is_none() => Ok(Some(text)),
         _ => Ok(None),
     }

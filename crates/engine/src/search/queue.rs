@@ -2,7 +2,7 @@
 
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use banrye_choices::{Size, size_of};
 
@@ -20,6 +20,10 @@ const MOST_LEFT_OUT: usize = 20_000;
 const BYTES_PER_UNIT: usize = 4000;
 /// A model that has given no case by now, in several tries, will give none.
 const FIRST_CASE_TIME: Duration = Duration::from_secs(2);
+
+/// A validator whose rules cannot be met at a large size takes seconds to find that out each time.
+const FUTILE_TIME: Duration = Duration::from_secs(2);
+const MOST_FUTILE: u64 = 2;
 
 /// A function answers a whole batch for the price of one case. These are the most cases in a batch
 /// for functions alone, and the most bytes in one for another program.
@@ -299,7 +303,14 @@ impl<'a, 's> Queue<'a, 's> {
         {
             return Ok(Admission::LeftOut(0));
         }
-        let input = match schedule::case(model, options.seed, index) {
+        let (planned, started) = (model.planned_size(request).unwrap_or(0), Instant::now());
+        if planned > 20 * COSTLY && lock(statistics).futile >= MOST_FUTILE {
+            return Ok(Admission::LeftOut(0));
+        }
+        let input = schedule::case(model, options.seed, index);
+        let is_small = input.as_ref().map_or(0, String::len) < planned / 100;
+        lock(statistics).futile += u64::from(is_small && started.elapsed() > FUTILE_TIME);
+        let input = match input {
             Err(Error::NoCase(why)) => return Ok(Admission::Missing(why)),
             input => input?,
         };

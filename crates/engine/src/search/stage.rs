@@ -17,6 +17,11 @@ const PROGRAM_STRIDE: u64 = 25;
 /// Few of the values that a `double` gets wrong matter to any one program.
 const PRECISION_CASES: u64 = 80;
 
+/// How many blind cases of the largest size are owed. Few are, where hard shapes take their place.
+pub(super) fn largest_cases(model: &dyn InputModel) -> u64 {
+    if can_be_shaped(model) { 2 } else { SHAPES }
+}
+
 /// A stretch of the search. Each is a list of indices of the seed's cases.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -140,6 +145,12 @@ impl Stage {
         indices.retain(|&index| match self {
             Stage::Small => is_small(index),
             Stage::Middle => !is_small(index) && is_middling(index),
+            Stage::Growth
+                if request(index).scale == Scale::Largest
+                    && request(index).nth >= largest_cases(model) =>
+            {
+                false
+            }
             Stage::Growth => !is_small(index) && !is_middling(index),
             // An array that is too short shows on any one of the largest cases.
             _ if planned(request(index)) > 20 * COSTLY => {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use banrye_choices::{Shape, Size};
 
+use super::stage::largest_cases;
 use super::{Digest, Source};
 use crate::judge::{Form, is_blank};
 use crate::model::schedule::{Request, SHAPES};
@@ -32,6 +33,8 @@ pub struct Statistics {
     /// Cases of a draft on which the trusted program crashed or hung, and those on which it hung.
     pub illegal: u64,
     pub(super) hangs: u64,
+    /// How often a long try at a large case gave only a small one.
+    pub(super) futile: u64,
     /// Whether the model has stopped giving new inputs.
     pub is_used_up: bool,
     /// Why the model had no case for a request, the first time.
@@ -49,16 +52,16 @@ impl Statistics {
         let unmet_limits: Vec<String> = model.limit_names().into_iter().map(String::from).collect();
         let has_sizes =
             !unmet_limits.is_empty() || model.planned_size(Request::for_index(0)).is_some();
-        let shapes = SHAPES as usize
-            + if can_be_shaped(model) {
-                Shape::HARD.len()
-            } else {
-                0
-            };
+        let hard = if can_be_shaped(model) {
+            Shape::HARD.len()
+        } else {
+            0
+        };
+        let shapes = (0..largest_cases(model) as usize).chain((SHAPES as usize..).take(hard));
         Statistics {
             limits: unmet_limits.len(),
             unmet_limits,
-            unmet_shapes: (0..shapes).filter(|_| has_sizes).collect(),
+            unmet_shapes: shapes.filter(|_| has_sizes).collect(),
             smallest: usize::MAX,
             ..Statistics::default()
         }
