@@ -147,6 +147,13 @@ fn several_answers_are_told_from_any_letter_case() {
     for (sentence, ignores_case, has_several) in [
         ("If there are several, print any of them.", false, true),
         ("Print the pairs in any order.", false, true),
+        (
+            "Any output that meets the rules will be considered correct.",
+            false,
+            true,
+        ),
+        ("Find a pair that satisfies both conditions.", false, true),
+        ("If there is one, print such an M.", false, true),
         ("답이 여러 개라면 아무거나 출력한다.", false, true),
         (
             "答えが複数ある場合、どれを出力しても正解となる。",

@@ -312,6 +312,16 @@ fn a_sum_over_the_tests_may_be_stated_twice() {
 }
 
 #[test]
+fn a_positive_sum_over_rows_holds_in_each_row() {
+    let page = "Input\nN M\nA_{1,1} ... A_{1,M}\n:\nA_{N,1} ... A_{N,M}\nConstraints\n1 ≤ N, M ≤ 9\n0 ≤ A_{i,j} ≤ 9\n$\\sum_{j=1}^{M} A_{i,j} > 0$ (1 ≤ i ≤ N)\n";
+    assert_parts(
+        &draft_of(page, "2 3\n1 0 4\n5 2 0\n"),
+        "2 2 / 0 1 / 1 0",
+        "2 2 / 0 0 / 1 1",
+    );
+}
+
+#[test]
 fn each_of_several_sums_is_limited() {
     for sums in [
         "The sum of n and the sum of m are at most 50.",

@@ -288,6 +288,13 @@ impl Keeper<'_, '_> {
                 return Some(());
             }
         }
+        // A positive sum in each row makes one over all rows, and the text may mean either.
+        if step.is_ok()
+            && ends[1].is_none()
+            && ends[0].as_ref().and_then(Expr::constant) == Some(1.0)
+        {
+            axes.drain(..axes.len().saturating_sub(1));
+        }
         // The total is only looked at within the loops.
         for &axis in axes.iter().filter(|_| {
             ends[0]

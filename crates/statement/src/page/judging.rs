@@ -27,7 +27,7 @@ static ANY_CASE: Pattern = Pattern::new(
 static SEVERAL_ANSWERS: Pattern = Pattern::new(concat!(
     r"(?i)(?:print|output|return|report|give|find)(?:ing)? any\b|\bany (?:one )?of (?:them|these|those|the (?:\w+ )?(?:answers|solutions))|",
     r"\bany (?:\w+ ){0,2}(?:will do|(?:is|will be) (?:accepted|fine|considered correct))|\bin any order|\bwhichever\b|\beither (?:\w+ ){0,3}(?:is|will be) accepted|",
-    r"(?:multiple|several|more than one|many) (?:\w+ )?(?:solutions?|answers?)[^.]*\b(?:any|accepted|whichever)\b|(?:print|find|show|output) one such|",
+    r"(?:multiple|several|more than one|many) (?:\w+ )?(?:solutions?|answers?)[^.]*\b(?:any|accepted|whichever)\b|(?:print|find|show|output) (?:one such|such an? )|",
     r"\bany \w+ (?:that|which|satisfying)\b[^.]*\b(?:accepted|considered correct)|\b(?:find|construct) (?:an?|one) [^.]*\b(?:that satisfies|satisfying)\b|",
     r"아무\s?(?:거|것|답|순서|경우|하나)|어느 것을|(?:여러|둘 이상|두 가지 이상|다수).{0,30}(?:하나만|하나를|한 [가-힣]{1,2}만|임의|모두 정답)|순서는 상관|스페셜 저지|",
     r"どれを(?:出力|答え)|どの.{0,20}(?:出力|答え).{0,4}も|いずれを(?:出力|答え)|いずれか.{0,3}を出力|(?:一つ|1 ?つ|ひとつ|一例を?)(?:出力|示し|求め|構[成築])|順[序番]は(?:問|任意)|任意の順",
