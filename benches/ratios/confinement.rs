@@ -46,6 +46,7 @@ pub fn rows() {
     let examples = EXAMPLES.iter().map(|(name, arguments)| {
         in_turns(TURNS, |flag| {
             report(
+                banrye(),
                 &project("examples").join(name),
                 &format!("{arguments} {flag}"),
                 1,
@@ -60,7 +61,12 @@ pub fn rows() {
     delay(
         "a new C++ source",
         in_turns(TURNS, |flag| {
-            report(new_source()?.path(), &format!("{arguments} {flag}"), 1)
+            report(
+                banrye(),
+                new_source()?.path(),
+                &format!("{arguments} {flag}"),
+                1,
+            )
         }),
     );
 }

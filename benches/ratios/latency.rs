@@ -1,7 +1,8 @@
-//! How long a failing `check` takes to report an easy fault: blind and guided, side by side.
+//! How long a failing `check` takes to report an easy fault.
 
+use std::io::Read;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crate::{Result, banrye, output};
@@ -22,21 +23,24 @@ pub const EXAMPLES: [(&str, &str); 7] = [
 ];
 const OVERFLOW: &str = "#include <bits/stdc++.h>\nint main() { int n, x, sum = 0; std::cin >> n; while (n--) std::cin >> x, sum += x; std::cout << sum; }\n";
 
+/// `BANRYE_BASELINE` names another build to measure in the same run.
 pub fn table() {
-    println!("\n| example | arguments | blind | guided |\n|---|---|---|---|");
+    let baseline = std::env::var_os("BANRYE_BASELINE");
+    let both = |measure: &dyn Fn(Command, u32) -> Result<Duration>| {
+        let other = |other| median(|seed| measure(Command::new(other), seed));
+        let baseline = baseline.as_ref().map_or("not measured".into(), other);
+        format!("{} | {baseline}", median(|seed| measure(banrye(), seed)))
+    };
+    println!("\n| example | arguments | ours | baseline |\n|---|---|---|---|");
     for (name, arguments) in EXAMPLES {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
-        let [blind, guided] = ["--blind", ""].map(|flag| {
-            median(|seed| report(&folder.join(name), &format!("{arguments} {flag}"), seed))
-        });
-        println!("| {name} | `{arguments}` | {blind} | {guided} |");
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("examples")
+            .join(name);
+        let times = both(&|command, seed| report(command, &folder, arguments, seed));
+        println!("| {name} | `{arguments}` | {times} |");
     }
-    let [blind, guided] = ["--blind", ""].map(|flag| {
-        median(|seed| {
-            let arguments = format!("input.ctd wrong.cpp --trusted right.py {flag}");
-            report(new_source()?.path(), &arguments, seed)
-        })
-    });
+    let arguments = "input.ctd wrong.cpp --trusted right.py";
+    let times = both(&|command, seed| report(command, new_source()?.path(), arguments, seed));
     let compiling = median(|_| {
         let (folder, started) = (new_source()?, Instant::now());
         output(
@@ -46,7 +50,7 @@ pub fn table() {
         )?;
         Ok(started.elapsed())
     });
-    println!("| a new C++ source | `g++ -O2` alone takes {compiling} | {blind} | {guided} |");
+    println!("| a new C++ source | `g++ -O2` alone takes {compiling} | {times} |");
 }
 
 /// A folder with a source that no cache has seen.
@@ -63,19 +67,28 @@ pub fn new_source() -> Result<tempfile::TempDir> {
     Ok(folder)
 }
 
-pub fn report(folder: &Path, arguments: &str, seed: u32) -> Result<Duration> {
+/// The time until the counterexample is printed.
+pub fn report(mut banrye: Command, folder: &Path, arguments: &str, seed: u32) -> Result<Duration> {
     let found = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let started = Instant::now();
-    let ran = banrye()
+    let mut child = banrye
         .current_dir(folder)
         .arg("check")
         .args(arguments.split_whitespace())
         .args(["--no-hints", "--seed", &seed.to_string(), "--out"])
         .arg(found.path())
-        .output()?;
-    match ran.status.code() {
-        Some(1) => Ok(started.elapsed()),
-        _ => Err(format!("seed {seed} ended with {}", ran.status).into()),
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    child
+        .stdout
+        .as_mut()
+        .ok_or("no pipe")?
+        .read_exact(&mut [0])?;
+    let printed = started.elapsed();
+    match child.wait_with_output()?.status {
+        status if status.code() == Some(1) => Ok(printed),
+        status => Err(format!("seed {seed} ended with {status}").into()),
     }
 }
 

@@ -1,7 +1,7 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency`, `statements` or `hard`.
+//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency`, `statements`, `hard` or `memory`.
 
 mod commands;
 mod confinement;
@@ -9,6 +9,7 @@ mod faults;
 mod fuzzing;
 mod hard;
 mod latency;
+mod memory;
 mod solvers;
 mod statements;
 
@@ -24,7 +25,7 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 11] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
         ("diff", commands::diff_row),
@@ -35,6 +36,7 @@ fn main() {
         ("latency", latency::table),
         ("statements", statements::rows),
         ("hard", hard::table),
+        ("memory", memory::table),
     ];
     println!("| what | ours | baseline | ratio | target | |\n|---|---|---|---|---|---|");
     for (name, rows) in parts {

@@ -43,6 +43,7 @@ pub use own_command::runs_inside_python;
 pub use own_files::NamedFiles;
 pub use own_sources::{is_program_file, leads_astray};
 pub use process::orphans::adopt_orphans;
+pub use process::return_large_blocks;
 pub use program::Program;
 pub use run::{Ending, OutputFile, Run, interrupt_flag, must_stop};
 pub use run::{unless_cancelled, until};

@@ -152,7 +152,7 @@ pub struct Check {
     /// Take no feedback from the programs
     #[arg(long)]
     pub blind: bool,
-    /// Skip the sanitizer pass for C and C++
+    /// Make no build with sanitizers or wider integers
     #[arg(long)]
     pub no_sanitize: bool,
     /// The source of right answers, as a file or a command, for a problem that is not built in

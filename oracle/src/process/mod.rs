@@ -46,6 +46,16 @@ const F_SETSIG: i32 = 10;
 /// Each resident program takes about ten, and each job has several.
 const MOST_DESCRIPTORS: u64 = 8192;
 
+/// From now on this process gives a large block back to the system as soon as it is freed. By default
+/// glibc keeps blocks of up to 32 MB, in each thread's arena.
+pub fn return_large_blocks() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: `mallopt` only sets a number, under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}
+
 /// A child that leads its own process group. Dropping it kills the group.
 ///
 /// The kernel also kills the child when the thread that started it ends, and the whole group when

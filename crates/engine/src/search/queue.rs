@@ -307,7 +307,7 @@ impl<'a, 's> Queue<'a, 's> {
         if planned > 20 * COSTLY && lock(statistics).futile >= MOST_FUTILE {
             return Ok(Admission::LeftOut(0));
         }
-        let input = schedule::case(model, options.seed, index);
+        let input = self.search.case(index);
         let is_small = input.as_ref().map_or(0, String::len) < planned / 100;
         lock(statistics).futile += u64::from(is_small && started.elapsed() > FUTILE_TIME);
         let input = match input {

@@ -154,7 +154,8 @@ impl Stage {
             Stage::Growth => !is_small(index) && !is_middling(index),
             // An array that is too short shows on any one of the largest cases.
             _ if planned(request(index)) > 20 * COSTLY => {
-                request(index).scale == Scale::Largest && request(index).nth < 2
+                request(index).scale == Scale::Largest
+                    && request(index).nth < 2 - u64::from(can_be_shaped(model))
             }
             _ => request(index).nth < 8 * SHAPES,
         });

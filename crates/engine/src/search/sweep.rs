@@ -1,5 +1,6 @@
 //! Tries cases on all jobs until one fails, and has that investigated.
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -16,6 +17,9 @@ use crate::exec::Solution;
 use crate::host::jobs::{self, Budget, lock};
 use crate::host::terminal::{counted, sized};
 use crate::judge::{Judge, Symptom};
+use crate::model::schedule::{self, FULL_SIZE, Request, Scale};
+
+const MOST_MADE_BYTES: usize = 24 << 20;
 
 /// Where a case comes from.
 #[derive(Clone, Copy)]
@@ -109,6 +113,8 @@ pub struct Search<'a> {
     /// Cases that were admitted, compared or not: what `--cases` counts.
     pub(super) spent: AtomicU64,
     pub(super) seen: Mutex<Seen>,
+    /// Hard shapes at the largest size, by index. Each takes long to make, and several sweeps want it.
+    pub(super) made: Arc<Mutex<BTreeMap<u64, String>>>,
     pub statistics: Mutex<Statistics>,
     pub reach: Mutex<Reach>,
     pub history: Mutex<History>,
@@ -126,6 +132,7 @@ impl<'a> Search<'a> {
             })),
             spent: AtomicU64::new(0),
             seen: Mutex::default(),
+            made: Arc::default(),
             statistics: Mutex::new(Statistics::new(problem.model)),
             reach: Mutex::default(),
             history: Mutex::default(),
@@ -140,6 +147,7 @@ impl<'a> Search<'a> {
     {
         Search {
             budget: self.budget.clone(),
+            made: self.made.clone(),
             ..Search::new(
                 Problem {
                     judge,
@@ -148,6 +156,23 @@ impl<'a> Search<'a> {
                 self.options,
             )
         }
+    }
+
+    pub(super) fn case(&self, index: u64) -> Result<String> {
+        if let Some(input) = lock(&self.made).get(&index) {
+            return Ok(input.clone());
+        }
+        let (input, request) = (
+            schedule::case(self.problem.model, self.options.seed, index)?,
+            Request::for_index(index),
+        );
+        let mut made = lock(&self.made);
+        let has_room =
+            made.values().map(String::len).sum::<usize>() + input.len() <= MOST_MADE_BYTES;
+        if request.scale == Scale::Shaped(FULL_SIZE) && request.is_in_opening() && has_room {
+            made.insert(index, input.clone());
+        }
+        Ok(input)
     }
 
     /// Does work, such as compiling, that does not spend the budget.

@@ -62,6 +62,7 @@ impl Examination<'_> {
             shrink_time,
             ..
         } = self.options;
+        banrye_oracle::return_large_blocks();
         let setup = self.setup;
         let has_doubts = setup
             .comments()

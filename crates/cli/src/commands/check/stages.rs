@@ -7,7 +7,7 @@ use banrye_engine::error::Result;
 use banrye_engine::exec::Pace;
 use banrye_engine::host::jobs::{self, Background, lock};
 use banrye_engine::judge::{Nobody, Premises};
-use banrye_engine::model::schedule::{Request, Scale};
+use banrye_engine::model::schedule::{FULL_SIZE, Request, Scale};
 use banrye_engine::search::{Finding, Guide, Search, Source, Sources, Stage, Sweep};
 use banrye_explain::{Inspection, killers_invited_by};
 
@@ -22,6 +22,8 @@ const FIRST_TURNS: usize = 200;
 const LEAST_ONWARD_TIME: Duration = Duration::from_secs(4);
 /// What of that goes to cases beyond the trusted program's reach.
 const UNAIDED_ONWARD_TIME: Duration = Duration::from_millis(1500);
+/// What each inspection may spend on cases that are not of the largest size.
+const INSPECTION_TIME: Duration = Duration::from_secs(3);
 /// Each costs a new process, so there are only so many cases of these kinds, for so long.
 const AUDITED_CASES: usize = 16;
 const RERUNS: (usize, Duration) = (60, Duration::from_secs(1));
@@ -315,7 +317,18 @@ impl<'a> Stages<'a, '_> {
         } else {
             self.compared
         };
-        let inspector = &self.builds.inspector;
+        let (inspector, mut started) = (&self.builds.inspector, None);
+        let Examination {
+            options, problem, ..
+        } = self.examination;
+        let is_large =
+            |index| problem.model.planned_size(Request::for_index(index)) >= Some(FULL_SIZE);
+        let sources: Sources = &mut sources.filter(|&source| match source {
+            Source::Generated(index) if options.cases.is_none() && !is_large(index) => {
+                started.get_or_insert_with(Instant::now).elapsed() < INSPECTION_TIME
+            }
+            _ => true,
+        });
         let finding = match search.is_cut_off() {
             true => inspector.applies(inspection).then_some(None),
             false => inspector.first(inspection, (search, sources), solution, self.premises)?,
