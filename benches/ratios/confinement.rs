@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::commands::{check, project};
 use crate::latency::{EXAMPLES, new_source, report};
-use crate::{Result, row};
+use crate::{Result, banrye, row};
 
 const TURNS: usize = 21;
 const MOST_MILLISECONDS: f64 = 30.0;
