@@ -7,7 +7,7 @@ pub type BlockLines = Vec<Vec<u32>>;
 pub struct Feedback {
     /// Whether the run was stopped after a second of processor time.
     pub is_cut_off: bool,
-    pub peak_kilobytes: u64,
+
     /// Each block that ran, and how often.
     pub counts: Vec<(u32, u64)>,
     pub comparisons: Vec<Comparison>,
@@ -35,11 +35,11 @@ impl Feedback {
             .fold(0, |sum, &(_, count)| sum.saturating_add(count))
     }
 
-    /// Native 64-bit words: a header of four, two for each block and six for each comparison. The
+    /// Native 64-bit words: a header of three, two for each block and six for each comparison. The
     /// strings follow, each ended by a zero byte.
     pub(crate) fn decode(bytes: &[u8]) -> Option<Feedback> {
-        let ([is_cut_off, kilobytes, blocks, comparisons], rest) =
-            rows::<4>(bytes, 1).map(|(header, rest)| (header[0], rest))?;
+        let ([is_cut_off, blocks, comparisons], rest) =
+            rows::<3>(bytes, 1).map(|(header, rest)| (header[0], rest))?;
         let (counts, rest) = rows(rest, blocks)?;
         let (comparisons, rest) = rows(rest, comparisons)?;
         let comparison = |[site, outcomes, a, b, c, d]: [i64; 6]| Comparison {
@@ -50,7 +50,7 @@ impl Feedback {
         };
         Some(Feedback {
             is_cut_off: is_cut_off != 0,
-            peak_kilobytes: kilobytes as u64,
+
             counts: counts
                 .into_iter()
                 .map(|[block, count]| (block as u32, count as u64))

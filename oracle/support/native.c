@@ -30,7 +30,7 @@ static void reply(int32_t status, int32_t kilobytes) {
 #else
 #define share_trace()
 #define limit_time()
-#define report_trace(status, kilobytes)
+#define report_trace(status)
 #endif
 
 /* Runs before the program's own initialisers, and returns into them once in each child. */
@@ -49,7 +49,7 @@ __attribute__((constructor(101))) static void serve(void) {
             return;
         }
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) break;
-        report_trace(status, usage.ru_maxrss);
+        report_trace(status);
         /* The harness kills what a case has left running when this process ends. */
         if (WIFEXITED(status) && syscall(SYS_wait4, -1, NULL, WNOHANG, NULL) >= 0)
             _exit(WEXITSTATUS(status));

@@ -63,17 +63,17 @@ static void limit_time(void) {
     syscall(SYS_setitimer, ITIMER_PROF, &second, NULL);
 }
 
-static void report_trace(int status, int64_t kilobytes) {
-    static int64_t words[4 + 2 * BANRYE_BLOCKS + 6 * BANRYE_COMPARISONS];
-    int64_t *next = words + 4;
+static void report_trace(int status) {
+    static int64_t words[3 + 2 * BANRYE_BLOCKS + 6 * BANRYE_COMPARISONS];
+    int64_t *next = words + 3;
     words[0] = WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF;
-    words[1] = kilobytes, words[2] = words[3] = 0;
+    words[1] = words[2] = 0;
     for (int block = 0; block < BANRYE_BLOCKS; block++)
-        if (banrye_trace.counts[block]) *next++ = block, *next++ = banrye_trace.counts[block], words[2]++;
+        if (banrye_trace.counts[block]) *next++ = block, *next++ = banrye_trace.counts[block], words[1]++;
     for (int site = 0; site < BANRYE_COMPARISONS; site++) {
         if (!banrye_trace.comparisons[site].outcomes) continue;
         memcpy(next, banrye_trace.comparisons + site, sizeof(struct comparison));
-        *next = site, next += 6, words[3]++;
+        *next = site, next += 6, words[2]++;
     }
     syscall(SYS_pwrite64, FEEDBACK, words, (next - words) * sizeof *words, 0L);
     memset(&banrye_trace, 0, sizeof banrye_trace);

@@ -6,7 +6,6 @@ import ast
 import builtins
 import operator
 import os
-import resource
 import signal
 import warnings
 from array import array
@@ -197,8 +196,7 @@ def _exit(status: int) -> None:
 def report(is_cut_off: bool = False) -> None:
     signal.setitimer(signal.ITIMER_PROF, 0)
     ran = [word for block in enumerate(_counts) if block[1] for word in block]
-    kilobytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    words = array("q", [is_cut_off, kilobytes, len(ran) // 2, len(_comparisons), *ran])
+    words = array("q", [is_cut_off, len(ran) // 2, len(_comparisons), *ran])
     for site, own in list(_comparisons.items()):
         words.append(site)
         words.extend(map(int, own[:5]))
