@@ -76,8 +76,7 @@ impl<'a> Inspector<'a> {
         self.builds[inspection as usize].get_or_init(|| {
             let built = match (inspection, &self.source) {
                 (Inspection::Sanitizer, Some(source)) => {
-                    Program::compile_sanitized(source, self.memory_mb)
-                        .map(|built| built.map(|it| Solution::sanitized(it, self.memory_mb)))
+                    Solution::sanitized(source, self.memory_mb)
                 }
                 (Inspection::Wider, Some(source)) => {
                     match crate::widening::build(source, limits.memory_mb) {

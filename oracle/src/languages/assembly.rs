@@ -44,20 +44,17 @@ pub(super) fn trace(assembly: &str, main_file: &str) -> Traced {
                 is_own_function |= line.is_some();
                 None
             }
-            // LLVM names a block's line only after the call.
-            ("callq", Some("pc")) => {
-                traced.blocks.extend(is_own_function.then(Vec::new));
-                block = if is_own_function {
-                    traced.blocks.len() - 1
+            ("call" | "callq", Some("pc")) => {
+                // LLVM names a block's line only after the call.
+                let is_llvm = first == "callq";
+                let is_own = if is_llvm {
+                    is_own_function
                 } else {
-                    0
+                    line.is_some()
                 };
-                line = None;
-                Some(format!("incq banrye_trace+{}(%rip)", 8 * block))
-            }
-            ("call", Some("pc")) => {
-                traced.blocks.extend(line.map(|_| Vec::new()));
-                block = line.map_or(0, |_| traced.blocks.len() - 1);
+                traced.blocks.extend(is_own.then(Vec::new));
+                block = if is_own { traced.blocks.len() - 1 } else { 0 };
+                line = line.filter(|_| !is_llvm);
                 Some(format!("incq banrye_trace+{}(%rip)", 8 * block))
             }
             // An infinity that is too small usually meets its match in `std::min`.

@@ -35,10 +35,7 @@ pub(super) fn traced(source: &Source) -> Result<Build, Error> {
             let launch = Launch::new(&compiler).args(["--edition", edition, NAME]);
             site.compile(launch.args(source.flags()).words(COVERAGE))
         };
-        match emit("2021") {
-            Err(Error::Compile(said)) => retry(said, &["2024"], emit),
-            first => first,
-        }?;
+        in_any_edition(emit)?;
         site.write("banrye-support.c", SUPPORT)?;
         let support = Launch::new(&c_compiler).args(count_in_assembly(site, NAME)?);
         site.compile(support.words("-c -O1 -w banrye-support.c"))?;
@@ -53,6 +50,13 @@ pub(super) fn traced(source: &Source) -> Result<Build, Error> {
         NAME,
         source,
     )
+}
+
+fn in_any_edition(attempt: impl Fn(&str) -> Result<(), Error>) -> Result<(), Error> {
+    match attempt("2021") {
+        Err(Error::Compile(said)) => retry(said, &["2024"], attempt),
+        first => first,
+    }
 }
 
 fn linked_with(support: &str) -> [String; 3] {
@@ -86,10 +90,7 @@ pub(super) fn build(source: &Source, more: &[&str]) -> Result<Build, Error> {
                 built => built,
             }
         };
-        match attempt("2021") {
-            Err(Error::Compile(said)) => retry(said, &["2024"], attempt),
-            first => first,
-        }
+        in_any_edition(attempt)
     });
     let files = files.map_err(|error| blame_source(error, NAME, source))?;
     Ok(launches(files, NAME, source))

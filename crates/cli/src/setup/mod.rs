@@ -196,6 +196,11 @@ impl Setup {
         }
     }
 
+    pub fn has_doubts(&self) -> bool {
+        self.comments()
+            .is_some_and(|comments| !comments.doubts.is_empty())
+    }
+
     pub fn has_limits(&self) -> bool {
         self.comments().is_none_or(|comments| comments.has_limits)
     }

@@ -103,14 +103,6 @@ fn grace(budget: Budget) -> Duration {
     })
 }
 
-/// The first item, and then those that are asked for within the time.
-fn within<T>(time: Duration, mut items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
-    let (started, mut is_first) = (Instant::now(), true);
-    std::iter::from_fn(move || {
-        (std::mem::take(&mut is_first) || started.elapsed() < time).then(|| items.next())?
-    })
-}
-
 type Indices<'a> = Peekable<Box<dyn Iterator<Item = u64> + Send + 'a>>;
 
 fn is_pythons(index: &u64) -> bool {
@@ -222,7 +214,7 @@ impl<'a> Campaign<'a> {
         } else {
             time
         };
-        let indices = within(own, &mut self.ahead).inspect(|index| {
+        let indices = jobs::within(own, &mut self.ahead).inspect(|index| {
             self.share += u64::from(is_pythons(index));
             self.owes_largest &= *index < OPENING_END;
         });
@@ -238,7 +230,7 @@ impl<'a> Campaign<'a> {
             let time = started.elapsed() / GUIDED_PART;
             self.python.run(
                 &lineup.programs,
-                &mut within(time, std::iter::repeat(Source::Guided(guide))),
+                &mut jobs::within(time, std::iter::repeat(Source::Guided(guide))),
             )?;
         }
         Ok(())
@@ -253,7 +245,7 @@ impl<'a> Campaign<'a> {
             .by_ref()
             .filter(is_pythons)
             .take((self.share - self.followed) as usize);
-        let owed = within(time, owed).inspect(|_| self.followed += 1);
+        let owed = jobs::within(time, owed).inspect(|_| self.followed += 1);
         self.python
             .run(self.lineup.python(), &mut owed.map(Source::Generated))
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use banrye_choices::size_of;
 use banrye_oracle::{Ending, OutputFile, Run};
 
-use super::{Isolation, Solution};
+use super::{Isolation, Patience, Solution};
 use crate::error::Result;
 
 /// An input with its size.
@@ -32,6 +32,12 @@ impl Solution {
             .quick_row(&[(input, size_of(input))], time)?
             .0
             .swap_remove(0))
+    }
+
+    /// What a quick run prints, if it ends well and soon.
+    pub fn quick_output(&self, input: &str) -> Result<Option<Vec<u8>>> {
+        let run = self.quick(input, self.patience(Patience::Searching, size_of(input)))?;
+        Ok((run.ending == Ending::Exited(0)).then(|| run.into_output()))
     }
 
     /// Runs a case as a judge would: in a new process, with the whole time limit.

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
-use banrye_oracle::Denial;
+use banrye_oracle::{Denial, Source};
 
 use super::{Call, Play, Program};
 use crate::host::jobs::lock;
@@ -101,11 +101,16 @@ impl Solution {
         Solution::new(Call::new(play, limits.memory_mb), limits).named(name, Pace::Call)
     }
 
-    pub fn sanitized(program: impl Program + 'static, memory_mb: u64) -> Solution {
-        Solution {
+    /// `None` unless the source is C or C++.
+    pub fn sanitized(
+        source: &Source,
+        memory_mb: u64,
+    ) -> Result<Option<Solution>, banrye_oracle::Error> {
+        let program = banrye_oracle::Program::compile_sanitized(source, memory_mb)?;
+        Ok(program.map(|program| Solution {
             is_sanitized: true,
             ..Solution::new(program, Limits::new(None, Some(memory_mb)))
-        }
+        }))
     }
 
     pub fn named(self, name: &'static str, pace: Pace) -> Solution {
@@ -162,6 +167,7 @@ impl Solution {
 
     /// Does work that most faults show in, without the cost of audits. They start over afterwards.
     pub fn unaudited<T>(&self, work: impl FnOnce() -> T) -> T {
+        // Just past a power of two, so the next audit is thousands of runs away.
         self.shared_runs.store((1 << 12) + 1, Relaxed);
         let result = work();
         self.shared_runs.store(0, Relaxed);

@@ -69,6 +69,14 @@ impl Budget {
     }
 }
 
+/// The first item, and then those that are asked for within the time.
+pub fn within<T>(time: Duration, mut items: impl Iterator<Item = T>) -> impl Iterator<Item = T> {
+    let (started, mut is_first) = (Instant::now(), true);
+    std::iter::from_fn(move || {
+        (std::mem::take(&mut is_first) || started.elapsed() < time).then(|| items.next())?
+    })
+}
+
 /// Tells a job that Ctrl-C was pressed or another job has failed.
 #[derive(Default)]
 pub struct Stop(AtomicBool);

@@ -46,8 +46,11 @@ impl Form {
         let (mut tokens, hash) = (0, xxhash_rust::xxh3::xxh3_64(answer));
         for token in words(answer) {
             tokens += 1;
-            self.has_fractions |= is_fraction(token);
-            self.has_words |= !is_integer(token) && !is_fraction(token);
+            if is_fraction(token) {
+                self.has_fractions = true;
+            } else if !is_integer(token) {
+                self.has_words = true;
+            }
         }
         self.least_tokens = match self.answers {
             0 => tokens,
@@ -84,8 +87,8 @@ impl Form {
         }
         if is_exact
             && is_well_known
-            && (self.least_tokens, self.most_tokens) != (tokens, tokens)
             && self.least_tokens == self.most_tokens
+            && tokens != self.most_tokens
         {
             let usual = counted(self.most_tokens, "token");
             return Some(format!(

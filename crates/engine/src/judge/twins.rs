@@ -3,12 +3,12 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use banrye_choices::size_of;
-use banrye_oracle::{Ending, Run};
+use banrye_oracle::Ending;
 
 use super::tokens::words;
 use super::{Judge, Objection, Symptom, same_tokens};
 use crate::error::{Error, Result};
-use crate::exec::{Patience, Solution};
+use crate::exec::Solution;
 use crate::host::terminal::shown;
 
 /// Whether two outputs cannot both be right.
@@ -28,13 +28,13 @@ pub(super) fn other_output(
     input: &str,
     is_other: impl Fn(&[u8]) -> Result<bool>,
 ) -> Result<Option<Vec<u8>>> {
-    let counts =
-        |run: &Run| Ok::<_, Error>(run.ending == Ending::Exited(0) && is_other(run.output())?);
-    if !counts(&twin.quick(input, twin.patience(Patience::Searching, size_of(input)))?)? {
-        return Ok(None);
+    match twin.quick_output(input)? {
+        Some(output) if is_other(&output)? => {}
+        _ => return Ok(None),
     }
     let run = twin.fresh(input)?;
-    Ok(counts(&run)?.then(|| run.into_output()))
+    let counts = run.ending == Ending::Exited(0) && is_other(run.output())?;
+    Ok(counts.then(|| run.into_output()))
 }
 
 /// An answer must be the same in every run.

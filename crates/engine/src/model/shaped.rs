@@ -29,19 +29,7 @@ pub(super) fn shaped(
     /// The record of a large case takes a hundred megabytes, so there is one at a time.
     static LARGE: Mutex<()> = Mutex::new(());
     let _turn = (size > 100 * TRIAL_SIZE).then(|| lock(&LARGE));
-    // A seed sizes a case in the same way at any size, so the fullest of a few small ones is taken.
-    let seeds = Vec::from_iter(
-        (0..if request.is_in_opening() { BASES } else { 1 }).map(|_| draw.up_to(u64::MAX)),
-    );
-    let mut trials = Vec::from_iter(
-        seeds
-            .into_iter()
-            .map(|seed| Ok((seed, plain(model, seed, request, size.min(TRIAL_SIZE))?))),
-    );
-    let fullness =
-        |trial: &Result<(u64, Case)>| trial.as_ref().map_or(0.0, |it| it.1.record.fullness());
-    trials.sort_by(|a, b| fullness(b).total_cmp(&fullness(a)));
-    let (seed, trial) = trials.swap_remove(0)?;
+    let (seed, trial) = fullest(model, draw, request, size.min(TRIAL_SIZE))?;
     let mut known = BTreeSet::new();
     let sites = trial
         .record
@@ -75,11 +63,43 @@ pub(super) fn shaped(
         case = plain(model, seed, request, size)?;
         best = with_shapes(model, &case, &shapes, draw)?;
     }
-    let text = best.unwrap_or(case.text);
-    match model.objection(&text)? {
-        Some(why) => Err(Error::NoCase(format!("no legal case was found: {why}"))),
-        None => Ok(text),
+    if let Some(text) = best {
+        return Ok(text);
     }
+    match model.objection(&case.text)? {
+        Some(why) => Err(Error::NoCase(format!("no legal case was found: {why}"))),
+        None => Ok(case.text),
+    }
+}
+
+/// The fullest of a few small cases, with its seed. A seed sizes a case in the same way at any size.
+fn fullest(
+    model: &dyn InputModel,
+    draw: &mut Draw,
+    request: Request,
+    size: usize,
+) -> Result<(u64, Case)> {
+    let mut trial = || {
+        let seed = draw.up_to(u64::MAX);
+        let case = plain(model, seed, request, size);
+        (
+            case.as_ref().map_or(0.0, |case| case.record.fullness()),
+            case.map(|case| (seed, case)),
+        )
+    };
+    let (first, others) = (
+        trial(),
+        if request.is_in_opening() {
+            BASES - 1
+        } else {
+            0
+        },
+    );
+    let fuller = |best: (f64, _), other: (f64, _)| if other.0 > best.0 { other } else { best };
+    std::iter::repeat_with(trial)
+        .take(others)
+        .fold(first, fuller)
+        .1
 }
 
 fn plain(model: &dyn InputModel, seed: u64, request: Request, size: usize) -> Result<Case> {

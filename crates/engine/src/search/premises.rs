@@ -1,11 +1,10 @@
 //! Finds out from the known answers what a program can be held to where there are none.
 
 use banrye_choices::{Tests, size_of};
-use banrye_oracle::Ending;
 
 use super::{Problem, Search, Test};
 use crate::error::{Error, Result};
-use crate::exec::{Patience, Solution};
+use crate::exec::Solution;
 use crate::host::jobs::lock;
 use crate::judge::{Premises, is_blank, renumbered, words};
 
@@ -37,18 +36,10 @@ impl Search<'_> {
     }
 }
 
-fn output_of(solution: &Solution, input: &str) -> Result<Option<Vec<u8>>> {
-    let run = solution.quick(
-        input,
-        solution.patience(Patience::Searching, size_of(input)),
-    )?;
-    Ok((run.ending == Ending::Exited(0)).then(|| run.into_output()))
-}
-
 impl Problem<'_> {
     fn has_usable_checker(&self, solution: &Solution, inputs: &[&str]) -> Result<bool> {
         for input in inputs.iter().take(3) {
-            let output = output_of(solution, input)?.unwrap_or_default();
+            let output = solution.quick_output(input)?.unwrap_or_default();
             match self.judge.objection(input, &output, &output) {
                 Ok(None) => {}
                 Err(Error::Interrupted) => return Err(Error::Interrupted),
@@ -67,12 +58,12 @@ impl Problem<'_> {
             let Some(tests) = tests.filter(|tests| tests.count <= MOST_TESTS_A_FILE) else {
                 continue;
             };
-            let Some(whole) = output_of(solution, input)? else {
+            let Some(whole) = solution.quick_output(input)? else {
                 return Ok(false);
             };
             let mut rest = &Vec::from_iter(words(&whole))[..];
             for nth in 0..tests.count {
-                let alone = tests.alone(nth).map(|test| output_of(solution, &test));
+                let alone = tests.alone(nth).map(|test| solution.quick_output(&test));
                 let Some(alone) = alone.transpose()?.flatten().filter(|it| !is_blank(it)) else {
                     return Ok(false);
                 };

@@ -9,7 +9,7 @@ use banrye_oracle::{Ending, Run};
 use crate::error::{Error, Result};
 use crate::exec::{Isolation, Pace, SizedInput, Solution, error_lines};
 use crate::host::looks;
-use crate::judge::{AnyOutput, Judge, Symptom};
+use crate::judge::{Judge, Symptom};
 use crate::model::{Basis, InputModel};
 
 /// A trusted program may build its tables before it reads anything.
@@ -91,18 +91,12 @@ impl Problem<'_> {
     /// For an input on which a program has failed by itself: the answer, if that is soon had. An
     /// error says that the trusted program fails there too, and so that a draft is at fault.
     pub(super) fn answer_in_reach(&self, input: &str) -> Result<Option<Vec<u8>>> {
-        let (size, compared) = (
-            size_of(input),
-            Problem {
-                judge: &AnyOutput,
-                ..*self
-            },
-        );
+        let (size, known) = (size_of(input), self.known_answer(input));
         let Some(trusted) = self
             .trusted
-            .filter(|it| size <= it.largest() && !self.knows(input))
+            .filter(|it| size <= it.largest() && known.is_none())
         else {
-            return Ok(compared.given_answer(input).map(|answer| answer.output));
+            return Ok(known);
         };
         let time = Duration::from_millis(150) + 2 * trusted.slowest_up_to(size);
         match answer_of(trusted.quick(input, time)?, input, Isolation::Shared) {
@@ -112,12 +106,18 @@ impl Problem<'_> {
         }
     }
 
+    fn known_answer(&self, input: &str) -> Option<Vec<u8>> {
+        Some(
+            looks::plain(None, self.known?.get(input)?)
+                .as_bytes()
+                .to_vec(),
+        )
+    }
+
     /// If no program has to run for it.
     fn given_answer(&self, input: &str) -> Option<Answer> {
         let output = match self.judge.needs_answers() {
-            true => looks::plain(None, self.known?.get(input)?)
-                .as_bytes()
-                .to_vec(),
+            true => self.known_answer(input)?,
             false => Vec::new(),
         };
         Some(Answer {

@@ -91,10 +91,7 @@ impl Examples {
             let why = "the program takes over a second on the counterexample when it is traced";
             return Err(Error::Usage(why.into()));
         }
-        let (model, has_a_judge) = (
-            problem.model,
-            problem.trusted.is_some() || patient.premises.is_some(),
-        );
+        let (model, has_a_judge) = (problem.model, patient.has_a_judge());
         let producer = model.producer().filter(|_| has_a_judge);
         let mut smaller = producer.map(|producer| Shrinker::new(producer, input.to_owned()));
         let mut earlier = patient.history.iter();

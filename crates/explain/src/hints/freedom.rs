@@ -53,7 +53,7 @@ pub fn free_values(patient: &Patient, unaided: &Unaided) -> Result<Option<Vec<us
     let (model, symptom, started) = (patient.problem.model, patient.symptom, Instant::now());
     let is_plain = matches!(symptom.verdict, Verdict::Wa | Verdict::Re)
         && Inspection::of(symptom) == Inspection::Unaided
-        && (patient.problem.trusted.is_some() || patient.premises.is_some())
+        && patient.has_a_judge()
         && size_of(patient.input) <= LARGEST;
     let producer = model.producer().filter(|_| is_plain);
     let Some((producer, record)) = producer.and_then(|it| Some((it, it.record(patient.input)?)))

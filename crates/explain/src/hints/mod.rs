@@ -1,6 +1,5 @@
 //! The lines that a failure most likely comes from, a small repair, and the values
-//! that matter. Of the trusted program it
-//! sees only the answers.
+//! that matter. Of the trusted program it sees only the answers.
 
 mod change;
 mod edits;
@@ -17,7 +16,7 @@ mod vocabulary;
 use std::time::{Duration, Instant};
 
 use banrye_choices::size_of;
-use banrye_oracle::{Language, Program, Source};
+use banrye_oracle::{Language, Source};
 use serde::Serialize;
 
 pub use self::change::{Change, Repair};
@@ -26,7 +25,7 @@ use self::repair::Mechanic;
 use self::suspects::Ranking;
 pub use self::suspects::{Suspect, crash_line};
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{Limits, Solution, Tracer};
+use banrye_engine::exec::{Solution, Tracer};
 use banrye_engine::judge::{Judge, Premises, Symptom, Unaided, Verdict};
 use banrye_engine::search::{Problem, Reach};
 
@@ -38,7 +37,7 @@ const LARGEST_HANG: usize = 1000;
 #[derive(Clone, Copy)]
 pub struct Patient<'a> {
     pub problem: Problem<'a>,
-    pub limits: Limits,
+    pub solution: &'a Solution,
     pub symptom: &'a Symptom,
     /// What says whether two outputs of the program may both be right.
     pub judge_of_twins: &'a dyn Judge,
@@ -57,6 +56,13 @@ pub struct Patient<'a> {
     pub history: &'a [String],
     pub seed: u64,
     pub jobs: usize,
+}
+
+impl Patient<'_> {
+    /// Whether a run on a new input can be told right or wrong.
+    fn has_a_judge(&self) -> bool {
+        self.problem.trusted.is_some() || self.premises.is_some()
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -103,14 +109,12 @@ impl Hints {
         if !is_slow {
             let (deadline, mut is_verifying) = (Instant::now() + time, false);
             let found = banrye_oracle::until(deadline, || {
-                let program = Program::compile(source, patient.limits.memory_mb)?;
-                let (solution, no_premises) =
-                    (Solution::new(program, patient.limits), Premises::default());
+                let no_premises = Premises::default();
                 let unaided = Unaided {
                     usual: patient.judge_of_twins,
                     model: patient.problem.model,
                     premises: patient.premises.unwrap_or(&no_premises),
-                    solution: &solution,
+                    solution: patient.solution,
                 };
                 free_values = freedom::free_values(patient, &unaided)?;
                 let Some(tracer) = tracer else {
@@ -185,8 +189,7 @@ fn search(
     let Some(syntax) = &syntax.filter(|syntax| syntax.language != Language::Rust) else {
         return Ok(None);
     };
-    let has_a_judge = patient.problem.trusted.is_some() || patient.premises.is_some();
-    if !has_a_judge || !patient.problem.model.basis().generates() {
+    if !patient.has_a_judge() || !patient.problem.model.basis().generates() {
         return Err(Error::Usage(
             "an edit could not be tested without a trusted program and a source of inputs".into(),
         ));

@@ -69,7 +69,7 @@ pub fn survives(
     examples: &Examples,
     is_about_size: bool,
 ) -> Result<Survival> {
-    let (model, limits) = (patient.problem.model, patient.limits);
+    let (model, limits) = (patient.problem.model, patient.solution.limits);
     let inspection = match patient.is_undefined {
         true => Inspection::Sanitizer,
         false => Inspection::of(patient.symptom),
@@ -83,13 +83,14 @@ pub fn survives(
     let tracer = OnceLock::new();
     let trace = || tracer.get_or_init(|| Mutex::new(crate::tracer(source).ok()));
     // The examples bring the answers that no trusted program is there to give.
-    let mut known = patient.problem.known.cloned().unwrap_or_default();
     let seen = || chain(&examples.failing, &examples.passing);
-    if patient.problem.trusted.is_none() {
+    let with_examples = patient.problem.trusted.is_none().then(|| {
+        let mut known = patient.problem.known.cloned().unwrap_or_default();
         known.extend(seen().filter_map(|it| Some((it.input.clone(), it.expected.clone()?))));
-    }
+        known
+    });
     let problem = Problem {
-        known: Some(&known),
+        known: with_examples.as_ref().or(patient.problem.known),
         ..patient.problem
     };
     jobs::with_background(|background| {

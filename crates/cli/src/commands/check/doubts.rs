@@ -7,7 +7,7 @@ use banrye_engine::exec::{Limits, Solution, sanitizer_lines};
 use banrye_engine::judge::Verdict;
 use banrye_engine::store::Failure;
 use banrye_format::Format;
-use banrye_oracle::Program;
+
 use banrye_statement::Doubt;
 
 use super::{Given, Options, examine};
@@ -46,9 +46,7 @@ pub fn settle(
         *trusted = sanitized;
     }
     let mut narrower = options.clone();
-    if !can_search
-        || setup.trusted.is_none() && setup.comments().is_some_and(|it| !it.doubts.is_empty())
-    {
+    if !can_search || setup.trusted.is_none() && setup.has_doubts() {
         (narrower.cases, narrower.shrink_time) = (Some(0), Duration::ZERO);
     } else if !setup.has_limits() && options.cases.is_none() {
         narrower.time = options
@@ -129,14 +127,8 @@ fn witness(
         && !given.known.contains_key(&failure.input);
     (options.sanitize && !failure.unanswered && (may_be_illegal || rests_on_its_answer))
         .then_some(())?;
-    let (source, memory_mb) = (
-        trusted.source(&setup.package.rules).ok()?,
-        Limits::DEFAULT.memory_mb,
-    );
-    let sanitized = Solution::sanitized(
-        Program::compile_sanitized(&source, memory_mb).ok()??,
-        memory_mb,
-    );
+    let source = trusted.source(&setup.package.rules).ok()?;
+    let sanitized = Solution::sanitized(&source, Limits::DEFAULT.memory_mb).ok()??;
     let objection = |input: &str| {
         sanitizer_lines(&sanitized.fresh(input).ok()?.stderr)
             .into_iter()

@@ -64,10 +64,8 @@ impl Examination<'_> {
         } = self.options;
         banrye_oracle::return_large_blocks();
         let setup = self.setup;
-        let has_doubts = setup
-            .comments()
-            .is_some_and(|comments| !comments.doubts.is_empty());
-        let may_be_in_doubt = has_doubts || setup.compares_anyway || !setup.has_limits();
+
+        let may_be_in_doubt = setup.has_doubts() || setup.compares_anyway || !setup.has_limits();
         let seeds = &Seeds::default();
         let builds = Builds::new(self.problem, self.setup, self.options, self.given, seeds);
         let (problem, solution) = (self.problem, self.solution);

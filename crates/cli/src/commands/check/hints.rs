@@ -52,6 +52,7 @@ pub fn add(
     setup: &Setup,
     mut given: Given,
     options: &Options,
+    solution: &Solution,
     time: Duration,
     outcome: &mut Outcome,
 ) -> Option<()> {
@@ -69,7 +70,7 @@ pub fn add(
     );
     history.extend(made.iter().map(|case| case.0.clone()));
     given.known.extend(made);
-    if let Some(comments) = setup.comments().filter(|it| !it.doubts.is_empty()) {
+    if let Some(comments) = setup.comments().filter(|_| setup.has_doubts()) {
         let is_certain = |input: &String| {
             comments.certain.is_some() && setup.problem().model.read(input).is_ok()
         };
@@ -84,13 +85,13 @@ pub fn add(
         ..setup.problem()
     };
     let verdict = failure.verdict;
-    let limits = options.limits(setup, &options.program);
+
     // A signal names no line, and a hang or a wrong answer may come of a stray write.
     let is_unexplained = matches!(verdict, Verdict::Re | Verdict::Tle)
         || verdict == Verdict::Wa && outcome.diagnosis.is_empty() && failure.cause.is_empty();
     let sanitize = || {
         let program = (options.sanitize && is_unexplained)
-            .then(|| Program::compile_sanitized(&source, limits.memory_mb))?;
+            .then(|| Program::compile_sanitized(&source, solution.limits.memory_mb))?;
         Some(sanitizer_lines(
             &program
                 .ok()??
@@ -119,7 +120,7 @@ pub fn add(
     .join("\n");
     let patient = Patient {
         problem,
-        limits,
+        solution,
         symptom: &failure.symptom(),
         judge_of_twins: setup.judge_of_twins(),
         premises: failure.premises.as_ref(),

@@ -95,17 +95,16 @@ fn run_loaded(
     }
     outcome.seconds = started.elapsed().as_millis() as f64 / 1000.0;
     show(&mut outcome);
-    match solution.map(|solution| hints::diagnose(setup, options, &solution, &mut outcome)) {
-        Some(Err(Error::Interrupted)) | None => {}
-        Some(diagnosed) => diagnosed?,
+    let Some(solution) = solution else {
+        return Ok((outcome, unsaved));
+    };
+    match hints::diagnose(setup, options, &solution, &mut outcome) {
+        Err(Error::Interrupted) => {}
+        diagnosed => diagnosed?,
     }
-    if !args.no_hints
-        && !jobs::interrupted()
-        && outcome.doubts.is_empty()
-        && outcome.verdict != Some(Verdict::Ce)
-    {
+    if !args.no_hints && !jobs::interrupted() && outcome.doubts.is_empty() {
         let time = args.hint_time.unwrap_or(HINT_TIME);
-        hints::add(setup, given, options, time, &mut outcome);
+        hints::add(setup, given, options, &solution, time, &mut outcome);
     }
     Ok((outcome, unsaved))
 }

@@ -3,11 +3,13 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::Shape;
+use banrye_engine::exec::Pace;
 use banrye_engine::model::can_be_shaped;
 use banrye_engine::model::schedule::{Request, SHAPED_SIZES};
-use banrye_engine::search::{Guide, Source};
+use banrye_engine::search::{Guide, Source, Stage};
 
 use super::examine::Examination;
+use super::stages::Cases;
 
 /// What the guide has had before this stage.
 pub const FIRST_TURNS_TIME: Duration = Duration::from_millis(1500);
@@ -19,7 +21,7 @@ const SHAPED_STRIDE: u64 = 16;
 const FULL_SIZE_PAUSE: (Duration, u64) = (Duration::from_millis(700), 1000);
 
 pub struct Onward<'a> {
-    blind: Box<dyn Iterator<Item = Source<'a>> + Send + 'a>,
+    blind: Cases<'a>,
     jobs: u32,
     is_counted: bool,
     has_shapes: bool,
@@ -29,15 +31,13 @@ pub struct Onward<'a> {
 }
 
 impl<'a> Onward<'a> {
-    pub fn new(
-        examination: &Examination,
-        blind: Box<dyn Iterator<Item = Source<'a>> + Send + 'a>,
-    ) -> Self {
+    pub fn new(examination: &Examination<'a>) -> Self {
         let Examination {
             options, problem, ..
         } = examination;
+        let all = examination.solution.pace == Pace::Native || options.small;
         Onward {
-            blind,
+            blind: examination.cases(Stage::Onward { all }),
             jobs: options.jobs as u32,
             is_counted: options.cases.is_some(),
             has_shapes: examination.generates() && !options.small && can_be_shaped(problem.model),

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use banrye_choices::Killer;
 use banrye_engine::error::Result;
-use banrye_engine::exec::Pace;
+
 use banrye_engine::host::jobs::{self, Background, lock};
 use banrye_engine::judge::{Nobody, Premises};
 use banrye_engine::model::schedule::{FULL_SIZE, Request, Scale};
@@ -39,7 +39,7 @@ macro_rules! until_found {
     };
 }
 
-type Cases<'a> = Box<dyn Iterator<Item = Source<'a>> + Send + 'a>;
+pub(super) type Cases<'a> = Box<dyn Iterator<Item = Source<'a>> + Send + 'a>;
 
 /// A check from the end of its small cases on.
 struct Stages<'a, 'b> {
@@ -135,7 +135,7 @@ impl<'a> Examination<'a> {
         }
     }
 
-    fn cases(&self, stage: Stage) -> Cases<'a> {
+    pub(super) fn cases(&self, stage: Stage) -> Cases<'a> {
         let (small, most) = (
             self.options.small,
             if self.generates() { usize::MAX } else { 0 },
@@ -197,17 +197,58 @@ impl<'a> Stages<'a, '_> {
         }
     }
 
+    fn earlier(&self) -> impl Iterator<Item = Source<'a>> + use<'a> {
+        let inputs = self.examination.given.unanswered.iter();
+        inputs.map(|input| Source::Given(input))
+    }
+
+    /// The cases that come in so long, or under `--cases` all of them.
+    fn for_a_while<I: Iterator>(
+        &self,
+        time: Duration,
+        cases: I,
+    ) -> impl Iterator<Item = I::Item> + use<I> {
+        let is_counted = self.examination.options.cases.is_some();
+        jobs::within(if is_counted { Duration::MAX } else { time }, cases)
+    }
+
     fn run(&mut self, start_wider_build: &dyn Fn()) -> Result<Option<Finding>> {
         let (examination, lead) = (self.examination, self.lead());
         let Examination {
-            solution,
-            options,
-            given,
-            setup,
-            ..
+            solution, options, ..
         } = examination;
         let main = Sweep::Main(solution);
-        let earlier = || given.unanswered.iter().map(|input| Source::Given(input));
+        if self.is_unaided() {
+            start_wider_build();
+            let mut small = self.earlier().chain(examination.cases(Stage::Small));
+            until_found!(self.unaided.first(main, &mut small));
+        }
+        until_found!(self.up_to_the_largest());
+        let mut onward = Onward::new(examination);
+        if options.cases.is_none() {
+            let is_building = || !self.builds.inspector.is_built(Inspection::Sanitizer);
+            let mut meanwhile =
+                std::iter::from_fn(|| is_building().then(|| onward.next(self.guide()))?);
+            until_found!(lead.first(main, &mut meanwhile));
+        }
+        until_found!(self.inspections());
+        if examination.generates() && !options.small && options.guided {
+            lead.keep_time(LEAST_ONWARD_TIME);
+        }
+        if self.is_unaided() && examination.problem.trusted.is_some() {
+            let mut onward = Onward::new(examination);
+            let beyond = std::iter::from_fn(|| onward.next(None));
+            until_found!(
+                self.unaided
+                    .first(main, &mut self.for_a_while(UNAIDED_ONWARD_TIME, beyond))
+            );
+        }
+        let guide = || if lead.is_spent() { None } else { self.guide() };
+        lead.first(main, &mut std::iter::from_fn(|| onward.next(guide())))
+    }
+
+    fn up_to_the_largest(&self) -> Result<Option<Finding>> {
+        let (examination, lead) = (self.examination, self.lead());
         let killers = self
             .builds
             .source
@@ -219,94 +260,53 @@ impl<'a> Stages<'a, '_> {
                 .filter(move |&&killer| is_small == (killer == Killer::Precision));
             own.map(|&killer| Stage::Killing(killer))
         };
-        if self.is_unaided() {
-            start_wider_build();
-            until_found!(
-                self.unaided
-                    .first(main, &mut earlier().chain(examination.cases(Stage::Small)))
-            );
-        }
         for stage in killing(true).chain([Stage::Middle, Stage::Shaped { is_full: false }]) {
             until_found!(self.stage(stage));
         }
         if !lead.is_spent()
             && let Some(guide) = lead.meanwhile(|| self.guide())
         {
-            let started = Instant::now();
-            let has_time =
-                |_: &Source| options.cases.is_some() || started.elapsed() < FIRST_TURNS_TIME;
             let turns = std::iter::repeat_n(Source::Guided(guide), FIRST_TURNS);
-            until_found!(lead.first(main, &mut turns.take_while(has_time)));
+            let mut turns = self.for_a_while(FIRST_TURNS_TIME, turns);
+            until_found!(lead.first(Sweep::Main(examination.solution), &mut turns));
         }
         for stage in
             killing(false).chain([Stage::Shaped { is_full: true }, Stage::Growth, Stage::Owed])
         {
             until_found!(self.stage(stage));
         }
-        if examination.generates() && !options.small && !lead.is_cut_off() {
-            lead.meanwhile(|| jobs::map(&setup.model.generators, |it| it.tool().is_ok()));
-            until_found!(self.stage(Stage::Programs));
+        if !examination.generates() || examination.options.small || lead.is_cut_off() {
+            return Ok(None);
         }
+        lead.meanwhile(|| jobs::map(&examination.setup.model.generators, |it| it.tool().is_ok()));
+        self.stage(Stage::Programs)
+    }
 
-        let all = solution.pace == Pace::Native || options.small;
-        let blind = || examination.cases(Stage::Onward { all });
-        let mut onward = Onward::new(examination, blind());
-        if options.cases.is_none() {
-            let is_building = || !self.builds.inspector.is_built(Inspection::Sanitizer);
-            let mut meanwhile =
-                std::iter::from_fn(|| is_building().then(|| onward.next(self.guide()))?);
-            until_found!(lead.first(main, &mut meanwhile));
+    /// Some of each scale, for a build that is slow.
+    fn inspected(&self) -> Cases<'a> {
+        let cases = |stage| self.examination.cases(stage);
+        let full = cases(Stage::Shaped { is_full: true }).enumerate();
+        let full = full.filter_map(|(nth, case)| INSPECTED_SHAPES.contains(&nth).then_some(case));
+        let given = self.examination.given.all().map(Source::Given);
+        let made = cases(Stage::Boundary).chain(cases(Stage::Shaped { is_full: false }));
+        Box::new(given.chain(self.earlier()).chain(made).chain(full))
+    }
+
+    fn inspections(&mut self) -> Result<Option<Finding>> {
+        until_found!(self.inspect(Inspection::Sanitizer, &mut self.inspected()));
+        if !self.is_unaided() {
+            return Ok(None);
         }
-        let boundary = || {
-            let shaped = examination
-                .cases(Stage::Shaped { is_full: true })
-                .enumerate();
-            let shaped =
-                shaped.filter_map(|(nth, case)| INSPECTED_SHAPES.contains(&nth).then_some(case));
-            let stages = [Stage::Shaped { is_full: false }, Stage::Boundary];
-            let [middling, boundary] = stages.map(|stage| examination.cases(stage));
-            given
-                .all()
-                .map(Source::Given)
-                .chain(earlier())
-                .chain(boundary)
-                .chain(middling)
-                .chain(shaped)
-        };
-        until_found!(self.inspect(Inspection::Sanitizer, &mut boundary()));
-        if self.is_unaided() {
-            until_found!(self.inspect(Inspection::Wider, &mut boundary()));
-            let started = Instant::now();
-            let has_time = |_: &Source| options.cases.is_some() || started.elapsed() < RERUNS.1;
-            let small = earlier().chain(examination.cases(Stage::Small).step_by(2));
-            until_found!(
-                self.inspect(
-                    Inspection::Rerun,
-                    &mut small
-                        .take(
-                            RERUNS.0.min(
-                                options
-                                    .cases
-                                    .map_or(usize::MAX, |cases| 1 + cases as usize / 8)
-                            )
-                        )
-                        .take_while(has_time)
-                )
-            );
-        }
-        if examination.generates() && !options.small && options.guided {
-            lead.keep_time(LEAST_ONWARD_TIME);
-        }
-        if self.is_unaided() && examination.problem.trusted.is_some() {
-            let (started, mut onward) = (Instant::now(), Onward::new(examination, blind()));
-            let has_time = || options.cases.is_some() || started.elapsed() < UNAIDED_ONWARD_TIME;
-            until_found!(self.unaided.first(
-                main,
-                &mut std::iter::from_fn(|| has_time().then(|| onward.next(None))?)
-            ));
-        }
-        let guide = || if lead.is_spent() { None } else { self.guide() };
-        lead.first(main, &mut std::iter::from_fn(|| onward.next(guide())))
+        until_found!(self.inspect(Inspection::Wider, &mut self.inspected()));
+        let counted = self.examination.options.cases;
+        let most = counted.map_or(RERUNS.0, |cases| RERUNS.0.min(1 + cases as usize / 8));
+        let small = self
+            .earlier()
+            .chain(self.examination.cases(Stage::Small).step_by(2));
+        self.inspect(
+            Inspection::Rerun,
+            &mut self.for_a_while(RERUNS.1, small.take(most)),
+        )
     }
 
     fn inspect(&mut self, inspection: Inspection, sources: Sources) -> Result<Option<Finding>> {
