@@ -109,6 +109,18 @@ fn a_fault_is_found_inside_what_the_samples_show() {
 }
 
 #[test]
+fn a_doubt_stays_where_no_other_program_bears_out_the_layout() {
+    let scratch = with("- $B$ is a perfect square.", "");
+    scratch.write("my.py", program("a + b if a < 50 else 1 // 0"));
+    let call = |flags: &str| scratch.run(&format!("check jugs.md my.py {BUDGET} {flags}"));
+    call("").exits(3);
+    call("--trusted my.py").exits(3);
+    // Nor does an input that is saved there settle it.
+    call("--trusted ok.py").exits(1);
+    call("").exits(3);
+}
+
+#[test]
 fn a_saved_draft_keeps_its_doubts_until_they_are_deleted() {
     let scratch = with("- An answer exists.", "");
     let draft = scratch.run("draft jugs.md").exits(0).stdout;

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::junit;
 use super::page::{Drawing, Output, Page, SourceLine};
-use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, sized};
+use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, listed, sized};
 use banrye_engine::judge::Verdict;
 use banrye_engine::report::{row, wrapped};
 use banrye_engine::search::{Reach, Statistics, Trial};
@@ -101,7 +101,7 @@ impl Unanswered {
         let (cases, largest) = (counted(self.cases, "input"), sized(self.largest));
         let gaps = match &self.not_reached[..] {
             [] => String::new(),
-            gaps => format!("; not reached: {}", gaps[..gaps.len().min(6)].join(", ")),
+            gaps => format!("; not reached: {}", listed(gaps)),
         };
         format!(
             "{cases} of up to {largest} ran with no answer to compare; checked: {}{gaps}",

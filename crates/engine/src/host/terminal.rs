@@ -106,6 +106,15 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The first few, and how many more there are.
+pub fn listed(items: &[String]) -> String {
+    const MOST_READ: usize = 6;
+    match items.split_at_checked(MOST_READ) {
+        Some((first, rest @ [_, ..])) => format!("{}, and {} more", first.join(", "), rest.len()),
+        _ => items.join(", "),
+    }
+}
+
 /// `13 values`, `5,001 characters`, or both.
 pub fn sized(size: Size) -> String {
     let (values, characters) = (

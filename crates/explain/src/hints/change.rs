@@ -19,7 +19,7 @@ pub struct Repair {
     pub cases: u64,
     /// What the edited program was not held to.
     #[serde(skip)]
-    pub caveat: Option<&'static str>,
+    pub caveats: Vec<&'static str>,
 }
 
 impl Repair {

@@ -151,7 +151,7 @@ impl Hints {
 
 fn note_on(found: &Result<Option<Repair>>, is_verifying: bool) -> Option<String> {
     let note = match found {
-        Ok(repair) => repair.as_ref()?.caveat?,
+        Ok(repair) => &repair.as_ref()?.caveats.join("; "),
         Err(Error::Interrupted) if is_verifying => {
             "time ran out while an edit was being tested; --hint-time allows more"
         }
@@ -161,7 +161,7 @@ fn note_on(found: &Result<Option<Repair>>, is_verifying: bool) -> Option<String>
             error.to_string().lines().next().unwrap_or_default()
         ),
     };
-    Some(note.into())
+    (!note.is_empty()).then(|| note.into())
 }
 
 /// Stops at the first item that fails the test, or for which it gives an error.

@@ -290,13 +290,13 @@ impl Mechanic<'_> {
         }
         *self.is_verifying = false;
         Ok(match survival {
-            Survival::Passes { cases, caveat } => {
+            Survival::Passes { cases, caveats } => {
                 let mut changes = changes(&self.source.text(), &text).into_iter();
                 changes.next().map(|first| Repair {
                     first,
                     more: changes.collect(),
                     cases,
-                    caveat,
+                    caveats,
                 })
             }
             Survival::FailsOn(input, expected) => {

@@ -27,14 +27,13 @@ const LARGEST_SMALL: usize = 200;
 
 const NO_ANSWERS: &str = "nobody could answer the inputs that failed, so on those the edited program was only seen to end well";
 const NO_LARGE_ANSWERS: &str = "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish";
-
 const NO_TIME: &str =
     "time ran out before the edited program had met the largest cases; --hint-time allows more";
 
 pub enum Survival {
     Passes {
         cases: u64,
-        caveat: Option<&'static str>,
+        caveats: Vec<&'static str>,
     },
     /// With the right answer, if there is one.
     FailsOn(String, Option<Vec<u8>>),
@@ -221,14 +220,14 @@ pub fn survives(
         if is_late && (is_about_size || jobs::interrupted()) {
             return Err(Error::Interrupted);
         }
-        let caveat = match problem.trusted {
-            None => Some(NO_ANSWERS),
-            Some(_) if is_late => Some(NO_TIME),
-            Some(_) => is_limited.then_some(NO_LARGE_ANSWERS),
-        };
+        let caveats = [
+            problem.trusted.is_none().then_some(NO_ANSWERS),
+            is_late.then_some(NO_TIME),
+            (is_limited && !is_late).then_some(NO_LARGE_ANSWERS),
+        ];
         Ok(Survival::Passes {
             cases: cases[0] + cases[1],
-            caveat,
+            caveats: caveats.into_iter().flatten().collect(),
         })
     })
 }

@@ -10,7 +10,7 @@ use banrye_format::Format;
 
 use banrye_statement::Doubt;
 
-use super::{Given, Options, examine};
+use super::{Given, Options, examine, trusts_itself};
 use crate::report::check::Outcome;
 use crate::setup::Setup;
 
@@ -38,7 +38,8 @@ pub fn settle(
         .doubts
         .extend(objection.as_ref().map(|(_, said)| said.clone()));
     // From here on, and for the hints too, only what is certain counts.
-    let can_search = setup.narrow_to_certain()? || setup.comments().is_none();
+    let is_certain = setup.narrow_to_certain()? || setup.comments().is_none();
+    let can_search = is_certain && (!setup.has_doubts() || can_bear_out_layout(setup, options));
     if outcome.doubts.is_empty() {
         return Ok(());
     }
@@ -46,7 +47,7 @@ pub fn settle(
         *trusted = sanitized;
     }
     let mut narrower = options.clone();
-    if !can_search || setup.trusted.is_none() && setup.has_doubts() {
+    if !can_search {
         (narrower.cases, narrower.shrink_time) = (Some(0), Duration::ZERO);
     } else if !setup.has_limits() && options.cases.is_none() {
         narrower.time = options
@@ -76,6 +77,11 @@ pub fn settle(
     Ok(())
 }
 
+/// Where a statement was not read in full, the layout may be wrong too, and only another program would show that.
+fn can_bear_out_layout(setup: &Setup, options: &Options) -> bool {
+    setup.trusted.is_some() && !trusts_itself(setup, options)
+}
+
 fn is_given(given: &Given, options: &Options, input: &str) -> bool {
     let own = given
         .inputs
@@ -94,9 +100,9 @@ fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) ->
         Format::parse(source).is_ok_and(|format| format.validate(failure.input.as_bytes()).is_ok())
     };
     let is_legal = is_given(given, options, &failure.input);
-    // Where a statement was not read in full, the layout may be wrong too, and only a trusted program would show that.
-    let is_cleared =
-        |doubt: &Doubt| setup.trusted.is_some() && doubt.cleared_by.as_ref().is_some_and(accepts);
+    let is_cleared = |doubt: &Doubt| {
+        can_bear_out_layout(setup, options) && doubt.cleared_by.as_ref().is_some_and(accepts)
+    };
     let open = comments
         .doubts
         .iter()

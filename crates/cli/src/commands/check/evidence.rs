@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::builds::Builds;
 use super::examine::Examination;
 use banrye_engine::error::{Error, Result};
-use banrye_engine::host::terminal::{counted, sized};
+use banrye_engine::host::terminal::{counted, listed, sized};
 use banrye_engine::model::schedule;
 use banrye_engine::search::Statistics;
 
@@ -15,8 +15,6 @@ const FEWEST_ANSWERS: u64 = 10;
 const MOST_ILLEGAL_EACH: u64 = 20;
 /// For tracing the compared inputs that the guide has not got to.
 const TRACING_TIME: Duration = Duration::from_secs(1);
-/// More of them would not be read.
-const MOST_GAPS_SHOWN: usize = 6;
 
 impl Examination<'_> {
     pub(super) fn require_evidence(&self, statistics: &Statistics) -> Result<()> {
@@ -166,12 +164,7 @@ impl Examination<'_> {
             gaps.push("any other input".into());
         }
         if !gaps.is_empty() {
-            let mut shown: Vec<String> = gaps.iter().take(MOST_GAPS_SHOWN).cloned().collect();
-            shown.extend(
-                (gaps.len() > MOST_GAPS_SHOWN)
-                    .then(|| format!("and {} more", gaps.len() - MOST_GAPS_SHOWN)),
-            );
-            covered += &format!("; not covered: {}", shown.join(", "));
+            covered += &format!("; not covered: {}", listed(&gaps));
         }
         (self.outcome.covered, self.outcome.not_covered) = (Some(covered), gaps);
     }

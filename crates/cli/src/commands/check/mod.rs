@@ -109,10 +109,14 @@ fn run_loaded(
     Ok((outcome, unsaved))
 }
 
-fn is_own_judge(setup: &Setup, options: &Options) -> bool {
+fn trusts_itself(setup: &Setup, options: &Options) -> bool {
     let is_tested =
         |(trusted, _): &(ProgramSpec, _)| trusted.anchored() == options.program.anchored();
-    setup.trusted.as_ref().is_some_and(is_tested) && !setup.problem().judge.is_checker()
+    setup.trusted.as_ref().is_some_and(is_tested)
+}
+
+fn is_own_judge(setup: &Setup, options: &Options) -> bool {
+    trusts_itself(setup, options) && !setup.problem().judge.is_checker()
 }
 
 fn prepare_and_examine(
