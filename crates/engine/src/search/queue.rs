@@ -24,6 +24,9 @@ const FIRST_CASE_TIME: Duration = Duration::from_secs(2);
 /// A validator whose rules cannot be met at a large size takes seconds to find that out each time.
 const FUTILE_TIME: Duration = Duration::from_secs(2);
 const MOST_FUTILE: u64 = 2;
+/// Whether a case reaches a new limit shows only once it is made. Past the budget, those below the
+/// largest sizes may be made in vain for this long.
+const MOST_TIME_IN_VAIN: Duration = Duration::from_secs(5);
 
 /// A function answers a whole batch for the price of one case. These are the most cases in a batch
 /// for functions alone, and the most bytes in one for another program.
@@ -250,13 +253,27 @@ impl<'a, 's> Queue<'a, 's> {
             // Charged while the queue is held, so that the cases of a run do not depend on its jobs.
             spent.fetch_add(charge, Relaxed);
             drop(state);
+            let started = Instant::now();
             let admission = self.admit(index, must_be_owed)?;
+            if must_be_owed && !self.is_large(index) && !matches!(admission, Admission::Admitted(_))
+            {
+                lock(&self.search.statistics).time_in_vain += started.elapsed();
+            }
             if let Some(input) = self.account(admission)? {
                 return next(input);
             }
             spent.fetch_sub(charge, Relaxed);
         }
         Ok(None)
+    }
+
+    fn is_large(&self, index: u64) -> bool {
+        let planned = self
+            .search
+            .problem
+            .model
+            .planned_size(Request::for_index(index));
+        planned > Some(20 * COSTLY)
     }
 
     fn is_opening_of_a_program(&self, index: u64) -> bool {
@@ -304,7 +321,16 @@ impl<'a, 's> Queue<'a, 's> {
             return Ok(Admission::LeftOut(0));
         }
         let (planned, started) = (model.planned_size(request).unwrap_or(0), Instant::now());
-        if planned > 20 * COSTLY && lock(statistics).futile >= MOST_FUTILE {
+
+        let is_hopeless = match &*lock(statistics) {
+            so_far if self.is_large(index) => so_far.futile >= MOST_FUTILE,
+            so_far => {
+                must_be_owed
+                    && so_far.time_in_vain > MOST_TIME_IN_VAIN
+                    && !so_far.wants_shape(request)
+            }
+        };
+        if is_hopeless {
             return Ok(Admission::LeftOut(0));
         }
         let input = self.search.case(index);

@@ -1,6 +1,7 @@
 //! What a search has compared, and what it has not.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use banrye_choices::{Shape, Size};
 
@@ -35,6 +36,8 @@ pub struct Statistics {
     pub(super) hangs: u64,
     /// How often a long try at a large case gave only a small one.
     pub(super) futile: u64,
+    /// Spent on making cases, other than large ones, that had to be owed and were not.
+    pub(super) time_in_vain: Duration,
     /// Whether the model has stopped giving new inputs.
     pub is_used_up: bool,
     /// Why the model had no case for a request, the first time.
