@@ -206,6 +206,23 @@ fn a_square_root_invites_the_integers_that_a_double_loses() {
 }
 
 #[test]
+fn a_dict_invites_keys_that_collide_and_the_report_says_so() {
+    let scratch = problem(
+        "INT(1,10^5,n) NEWLINE REP(n,SPACE) INT(1,10^9) END NEWLINE",
+        &[],
+    );
+    // Each lookup is repeated, so that colliding keys take minutes and any others a moment.
+    let program = "input()\nkeys = list(map(int, input().split()))\nseen = dict.fromkeys(keys, 1)\nprint(sum(map(seen.get, keys * 20)))\n";
+    scratch
+        .write("my.py", program)
+        .run(
+            "check in.ctd my.py --seed 1 --cases 700 --blind --tle 3 --no-hints --shrink-time 0.01",
+        )
+        .exits(1)
+        .prints("chosen to collide");
+}
+
+#[test]
 #[ignore = "needs gcc"]
 fn other_builds_show_a_narrowing_and_a_value_that_was_never_set() {
     let scratch = problem("INT(1,10^9) SPACE INT(1,10^9) NEWLINE", &[["2 3\n", "6\n"]]);

@@ -77,6 +77,10 @@ impl Request {
         Some(Killer::ALL[kind])
     }
 
+    pub fn killer(self) -> Option<Killer> {
+        Request::killer_of(self.nth).filter(|_| matches!(self.scale, Shaped(_)))
+    }
+
     /// For one site of a shaped case. After the first two rounds, each site draws its own.
     pub fn shape_of_a_site(self, draw: &mut Draw) -> Shape {
         match Request::killer_of(self.nth) {

@@ -2,7 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use banrye_choices::Size;
+use banrye_choices::schedule::Request;
+use banrye_choices::{Killer, Size};
 use banrye_explain::Inspection;
 use banrye_oracle::{Language, Toolchains};
 
@@ -48,6 +49,24 @@ fn announce(trial: &Trial, may_be_in_doubt: bool) {
         }
         verdict => format!("found a failure: {verdict} on a case of {size}; shrinking it"),
     });
+}
+
+/// Such a TLE shows in no count of steps, so it needs saying.
+fn colliding_keys(index: u64) -> Option<String> {
+    let (table, remedy) = match Request::for_index(index).killer()? {
+        Killer::Buckets => (
+            "an unordered_map or unordered_set",
+            "use map, or a hash with a random salt",
+        ),
+        Killer::Probes => (
+            "a dict or Counter",
+            "make the keys strings, or xor them with a random number",
+        ),
+        Killer::Precision => return None,
+    };
+    Some(format!(
+        "these values were chosen to collide as keys of {table}, which few judges without hacks test; {remedy}"
+    ))
 }
 
 impl Examination<'_> {
@@ -208,6 +227,11 @@ impl Examination<'_> {
             self.note("without --trusted, a failing test cannot be shrunk");
         } else if finding.cut_short {
             self.note("shrinking stopped early, so a smaller input may fail too; --shrink-time allows more");
+        }
+        if failure.verdict == Verdict::Tle {
+            self.outcome
+                .notes
+                .extend(finding.index.and_then(colliding_keys));
         }
         let is_cpython =
             self.options.program.language() == Some(Language::Python) && !Toolchains::runs_pypy();

@@ -270,9 +270,9 @@ impl<'a> Stages<'a, '_> {
             let mut turns = self.for_a_while(FIRST_TURNS_TIME, turns);
             until_found!(lead.first(Sweep::Main(examination.solution), &mut turns));
         }
-        for stage in
-            killing(false).chain([Stage::Shaped { is_full: true }, Stage::Growth, Stage::Owed])
-        {
+        // Colliding keys come second, so that they are the cause only where nothing plainer is.
+        let largest = std::iter::once(Stage::Shaped { is_full: true }).chain(killing(false));
+        for stage in largest.chain([Stage::Growth, Stage::Owed]) {
             until_found!(self.stage(stage));
         }
         if !examination.generates() || examination.options.small || lead.is_cut_off() {
