@@ -123,8 +123,8 @@ fn an_ac_lists_the_lines_that_no_input_reached() {
 
 #[test]
 #[ignore = "needs g++"]
-fn the_precompiled_header_changes_nothing_that_a_program_sees() {
-    let program = "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {\nint n;\nstd::cin >> n;\nif (n > 50) {\nn = 0;\n}\nstd::cout << n;\n}\n";
+fn the_precompiled_header_is_used_and_changes_no_behaviour() {
+    let program = "#include <bits/stdc++.h>\n#include <bits/stdc++.h>\nint main() {\nint n;\nstd::cin >> n;\nif (n > 50) {\nn = 0;\n}\nstd::cout << n;\n}\n#ifndef BANRYE_PRECOMPILED\n#error parsed anew\n#endif\n";
     let scratch = problem(NUMBERS, &[("ok.py", "print(input())"), ("my.cpp", program)]);
     let check =
         || scratch.run("check in.ctd my.cpp --trusted ok.py --cases 30 --no-sanitize --json");

@@ -170,12 +170,13 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
     }
     // The last flag wins, and only a plain build may be optimised as the user likes.
     let is_plain = flags.contains(&"-O2");
+    // Every flag that defines a macro goes here, or the precompiled header is silently passed over.
     let plain = Launch::new(&compiler)
         .args(OLD_C.iter().filter(|_| source.language == Language::C))
         .args(added.iter().filter(|_| !is_plain))
         .args(flags)
         .args(added.iter().filter(|_| is_plain))
-        .args(["-w", "-pipe", "-DONLINE_JUDGE", "-DBOJ"]);
+        .args(["-w", "-pipe", "-pthread", "-DONLINE_JUDGE", "-DBOJ"]);
     let mut launch = plain.clone().args(["-iquote", ".", "-iquote", BELOW]);
     for folder in source.folder.iter().filter(|_| has_local_headers) {
         launch = launch.arg("-iquote").arg(folder);
@@ -210,7 +211,7 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
                 .args(units)
                 .args(source.other_units().map(|unit| Path::new(".").join(unit)))
                 .args(&libraries)
-                .args(["-lm", "-pthread", "-o", "program"]);
+                .args(["-lm", "-o", "program"]);
             site.compile(launch)
         };
         let in_any_standard = ["ld returned", "fatal error", "\\U000000a0"];

@@ -7,6 +7,9 @@ use crate::{Error, Language, Source};
 /// Where the compiler finds the precompiled header unfit, or meets the name again, it reads this.
 const HEADER: &str = "#include_next <bits/stdc++.h>\n";
 
+/// No compiler says that it used the header, so the macro does.
+const PRECOMPILED: &str = "#include <bits/stdc++.h>\n#define BANRYE_PRECOMPILED\n";
+
 /// A folder for `-I`. `None` if the source would not gain by it.
 pub(super) fn folder_for(source: &Source, compiler: &Launch) -> Result<Option<Built>, Error> {
     // Only a first include can be precompiled.
@@ -25,7 +28,7 @@ pub(super) fn folder_for(source: &Source, compiler: &Launch) -> Result<Option<Bu
     let built = cached(&compiler.program, &header, &ingredients, |site| {
         std::fs::create_dir(site.folder.join("bits"))?;
         site.write("bits/stdc++.h", HEADER)?;
-        site.write("all.h", "#include <bits/stdc++.h>\n")?;
+        site.write("all.h", PRECOMPILED)?;
         let arguments = "-c -x c++-header all.h -o bits/stdc++.h.gch";
         site.compile(compiler.clone().words(arguments))
     });
