@@ -22,6 +22,12 @@ pub struct Mutator<'a, 'd> {
     pub draw: &'a mut Draw<'d>,
 }
 
+/// The word twice, as close together as it can stand: `abab` gives `ababab`.
+fn overlapping(word: &[u8]) -> Vec<u8> {
+    let period = (1..word.len()).find(|&shift| word.starts_with(&word[shift..]));
+    [&word[..period.unwrap_or(word.len())], word].concat()
+}
+
 impl Mutator<'_, '_> {
     /// A few changes at once. `None` if the draws made none.
     pub fn edit(&mut self) -> Option<Edit> {
@@ -130,7 +136,7 @@ impl Mutator<'_, '_> {
         let length = self.draw.pick(&[0, 1, 1, 1, 2, old.len() / 2, old.len()]);
         let end = (start + length).min(old.len());
         let other = self.record.text(self.index(self.record.choices.len())?);
-        let kind = self.draw.int(0, 8);
+        let kind = self.draw.int(0, 9);
         let mut text = match kind {
             0 | 1 => vec![*self.draw.choose(alphabet)?; (end - start).max(1)],
             2 => vec![*self.draw.choose(old)?; (end - start).max(1)],
@@ -138,7 +144,8 @@ impl Mutator<'_, '_> {
             4 => old[start..end].repeat(self.draw.int(2, 4)),
             5 => old[start..end].iter().rev().copied().collect(),
             6 => other[..other.len().saturating_sub(self.draw.pick(&[0, 0, 1]))].to_vec(),
-            _ => self.draw.choose(&self.dictionary.words)?.to_vec(),
+            7 | 8 => self.draw.choose(&self.dictionary.words)?.to_vec(),
+            _ => overlapping(self.draw.choose(&self.dictionary.words)?),
         };
         // A word from elsewhere may also replace the whole string.
         if kind < 6 || self.draw.chance(50) {
