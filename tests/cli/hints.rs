@@ -314,3 +314,17 @@ fn a_missing_statement_is_added_and_no_reason_counts_nothing() {
             .contains(" of 0")
     );
 }
+
+#[test]
+fn a_repair_is_written_as_a_person_would_write_it() {
+    let repair = |wrong: String| report(&problem(NUMBERS, RISES, "my.py", &wrong), "my.py");
+    let short = repair(edited(RISES, "(1, n)", "(1, n-1)"));
+    assert_repairs(&short, 4, "for i in range(1, n):");
+    let noisy = repair(edited(
+        RISES,
+        "best = run = 1\n",
+        "print(n)\nbest = run = 1\nprint(a)\n",
+    ));
+    assert_repairs(&noisy, 3, "pass");
+    assert_eq!(noisy["repair"]["more"][0]["old"], "print(a)", "{noisy}");
+}

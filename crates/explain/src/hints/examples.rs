@@ -25,6 +25,8 @@ pub struct Example {
     /// Where nobody can answer, a passing input has the program's own output, and a failing one none.
     pub expected: Option<Vec<u8>>,
     pub lines: BTreeSet<u32>,
+    /// Whether the output has more lines than the answer.
+    pub has_more_lines: bool,
     /// How long an edit may take on it.
     pub time: Duration,
 }
@@ -62,17 +64,21 @@ struct Collector<'a> {
     seen: HashSet<String>,
     hangs: usize,
     seeks_a_hang: bool,
+    /// From then on, even the least rounds add nothing.
+    latest: Instant,
     examples: Examples,
 }
 
 impl Examples {
+    /// `time` is that of all the hints.
     pub fn gather(
         patient: &Patient,
         unaided: &Unaided,
         file: &str,
         tracer: &Tracer,
-        until: Instant,
+        time: Duration,
     ) -> Result<Examples> {
+        let (until, latest) = (Instant::now() + time / 8, Instant::now() + time / 2);
         let (problem, input) = (patient.problem, patient.input);
         let mut collector = Collector {
             patient,
@@ -83,6 +89,7 @@ impl Examples {
             most_size: (2 * size_of(input)).max(LEAST_SIZE),
             seen: HashSet::new(),
             hangs: 0,
+            latest,
             seeks_a_hang: patient.symptom.verdict == Verdict::Tle,
             examples: Examples::default(),
         };
@@ -138,6 +145,11 @@ impl Examples {
         Ok(examples)
     }
 
+    /// As they do where a line for debugging was left in.
+    pub fn all_print_too_much(&self) -> bool {
+        !self.failing.is_empty() && self.failing.iter().all(|it| it.has_more_lines)
+    }
+
     /// Words of the failing inputs and of their answers, which a misspelt literal may have meant.
     pub fn words(&self) -> Vec<String> {
         let mut words = BTreeSet::new();
@@ -156,6 +168,7 @@ impl Collector<'_> {
     fn add(&mut self, input: Option<String>) -> Result<()> {
         let is_wanted = |input: &String| {
             self.hangs <= MOST_HANGS
+                && (self.seen.is_empty() || Instant::now() < self.latest)
                 && size_of(input) <= self.most_size
                 && self.seen.insert(input.clone())
         };
@@ -206,7 +219,11 @@ impl Collector<'_> {
                 }
             }
         }
+        let rows = |text: &[u8]| text.trim_ascii().split(|&byte| byte == b'\n').count();
         let mut example = Example {
+            has_more_lines: expected
+                .as_ref()
+                .is_some_and(|it| rows(run.output()) > rows(it)),
             lines,
             time,
             input,

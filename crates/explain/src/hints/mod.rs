@@ -182,8 +182,8 @@ fn search(
     deadline: Instant,
     is_verifying: &mut bool,
 ) -> Result<Option<Repair>> {
-    let until = Instant::now() + deadline.saturating_duration_since(Instant::now()) / 8;
-    let examples = Examples::gather(patient, unaided, source.name(), tracer, until)?;
+    let time = deadline.saturating_duration_since(Instant::now());
+    let examples = Examples::gather(patient, unaided, source.name(), tracer, time)?;
     ranking.add_spectra(&examples, &source.text());
     let syntax = crate::Syntax::parse(source.language(), &source.text());
     let Some(syntax) = &syntax.filter(|syntax| syntax.language != Language::Rust) else {

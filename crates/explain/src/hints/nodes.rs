@@ -43,6 +43,14 @@ pub fn is_variable(node: Node) -> bool {
         && !["dotted_name", "function_declarator", "using_declaration"].contains(&parent_kind(node))
 }
 
+/// Whether it names a field of an object, and not a method.
+pub fn is_member(node: Node) -> bool {
+    (is_field(node, "attribute") || is_field(node, "field"))
+        && node
+            .parent()
+            .is_some_and(|access| !is_field(access, "function"))
+}
+
 /// Whether it is assigned to or declared.
 pub fn is_target(node: Node) -> bool {
     let parent = parent_kind(node);

@@ -23,8 +23,8 @@ use banrye_engine::model::{InputModel, schedule};
 use crate::syntax::Syntax;
 use banrye_engine::host::jobs::{self, lock};
 
-/// The edits between one look for a repair and the next.
-const ROUND: usize = 200;
+/// The most edits, and the most time, between one look for a repair and the next.
+const ROUND: (usize, Duration) = (200, Duration::from_millis(400));
 /// An edit that fixes none of the first so many failures is dropped, and so is one that breaks more.
 const FIRST_FAILING: usize = 2;
 const MOST_BROKEN: usize = 3;
@@ -96,6 +96,8 @@ impl Mechanic<'_> {
             Some(Kind::Width)
         } else if self.patient.symptom.cause == Symptom::LEFTOVER_STATE {
             Some(Kind::Reset)
+        } else if self.examples.all_print_too_much() {
+            Some(Kind::Silence)
         } else {
             let lacks_room =
                 says("RecursionError") || says("out of bounds") || says("buffer-overflow");
@@ -107,7 +109,7 @@ impl Mechanic<'_> {
             let is_in_a_condition = syntax
                 .node_at(edit.bytes.clone())
                 .is_some_and(|it| ancestors(it).any(is_condition));
-            edit.kind != Kind::Logic || edit.cost <= 2 || is_in_a_condition
+            !matches!(edit.kind, Kind::Logic | Kind::Silence) || edit.cost <= 2 || is_in_a_condition
         };
         if self.examples.failing.iter().all(|it| it.expected.is_none()) {
             all.retain(invents_nothing);
@@ -133,14 +135,14 @@ impl Mechanic<'_> {
         let is_near_crash = |edit: &Edit| shares_a_name(crash, row(edit.line));
         alone.sort_by_cached_key(|edit| (Some(edit.kind) != likely, !is_near_crash(edit)));
         let mut alone = alone.iter();
-        let is_common = |edit: &Edit| edit.cost <= COMMON_COST;
+        let is_common = |edit: &Edit| edit.cost <= COMMON_COST || Some(edit.kind) == likely;
         let (common, rare): (Vec<Edit>, Vec<Edit>) = batched.into_iter().partition(is_common);
 
         let first_alone = alone.by_ref().take(match likely {
             // On a small input, a bad index is likelier than a short array.
             Some(Kind::Room) if size_of(self.patient.input) <= 30 => 0,
+            Some(Kind::Silence) | None => 0,
             Some(_) => 2,
-            None => 0,
         });
         let mut found = self.one_by_one(syntax, first_alone)?;
         if found.is_none() {
@@ -192,8 +194,10 @@ impl Mechanic<'_> {
 
     fn in_rounds(&mut self, syntax: &Syntax, edits: &[Edit]) -> Result<Option<Repair>> {
         let mutants = Mutants::build(self.source, syntax, edits)?;
-        for round in mutants.runnable.chunks(ROUND) {
-            let (left, effects) = (Mutex::new(round.iter()), Mutex::new(Vec::new()));
+        let mut untried = mutants.runnable.iter();
+        while untried.len() > 0 {
+            let round = jobs::within(ROUND.1, untried.by_ref().take(ROUND.0));
+            let (left, effects) = (Mutex::new(round), Mutex::new(Vec::new()));
             let job = |_: &jobs::Stop| {
                 while let Some(&nth) = { lock(&left).next() } {
                     let mut effect = self.effect(&mutants, nth)?;
@@ -284,6 +288,7 @@ impl Mechanic<'_> {
             &self.source.with_text(&text),
             &self.examples,
             is_about_size,
+            self.deadline,
         )?;
         if !matches!(survival, Survival::Passes { .. }) {
             self.check_time()?;
@@ -305,6 +310,7 @@ impl Mechanic<'_> {
                     input,
                     expected,
                     lines: Default::default(),
+                    has_more_lines: false,
                     time,
                 });
                 None

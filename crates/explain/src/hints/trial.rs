@@ -1,5 +1,6 @@
 //! What an edited program must survive before it is offered as a repair.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -22,13 +23,17 @@ use crate::{Inspection, Inspector};
 /// Guided turns and further blind cases take turns, for so long or so many times.
 const ONWARD: (Duration, usize) = (Duration::from_millis(500), 400);
 const BLIND_CASES_A_TURN: usize = 12;
+/// Each kind of small case may take this share of the time that is left, or this long if that is more.
+const STRETCH: (u32, Duration) = (4, Duration::from_millis(400));
+/// A program that is too slow for all the small cases must pass this many, and be tried for this long.
+const LEAST_TRIAL: (u64, Duration) = (30, Duration::from_secs(1));
 const MOST_INSPECTED: usize = 200;
 const LARGEST_SMALL: usize = 200;
 
 const NO_ANSWERS: &str = "nobody could answer the inputs that failed, so on those the edited program was only seen to end well";
 const NO_LARGE_ANSWERS: &str = "the trusted program is too slow for the largest cases, so on those the edited program was only seen to finish";
 const NO_TIME: &str =
-    "time ran out before the edited program had met the largest cases; --hint-time allows more";
+    "time ran out before the edited program had met every kind of case; --hint-time allows more";
 
 pub enum Survival {
     Passes {
@@ -60,13 +65,28 @@ fn refutation(search: &Search, solution: &Solution, sources: Sources) -> Result<
     }
 }
 
+/// Notes in `is_cut` that some were left out.
+fn for_a_stretch<T>(
+    stretch: Duration,
+    is_cut: &AtomicBool,
+    cases: impl Iterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    let started = Instant::now();
+    cases.take_while(move |_| {
+        let is_over = started.elapsed() > stretch;
+        is_cut.fetch_or(is_over, Relaxed);
+        !is_over
+    })
+}
+
 /// Runs it as `check` would: on every input so far, and then on new ones from another seed.
-/// Unless the edit `is_about_size`, the end of the time only ends the large cases.
+/// Unless the edit `is_about_size`, a slow program need not meet them all by the `deadline`.
 pub fn survives(
     patient: &Patient,
     source: &Source,
     examples: &Examples,
     is_about_size: bool,
+    deadline: Instant,
 ) -> Result<Survival> {
     let (model, limits) = (patient.problem.model, patient.solution.limits);
     let inspection = match patient.is_undefined {
@@ -146,8 +166,23 @@ pub fn survives(
             Some(_) => unless_refuted!(unaided, solution, failed.clone()),
             None => unless_refuted!(compared, solution, failed.clone()),
         }
-        unless_refuted!(compared, solution, earlier.iter().copied());
-        unless_refuted!(lead, solution, blind(Stage::Small));
+        if banrye_oracle::must_stop() {
+            return Err(Error::Interrupted);
+        }
+        let first_run = Instant::now();
+        let stretch =
+            (deadline.saturating_duration_since(Instant::now()) / STRETCH.0).max(STRETCH.1);
+        let is_cut = &AtomicBool::new(false);
+        unless_refuted!(
+            compared,
+            solution,
+            for_a_stretch(stretch, is_cut, earlier.iter().copied())
+        );
+        unless_refuted!(
+            lead,
+            solution,
+            for_a_stretch(stretch, is_cut, blind(Stage::Small))
+        );
         if inspection != Inspection::Unaided {
             let new = blind(if inspection == Inspection::Rerun {
                 Stage::Shaped { is_full: false }
@@ -162,6 +197,10 @@ pub fn survives(
                 // An edit may leave no narrow integer to widen.
                 None if inspection == Inspection::Wider && inspector.build(inspection).is_ok() => {}
                 _ => return Ok(Survival::Unfit),
+            }
+            // The fault may show in no other build, so none of this may be left out.
+            if banrye_oracle::must_stop() {
+                return Err(Error::Interrupted);
             }
         }
         // The trusted program is not traced, since a hint may rest only on its answers.
@@ -187,7 +226,9 @@ pub fn survives(
         let in_time = (0..ONWARD.1).take_while(|_| started.elapsed() < ONWARD.0);
         unless_refuted!(lead, solution, in_time.flat_map(turn));
 
-        if banrye_oracle::must_stop() {
+        let passed = || lock(&compared.statistics).cases + lock(&unaided.statistics).cases;
+
+        if banrye_oracle::must_stop() && first_run.elapsed() < LEAST_TRIAL.1 {
             return Err(Error::Interrupted);
         }
         unless_refuted!(
@@ -215,18 +256,20 @@ pub fn survives(
         if is_limited {
             unless_refuted!(unaided, solution, largest());
         }
-        let cases = [compared, unaided].map(|search| lock(&search.statistics).cases);
+
         let is_late = banrye_oracle::must_stop();
-        if is_late && (is_about_size || jobs::interrupted()) {
+        let is_partial = is_late || is_cut.load(Relaxed);
+        if is_late && is_about_size || is_partial && passed() < LEAST_TRIAL.0 || jobs::interrupted()
+        {
             return Err(Error::Interrupted);
         }
         let caveats = [
             problem.trusted.is_none().then_some(NO_ANSWERS),
-            is_late.then_some(NO_TIME),
+            is_partial.then_some(NO_TIME),
             (is_limited && !is_late).then_some(NO_LARGE_ANSWERS),
         ];
         Ok(Survival::Passes {
-            cases: cases[0] + cases[1],
+            cases: passed(),
             caveats: caveats.into_iter().flatten().collect(),
         })
     })

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::nodes::{is_variable, scope_of};
+use super::nodes::{is_member, is_variable, scope_of};
 use crate::syntax::Syntax;
 
 const MOST_NAMES: usize = 14;
@@ -16,6 +16,7 @@ pub struct Vocabulary<'a> {
     variables: Vec<(usize, &'a str)>,
     /// In C and C++, where each variable can be named.
     scopes: Vec<(&'a str, Range<usize>)>,
+    pub members: BTreeSet<&'a str>,
     pub constants: BTreeSet<&'a str>,
     pub strings: BTreeSet<&'a str>,
     pub moduli: BTreeSet<&'a str>,
@@ -38,6 +39,8 @@ impl<'a> Vocabulary<'a> {
             if is_name {
                 found.variables.push((start, text));
                 found.scopes.extend(scope_of(node).map(|own| (text, own)));
+            } else if is_member(node) {
+                found.members.insert(text);
             } else if let "string_content" | "character" = node.kind() {
                 found.strings.insert(text);
             } else if value > Some(1) && node.parent().is_some_and(is_no_constant) {

@@ -4,7 +4,7 @@ use itertools::{Itertools, chain};
 use tree_sitter::Node;
 
 use super::{Editor, Kind, MOST_CONSTANTS, bracketed_if};
-use crate::hints::nodes::{is_field, operator, parent_kind};
+use crate::hints::nodes::{is_condition, is_field, operator, parent_kind};
 use crate::hints::tables::{OPERATIONS, PYTHON_WRAPPERS, WRAPPERS};
 use crate::syntax::number;
 
@@ -72,9 +72,16 @@ impl Editor<'_> {
             return;
         };
         let between = &self.syntax.text[left.end_byte()..right.start_byte()];
+        let is_off_by_one = ["+", "-"].contains(&between.trim()) && self.text(right) == "1";
+        for (operand, cost) in [(left, if is_off_by_one { 1 } else { 3 }), (right, 3)] {
+            // Nobody writes `if None:`.
+            let is_literal = self.syntax.constant(operand).is_some()
+                || ["none", "true", "false", "string"].contains(&operand.kind());
+            if !(is_literal && is_condition(node)) {
+                self.replace(node, self.text(operand), cost);
+            }
+        }
         let (left, right) = (self.text(left), self.text(right));
-        self.replace(node, left, 3);
-        self.replace(node, right, 3);
         self.replace(node, format!("{right}{between}{left}"), 4);
         match between.trim() {
             "*" if !self.is_python => {

@@ -15,7 +15,7 @@ use tree_sitter::Node;
 pub use self::pairs::pairs_on;
 pub use self::statements::recursion_limit;
 use super::nodes::{
-    ancestors, is_condition, is_statement, is_target, is_variable, line_of, parent_kind,
+    ancestors, is_condition, is_member, is_statement, is_target, is_variable, line_of, parent_kind,
 };
 use super::tables::VALUES;
 use super::vocabulary::Vocabulary;
@@ -35,6 +35,8 @@ pub enum Kind {
     Room,
     /// A variable starts anew.
     Reset,
+    /// A statement that prints is dropped.
+    Silence,
 }
 
 #[derive(Clone)]
@@ -126,11 +128,11 @@ impl<'a> Editor<'a> {
 
     fn change(&mut self, bytes: Range<usize>, new: String, cost: u8, kind: Kind) {
         let old = self.syntax.text.get(bytes.clone());
-        // Nobody writes `% 1` or `* 0`, though that may pass by dropping a term.
+        // Nobody writes `% 1` or `+ 0`, though that may pass by dropping a term.
         let operator = self.syntax.text[..bytes.start].trim_end().chars().last();
         if matches!(
             (operator, &*new),
-            (Some('%' | '/'), "0" | "1") | (Some('*'), "0")
+            (Some('%' | '/'), "0" | "1") | (Some('*' | '+' | '-'), "0") | (Some('*'), "1")
         ) {
             return;
         }
@@ -161,6 +163,7 @@ impl<'a> Editor<'a> {
             "integer" | "number_literal" | "float" | "preproc_arg" => self.literal(node),
             "string_content" | "character" => self.string(node),
             "identifier" if is_variable(node) => self.variable(node),
+            "identifier" | "field_identifier" if is_member(node) => self.member(node),
             "binary_operator"
             | "binary_expression"
             | "boolean_operator"
@@ -179,6 +182,7 @@ impl<'a> Editor<'a> {
         if VALUES.contains(&node.kind())
             && !is_target(node)
             && parent_kind(node) != "expression_statement"
+            && !is_condition(node)
             && (node.kind() != "identifier" || is_variable(node))
         {
             self.value(node);

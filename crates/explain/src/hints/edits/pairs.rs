@@ -33,6 +33,19 @@ fn joined(text: &str, edits: &[&Edit], cost: u8) -> Option<Edit> {
     })
 }
 
+/// What goes and what comes, so that `x + 1` is the same change as `y + 1`.
+fn essence<'a>(old: &'a str, edit: &'a Edit) -> (&'a str, &'a str) {
+    let is_a_term = |rest: &&str| rest.starts_with([' ', '+', '-']);
+    let added = edit.new.strip_prefix(old).filter(is_a_term);
+    let dropped = old.strip_prefix(&edit.new).filter(is_a_term);
+    match (added, dropped) {
+        (Some(added), _) => ("", added),
+        (_, Some(dropped)) => (dropped, ""),
+        _ if edit.kind == Kind::Silence => ("", &edit.new),
+        _ => (old, &edit.new),
+    }
+}
+
 /// Any two common edits of a line, neither of which need help by itself.
 pub fn pairs_on(line: u32, edits: &[Edit], text: &str) -> Vec<Edit> {
     let is_own = |edit: &&Edit| edit.line == line && edit.cost <= 3 && !edit.new.contains('\n');
@@ -57,12 +70,7 @@ impl Editor<'_> {
             .filter(|edit| edit.cost <= MOST_COST_ON_A_LINE)
         {
             let old = &self.syntax.text[edit.bytes.clone()];
-            // `x + 1` is the same change as `y + 1`.
-            let added = edit
-                .new
-                .strip_prefix(old)
-                .filter(|added| added.starts_with(' '));
-            let change = added.map_or((old, &*edit.new), |added| ("", added));
+            let change = essence(old, edit);
             alike.entry(change).or_default().push(edit);
         }
         let mut pairs = Vec::new();

@@ -10,6 +10,7 @@ use crate::hints::nodes::{line_of, operator, parent_kind};
 use crate::syntax::Syntax;
 
 const MOST_NAMES_IN_CONDITIONS: usize = 6;
+const OUTPUTS: [&str; 4] = ["print", "puts", "cout", "std::cout"];
 const TERMS: [&str; 4] = ["binary_operator", "binary_expression", "call", "subscript"];
 
 impl Editor<'_> {
@@ -61,7 +62,14 @@ impl Editor<'_> {
     pub(super) fn statement(&mut self, node: Node) {
         let (start, column) = (node.start_byte(), node.start_position().column);
         if let "expression_statement" | "break_statement" | "continue_statement" = node.kind() {
-            self.replace(node, self.python_or_c("pass", ";"), 3);
+            let prints = OUTPUTS.iter().any(|it| self.text(node).starts_with(it));
+            let kind = if prints { Kind::Silence } else { Kind::Logic };
+            self.change(
+                node.byte_range(),
+                self.python_or_c("pass", ";").into(),
+                3,
+                kind,
+            );
         }
         if !self.is_python || !self.syntax.text[start - column..start].trim().is_empty() {
             return;

@@ -52,7 +52,12 @@ impl Editor<'_> {
         for (group, cost) in groups.filter(|(group, _)| group.contains(&text) && !is_c_declaration)
         {
             for other in group {
-                if self.is_python || !ONLY_IN_PYTHON.contains(other) {
+                // As a statement, a comparison only hides that the assignment was dropped.
+                let is_idle = (text, *other) == ("=", "==")
+                    && node
+                        .parent()
+                        .is_some_and(|it| parent_kind(it) == "expression_statement");
+                if !is_idle && (self.is_python || !ONLY_IN_PYTHON.contains(other)) {
                     self.replace(node, *other, cost);
                 }
             }
@@ -93,7 +98,9 @@ impl Editor<'_> {
             (value - 2, 4),
             (-value, 4),
         ];
-        for (new, cost) in near {
+        // `10**9` is not one off `11**9`.
+        let is_a_base = value == 10 && self.syntax.text[bytes.end..].trim_start().starts_with("**");
+        for (new, cost) in near.into_iter().filter(|_| !is_a_base) {
             self.change(bytes.clone(), format!("{new}{suffix}"), cost, Kind::Logic);
         }
         // A size that is too small was most likely meant for a limit of the problem, with its few to spare.
@@ -131,6 +138,9 @@ impl Editor<'_> {
         for name in self.names.clone() {
             self.replace(node, name, 5);
         }
+        if value == 1 && self.text(whole) == "-1" {
+            self.replace(whole, "0", 1);
+        }
         if parent_kind(node) == "unary_operator" {
             self.replace(node, huge, 4);
         }
@@ -161,6 +171,12 @@ impl Editor<'_> {
                 _ => 5,
             };
             self.replace(node, word, cost);
+        }
+    }
+
+    pub(super) fn member(&mut self, node: Node) {
+        for other in self.vocabulary.members.iter().take(MOST_CONSTANTS) {
+            self.replace(node, *other, 4);
         }
     }
 
