@@ -24,9 +24,9 @@ const FIRST_CASE_TIME: Duration = Duration::from_secs(2);
 /// A validator whose rules cannot be met at a large size takes seconds to find that out each time.
 const FUTILE_TIME: Duration = Duration::from_secs(2);
 const MOST_FUTILE: u64 = 2;
-/// Whether a case reaches a new limit shows only once it is made. Past the budget, those below the
-/// largest sizes may be made in vain for this long.
-const MOST_TIME_IN_VAIN: Duration = Duration::from_secs(5);
+/// Whether a case reaches a new limit shows only once it is made. Past the budget, lesser cases and
+/// large ones may each be made in vain for this long.
+const MOST_TIME_IN_VAIN: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(30)];
 
 /// A function answers a whole batch for the price of one case. These are the most cases in a batch
 /// for functions alone, and the most bytes in one for another program.
@@ -241,7 +241,8 @@ impl<'a, 's> Queue<'a, 's> {
             let must_be_owed = match self.sweep {
                 Sweep::Main(_) if self.is_opening_of_a_program(index) => false,
                 Sweep::Main(_) => {
-                    spent.load(Relaxed) > 0 && lock(&self.search.budget).is_out_of_time()
+                    let has_tried = spent.load(Relaxed) > 0 || state.repeats_in_a_row > 0;
+                    has_tried && lock(&self.search.budget).is_out_of_time()
                 }
                 Sweep::Owed(_) => true,
                 Sweep::Extra(..) | Sweep::Every(_) => false,
@@ -255,9 +256,9 @@ impl<'a, 's> Queue<'a, 's> {
             drop(state);
             let started = Instant::now();
             let admission = self.admit(index, must_be_owed)?;
-            if must_be_owed && !self.is_large(index) && !matches!(admission, Admission::Admitted(_))
-            {
-                lock(&self.search.statistics).time_in_vain += started.elapsed();
+            if must_be_owed && !matches!(admission, Admission::Admitted(_)) {
+                let kind = usize::from(self.is_large(index));
+                lock(&self.search.statistics).time_in_vain[kind] += started.elapsed();
             }
             if let Some(input) = self.account(admission)? {
                 return next(input);
@@ -274,6 +275,16 @@ impl<'a, 's> Queue<'a, 's> {
             .model
             .planned_size(Request::for_index(index));
         planned > Some(20 * COSTLY)
+    }
+
+    /// Whether cases like it have cost too much for nothing.
+    fn is_hopeless(&self, index: u64, must_be_owed: bool) -> bool {
+        let (is_large, so_far) = (self.is_large(index), lock(&self.search.statistics));
+        let kind = usize::from(is_large);
+        is_large && so_far.futile >= MOST_FUTILE
+            || must_be_owed
+                && so_far.time_in_vain[kind] > MOST_TIME_IN_VAIN[kind]
+                && !so_far.wants_shape(Request::for_index(index))
     }
 
     fn is_opening_of_a_program(&self, index: u64) -> bool {
@@ -321,16 +332,7 @@ impl<'a, 's> Queue<'a, 's> {
             return Ok(Admission::LeftOut(0));
         }
         let (planned, started) = (model.planned_size(request).unwrap_or(0), Instant::now());
-
-        let is_hopeless = match &*lock(statistics) {
-            so_far if self.is_large(index) => so_far.futile >= MOST_FUTILE,
-            so_far => {
-                must_be_owed
-                    && so_far.time_in_vain > MOST_TIME_IN_VAIN
-                    && !so_far.wants_shape(request)
-            }
-        };
-        if is_hopeless {
+        if self.is_hopeless(index, must_be_owed) {
             return Ok(Admission::LeftOut(0));
         }
         let input = self.search.case(index);

@@ -36,8 +36,8 @@ pub struct Statistics {
     pub(super) hangs: u64,
     /// How often a long try at a large case gave only a small one.
     pub(super) futile: u64,
-    /// Spent on making cases, other than large ones, that had to be owed and were not.
-    pub(super) time_in_vain: Duration,
+    /// Spent on making cases that had to be owed and were not: lesser ones, and large ones.
+    pub(super) time_in_vain: [Duration; 2],
     /// Whether the model has stopped giving new inputs.
     pub is_used_up: bool,
     /// Why the model had no case for a request, the first time.
