@@ -226,8 +226,6 @@ pub fn survives(
         let in_time = (0..ONWARD.1).take_while(|_| started.elapsed() < ONWARD.0);
         unless_refuted!(lead, solution, in_time.flat_map(turn));
 
-        let passed = || lock(&compared.statistics).cases + lock(&unaided.statistics).cases;
-
         if banrye_oracle::must_stop() && first_run.elapsed() < LEAST_TRIAL.1 {
             return Err(Error::Interrupted);
         }
@@ -257,10 +255,10 @@ pub fn survives(
             unless_refuted!(unaided, solution, largest());
         }
 
+        let cases = lock(&compared.statistics).cases + lock(&unaided.statistics).cases;
         let is_late = banrye_oracle::must_stop();
         let is_partial = is_late || is_cut.load(Relaxed);
-        if is_late && is_about_size || is_partial && passed() < LEAST_TRIAL.0 || jobs::interrupted()
-        {
+        if is_late && is_about_size || is_partial && cases < LEAST_TRIAL.0 || jobs::interrupted() {
             return Err(Error::Interrupted);
         }
         let caveats = [
@@ -269,7 +267,7 @@ pub fn survives(
             (is_limited && !is_late).then_some(NO_LARGE_ANSWERS),
         ];
         Ok(Survival::Passes {
-            cases: passed(),
+            cases,
             caveats: caveats.into_iter().flatten().collect(),
         })
     })
