@@ -328,3 +328,11 @@ fn a_repair_is_written_as_a_person_would_write_it() {
     assert_repairs(&noisy, 3, "pass");
     assert_eq!(noisy["repair"]["more"][0]["old"], "print(a)", "{noisy}");
 }
+
+#[test]
+#[ignore = "needs gcc"]
+fn the_constant_behind_a_short_array_is_raised_to_the_limit() {
+    let short = "#include <stdio.h>\n#define MOST 20\nint a[MOST + 2];\nint main() {\nint n; scanf(\"%d\", &n);\nfor (int i = 2; i <= n + 1; i++)\nscanf(\"%d\", &a[i]), a[i] += a[i - 1] + a[0] * a[i - 2];\nprintf(\"%d\\n\", a[n + 1]); }\n";
+    let scratch = problem(NUMBERS, SUM, "my.c", short);
+    assert_repairs(&report(&scratch, "my.c"), 2, "#define MOST 200");
+}

@@ -132,8 +132,20 @@ impl Mechanic<'_> {
             .partition(|edit| is_visible && (is_python || has_host(edit)));
         self.check_time()?;
         let crash = self.patient.crash_line.map_or("", row);
-        let is_near_crash = |edit: &Edit| shares_a_name(crash, row(edit.line));
-        alone.sort_by_cached_key(|edit| (Some(edit.kind) != likely, !is_near_crash(edit)));
+        // An array's size is often a constant that only its declaration names.
+        let arrays = rows
+            .iter()
+            .filter(|it| it.contains('[') && shares_a_name(crash, it));
+        let near = Vec::from_iter(arrays.chain([&crash]));
+        let is_near_crash = |edit: &Edit| near.iter().any(|it| shares_a_name(it, row(edit.line)));
+        let is_no_size = |edit: &Edit| edit.kind == Kind::Room && !declares(edit.line);
+        alone.sort_by_cached_key(|edit| {
+            (
+                Some(edit.kind) != likely,
+                !is_near_crash(edit),
+                is_no_size(edit),
+            )
+        });
         let mut alone = alone.iter();
         let is_common = |edit: &Edit| edit.cost <= COMMON_COST || Some(edit.kind) == likely;
         let (common, rare): (Vec<Edit>, Vec<Edit>) = batched.into_iter().partition(is_common);

@@ -170,8 +170,9 @@ pub fn survives(
             return Err(Error::Interrupted);
         }
         let first_run = Instant::now();
-        let stretch =
-            (deadline.saturating_duration_since(Instant::now()) / STRETCH.0).max(STRETCH.1);
+        // An edit of a size needs its time for the large cases.
+        let shares = STRETCH.0 * if is_about_size { 3 } else { 1 };
+        let stretch = (deadline.saturating_duration_since(Instant::now()) / shares).max(STRETCH.1);
         let is_cut = &AtomicBool::new(false);
         unless_refuted!(
             compared,
