@@ -56,6 +56,7 @@ mod own_files;
 mod pythons;
 #[cfg(feature = "python")]
 mod reach;
+#[cfg(feature = "python")]
 mod released;
 #[cfg(feature = "python")]
 mod samples;
