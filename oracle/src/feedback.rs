@@ -7,7 +7,6 @@ pub type BlockLines = Vec<Vec<u32>>;
 pub struct Feedback {
     /// Whether the run was stopped after a second of processor time.
     pub is_cut_off: bool,
-
     /// Each block that ran, and how often.
     pub counts: Vec<(u32, u64)>,
     pub comparisons: Vec<Comparison>,
@@ -50,7 +49,6 @@ impl Feedback {
         };
         Some(Feedback {
             is_cut_off: is_cut_off != 0,
-
             counts: counts
                 .into_iter()
                 .map(|[block, count]| (block as u32, count as u64))

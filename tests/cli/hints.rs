@@ -253,15 +253,9 @@ fn a_crash_in_a_library_is_the_calling_lines_and_later_lines_are_clear() {
 
 #[test]
 fn a_mistake_made_twice_is_mended_in_both_places_and_free_values_are_marked() {
-    let scratch = Scratch::new();
     let right = "a, b, c = map(int, input().split())\ncount = 0\nif a >= 50:\n    count += 1\nif b >= 50:\n    count += 1\nprint(count)\n";
-    scratch
-        .write(
-            "in.ctd",
-            "INT(0,99) SPACE INT(0,99) SPACE INT(0,99) NEWLINE",
-        )
-        .write("ok.py", right)
-        .write("my.py", right.replace(">=", ">"));
+    let format = "INT(0,99) SPACE INT(0,99) SPACE INT(0,99) NEWLINE";
+    let scratch = problem(format, right, "my.py", &right.replace(">=", ">"));
     let check = |more| {
         scratch.run(&format!(
             "check in.ctd my.py --trusted ok.py --seed 1 --hint-time 60 {more}"
@@ -289,15 +283,14 @@ fn a_mistake_made_twice_is_mended_in_both_places_and_free_values_are_marked() {
 
 #[test]
 fn a_missing_statement_is_added_and_no_reason_counts_nothing() {
-    let scratch = Scratch::new();
     let wrong = "input()\na = [int(x) for x in input().split()]\nprint(a[1], a[0], a[2])\n";
-    scratch
-        .write(
-            "in.ctd",
-            "INT(3,3,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE",
-        )
-        .write("ok.py", wrong.replace("print", "a.sort()\nprint"))
-        .write("my.py", wrong);
+    let format = "INT(3,3,n) NEWLINE REP(n,SPACE) INT(0,99) END NEWLINE";
+    let scratch = problem(
+        format,
+        &wrong.replace("print", "a.sort()\nprint"),
+        "my.py",
+        wrong,
+    );
     let check = || {
         scratch
             .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 60")

@@ -2,10 +2,9 @@
 
 use serde_json::Value;
 
-use crate::support::{Scratch, edited};
+use crate::support::{SUM, Scratch, edited};
 
 const LIST: &str = "INT(1,3000,n) NEWLINE REP(n,SPACE) INT(1,1000) END NEWLINE";
-const SUM: &str = "input()\nprint(sum(map(int, input().split())))\n";
 const TESTS: &str =
     "INT(1,9,t) NEWLINE REP(t) INT(1,9,n) NEWLINE REP(n,SPACE) INT(1,99) END NEWLINE END";
 const REPEATS: &str = "seen = set()\nfor case in range(int(input())):\n    input()\n    seen.update(input().split())\n    print(f'Case #{case + 1}:', len(seen))\n";

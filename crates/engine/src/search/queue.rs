@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use banrye_choices::{Size, size_of};
 
 use super::seen::Seen;
-use super::stage::{COSTLY, PROGRAM_OPENING};
+use super::stage::{COSTLY, LARGE, PROGRAM_OPENING};
 use super::{Guide, Search, Source, Sweep};
 use crate::error::{Error, Result};
 use crate::exec::{Pace, SizedInput};
@@ -274,7 +274,7 @@ impl<'a, 's> Queue<'a, 's> {
             .problem
             .model
             .planned_size(Request::for_index(index));
-        planned > Some(20 * COSTLY)
+        planned > Some(LARGE)
     }
 
     /// Whether cases like it have cost too much for nothing.
@@ -325,18 +325,15 @@ impl<'a, 's> Queue<'a, 's> {
             ..
         } = self.search;
         let (model, request) = (problem.model, Request::for_index(index));
-        if model
-            .planned_size(request)
-            .is_some_and(|size| !lock(reach).may_admit(size))
+        let planned = model.planned_size(request);
+        if planned.is_some_and(|size| !lock(reach).may_admit(size))
+            || self.is_hopeless(index, must_be_owed)
         {
             return Ok(Admission::LeftOut(0));
         }
-        let (planned, started) = (model.planned_size(request).unwrap_or(0), Instant::now());
-        if self.is_hopeless(index, must_be_owed) {
-            return Ok(Admission::LeftOut(0));
-        }
+        let started = Instant::now();
         let input = self.search.case(index);
-        let is_small = input.as_ref().map_or(0, String::len) < planned / 100;
+        let is_small = input.as_ref().map_or(0, String::len) < planned.unwrap_or(0) / 100;
         lock(statistics).futile += u64::from(is_small && started.elapsed() > FUTILE_TIME);
         let input = match input {
             Err(Error::NoCase(why)) => return Ok(Admission::Missing(why)),

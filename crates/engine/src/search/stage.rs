@@ -9,6 +9,8 @@ use crate::model::{InputModel, can_be_shaped};
 const SMALL: usize = 100;
 /// A larger case costs too much to be more than a small share of a search.
 pub const COSTLY: usize = 2000;
+/// A search can afford only a few cases of more than this.
+pub(super) const LARGE: usize = 20 * COSTLY;
 /// Up to this size, even Python takes only milliseconds.
 const MIDDLING: usize = 25_000;
 /// How many cases of each generator come before the budget is looked at.
@@ -153,7 +155,7 @@ impl Stage {
             }
             Stage::Growth => !is_small(index) && !is_middling(index),
             // An array that is too short shows on any one of the largest cases.
-            _ if planned(request(index)) > 20 * COSTLY => {
+            _ if planned(request(index)) > LARGE => {
                 request(index).scale == Scale::Largest
                     && request(index).nth < 2 - u64::from(can_be_shaped(model))
             }

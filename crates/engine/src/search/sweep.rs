@@ -159,17 +159,17 @@ impl<'a> Search<'a> {
     }
 
     pub(super) fn case(&self, index: u64) -> Result<String> {
+        let request = Request::for_index(index);
+        let make = || schedule::case(self.problem.model, self.options.seed, index);
+        if request.scale != Scale::Shaped(FULL_SIZE) || !request.is_in_opening() {
+            return make();
+        }
         if let Some(input) = lock(&self.made).get(&index) {
             return Ok(input.clone());
         }
-        let (input, request) = (
-            schedule::case(self.problem.model, self.options.seed, index)?,
-            Request::for_index(index),
-        );
+        let input = make()?;
         let mut made = lock(&self.made);
-        let has_room =
-            made.values().map(String::len).sum::<usize>() + input.len() <= MOST_MADE_BYTES;
-        if request.scale == Scale::Shaped(FULL_SIZE) && request.is_in_opening() && has_room {
+        if made.values().map(String::len).sum::<usize>() + input.len() <= MOST_MADE_BYTES {
             made.insert(index, input.clone());
         }
         Ok(input)

@@ -223,8 +223,7 @@ pub fn survives(
                 .chain(guide.can_steer().then_some(Guided(&guide)))
                 .collect_vec()
         };
-        let started = Instant::now();
-        let in_time = (0..ONWARD.1).take_while(|_| started.elapsed() < ONWARD.0);
+        let in_time = jobs::within(ONWARD.0, 0..ONWARD.1);
         unless_refuted!(lead, solution, in_time.flat_map(turn));
 
         if banrye_oracle::must_stop() && first_run.elapsed() < LEAST_TRIAL.1 {

@@ -3,7 +3,6 @@
 
 mod corpus;
 mod explore;
-
 mod seeds;
 
 use std::collections::BTreeSet;
@@ -16,7 +15,6 @@ use banrye_oracle::Feedback;
 
 use self::corpus::Corpus;
 use self::explore::Burst;
-
 pub use self::seeds::Seeds;
 use super::Problem;
 use super::reach::Reach;
@@ -36,7 +34,6 @@ pub struct Guide<'a> {
     seeds: &'a Seeds,
     dictionary: Dictionary,
     corpus: Mutex<Corpus>,
-
     /// How much the trusted program's traced build can take, and how often it has been slow.
     reach: Mutex<(Reach, u64)>,
     /// For each block of the tested program.
@@ -81,7 +78,6 @@ impl<'a> Guide<'a> {
             seeds,
             dictionary,
             corpus: Mutex::default(),
-
             reach: Mutex::default(),
             reached: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
             turns: Default::default(),
