@@ -18,6 +18,8 @@
 //! problem.cases(500).assert_agrees();
 //! ```
 //!
+//! A [`Port`] needs no description: it holds a Rust function to a Python one, by their types.
+//!
 //! `banrye new NAME` writes a crate with all of these. To use the library alone, turn the default
 //! features off:
 //!
@@ -31,7 +33,29 @@
 #[cfg(feature = "wheel")]
 mod wheel;
 
-pub use banrye_engine::library::{FuzzTarget, Inputs, Problem};
+pub use banrye_engine::library::values::{Argument, Show};
+pub use banrye_engine::library::{FuzzTarget, Inputs, Port, PortedFunction, Problem};
+#[doc(hidden)]
+pub use banrye_engine::library::{banrye_struct_in, values};
+
+/// Lets a struct be an argument or a result of a [`Port`]. List all its fields.
+///
+/// ```
+/// struct Point {
+///     x: i64,
+///     y: i64,
+/// }
+/// banrye::plain_struct!(Point { x, y });
+/// ```
+#[macro_export]
+macro_rules! plain_struct {
+    ($kind:path { $($field:ident),* $(,)? }) => {
+        const _: () = {
+            use $crate::values as banrye_values;
+            $crate::banrye_struct_in!(banrye_values; $kind { $($field),* });
+        };
+    };
+}
 
 /// The whole command line over these problems: `diff` with `--shard` and `--junit`, `merge`,
 /// `replay`, `gen`, `check` and the rest.

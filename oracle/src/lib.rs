@@ -7,6 +7,7 @@ pub mod bounded;
 mod cache;
 mod compiler;
 mod confinement;
+mod driver;
 mod eager;
 mod error;
 mod feedback;
@@ -36,6 +37,7 @@ mod tidy;
 mod toolchains;
 
 pub use confinement::{Denial, Permissions, why_unconfined};
+pub use driver::Driver;
 pub use error::Error;
 pub use feedback::{BlockLines, Comparison, Feedback};
 pub use function::{Function, ROW_TIME, Returned};

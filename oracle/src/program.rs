@@ -6,6 +6,8 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use bstr::ByteSlice;
+
 use crate::languages::{self, Build, python};
 use crate::launch::{Launch, Limits};
 use crate::resident::Residents;
@@ -213,19 +215,22 @@ impl Program {
     /// From now on no resident process lets a case see another's state. Returns false if none
     /// could before, so that a changed answer is the program's own doing.
     pub fn isolate(&self) -> bool {
-        self.build.shared.is_some() && !self.isolated.swap(true, Ordering::Relaxed)
+        (self.build.shared.is_some() || self.has_driver())
+            && !self.isolated.swap(true, Ordering::Relaxed)
     }
 
     /// Whether cases in a resident process can see one another's state.
     pub fn shares_state(&self) -> bool {
-        self.build.shared.is_some() && !self.isolated.load(Ordering::Relaxed)
+        (self.build.shared.is_some() || self.has_driver()) && !self.isolated.load(Ordering::Relaxed)
+    }
+
+    pub fn has_driver(&self) -> bool {
+        self.build.has_driver
     }
 
     pub(crate) fn resident_launch(&self) -> Option<&Launch> {
-        match self.shares_state() {
-            true => self.build.shared.as_ref(),
-            false => self.build.forking.as_ref(),
-        }
+        let shared = self.build.shared.as_ref().filter(|_| self.shares_state());
+        shared.or(self.build.forking.as_ref())
     }
 
     fn ran_out_of_memory(&self, run: &Run) -> bool {
@@ -247,8 +252,14 @@ impl Program {
         if self.ran_out_of_memory(&run) {
             run.ending = Ending::OutOfMemory;
         }
+        if self.has_driver() {
+            run.output = crate::driver::results(&run.output);
+        }
         for (private, shown) in self.build.renamed.iter() {
             run.stderr = run.stderr.replace(private, shown);
+            if self.has_driver() && run.output.contains_str(private) {
+                run.output = run.output.replace(private, shown);
+            }
         }
         run
     }

@@ -86,6 +86,9 @@ def _size(file: str | os.PathLike[str]) -> int:
 
 def install(own_files: str | None, folders: str) -> None:
     """Last on the path, the author's other files cannot hide the standard library."""
+    if driver := os.environ.get("BANRYE_DRIVER"):
+        with _real_open(driver, "rb") as code:
+            exec(compile(code.read(), "<banrye>", "exec"), {"__name__": "banrye_driver"})
     if own_files:
         sys.path.insert(0, own_files)
     sys.path.extend(filter(None, folders.split("\n")))

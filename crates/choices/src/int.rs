@@ -51,6 +51,18 @@ impl Int {
         operate(&self.big(), &other.big())
     }
 
+    /// As far as it fits.
+    pub fn to_i128(&self) -> i128 {
+        match self {
+            Int::Small(value) => (*value).into(),
+            Int::Big(value) => value.to_i128().unwrap_or(if self.is_negative() {
+                i128::MIN
+            } else {
+                i128::MAX
+            }),
+        }
+    }
+
     #[inline]
     pub fn to_u64(&self) -> Option<u64> {
         match self {
@@ -170,7 +182,7 @@ macro_rules! from_primitive {
         }
     )*};
 }
-from_primitive!(u64, u128, usize);
+from_primitive!(u64, i128, u128, usize);
 
 macro_rules! operator {
     ($($name:ident $method:ident $checked:ident),*) => {$(

@@ -39,5 +39,5 @@ pub use separate::Tests;
 pub use shapes::{Killer, Shape};
 pub use shrink::{READABLE_SIZE, Tester, Tried, shrink};
 pub use shrinker::Shrinker;
-pub use size::{Size, size_of};
+pub use size::{Size, size_of, words_of};
 pub use sizing::dimensions;

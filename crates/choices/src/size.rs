@@ -13,14 +13,42 @@ pub struct Size {
 impl Size {
     pub fn of(text: &str) -> Size {
         let mut size = Size::default();
-        for word in text.split_ascii_whitespace() {
-            if is_number(word.as_bytes()) {
-                size.numbers += 1;
-            } else {
-                size.characters += word.chars().count();
+        for line in text.lines() {
+            if is_json(line) {
+                size.add_json(line);
+                continue;
+            }
+            for word in line.split_ascii_whitespace() {
+                if is_number(word.as_bytes()) {
+                    size.numbers += 1;
+                } else {
+                    size.characters += word.chars().count();
+                }
             }
         }
         size
+    }
+
+    /// Marks count for nothing, but that an empty list or string in a list is a value.
+    fn add_json(&mut self, line: &str) {
+        let (mut letters, mut previous, mut is_quoted) = (line.chars(), ',', false);
+        while let Some(letter) = letters.next() {
+            match (letter, is_quoted) {
+                ('"', _) => is_quoted = !is_quoted,
+                (_, true) => self.characters += 1,
+                (']' | '[' | '{' | '}' | ',' | ':', _) => {}
+                _ => self.numbers += usize::from("[{,:".contains(previous)),
+            }
+            let is_empty = matches!(
+                (previous, letter, is_quoted),
+                ('[', ']', false) | ('"', '"', false)
+            );
+            self.numbers += usize::from(is_empty && line.len() > 2);
+            previous = letter;
+            if is_quoted && letter == '\\' && letters.next() == Some('u') {
+                letters.nth(3);
+            }
+        }
     }
 
     pub fn total(self) -> usize {
@@ -33,6 +61,23 @@ pub fn size_of(text: &str) -> usize {
     Size::of(text).total()
 }
 
+/// As a function's argument is written. A word of brackets alone is read like any other.
+fn is_json(line: &str) -> bool {
+    let is_filled = |byte: u8| byte.is_ascii_alphanumeric() || b",\"".contains(&byte);
+    match line.as_bytes() {
+        [b'"', .., b'"'] | b"true" | b"false" | b"null" | b"[]" | b"[[]]" => true,
+        [b'[', .., b']'] | [b'{', .., b'}'] => line.bytes().any(is_filled),
+        _ => false,
+    }
+}
+
+/// What white space and the marks of a list separate.
+pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    let parts =
+        text.split(|letter: char| letter.is_ascii_whitespace() || "[]{},:".contains(letter));
+    parts.filter(|word| !word.is_empty())
+}
+
 fn is_number(word: &[u8]) -> bool {
     let unsigned = word.strip_prefix(b"-").unwrap_or(word);
     let mut marks = unsigned.iter().filter(|byte| !byte.is_ascii_digit());
@@ -43,7 +88,7 @@ fn is_number(word: &[u8]) -> bool {
 
 /// The total order on cases: the smaller size, then numbers nearer to `simplest`, then the text.
 pub(crate) fn order(text: &str, simplest: i64) -> (usize, u128, usize, &str) {
-    let weights = text.split_ascii_whitespace().map(|word| {
+    let weights = words_of(text).map(|word| {
         word.parse::<i128>().map_or(word.len() as u128, |number| {
             number.abs_diff(simplest.into())
         })
@@ -66,6 +111,11 @@ mod tests {
         assert_eq!(Size::of("2\n..#\n반례 -\n"), size(1, 6));
         assert_eq!(Size::of(&"a".repeat(5000)), size(0, 5000));
         assert_eq!(Size::of(&"7".repeat(5000)), size(0, 5000));
+        assert_eq!(
+            Size::of("[[10,-2.5],[],[null]]\n\"a \\u0301\"\n[]\n"),
+            size(4, 3)
+        );
+        assert_eq!(Size::of("[[[]]][]\n"), size(0, 8));
     }
 
     #[test]

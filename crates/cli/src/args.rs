@@ -1,7 +1,7 @@
 //! The command line. Scripts depend on these names.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint, value_parser};
@@ -41,8 +41,8 @@ pub struct Confinement {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Compare solver, reference and Python on generated inputs
-    Diff(Diff),
+    /// Compare a function with its port, or a problem's solver, reference and Python
+    Diff(Box<Diff>),
     /// Find a smallest input on which your program is wrong, the faulty line, and a repair
     Check(Box<Check>),
     /// Print a format for a problem's input, drafted from its statement or its samples
@@ -88,6 +88,7 @@ impl Command {
     pub fn toolchains(&self) -> Option<&Toolchains> {
         match self {
             Command::Check(args) => Some(&args.toolchains),
+            Command::Diff(args) if args.is_of_functions() => Some(&args.toolchains),
             Command::Draft(Draft { toolchains, .. })
             | Command::Audit(Audit { toolchains, .. })
             | Command::Replay(Replay { toolchains, .. })
@@ -100,8 +101,8 @@ impl Command {
 
 #[derive(Args)]
 pub struct Diff {
-    /// All of them by default
-    #[arg(value_name = "PROBLEM")]
+    /// Two functions, as in orig.py:parse port.rs:parse or ./my-crate:text::parse; or problems, all of them by default
+    #[arg(value_name = "FUNCTION|PROBLEM")]
     pub problems: Vec<String>,
     #[command(flatten)]
     pub seed: Seed,
@@ -118,6 +119,44 @@ pub struct Diff {
     pub out: Out,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub toolchains: Toolchains,
+    #[command(flatten)]
+    pub functions: Functions,
+}
+
+impl Diff {
+    /// No problem has these marks in its name.
+    pub fn is_of_functions(&self) -> bool {
+        self.problems
+            .iter()
+            .any(|name| name.contains([':', '/']) || Path::new(name).is_file())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Functions")]
+pub struct Functions {
+    /// Compare only where this Python expression in the parameters is true; may be repeated
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    pub conditions: Vec<String>,
+    /// A call such as 'f(5, [1, 2])', for the types that neither function declares; may be repeated
+    #[arg(long = "example", value_name = "CALL")]
+    pub examples: Vec<String>,
+    #[command(flatten)]
+    pub statement: Statement,
+    /// Accept floats within this absolute or relative error [default: 1e-9, or 1e-5 for f32]
+    #[arg(long, value_name = "EPS", value_parser = tolerance)]
+    pub tolerance: Option<f64>,
+}
+
+impl Functions {
+    pub fn are_used(&self) -> bool {
+        !self.conditions.is_empty()
+            || !self.examples.is_empty()
+            || self.statement.limits_file.is_some()
+            || self.tolerance.is_some()
+    }
 }
 
 #[derive(Args)]
@@ -129,7 +168,7 @@ pub struct Check {
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// Python, C, C++, Java, Kotlin, Rust, Go, C#, Ruby or JavaScript; a Cargo project; or a post or
-    /// Markdown file that holds a program
+    /// Markdown file that holds a program; for LeetCode or Programmers, a function in Python, C++, Java or Rust
     pub program: Option<PathBuf>,
     /// Run this command instead of a file
     #[arg(short, long, value_hint = ValueHint::CommandString)]

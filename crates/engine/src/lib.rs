@@ -8,6 +8,7 @@ pub mod host;
 pub mod judge;
 pub mod library;
 pub mod model;
+pub mod port;
 pub mod report;
 pub mod search;
 pub mod store;

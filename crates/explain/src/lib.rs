@@ -1,5 +1,6 @@
 //! Says where a program goes wrong: its suspect lines, a repair, and how its work grows.
 
+mod declarations;
 mod growth;
 pub mod hints;
 mod inspector;
@@ -7,6 +8,7 @@ mod invitations;
 mod syntax;
 mod widening;
 
+pub use self::declarations::declarations;
 pub use self::growth::Growth;
 pub use self::inspector::{Inspection, Inspector};
 pub use self::invitations::killers_invited_by;

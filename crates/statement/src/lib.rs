@@ -13,6 +13,7 @@ mod draft;
 mod expr;
 mod extents;
 mod facts;
+mod function;
 mod guesses;
 mod keep;
 mod layout;
@@ -37,6 +38,7 @@ use itertools::Itertools;
 
 pub use comments::{Comments, Doubt};
 pub use draft::Draft;
+pub use function::{Calls, FunctionDraft, FunctionStatement};
 pub use outline::Program;
 pub use page::{Judging, Statement};
 

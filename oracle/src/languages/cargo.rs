@@ -1,6 +1,7 @@
 //! Rust through Cargo: a binary of the user's project, or one file that uses AtCoder's crates.
 
 use std::fs::File;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
@@ -32,6 +33,8 @@ const NETWORK_SETTINGS: &str = "CARGO_HTTP_ CARGO_NET_ CARGO_REGISTR SSL_CERT_ G
 /// Of Cargo's home, a build reads all but the credentials.
 const FOR_BUILDS: &str =
     "registry git config.toml config .package-cache .package-cache-mutate .global-cache";
+
+const DRIVEN: &str = "banrye-driver";
 
 /// One binary of a package.
 pub(super) struct Target {
@@ -88,7 +91,7 @@ impl Target {
         let Some((package, Ok(cargo))) = package.map(|package| (package, cargo())) else {
             return Ok(None);
         };
-        let target = Target::in_mirror(package, source)?;
+        let target = Target::in_mirror(package, package, source)?;
         let launch = target.offline(cargo);
         let launch = launch.words("metadata --no-deps --format-version 1");
         let run = launch.run(b"", Limits::TOOL)?;
@@ -99,8 +102,48 @@ impl Target {
         Ok(binary_of(&file, &run.text()).map(|name| Target { name, ..target }))
     }
 
-    /// A project's build scripts are its own, so it shares no compiled crate with another.
-    fn in_mirror(package: &Path, source: &Source) -> Result<Target, Error> {
+    /// A further binary of the source's package, whose main file is the source under this name. It has the
+    /// crate's modules as its own, so the crate may be of any type.
+    pub fn beside_its_root(source: &Source, name: &str) -> Result<Target, Error> {
+        let folder = source
+            .folder
+            .as_deref()
+            .unwrap_or(Path::new("."))
+            .canonicalize()?;
+        let package = folder
+            .ancestors()
+            .find(|above| above.join("Cargo.toml").is_file());
+        let package = package.ok_or_else(|| {
+            Error::NotAProgram(format!("{} is in no Cargo package", source.shown))
+        })?;
+        let target = Target::in_mirror(package, &folder, source)?;
+        let within = folder.strip_prefix(package).unwrap_or(&folder);
+        let binary = format!(
+            "\n[[bin]]\nname = \"{DRIVEN}\"\npath = {:?}\n",
+            within.join(name)
+        );
+        let manifest = [std::fs::read(package.join("Cargo.toml"))?, binary.into()].concat();
+        let own = source
+            .companions
+            .iter()
+            .map(|(path, code)| (within.join(path), code));
+        for (path, code) in own.chain([
+            (within.join(name), &source.code),
+            ("Cargo.toml".into(), &manifest),
+        ]) {
+            // What is there is a link to the user's own file.
+            let _ = std::fs::remove_file(target.folder.join(&path));
+            File::create_new(target.folder.join(path))?.write_all(code)?;
+        }
+        Ok(Target {
+            name: DRIVEN.into(),
+            ..target
+        })
+    }
+
+    /// A project's build scripts are its own, so it shares no compiled crate with another. The folders down
+    /// to `deepest` are real ones.
+    fn in_mirror(package: &Path, deepest: &Path, source: &Source) -> Result<Target, Error> {
         let project = Project::of(package);
         let own = shared_folder("cargo", &format!("{:?} {:?}", project.root, source.flags()));
         let holder = Holder::of(own.as_deref())?;
@@ -108,7 +151,7 @@ impl Target {
         if top.exists() {
             std::fs::remove_dir_all(&top)?;
         }
-        project.mirror(package, &top)?;
+        project.mirror(deepest, &top)?;
         let mut access = project.access;
         access.write.push(Project::likeness(&project.root, &top));
         Ok(Target {
@@ -185,7 +228,7 @@ impl Target {
         let compiled = self.kept.clone().unwrap_or(site.folder.join("target"));
         std::fs::create_dir_all(&compiled)?;
         let program = site.folder.join("program");
-        let launch = self
+        let mut launch = self
             .offline(cargo()?)
             .words("rustc --quiet --release --color=never --bin")
             .args([&self.name, "--target-dir"])
@@ -194,6 +237,9 @@ impl Target {
             .arg("--")
             .args(rustc_arguments)
             .arg(format!("--emit=link={}", program.display()));
+        if self.name == DRIVEN {
+            launch = launch.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
+        }
         let blame = |error: Error| error.map_complaint(|said| self.blame(said));
         let attempt = || site.compile(launch.clone()).map_err(blame);
         match attempt() {

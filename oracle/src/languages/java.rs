@@ -11,6 +11,7 @@ use crate::tidy::comment_or_literal;
 use crate::{Ending, Error, Language, Source};
 
 pub(super) const SUPPORT: &str = include_str!("../../support/BanryeResident.java");
+const DRIVER: &str = "BanryeDriver";
 pub(super) const INSTALL: &str = "a JDK (`apt install default-jdk`)";
 
 pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
@@ -33,6 +34,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
     })?;
     let classes = files.path.join("classes");
     let mut entries = entries(&classes)?;
+    entries.retain(|class| source.driver.is_none() || class == DRIVER);
     let simple_name = |class: &str| class.rsplit('.').next().unwrap_or(class).to_owned();
     entries.sort_by_key(|class| (simple_name(class) + ".java" != file_name, class.clone()));
     let entry = entries.first().ok_or_else(|| {
@@ -42,7 +44,7 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
         notes.push(format!("a judge refuses the line `package {package};`"));
     }
     let name = simple_name(entry);
-    if name != "Main" {
+    if name != "Main" && name != DRIVER {
         let note = format!("the class is named {name}; a judge such as Baekjoon wants Main");
         notes.push(note);
     }

@@ -51,6 +51,7 @@ pub(crate) struct Build {
     pub files: Option<Built>,
     /// Holds the files that each launch finds in its working folder.
     pub data: Option<Scratch>,
+    pub has_driver: bool,
 }
 
 impl Launch {
@@ -151,7 +152,15 @@ fn as_saved_or_tidied(
         return Err(Error::Confined(why));
     }
     let noted = |source: &Source| {
-        let mut build = build(source)?;
+        let mut build = build(source.driven().as_ref().unwrap_or(source))?;
+        if source.driver.is_some() {
+            let last = source.text().lines().count() as u32;
+            build
+                .blocks
+                .iter_mut()
+                .for_each(|lines| lines.retain(|&line| line <= last));
+            build.has_driver = true;
+        }
         build.notes.splice(0..0, source.notes.iter().cloned());
         build.saved_in = source.saved_in;
         build.solve_with(&source.files);

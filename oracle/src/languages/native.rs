@@ -157,6 +157,10 @@ fn link(source: &Source, flags: &[&str], support: Support) -> Result<(Built, &'s
         name = "banrye-source.cpp";
         // Each standard takes names that older programs use for their own variables.
         standards = vec!["gnu++17", "gnu++20", "gnu++23", "gnu++14"];
+        if source.driver.is_some() {
+            // LeetCode's comes first, and a driver needs C++17.
+            standards = vec!["gnu++23", "gnu++20", "gnu++17"];
+        }
         let needs_cpp11 = pattern(r"\bgets\s*\(").is_match(&source.text());
         standards.extend(needs_cpp11.then_some("gnu++11"));
     }

@@ -8,7 +8,7 @@ use crate::cache::Built;
 use crate::compiler::{compile, find_tool};
 use crate::confinement::Access;
 use crate::launch::Launch;
-use crate::{Ending, Error, Run, Source, feedback, own_command, own_sources};
+use crate::{Driver, Ending, Error, Run, Source, feedback, own_command, own_sources};
 
 pub(crate) const REDIRECT: &str = include_str!("../../support/redirect.py");
 pub(crate) const RESIDENT: &str = include_str!("../../support/resident.py");
@@ -102,12 +102,22 @@ struct Starter<'a> {
     access: Access,
     /// An edit's errors are not read, so it could not be run again past the digit limit.
     is_edited: bool,
+    has_driver: bool,
 }
 
 impl Starter<'_> {
     fn launch(&self, mode: Mode) -> Launch {
-        let launch = self.command(mode).allowing(&self.access);
-        match self.is_edited || matches!(mode, Mode::Compile | Mode::Blocks | Mode::Traced) {
+        let mut launch = self.command(mode).allowing(&self.access);
+        if self.has_driver {
+            launch = launch.env(
+                "BANRYE_DRIVER",
+                self.file.with_file_name(Driver::PYTHON_FILE),
+            );
+        }
+        match self.is_edited
+            || self.has_driver
+            || matches!(mode, Mode::Compile | Mode::Blocks | Mode::Traced)
+        {
             true => with_long_integers(launch),
             false => launch,
         }
@@ -167,6 +177,7 @@ pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
     let starter = Starter {
         access,
         is_edited: source.original.is_some(),
+        has_driver: source.driver.is_some(),
         other: chosen(source)?,
         file: &file,
         support: &support,

@@ -67,14 +67,40 @@ fn linked_with(support: &str) -> [String; 3] {
 pub(super) fn build(source: &Source, more: &[&str]) -> Result<Build, Error> {
     let compiler = source.compiler(&["rustc"], INSTALL)?;
     find_tool(&["cc"], C_COMPILER)?;
-    if let Some(target) = Target::of(source)? {
+    let driver = source.driver.as_deref();
+    let checks = driver
+        .is_some_and(|driver| driver.checks_overflow)
+        .then_some("-Coverflow-checks=on");
+    let more = &Vec::from_iter(
+        more.iter()
+            .copied()
+            .chain(checks)
+            .chain(driver.map(|_| "--cap-lints=allow")),
+    );
+    let target = match driver {
+        Some(driver) => driver
+            .is_in_its_crate
+            .then(|| Target::beside_its_root(source, NAME))
+            .transpose()?,
+        None => Target::of(source)?,
+    };
+    if let Some(target) = target {
         // Cargo keeps track of what a project is built from.
-        let files = uncached(|site| target.build(site, &arguments(source, site.folder, more)?))?;
-        return Ok(launches(files, NAME, source));
+        let files = uncached(|site| target.build(site, &arguments(source, site.folder, more)?));
+        let root = Path::new(&source.shown)
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let files = files.map_err(|error| {
+            error.map_complaint(|said| Error::Compile(said.replace(NAME, &root)))
+        })?;
+        let mut build = launches(files, NAME, source);
+        build.renamed.insert(0, (NAME.into(), root.into()));
+        return Ok(build);
     }
     let ingredients = [
         SUPPORT,
-        &[&FLAGS, more].concat().join(" "),
+        &[&FLAGS, &more[..]].concat().join(" "),
         &version_of(&compiler)?,
     ];
     let files = cached(&compiler, source, &ingredients, |site| {

@@ -12,7 +12,7 @@ pub use self::language::Language;
 use self::language::language_of;
 use crate::compiler::find_tool;
 use crate::own_sources::extension_of;
-use crate::{Error, NamedFiles, Toolchains, text};
+use crate::{Driver, Error, NamedFiles, Toolchains, text};
 
 /// A program's text, on the same line numbers as in the user's file.
 #[derive(Clone, Debug)]
@@ -44,6 +44,8 @@ pub struct Source {
     pub is_generated: bool,
     /// A C or C++ header that comes before its first line.
     pub forced_header: Option<&'static str>,
+    /// If it is there for a function.
+    pub(crate) driver: Option<Arc<Driver>>,
 }
 
 impl Source {
@@ -66,6 +68,7 @@ impl Source {
             runs_once: false,
             is_generated: false,
             forced_header: None,
+            driver: None,
             notes: Vec::new(),
             saved_in: None,
             doubts: Vec::new(),

@@ -11,8 +11,12 @@ use crate::problems::{Problems, lineup};
 
 /// The report, and the error that cut the run short, if any.
 pub fn run(args: &Diff, problems: &Problems) -> Result<(Report, Option<Error>)> {
+    if args.is_of_functions() {
+        return super::port::run(args, options(args, None));
+    } else if args.functions.are_used() {
+        return Err(Error::Usage("--where, --example, --limits and --tolerance are for two functions, as in `banrye diff orig.py:parse port.rs:parse`".into()));
+    }
     let (problems, posts) = (problems.chosen(&args.problems)?, args.python.posts.folder());
-    let seed = args.seed.or_random();
     let entries = jobs::map(&problems, |problem| {
         let lineup = lineup(
             problem,
@@ -37,7 +41,12 @@ pub fn run(args: &Diff, problems: &Problems) -> Result<(Report, Option<Error>)> 
         .filter(|_| entries.iter().any(has_post))
         .as_deref()
         .map(files::absolute);
-    let options = Options {
+    Ok(diff::run(&mut entries, &options(args, posts)))
+}
+
+fn options(args: &Diff, posts: Option<String>) -> Options {
+    let seed = args.seed.or_random();
+    Options {
         seed,
         cases: args.budget.cases,
         time: args.budget.time,
@@ -49,6 +58,5 @@ pub fn run(args: &Diff, problems: &Problems) -> Result<(Report, Option<Error>)> 
             ..Found::by("diff", Some(seed))
         },
         stops_at_first: false,
-    };
-    Ok(diff::run(&mut entries, &options))
+    }
 }

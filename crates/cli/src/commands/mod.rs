@@ -8,5 +8,6 @@ pub mod generate;
 pub mod inspect;
 pub mod merge;
 pub mod new;
+mod port;
 pub mod replay;
 pub mod strength;

@@ -43,6 +43,8 @@ impl Ahead {
                         Language::Python | Language::JavaScript | Language::Ruby
                     )
                 })
+                // One with no entry point waits for its driver.
+                .filter(|source| source.text().to_lowercase().contains("main"))
                 .collect(),
         )
     }

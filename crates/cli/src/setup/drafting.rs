@@ -102,12 +102,11 @@ pub fn draft(
     }
     let mut draft = drafts.remove(0);
     notes.append(&mut draft.notes);
-    let listed = |items: Vec<String>| {
-        let shown = clipped(&items.join("\n"), MOST_LINES_SHOWN);
-        shown.iter().map(|item| format!("`{item}`")).join(", ")
-    };
+
     if !drafts.is_empty() {
-        let others = listed(drafts.iter().map(|draft| draft.layout.clone()).collect());
+        let others = listed(&Vec::from_iter(
+            drafts.iter().map(|draft| draft.layout.clone()),
+        ));
         let choice = format!(
             "the samples fit several layouts; `{}` was taken, and not {others}",
             draft.layout
@@ -115,12 +114,7 @@ pub fn draft(
         draft.doubt(&choice);
         notes.push(choice);
     }
-    if !draft.not_understood.is_empty() {
-        notes.push(format!(
-            "these sentences were not understood, or fit no field: {}",
-            listed(draft.not_understood)
-        ));
-    }
+    notes.extend(not_understood(&draft.not_understood));
     if statement.is_none() {
         notes.push("no limits were given, so values and sizes stay near the samples'; --limits takes the statement's".into());
     } else if !draft.near_samples.is_empty() {
@@ -134,6 +128,20 @@ pub fn draft(
         layout: Some(draft.layout),
         understood: draft.understood,
         ..DraftSource::saved(draft.text)
+    })
+}
+
+fn listed(items: &[String]) -> String {
+    let shown = clipped(&items.join("\n"), MOST_LINES_SHOWN);
+    shown.iter().map(|item| format!("`{item}`")).join(", ")
+}
+
+pub fn not_understood(sentences: &[String]) -> Option<String> {
+    (!sentences.is_empty()).then(|| {
+        format!(
+            "these sentences were not understood, or fit no field: {}",
+            listed(sentences)
+        )
     })
 }
 

@@ -7,7 +7,7 @@ use super::ProblemSpec;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::Tool;
 use banrye_engine::judge::{
-    Checker, Convention, Judge, PerTest, Scoring, Spacing, Tokens, Tolerance,
+    Checker, Convention, Judge, PerTest, Results, Scoring, Spacing, Tokens, Tolerance,
 };
 use banrye_engine::model::InputModel;
 use banrye_packages::Package;
@@ -59,6 +59,17 @@ impl Judges {
             Some(own) => (Convention::Kattis(own.clone()), comparison.scoring),
             None => (comparison.convention.clone(), comparison.scoring),
         };
+        if let Some(functions) = package
+            .rules
+            .functions
+            .as_ref()
+            .filter(|_| self.0.is_empty())
+        {
+            return Ok(Box::new(Results::new(
+                functions.signature.clone(),
+                spec.tolerance,
+            )));
+        }
         let usual = match convention {
             _ if !self.0.is_empty() => {
                 return Ok(Box::new(Checker::new(self.0.clone(), convention, scoring)));

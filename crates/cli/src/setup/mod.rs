@@ -2,8 +2,10 @@
 
 mod ahead;
 mod drafting;
+mod functions;
 mod judges;
 mod models;
+mod modules;
 mod spec;
 mod statement;
 mod title;
@@ -25,11 +27,14 @@ use banrye_problems::Builtin;
 use banrye_statement::Comments;
 
 pub use self::ahead::Ahead;
-pub use self::drafting::DraftSource;
+pub use self::drafting::{DraftSource, not_understood};
+
 use self::judges::Judges;
 pub use self::models::{Inputs, tests_under};
+pub use self::modules::Modules;
 pub use self::spec::ProblemSpec;
-pub use self::validators::own_model;
+pub use self::statement::pasted;
+pub use self::validators::{format, own_model};
 
 /// All the parts of a problem, loaded and compiled.
 pub struct Setup {

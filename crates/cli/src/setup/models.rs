@@ -10,9 +10,10 @@ use banrye_packages::{Package, Validator, samples};
 use banrye_statement::Statement;
 
 use super::drafting::{self, DraftSource};
+use super::statement::{self, Asks};
 use super::title::{title, title_of};
 use super::validators::{filter, format, is_format, model};
-use super::{ProblemSpec, statement};
+use super::{Modules, ProblemSpec, functions};
 
 /// A longer test is not worth mutating.
 const LONGEST_SEED: u64 = 200_000;
@@ -32,6 +33,7 @@ impl Inputs {
     pub fn load(spec: &ProblemSpec) -> Result<Inputs> {
         let (path, mut inputs) = (Path::new(&spec.problem), Inputs::default());
         inputs.model.title = title(path);
+        let modules = Modules::default();
         let mut tests = spec
             .tests
             .as_deref()
@@ -45,7 +47,13 @@ impl Inputs {
             inputs.model.main = Some(problem.model()?);
         } else if let Some((statement, package)) = statement::open(path, spec.tested.as_deref())? {
             (inputs.package, inputs.model.title) = (package, title_of(path, false));
-            inputs.open_samples(spec, Some(statement))?;
+            match statement {
+                Asks::Program(statement) => inputs.open_samples(spec, Some(statement))?,
+                Asks::Function(statement) => {
+                    let draft = functions::draft(spec, statement, &modules, &mut inputs.notes)?;
+                    inputs.rest_on(draft)?;
+                }
+            }
         } else if path.is_dir() {
             inputs.package = Package::read(path)?;
             // A package's own tests are a verdict by themselves, so they are drafted from only on request.
@@ -102,6 +110,10 @@ impl Inputs {
         } else {
             inputs.open_generator(spec)?;
         }
+        inputs.package.rules.functions = inputs
+            .model
+            .signature()
+            .map(|signature| modules.functions(signature.clone()));
         inputs.package.rules.working_folder = spec.folder().into();
         inputs.notes.append(&mut inputs.package.notes);
         if spec.limits.is_some() && inputs.draft.as_ref().is_none_or(|draft| draft.is_saved) {
@@ -150,6 +162,10 @@ impl Inputs {
             statement::apply(statement, &mut self.package);
         }
         let draft = drafting::draft(spec, &self.package, statement.as_ref(), &mut self.notes)?;
+        self.rest_on(draft)
+    }
+
+    fn rest_on(&mut self, draft: DraftSource) -> Result<()> {
         let title = self.model.title.clone();
         self.model.main = Some(format(draft.text.as_bytes(), "the draft".into(), title)?);
         self.draft = Some(draft);

@@ -7,7 +7,9 @@ use banrye_engine::host::files::{self, InputFile};
 use banrye_engine::judge::Tolerance;
 use banrye_oracle::Source;
 use banrye_packages::{Package, TestFile, samples};
-use banrye_statement::Statement;
+use banrye_statement::{FunctionStatement, Statement};
+
+use super::functions;
 
 const MARKUPS: [&str; 6] = ["md", "markdown", "html", "htm", "xhtml", "tex"];
 
@@ -35,8 +37,14 @@ pub fn read(file: &InputFile) -> Result<Statement> {
     }
 }
 
+/// What a statement asks for.
+pub enum Asks {
+    Program(Statement),
+    Function(FunctionStatement),
+}
+
 /// The statement that a problem's path leads to, and the samples that go with it.
-pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Statement, Package)>> {
+pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Asks, Package)>> {
     let extension = path
         .extension()
         .unwrap_or_default()
@@ -65,7 +73,13 @@ pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Statement, Pac
         return Ok(None);
     }
     let file = InputFile::read(path)?;
-    if !Statement::is_one(&files::decode(&file.bytes)) {
+    if let Some(statement) = FunctionStatement::read(&files::decode(&file.bytes)) {
+        let package = Package {
+            tests: functions::tests(&statement, &file.name),
+            ..Package::default()
+        };
+        return pasted(&file).and(Ok(Some((Asks::Function(statement), package))));
+    } else if !Statement::is_one(&files::decode(&file.bytes)) {
         return match is_piped || is_marked_up && Source::read(path).is_err() {
             true => read(&file).and(refusal(
                 "has none of a statement's headings, such as Input, Output and Sample Input",
@@ -93,7 +107,7 @@ pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Statement, Pac
     }
     match package.tests.is_empty() {
         true => refusal("has no sample; add one under the headings Sample Input and Sample Output"),
-        false => Ok(Some((statement, package))),
+        false => Ok(Some((Asks::Program(statement), package))),
     }
 }
 

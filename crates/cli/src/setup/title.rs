@@ -36,6 +36,7 @@ pub fn title_of(path: &Path, is_sample: bool) -> String {
         "problem",
         "problem.en",
         "README",
+        "README_EN",
         "index",
         "en",
         "ja",

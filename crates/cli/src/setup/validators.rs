@@ -6,21 +6,30 @@ use std::sync::Arc;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{BuildRules, Tool};
 use banrye_engine::host::files::{self, InputFile};
-use banrye_engine::model::{Basis, Combined, Filter, FormatModel, InputModel, ValidatorModel};
+use banrye_engine::model::{
+    Basis, Combined, Filter, FormatModel, InputModel, SignatureModel, ValidatorModel,
+};
 use banrye_packages::{TestFile, Validator};
+use banrye_signature::Signature;
 
 /// It is a draft for as long as it says so.
 pub fn format(bytes: &[u8], file: String, title: String) -> Result<Arc<dyn InputModel>> {
-    let mut model = FormatModel::parse(bytes, file, title)?;
-    if banrye_statement::Comments::of(&model.source).is_some() {
-        model.basis = Basis::Draft;
+    let text = files::decode(bytes);
+    let basis = banrye_statement::Comments::of(&text).map_or(Basis::Rules, |_| Basis::Draft);
+    if Signature::is_one(&text) {
+        let mut model = SignatureModel::parse(&text, &file, title)?;
+        model.basis = basis;
+        return Ok(Arc::new(model));
     }
+    let mut model = FormatModel::parse(bytes, file, title)?;
+    model.basis = basis;
     Ok(Arc::new(model))
 }
 
 pub fn is_format(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("ctd"))
+    ["ctd", "sig"]
+        .iter()
+        .any(|extension| files::has_extension(path, extension))
 }
 
 pub fn model(

@@ -1,9 +1,11 @@
 //! What a problem's folder adds to the programs that are built for it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use banrye_oracle::{Language, NamedFiles, Source};
+use banrye_signature::Signature;
 
 use super::Constants;
 use crate::host::files;
@@ -32,7 +34,18 @@ pub struct BuildRules {
     /// What the problem's tools may need, if that is stated.
     pub tool_time: Option<Duration>,
     pub tool_memory_mb: Option<u64>,
+    /// If the problem asks for a function, and not for a program.
+    pub functions: Option<Functions>,
 }
+
+#[derive(Clone)]
+pub struct Functions {
+    pub signature: Arc<Signature>,
+    pub driven: Arc<Driving>,
+}
+
+/// Reads a program, and gives it the driver that calls its function.
+type Driving = dyn Fn(&Path) -> Result<Source, banrye_oracle::Error> + Send + Sync;
 
 impl BuildRules {
     /// A checker, validator or generator.
@@ -73,6 +86,9 @@ impl BuildRules {
 
     /// A solution, with the files that the problem includes in every one.
     pub fn submission(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
+        if let Some(functions) = &self.functions {
+            return (functions.driven)(path);
+        }
         let mut source = match self.has_plain_submissions {
             true => self.source(path, &Constants::default())?,
             false => self.source(path, &self.constants)?,

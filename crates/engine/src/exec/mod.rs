@@ -14,7 +14,7 @@ mod tool;
 mod tracer;
 mod workers;
 
-pub use self::build::{BuildRules, kattis_code, testlib_folder};
+pub use self::build::{BuildRules, Functions, kattis_code, testlib_folder};
 pub use self::config::{ToolchainSpec, require_confinement};
 pub use self::constants::Constants;
 

@@ -23,7 +23,10 @@ pub trait Program: Send + Sync {
     /// Whether the cases of quick runs can see one another's state.
     fn shares_state(&self) -> bool;
 
-    /// From now on they cannot.
+    /// Whether many cases cost it little more than one.
+    fn takes_rows(&self) -> bool;
+
+    /// From now on cases cannot see one another's state.
     fn isolate(&self);
 
     /// What had to be changed or forgiven.
@@ -42,6 +45,9 @@ pub trait Program: Send + Sync {
 
 impl Program for banrye_oracle::Program {
     fn run_row(&self, inputs: &[&str], time: Duration) -> Result<Vec<Run>, Error> {
+        if self.takes_rows() {
+            return self.run_row(inputs, time);
+        }
         let (started, mut runs) = (Instant::now(), Vec::new());
         for input in inputs {
             let run = self.run_resident(input, time)?;
@@ -66,12 +72,22 @@ impl Program for banrye_oracle::Program {
         self.shares_state()
     }
 
+    fn takes_rows(&self) -> bool {
+        self.takes_rows()
+    }
+
     fn isolate(&self) {
         self.isolate();
     }
 
     fn notes(&self) -> Vec<String> {
-        self.notes().to_vec()
+        let note = "the function's result depends on its earlier calls, so each case got a new process; LeetCode runs all tests in one";
+        let is_stateful = self.has_driver() && !self.shares_state();
+        self.notes()
+            .iter()
+            .cloned()
+            .chain(is_stateful.then(|| note.into()))
+            .collect()
     }
 
     fn as_its_author_reads(&self, bytes: &[u8]) -> Option<String> {
@@ -157,6 +173,10 @@ impl Program for Call {
 
     fn shares_state(&self) -> bool {
         self.function.shares_state()
+    }
+
+    fn takes_rows(&self) -> bool {
+        true
     }
 
     fn isolate(&self) {

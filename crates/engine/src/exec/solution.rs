@@ -155,7 +155,7 @@ impl Solution {
     pub fn due_an_audit(&self, runs: usize) -> impl Iterator<Item = usize> {
         let before = self.shared_runs.fetch_add(runs as u64, Relaxed);
         // A new process costs a function a thousand cases.
-        let stride = if self.pace == Pace::Call {
+        let stride = if self.program.takes_rows() {
             1 << 20
         } else {
             1 << 13

@@ -56,7 +56,7 @@ impl ProgramSpec {
         let ProgramSpec::File(path) = self else {
             return None;
         };
-        Source::read(Path::new(path))
+        Source::read(files::split_at_function(Path::new(path)).0)
             .ok()
             .map(|source| source.language())
     }

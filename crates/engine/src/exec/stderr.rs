@@ -40,6 +40,7 @@ pub fn error_lines(stderr: &str) -> Vec<String> {
         let runtime = [
             "java.base/",
             "BanryeResident",
+            "BanryeDriver",
             "(node:",
             "at node:",
             "resident.cjs",

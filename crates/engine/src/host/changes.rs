@@ -135,3 +135,16 @@ mod tests {
         }
     }
 }
+
+/// Under a name that comes from the text. A file that the user has corrected is never written over.
+pub fn keep_by_its_text(folder: &Path, [stem, extension]: [&str; 2], text: &str) -> Result<String> {
+    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 40;
+    let mut names = (0..).map(|nth| folder.join(format!("{stem}-{:06x}.{extension}", hash + nth)));
+    let path = names
+        .find(|path| is_free_for(path, text.as_bytes()))
+        .unwrap_or_default();
+    Changes::default()
+        .complete(&path, text.as_bytes())?
+        .commit()?;
+    Ok(path.display().to_string())
+}

@@ -102,11 +102,26 @@ pub fn has_extension(path: &Path, extension: &str) -> bool {
 
 /// A path that means the same from any folder.
 pub fn absolute(path: &Path) -> String {
-    path.canonicalize()
+    let (file, function) = split_at_function(path);
+    let whole = file
+        .canonicalize()
         .as_deref()
-        .unwrap_or(path)
+        .unwrap_or(file)
         .display()
-        .to_string()
+        .to_string();
+    whole + &function.map_or(String::new(), |function| format!(":{function}"))
+}
+
+/// `orig.py:parse` is a file and a function in it, unless a file has that very name.
+pub fn split_at_function(name: &Path) -> (&Path, Option<String>) {
+    let text = name
+        .to_str()
+        .filter(|text| text.contains(':') && !name.exists())
+        .unwrap_or_default();
+    let mut cuts = text
+        .match_indices(':')
+        .map(|(at, _)| (Path::new(&text[..at]), Some(text[at + 1..].to_owned())));
+    cuts.find(|(file, _)| file.exists()).unwrap_or((name, None))
 }
 
 /// The name of the folder that a file is in.

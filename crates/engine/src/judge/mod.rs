@@ -4,6 +4,7 @@ mod checker;
 mod convention;
 mod form;
 mod layout;
+mod results;
 mod sanitizer;
 mod score;
 mod tokens;
@@ -19,6 +20,7 @@ use banrye_oracle::{Ending, Run};
 pub use self::checker::Checker;
 pub use self::convention::Convention;
 pub use self::form::Form;
+pub use self::results::Results;
 pub use self::sanitizer::Sanitizer;
 pub use self::score::Scoring;
 pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens, starts_with_tokens, words};
@@ -160,6 +162,10 @@ impl Judge for PerTest {
         output: &[u8],
     ) -> Result<Option<Objection>> {
         self.of(input).objection_to_trusted(input, expected, output)
+    }
+
+    fn rule(&self, input: &str, expected: &[u8], run: &Run) -> Result<Ruling> {
+        self.of(input).rule(input, expected, run)
     }
 
     fn remark(&self, expected: &[u8], actual: &[u8]) -> Option<String> {

@@ -60,6 +60,8 @@ impl Symptom {
     pub const EXTRA_LINES: &str = "extra lines";
     /// The cause of a wrong answer that the checker accepts, with less than a right one earns.
     pub const LOWER_SCORE: &str = "lower score";
+    /// The cause of a function's result that has the right values.
+    pub const OTHER_ORDER: &str = "other order";
     /// The causes of failures that need no answer to be seen.
     pub const OTHER_FORM: &str = "other form";
     pub const LEFTOVER_STATE: &str = "leftover state";

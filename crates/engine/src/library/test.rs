@@ -35,9 +35,28 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    pub fn options(&self) -> Options {
+        let seed = self.seed.unwrap_or_else(jobs::random_seed);
+        Options {
+            seed,
+            cases: self.cases,
+            time: self.time.or(self.cases.is_none().then_some(TIME)),
+            jobs: jobs::cores(),
+            shard: None,
+            out: self.out.clone(),
+            found: Found::by("test", Some(seed)),
+            stops_at_first: true,
+        }
+    }
+}
+
 /// The error is what the test fails with.
 pub fn run(description: &Description, settings: &Settings) -> Result<(), String> {
-    let (mut report, error) = search(description, settings).map_err(|error| error.to_string())?;
+    conclude(search(description, settings).map_err(|error| error.to_string())?)
+}
+
+pub fn conclude((mut report, error): (Report, Option<Error>)) -> Result<(), String> {
     let problem = &mut report.problems[0];
     let has_left_out = !problem.notes.is_empty() || problem.python_skipped > 0;
     for failure in &mut problem.failures {
@@ -72,24 +91,14 @@ fn search(description: &Description, settings: &Settings) -> Result<(Report, Opt
         }
     }
     given.sort_by_key(String::len);
-    let seed = settings.seed.unwrap_or_else(jobs::random_seed);
-    let options = Options {
-        seed,
-        cases: settings.cases,
-        time: settings.time.or(settings.cases.is_none().then_some(TIME)),
-        jobs: jobs::cores(),
-        shard: None,
-        out: settings.out.clone(),
-        found: Found::by("test", Some(seed)),
-        stops_at_first: true,
-    };
+
     let entry = Entry {
         lineup,
         tracer: None,
         is_small: description.is_small,
         given,
     };
-    let (mut report, error) = diff::run(&mut [entry], &options);
+    let (mut report, error) = diff::run(&mut [entry], &settings.options());
     report.problems[0].note(notes);
     Ok((report, error))
 }

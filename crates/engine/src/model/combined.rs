@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use banrye_choices::{Case, Dictionary, Draw, Mutator, Producer, passes};
+use banrye_signature::Signature;
 
 use super::lines::Lines;
 use super::schedule::{Request, Scale};
@@ -145,7 +146,13 @@ impl InputModel for Combined {
         if is_short && let Some(objection) = lock(&self.objections).get(case) {
             return Ok(objection.clone());
         }
-        let mut objections = self.filters.iter().map(|filter| filter.objection(case));
+        let own = self
+            .signature()
+            .and(self.main())
+            .map(|main| main.objection(case));
+        let mut objections = own
+            .into_iter()
+            .chain(self.filters.iter().map(|filter| filter.objection(case)));
         let objection = objections.find_map(Result::transpose).transpose()?;
         if is_short
             && let mut known = lock(&self.objections)
@@ -178,6 +185,10 @@ impl InputModel for Combined {
 
     fn check_exactly(&self, bytes: &[u8]) -> Option<Result<(), InputError>> {
         self.main()?.check_exactly(bytes)
+    }
+
+    fn signature(&self) -> Option<&Arc<Signature>> {
+        self.main()?.signature()
     }
 
     fn hint(&self, text: &str) -> Option<String> {

@@ -8,12 +8,15 @@ mod lines;
 mod reading;
 pub mod schedule;
 mod shaped;
+mod signature;
 
 mod validator;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use banrye_choices::{Case, Draw, Edit, Producer, Record, Tester, Tried};
+use banrye_signature::Signature;
 
 pub use self::combined::Combined;
 pub use self::filter::Filter;
@@ -22,6 +25,7 @@ pub use self::generator::Generator;
 pub use self::reading::{InputError, point_at};
 use self::schedule::{Request, Scale};
 pub use self::shaped::can_be_shaped;
+pub use self::signature::SignatureModel;
 pub use self::validator::ValidatorModel;
 use crate::error::Result;
 
@@ -103,6 +107,11 @@ pub trait InputModel: Send + Sync {
 
     /// The verdict on a file byte for byte, if the model has no notion of an untidy one.
     fn check_exactly(&self, _bytes: &[u8]) -> Option<Result<(), InputError>> {
+        None
+    }
+
+    /// If an input is the arguments of a call.
+    fn signature(&self) -> Option<&Arc<Signature>> {
         None
     }
 

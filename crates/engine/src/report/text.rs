@@ -117,6 +117,9 @@ impl Failure {
         let outvoted = matches!(&*self.program, "solver" | "reference" | "python");
         let stands = if outvoted { "is outvoted" } else { "fails" };
         let hits = (self.hits > 1).then(|| format!(", in {}", counted(self.hits, "case")));
+        if !self.tests.is_empty() {
+            return self.cause.clone() + &hits.unwrap_or_default();
+        }
         format!(
             "{} {stands}: {}, {}{}",
             self.program,
@@ -143,7 +146,11 @@ impl Failure {
             ("got", actual),
             ("input", input),
         ];
-        let filled = parts.into_iter().filter(|(_, text)| !text.is_empty());
+        let tests = self.tests.iter().map(|test| (&*test.language, &*test.code));
+        let filled = parts
+            .into_iter()
+            .chain(tests)
+            .filter(|(_, text)| !text.is_empty());
         filled
             .map(|(label, text)| format!("{label}:\n{}\n", text.trim_end()))
             .collect()
@@ -181,6 +188,12 @@ impl Failure {
         text += &row("expected", &clipped(expected, 3));
         text += &row("got", &clipped(actual, 4));
         text += &row("detail", &clipped(&self.detail, 8));
+        for test in &self.tests {
+            text += &row(
+                &test.language,
+                &Vec::from_iter(test.code.lines().map(inert)),
+            );
+        }
         for (label, value) in more {
             text += &row(label, &wrapped(&inert(value)));
         }

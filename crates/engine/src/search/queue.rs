@@ -10,7 +10,7 @@ use super::seen::Seen;
 use super::stage::{COSTLY, LARGE, PROGRAM_OPENING};
 use super::{Guide, Search, Source, Sweep};
 use crate::error::{Error, Result};
-use crate::exec::{Pace, SizedInput};
+use crate::exec::SizedInput;
 use crate::host::jobs::{self, lock};
 use crate::model::schedule::{self, Request, Scale};
 
@@ -122,12 +122,16 @@ impl<'a, 's> Queue<'a, 's> {
             return Ok(again);
         }
         if let Sweep::Every(programs) = self.sweep {
-            let are_calls = programs.iter().all(|program| program.pace == Pace::Call);
+            let are_calls = programs.iter().all(|program| program.program.takes_rows());
             return self.every(if are_calls { CALLS_A_BATCH } else { 1 }, is_over);
         }
         // What is owed depends on all that has been compared before.
-        let is_batched =
-            self.search.problem.is_answered_by_a_call() && !matches!(self.sweep, Sweep::Owed(_));
+        let is_batched = self
+            .search
+            .problem
+            .trusted
+            .is_some_and(|trusted| trusted.program.takes_rows())
+            && !matches!(self.sweep, Sweep::Owed(_));
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while let Some(next) = self.next_new(is_over)? {
             bytes += next.input.len() + 30;

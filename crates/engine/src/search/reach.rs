@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use banrye_choices::size_of;
+use banrye_choices::{size_of, words_of};
 
 use crate::exec::SizedInput;
 use crate::host::terminal::counted;
@@ -113,9 +113,7 @@ fn class(size: usize) -> usize {
 
 /// The length of the longest integer.
 fn digits(case: &str) -> usize {
-    let integers = case
-        .split_ascii_whitespace()
-        .filter_map(|word| word.parse::<i128>().ok());
+    let integers = words_of(case).filter_map(|word| word.parse::<i128>().ok());
     integers
         .map(|number| number.unsigned_abs().max(1).ilog10() as usize + 1)
         .max()

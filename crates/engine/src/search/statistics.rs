@@ -25,6 +25,8 @@ pub struct Statistics {
     pub largest: Size,
     /// Whether any expected answer was more than white space.
     pub has_answer: bool,
+    /// Whether any was more than a function's failure.
+    pub has_a_result: bool,
     pub form: Form,
     /// The first case that crashed the trusted program, and was larger than any that it had answered.
     pub first_crash: Option<Size>,
@@ -74,6 +76,7 @@ impl Statistics {
         self.guided += u64::from(matches!(source, Source::Guided(..)));
         self.cases += 1;
         self.given += u64::from(matches!(source, Source::Given(_)));
+        self.has_a_result |= !answer.starts_with(b"fails ");
         self.has_answer = self.has_answer || !is_blank(answer);
         self.smallest = self.smallest.min(size.total());
         self.largest = std::cmp::max_by_key(size, self.largest, |size| size.total());

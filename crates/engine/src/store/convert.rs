@@ -39,6 +39,7 @@ impl Failure {
             case: None,
             hits: 1,
             unanswered: false,
+            tests: Vec::new(),
             premises: None,
             raw_expected: None,
         }

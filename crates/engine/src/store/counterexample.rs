@@ -11,7 +11,7 @@ use super::{FORMAT, Failure, VERSION, read_versioned, to_json};
 use crate::error::{Error, Result};
 use crate::exec::{ProgramSpec, ToolchainSpec};
 use crate::host::changes::{Changes, is_free_for};
-use crate::host::files::absolute;
+use crate::host::files::{absolute, split_at_function};
 use crate::host::terminal::quoted;
 use crate::judge::{Premises, Verdict};
 
@@ -144,7 +144,7 @@ impl Metadata {
                 .get(saved)
                 .map(|relative| path.with_file_name(relative));
             *saved = moved
-                .filter(|moved| moved.exists())
+                .filter(|moved| split_at_function(moved).0.exists())
                 .map_or(saved.clone(), |moved| with_whole_folder(&moved));
         }
         Ok(Some(metadata))

@@ -12,7 +12,9 @@ pub use self::counterexample::{
     Found, Metadata, Rerun, SavedProblem, TRUSTED, replay_command, save, save_with_input,
 };
 pub use self::json::{command_of, read_versioned, to_json};
-pub use self::report::{Branches, Extent, Failure, ProblemReport, PythonKind, Report, SavedPost};
+pub use self::report::{
+    Branches, Extent, Failure, Paste, ProblemReport, PythonKind, Report, SavedPost,
+};
 
 pub const FORMAT: u32 = 1;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

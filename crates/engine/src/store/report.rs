@@ -128,12 +128,21 @@ pub struct Failure {
     /// Whether nobody could answer the input, so that `expected` is empty.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unanswered: bool,
+    /// For two functions: the call, with what the first comes to, as a test of each.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<Paste>,
     /// If the verdict rests on them, and on no answer.
     #[serde(skip)]
     pub premises: Option<Premises>,
     /// The expected answer, if `expected` cannot hold its bytes.
     #[serde(skip)]
     pub raw_expected: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Paste {
+    pub language: String,
+    pub code: String,
 }
 
 impl ProblemReport {

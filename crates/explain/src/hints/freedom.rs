@@ -60,6 +60,10 @@ pub fn free_values(patient: &Patient, unaided: &Unaided) -> Result<Option<Vec<us
     else {
         return Ok(None);
     };
+    // A function's values are parts of words, which a star cannot stand for.
+    if record.choices.iter().all(|choice| choice.bytes.is_empty()) {
+        return Ok(None);
+    }
     let problem = match patient.premises {
         Some(_) => Problem {
             judge: unaided,

@@ -24,7 +24,7 @@ static SMALL_DECIMAL: Pattern = Pattern::new(r"\b0\.\d*[1-9]");
 static ANY_CASE: Pattern = Pattern::new(
     r"(?i)\bin (?:any|either|arbitrary) (?:letter )?(?:case|register)\b ?(?:\(|\.|$|you|,)|case.?insensitive|not case.sensitive|대소문자.{0,6}(?:구분|구별)(?:하지 않|이? ?없)|大文字.{0,5}小文字.{0,8}(?:区別(?:し|され)(?:ない|ません)|問[わい])",
 );
-static SEVERAL_ANSWERS: Pattern = Pattern::new(concat!(
+pub static SEVERAL_ANSWERS: Pattern = Pattern::new(concat!(
     r"(?i)(?:print|output|return|report|give|find)(?:ing)? any\b|\bany (?:one )?of (?:them|these|those|the (?:\w+ )?(?:answers|solutions))|",
     r"\bany (?:\w+ ){0,2}(?:will do|(?:is|will be) (?:accepted|fine|considered correct))|\bin any order|\bwhichever\b|\beither (?:\w+ ){0,3}(?:is|will be) accepted|",
     r"(?:multiple|several|more than one|many) (?:\w+ )?(?:solutions?|answers?)[^.]*\b(?:any|accepted|whichever)\b|(?:print|find|show|output) (?:one such|such an? )|",
@@ -140,7 +140,7 @@ fn memory_mb(page: &str) -> Option<u64> {
     (megabytes > 0).then_some(megabytes)
 }
 
-fn tolerance(sentence: &str) -> Option<f64> {
+pub fn tolerance(sentence: &str) -> Option<f64> {
     let plain = notation::plain(sentence).text;
     match SMALL_POWER.captures(&plain) {
         Some(found) => format!(

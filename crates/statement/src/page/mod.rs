@@ -7,7 +7,9 @@ mod latex;
 mod markdown;
 mod sections;
 
+pub(crate) use self::copied::normalised;
 pub use self::judging::Judging;
+pub(crate) use self::judging::{SEVERAL_ANSWERS, tolerance};
 use self::sections::{Section, Sections};
 use crate::pattern::Pattern;
 
@@ -27,7 +29,7 @@ static LATEX: Pattern = Pattern::new(
 );
 static MATH: Pattern = Pattern::new(r"\\(?:leq?|times|cdot)\b");
 
-enum Block {
+pub(crate) enum Block {
     Heading(String),
     /// One line. It has code in backticks, and formulas in LaTeX.
     Text(String),
@@ -117,7 +119,7 @@ impl Statement {
 }
 
 /// And whether they come from a markup that has superscripts.
-fn blocks(text: &str) -> (Vec<Block>, bool) {
+pub(crate) fn blocks(text: &str) -> (Vec<Block>, bool) {
     let text = &text.replace("\r\n", "\n").replace('\r', "\n");
     let is_markdown = !HTML_START.is_match(text) && MARKDOWN.is_match(text);
     match () {

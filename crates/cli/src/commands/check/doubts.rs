@@ -6,13 +6,12 @@ use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Limits, Solution, sanitizer_lines};
 use banrye_engine::judge::Verdict;
 use banrye_engine::store::Failure;
-use banrye_format::Format;
 
 use banrye_statement::Doubt;
 
 use super::{Given, Options, examine, trusts_itself};
 use crate::report::check::Outcome;
-use crate::setup::Setup;
+use crate::setup::{self, Setup};
 
 /// Where nobody can be blamed anyway, a second search is only worth this much.
 const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(2);
@@ -97,7 +96,8 @@ fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) ->
         return Vec::new();
     };
     let accepts = |source: &String| {
-        Format::parse(source).is_ok_and(|format| format.validate(failure.input.as_bytes()).is_ok())
+        setup::format(source.as_bytes(), String::new(), String::new())
+            .is_ok_and(|model| model.read(&failure.input).is_ok())
     };
     let is_legal = is_given(given, options, &failure.input);
     let is_cleared = |doubt: &Doubt| {

@@ -1,25 +1,12 @@
-//! Saves the draft that a check rests on, and an input that it could not judge.
+//! Saves the draft that a check rests on.
 
 use std::path::Path;
 
 use crate::report::check::Draft;
 use crate::setup::Setup;
 use banrye_engine::error::Result;
-use banrye_engine::host::changes::{Changes, is_free_for};
+use banrye_engine::host::changes::keep_by_its_text;
 use banrye_engine::model::InputModel;
-
-/// Under a name that comes from the text. A file that the user has corrected is never written over.
-pub fn save(folder: &Path, [stem, extension]: [&str; 2], text: &str) -> Result<String> {
-    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 40;
-    let mut names = (0..).map(|nth| folder.join(format!("{stem}-{:06x}.{extension}", hash + nth)));
-    let path = names
-        .find(|path| is_free_for(path, text.as_bytes()))
-        .unwrap_or_default();
-    Changes::default()
-        .complete(&path, text.as_bytes())?
-        .commit()?;
-    Ok(path.display().to_string())
-}
 
 /// From here on the saved draft is the problem, so that `replay` needs no samples.
 pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
@@ -29,7 +16,12 @@ pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
     let (saved, comparison) = (&mut setup.spec.saved, &setup.package.comparison);
     let mut judging = setup.package.limits.described();
     if !draft.is_saved {
-        saved.problem = save(&out.join(setup.model.name()), ["draft", "ctd"], &draft.text)?;
+        let extension = setup.model.signature().map_or("ctd", |_| "sig");
+        saved.problem = keep_by_its_text(
+            &out.join(setup.model.name()),
+            ["draft", extension],
+            &draft.text,
+        )?;
         let own = comparison
             .tolerance
             .map(|own| own.absolute.max(own.relative));

@@ -22,6 +22,7 @@ use crate::report::check::Outcome;
 use crate::setup::{Ahead, Setup};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{ProgramSpec, Solution};
+use banrye_engine::host::changes::keep_by_its_text;
 use banrye_engine::host::jobs::{self, Budget};
 use banrye_engine::host::terminal::counted;
 use banrye_engine::judge::Verdict;
@@ -80,7 +81,7 @@ fn run_loaded(
         outcome.verdict = (!is_undecided).then_some(failure.verdict);
         if is_undecided {
             let folder = options.out.join(&outcome.problem);
-            unsaved = draft::save(&folder, ["unsure", "txt"], &failure.input)
+            unsaved = keep_by_its_text(&folder, ["unsure", "txt"], &failure.input)
                 .map(|path| failure.path = Some(path))
                 .err();
         } else if failure.verdict != Verdict::Ce {
@@ -125,14 +126,16 @@ fn prepare_and_examine(
     given: &mut Given,
     outcome: &mut Outcome,
 ) -> Result<Option<Solution>> {
-    // No cache keeps the check of a script's syntax, so it cannot be started ahead as a build is.
+    // No cache keeps the check of a script's syntax, and a function has no driver until the problem is
+    // loaded, so neither can be started ahead as a build is.
     let (limits, rules) = (
         options.limits(setup, &options.program),
         setup.package.rules.clone(),
     );
-    let is_script = options.program.language() == Some(Language::Python)
+    let is_late = (options.program.language() == Some(Language::Python)
+        || rules.functions.is_some())
         && setup.package.limits.refusal(&options.program).is_none();
-    let prepare = || is_script.then(|| options.program.prepare(limits, &rules).ok())?;
+    let prepare = || is_late.then(|| options.program.prepare(limits, &rules).ok())?;
     let (script, trusting) = jobs::join(prepare, || setup.trust(Some(&options.program)));
     trusting?;
     *given = Given::read(setup, options, &mut outcome.notes)?;

@@ -1,0 +1,125 @@
+//! Tells one difference from another: by its kind, and by the traits that an input needs to show it.
+//!
+//! An input that has all the traits of a known difference of its kind is put down to that one. So the
+//! search goes on among the others, and shrinking does not slide into what is known.
+
+use std::sync::{Arc, Mutex};
+
+use banrye_oracle::{Ending, Run};
+use banrye_signature::{Difference, Signature, Traits};
+
+use crate::error::{Error, Result};
+use crate::exec::{Patience, Solution};
+use crate::host::jobs::lock;
+use crate::judge::{Judge, Objection, Results, Ruling, Verdict};
+use crate::search::{Engine, Problem, Trial};
+
+pub struct Differences {
+    results: Results,
+    signature: Arc<Signature>,
+    roles: [String; 2],
+    known: Mutex<Vec<(String, Traits)>>,
+}
+
+impl Differences {
+    pub fn new(signature: Arc<Signature>, roles: [String; 2]) -> Differences {
+        Differences {
+            results: Results::new(signature.clone(), None),
+            signature,
+            roles,
+            known: Mutex::default(),
+        }
+    }
+
+    fn kind(&self, input: &str, expected: &[u8], run: &Run) -> Result<Option<String>> {
+        let difference = self.results.difference(input, expected, run.output())?;
+        Ok(difference.filter(|_| run.ending == Ending::Exited(0)).map(
+            |difference| match difference {
+                Difference::Failure(side, why) => format!(
+                    "only {} fails ({})",
+                    self.roles[side],
+                    why.split(": ")
+                        .next()
+                        .unwrap_or_default()
+                        .trim_end_matches(':')
+                ),
+                Difference::Order => "the results are in another order".into(),
+                Difference::Result => "the results differ".into(),
+                Difference::Argument(name) => format!("`{name}` is left otherwise"),
+            },
+        ))
+    }
+
+    /// Takes in a shrunk failure, and says in words what it is.
+    pub fn learn(&self, problem: Problem, program: &Solution, trial: &Trial) -> Result<String> {
+        let Some(kind) = self
+            .kind(&trial.input, &trial.expected, &trial.run)
+            .ok()
+            .flatten()
+        else {
+            return Ok(
+                format!("{} {}", trial.verdict().meaning(), trial.symptom().cause)
+                    .trim_end()
+                    .into(),
+            );
+        };
+        let (engine, mut needed) = (Engine::new(problem, program), Traits::new());
+        let shows_it = |input: &str| match problem.model.objection(input)?.map_or_else(
+            || engine.quick(input, Patience::Shrinking),
+            |_| Err(Error::Unanswered),
+        ) {
+            Err(Error::Interrupted) => Err(Error::Interrupted),
+            other => Ok(other.is_ok_and(|other| other.symptom() == trial.symptom())),
+        };
+        let mut input = trial.input.clone();
+        for own in self.signature.traits(&trial.input) {
+            let variants = self
+                .signature
+                .without(&input, own)
+                .into_iter()
+                .map(|variant| Ok(shows_it(&variant)?.then_some(variant)));
+            match variants
+                .filter_map(Result::<_>::transpose)
+                .next()
+                .transpose()?
+            {
+                Some(plainer) => input = plainer,
+                None => drop(needed.insert(own)),
+            }
+        }
+        let names = Vec::from_iter(needed.iter().map(|own| own.name())).join(" and ");
+        // A place in the code tells a failure from all others.
+        let needed = if kind.contains(" at ") {
+            Traits::new()
+        } else {
+            needed
+        };
+        lock(&self.known).push((kind.clone(), needed));
+        Ok(if names.is_empty() {
+            kind
+        } else {
+            format!("{kind}, given {names}")
+        })
+    }
+}
+
+impl Judge for Differences {
+    fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
+        self.results.objection(input, expected, actual)
+    }
+
+    fn rule(&self, input: &str, expected: &[u8], run: &Run) -> Result<Ruling> {
+        let mut ruling = self.results.rule(input, expected, run)?;
+        if ruling.symptom.verdict == Verdict::Wa
+            && let Some(kind) = self.kind(input, expected, run)?
+        {
+            let (traits, known) = (self.signature.traits(input), lock(&self.known));
+            let alike = known.iter().filter(|(own, _)| *own == kind);
+            let nth = alike
+                .take_while(|(_, needed)| !needed.is_subset(&traits))
+                .count();
+            (ruling.symptom.cause, ruling.objection) = (format!("{kind} {nth}"), String::new());
+        }
+        Ok(ruling)
+    }
+}

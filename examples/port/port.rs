@@ -1,0 +1,3 @@
+pub fn bucket(value: i32, width: i32) -> i32 {
+    value / width
+}
