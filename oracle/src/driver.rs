@@ -58,6 +58,17 @@ impl Source {
     }
 }
 
+/// LeetCode has clang 19 and Java 21, so what only an older compiler or GCC refuses is no verdict.
+pub(crate) fn unless_for_a_newer_compiler(said: String, source: &Source) -> Error {
+    let newer = r"\(this auto\b|variably.modified type|variable.sized object|symbol: +method (?:(?:get|add|remove)(?:First|Last)|reversed)\(";
+    match pattern(newer).is_match(&format!("{said}{}", source.text())) {
+        true => Error::Tool(format!(
+            "the program seems to need clang 19 or Java 21, as LeetCode has; banrye.toml can name another compiler:\n{said}"
+        )),
+        false => Error::Compile(said),
+    }
+}
+
 /// The marked lines, without their marks.
 pub(crate) fn results(output: &[u8]) -> Vec<u8> {
     let lines = output

@@ -31,6 +31,8 @@ mod filters;
 #[cfg(feature = "python")]
 mod folders;
 #[cfg(feature = "python")]
+mod functions;
+#[cfg(feature = "python")]
 mod guided;
 #[cfg(feature = "python")]
 mod headers;
@@ -52,6 +54,8 @@ mod nightly;
 mod outputs;
 #[cfg(feature = "python")]
 mod own_files;
+#[cfg(feature = "python")]
+mod ports;
 #[cfg(feature = "python")]
 mod pythons;
 #[cfg(feature = "python")]

@@ -29,13 +29,16 @@ impl Size {
         size
     }
 
-    /// Marks count for nothing, but that an empty list or string in a list is a value.
+    /// Marks and the names of fields count for nothing, but that an empty list or string in a list is a value.
     fn add_json(&mut self, line: &str) {
         let (mut letters, mut previous, mut is_quoted) = (line.chars(), ',', false);
+        let mut before = 0;
         while let Some(letter) = letters.next() {
             match (letter, is_quoted) {
-                ('"', _) => is_quoted = !is_quoted,
+                ('"', false) => (is_quoted, before) = (true, self.characters),
+                ('"', true) => is_quoted = false,
                 (_, true) => self.characters += 1,
+                (':', _) if previous == '"' => self.characters = before,
                 (']' | '[' | '{' | '}' | ',' | ':', _) => {}
                 _ => self.numbers += usize::from("[{,:".contains(previous)),
             }

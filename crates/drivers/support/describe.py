@@ -27,7 +27,7 @@ _LONGEST_WORD = 40
 
 def _spelt(hint: Any, names: dict[str, Any]) -> str:
     if isinstance(hint, (str, typing.ForwardRef)):
-        text = getattr(hint, "__forward_arg__", hint)
+        text = hint if isinstance(hint, str) else hint.__forward_arg__
         try:
             return _spelt(eval(text, names), names)
         except Exception:
@@ -57,8 +57,11 @@ def _spelt(hint: Any, names: dict[str, Any]) -> str:
 
 def _declaration(path: str, callee: Any, names: dict[str, Any], skipped: int = 0) -> str:
     signature = inspect.signature(callee)
+    documented = callee.__init__ if inspect.isclass(callee) else callee
     # LeetCode's older template gives the types in the docstring.
-    told = dict(re.findall(r":(?:type (?=\w)|(?=rtype))(\w+): ([\w\[\]]+)", callee.__doc__ or ""))
+    told = dict(
+        re.findall(r":(?:type (?=\w)|(?=rtype))(\w+): ([\w\[\]]+)", documented.__doc__ or "")
+    )
     parameters = []
 
     for own in list(signature.parameters.values())[skipped:]:
@@ -116,10 +119,12 @@ def _of_source(text: str) -> Iterator[str]:
 
 
 def describe(names: dict[str, Any]) -> None:
-    lines = []
+    lines: list[str] = []
     for name, own in list(names.items()):
         with contextlib.suppress(ValueError, TypeError):
-            if inspect.isclass(own) and (own.__module__ == "__main__" or dataclasses.is_dataclass(own)):
+            if inspect.isclass(own) and (
+                own.__module__ == "__main__" or dataclasses.is_dataclass(own)
+            ):
                 lines += _of_class(name, own, names)
             elif callable(own) and inspect.isfunction(inspect.unwrap(own)):
                 lines.append(f"function {_declaration(name, own, names)}")

@@ -98,7 +98,7 @@ template <class T> T read(Reader &in) {
     return value;
 }
 
-inline std::string quoted(std::string_view text) {
+inline std::string in_quotes(std::string_view text) {
     std::string out = "\"";
     for (unsigned char letter : text) {
         char escape[8];
@@ -126,8 +126,8 @@ template <class T> std::string show(const T &value) {
     std::string items;
     auto add = [&](const std::string &item) { items.append(!items.empty(), ',') += item; };
     if constexpr (std::is_same_v<T, bool>) return value ? "true" : "false";
-    else if constexpr (std::is_same_v<T, char>) return quoted({&value, 1});
-    else if constexpr (std::is_convertible_v<T, std::string_view>) return quoted(value);
+    else if constexpr (std::is_same_v<T, char>) return in_quotes({&value, 1});
+    else if constexpr (std::is_convertible_v<T, std::string_view>) return in_quotes(value);
     else if constexpr (std::is_integral_v<T>) return std::to_string(value);
     else if constexpr (std::is_pointer_v<T>) return show_nodes(value);
     else if constexpr (is_optional<T>) return value ? show(*value) : "null";
@@ -147,7 +147,7 @@ template <class T> std::string show(const T &value) {
         std::apply([&](const auto &...item) { (add(show(item)), ...); }, value);
         return '(' + items + ')';
     } else {
-        Fields<T>::each(value, [&](const char *name, const auto &field) { add(quoted(name) + ':' + show(field)); });
+        Fields<T>::each(value, [&](const char *name, const auto &field) { add(in_quotes(name) + ':' + show(field)); });
         return '{' + items + '}';
     }
 }
@@ -178,7 +178,7 @@ inline void serve(int lines, bool catches, std::string (*call)(Reader &)) {
         } catch (const std::bad_alloc &) {
             throw;
         } catch (const std::exception &error) {
-            out = "fails exception: " + quoted(error.what());
+            out = "fails exception: " + in_quotes(error.what());
         } catch (...) {
             out = "fails exception: of no standard type";
         }

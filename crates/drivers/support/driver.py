@@ -122,7 +122,7 @@ def _show(value: Any) -> str:
     if kind is list:
         return f"[{','.join(map(_show, value))}]"
     if kind is str:
-        return _quoted(value)  # type: ignore[no-any-return]
+        return _quoted(value)
     if value is None or kind is bool or isinstance(value, float):
         return json.dumps(value)
     if kind.__name__ == "ListNode":
@@ -145,7 +145,7 @@ def _show(value: Any) -> str:
         return _show(list(value))
     if kind.__module__ == "__main__" and hasattr(value, "__dict__"):
         return _show({name: own for name, own in vars(value).items() if name[0] != "_"})
-    return f"<{kind.__name__}>" if " at 0x" in repr(value) else _quoted(repr(value))  # type: ignore[no-any-return]
+    return f"<{kind.__name__}>" if " at 0x" in repr(value) else _quoted(repr(value))
 
 
 def _arranger(function: Names, names: Names) -> Callable[[list[Any]], list[Any]]:

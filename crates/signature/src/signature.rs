@@ -185,7 +185,7 @@ impl Signature {
                 .push(self.sites.declare(name, &kind, false));
             function.parameters.push((name.clone(), kind));
         }
-        // Keys that differ across all the sets at a site differ within each.
+
         for site in &self.sites.all[first_site..] {
             let keys = match site.kind {
                 Type::Many(Collection::Set, _) => site.parts[0],
@@ -193,7 +193,7 @@ impl Signature {
                 _ => continue,
             };
             let rules = rules::parse(
-                &format!("distinct({})", self.sites[keys].name),
+                &format!("unique({})", self.sites[keys].name),
                 &self.sites,
                 &function.variables,
             );

@@ -23,7 +23,7 @@ use regex_lite::Regex;
 
 use crate::cache::Built;
 use crate::launch::Launch;
-use crate::{Error, Language, NamedFiles, Run, Scratch, Source, tidy};
+use crate::{Error, Language, NamedFiles, Run, Scratch, Source, driver, tidy};
 
 /// The ways to start one program.
 #[derive(Default)]
@@ -152,7 +152,12 @@ fn as_saved_or_tidied(
         return Err(Error::Confined(why));
     }
     let noted = |source: &Source| {
-        let mut build = build(source.driven().as_ref().unwrap_or(source))?;
+        let mut build = match source.driven() {
+            Some(whole) => build(&whole).map_err(|error| {
+                error.map_complaint(|said| driver::unless_for_a_newer_compiler(said, source))
+            })?,
+            None => build(source)?,
+        };
         if source.driver.is_some() {
             let last = source.text().lines().count() as u32;
             build

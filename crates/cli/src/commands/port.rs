@@ -8,6 +8,7 @@ use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Limits, ProgramSpec};
 use banrye_engine::host::files::{self, InputFile};
 use banrye_engine::host::jobs;
+use banrye_engine::host::terminal::tell;
 use banrye_engine::port::{Draft, Pair, Side, Terms};
 use banrye_engine::store::{Report, Rerun, SavedProblem};
 use banrye_signature::Scanner;
@@ -72,7 +73,8 @@ pub fn run(args: &Diff, mut options: Options) -> Result<(Report, Option<Error>)>
         tle: None,
         mle: None,
     });
-    Ok(Pair::prepare(sides, draft, Limits::DEFAULT)?.run(&options))
+    let announce = |cause: &str| tell(&format!("found a difference: {cause}"));
+    Ok(Pair::prepare(sides, draft, Limits::DEFAULT)?.run(&options, &announce))
 }
 
 /// The rules of a file of limits. With no examples to stay near, each sentence must be understood.

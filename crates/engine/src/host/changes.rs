@@ -119,6 +119,19 @@ pub fn is_free_for(path: &Path, bytes: &[u8]) -> bool {
     }
 }
 
+/// Under a name that comes from the text. A file that the user has corrected is never written over.
+pub fn keep_by_its_text(folder: &Path, [stem, extension]: [&str; 2], text: &str) -> Result<String> {
+    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 40;
+    let mut names = (0..).map(|nth| folder.join(format!("{stem}-{:06x}.{extension}", hash + nth)));
+    let path = names
+        .find(|path| is_free_for(path, text.as_bytes()))
+        .unwrap_or_default();
+    Changes::default()
+        .complete(&path, text.as_bytes())?
+        .commit()?;
+    Ok(path.display().to_string())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -134,17 +147,4 @@ mod tests {
             assert_eq!(std::fs::read_to_string(&path).unwrap(), theirs);
         }
     }
-}
-
-/// Under a name that comes from the text. A file that the user has corrected is never written over.
-pub fn keep_by_its_text(folder: &Path, [stem, extension]: [&str; 2], text: &str) -> Result<String> {
-    let hash = xxhash_rust::xxh3::xxh3_64(text.as_bytes()) >> 40;
-    let mut names = (0..).map(|nth| folder.join(format!("{stem}-{:06x}.{extension}", hash + nth)));
-    let path = names
-        .find(|path| is_free_for(path, text.as_bytes()))
-        .unwrap_or_default();
-    Changes::default()
-        .complete(&path, text.as_bytes())?
-        .commit()?;
-    Ok(path.display().to_string())
 }

@@ -134,7 +134,7 @@ impl Port {
     #[track_caller]
     pub fn assert_agrees(&self) {
         let (pair, _) = self.prepared();
-        if let Err(complaint) = test::conclude(pair.run(&self.test.options())) {
+        if let Err(complaint) = test::conclude(pair.run(&self.test.options(), &|_| {})) {
             panic!("{complaint}");
         }
     }

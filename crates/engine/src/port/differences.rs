@@ -14,11 +14,26 @@ use crate::host::jobs::lock;
 use crate::judge::{Judge, Objection, Results, Ruling, Verdict};
 use crate::search::{Engine, Problem, Trial};
 
+#[derive(Clone)]
+pub struct Known {
+    kind: String,
+    needed: Traits,
+    /// In words.
+    pub cause: String,
+}
+
+impl Known {
+    /// Whether the other would have been put down to this one, had this been found first.
+    pub fn explains(&self, other: &Known) -> bool {
+        self.kind == other.kind && self.needed.is_subset(&other.needed)
+    }
+}
+
 pub struct Differences {
     results: Results,
     signature: Arc<Signature>,
     roles: [String; 2],
-    known: Mutex<Vec<(String, Traits)>>,
+    known: Mutex<Vec<Known>>,
 }
 
 impl Differences {
@@ -50,18 +65,19 @@ impl Differences {
         ))
     }
 
-    /// Takes in a shrunk failure, and says in words what it is.
-    pub fn learn(&self, problem: Problem, program: &Solution, trial: &Trial) -> Result<String> {
+    /// Takes in a shrunk failure.
+    pub fn learn(&self, problem: Problem, program: &Solution, trial: &Trial) -> Result<Known> {
         let Some(kind) = self
             .kind(&trial.input, &trial.expected, &trial.run)
             .ok()
             .flatten()
         else {
-            return Ok(
-                format!("{} {}", trial.verdict().meaning(), trial.symptom().cause)
-                    .trim_end()
-                    .into(),
-            );
+            let kind = format!("{} {}", trial.verdict().meaning(), trial.symptom().cause);
+            return Ok(Known {
+                cause: kind.trim_end().into(),
+                kind,
+                needed: Traits::new(),
+            });
         };
         let (engine, mut needed) = (Engine::new(problem, program), Traits::new());
         let shows_it = |input: &str| match problem.model.objection(input)?.map_or_else(
@@ -94,12 +110,18 @@ impl Differences {
         } else {
             needed
         };
-        lock(&self.known).push((kind.clone(), needed));
-        Ok(if names.is_empty() {
-            kind
+        let cause = if names.is_empty() {
+            kind.clone()
         } else {
             format!("{kind}, given {names}")
-        })
+        };
+        let known = Known {
+            kind,
+            needed,
+            cause,
+        };
+        lock(&self.known).push(known.clone());
+        Ok(known)
     }
 }
 
@@ -114,9 +136,9 @@ impl Judge for Differences {
             && let Some(kind) = self.kind(input, expected, run)?
         {
             let (traits, known) = (self.signature.traits(input), lock(&self.known));
-            let alike = known.iter().filter(|(own, _)| *own == kind);
+            let alike = known.iter().filter(|own| own.kind == kind);
             let nth = alike
-                .take_while(|(_, needed)| !needed.is_subset(&traits))
+                .take_while(|own| !own.needed.is_subset(&traits))
                 .count();
             (ruling.symptom.cause, ruling.objection) = (format!("{kind} {nth}"), String::new());
         }

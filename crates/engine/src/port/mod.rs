@@ -22,7 +22,7 @@ use crate::host::changes::keep_by_its_text;
 use crate::host::files::{self, InputFile};
 use crate::host::jobs::{self, Budget, lock};
 use crate::host::shard::Shard;
-use crate::host::terminal::tell;
+
 use crate::model::{InputModel, SignatureModel};
 use crate::search::{self, Finding, Problem, Search, SearchOptions, Stage, Sweep};
 use crate::store::{self, Failure, Found, Paste, ProblemReport, Report};
@@ -117,12 +117,13 @@ impl Pair {
     }
 
     /// The report, and the error that cut the run short, if any. Saved inputs run first.
-    pub fn run(&self, options: &Options) -> (Report, Option<Error>) {
+    /// `announce` hears of each difference as it is found.
+    pub fn run(&self, options: &Options, announce: &dyn Fn(&str)) -> (Report, Option<Error>) {
         let budget = Budget::new(options.cases, options.time);
         let mut report = ProblemReport::new(self.model.name());
         report.programs = self.sides.iter().map(|side| side.name.clone()).collect();
         report.note(self.notes.clone());
-        let error = self.search(options, budget, &mut report).err();
+        let error = self.search(options, budget, announce, &mut report).err();
         let report = Report {
             seed: Some(options.seed),
             shard: options.shard,
@@ -135,7 +136,13 @@ impl Pair {
         )
     }
 
-    fn search(&self, options: &Options, budget: Budget, report: &mut ProblemReport) -> Result<()> {
+    fn search(
+        &self,
+        options: &Options,
+        budget: Budget,
+        announce: &dyn Fn(&str),
+        report: &mut ProblemReport,
+    ) -> Result<()> {
         let (shard, folder) = (
             options.shard.unwrap_or(Shard::WHOLE),
             options.out.join(self.model.name()),
@@ -182,16 +189,17 @@ impl Pair {
             Sweep::Every(&self.solutions[1..]),
             &mut sources,
             &mut |program, finding| {
-                let cause = differences.learn(problem, program, &finding.trial)?;
-                tell(&format!("found a difference: {cause}"));
+                let known = differences.learn(problem, program, &finding.trial)?;
+                announce(&known.cause);
                 let side = usize::from(std::ptr::eq(program, &self.solutions[1]));
+                let failure = Failure {
+                    cause: known.cause.clone(),
+                    ..self.failure(side, &finding)
+                };
                 found.push((
-                    Failure {
-                        cause,
-                        ..self.failure(side, &finding)
-                    },
-                    program.name,
-                    finding.trial.symptom().clone(),
+                    failure,
+                    known,
+                    (program.name, finding.trial.symptom().clone()),
                 ));
                 Ok(if found.len() < MOST_DIFFERENCES {
                     Continue(())
@@ -209,8 +217,23 @@ impl Pair {
                 .then(|| format!("the search stopped at {MOST_DIFFERENCES} differences")),
         );
         let mut unsaved = Ok(());
-        for (mut failure, program, symptom) in found {
-            failure.hits = search.hits(program, &symptom);
+        for (nth, (failure, known, _)) in found.iter().enumerate() {
+            if found[nth + 1..]
+                .iter()
+                .any(|(_, later, _)| later.explains(known))
+            {
+                continue;
+            }
+            let explained = found[..=nth]
+                .iter()
+                .filter(|(_, own, _)| known.explains(own));
+            let hits = explained
+                .map(|(.., (program, symptom))| search.hits(program, symptom))
+                .sum();
+            let mut failure = Failure {
+                hits,
+                ..failure.clone()
+            };
             unsaved = unsaved.and_then(|()| self.save(&mut failure, options));
             report.failures.push(failure);
         }
@@ -268,7 +291,9 @@ impl Pair {
                 code,
             })
         };
-        self.sides.iter().filter_map(test).collect()
+        let mut tests = Vec::from_iter(self.sides.iter().filter_map(test));
+        tests.dedup_by(|later, first| later.code == first.code);
+        tests
     }
 
     /// With the signature, by which `replay` calls the functions.

@@ -153,10 +153,18 @@ impl Problem<'_> {
         let time = trusted
             .quickest()
             .map_or(FIRST_ANSWER_TIME, |start| 2 * start + beyond_starting);
-        let (runs, isolation) = trusted.quick_row(cases, time)?;
+        let (mut runs, isolation) = trusted.quick_row(cases, time)?;
         match runs[0].ending {
             Ending::Exited(0) => {}
             Ending::TimedOut | Ending::OutOfMemory => return Err(Error::Unanswered),
+            // A draft's illegal calls may be most of them, and a new process for each would take all the time.
+            _ if self.model.signature().is_some()
+                && self.model.basis() == Basis::Draft
+                && trusted.largest() > 0
+                && !runs[0].speaks_of_denial() =>
+            {
+                return Ok(vec![answer_of(runs.swap_remove(0), first, isolation)?]);
+            }
             _ => return Ok(vec![self.fresh_answer(first)?]),
         }
         let answers = runs.into_iter().zip(cases);

@@ -15,8 +15,13 @@ impl Builder<'_, '_> {
     pub(super) fn mend(&mut self, function: &Function) -> Option<()> {
         let claims = || function.rules.iter().map(|(_, rule)| (rule, &rule.claim));
         for (_, claim) in claims() {
-            if let Claim::Distinct(places) = claim {
-                self.make_distinct(places)?;
+            match claim {
+                Claim::Distinct(places) => self.make_distinct(places, 0)?,
+                Claim::Unique(place) => self.make_distinct(
+                    std::slice::from_ref(place),
+                    1 + place.split_at_row().0.steps.len(),
+                )?,
+                _ => {}
             }
         }
         for (rule, claim) in claims() {
@@ -50,13 +55,17 @@ impl Builder<'_, '_> {
         Some(())
     }
 
-    fn make_distinct(&mut self, places: &[Place]) -> Option<()> {
+    /// Values must differ where so many of the first steps of their positions are the same.
+    fn make_distinct(&mut self, places: &[Place], shared: usize) -> Option<()> {
         let columns = places
             .iter()
             .map(|place| self.state().positions(place))
             .collect_vec();
-        let (mut seen, mut cursor) = (FxHashSet::default(), i128::MIN);
+        let (mut seen, mut cursor, mut has_wrapped) = (FxHashSet::default(), i128::MIN, false);
         for row in 0..columns.iter().map(Vec::len).min()? {
+            if row > 0 && columns[0][row][..shared] != columns[0][row - 1][..shared] {
+                (seen, cursor, has_wrapped) = (FxHashSet::default(), i128::MIN, false);
+            }
             let key = |values: &[Data]| {
                 columns
                     .iter()
@@ -79,9 +88,11 @@ impl Builder<'_, '_> {
                     Some(own) => {
                         self.set(Data::Unset);
                         let (lo, hi) = self.state().range(place.site, position);
-                        let mut free = (own.max(cursor).max(lo)..=hi).chain(lo..=hi);
+                        let start = if has_wrapped { cursor } else { own.max(cursor) }.max(lo);
+                        let mut free = (start..=hi).chain(lo..=hi);
                         cursor =
                             free.find(|&value| !seen.contains(&vec![Some(Data::Int(value))]))?;
+                        has_wrapped |= cursor < start;
                         self.set(Data::Int(cursor));
                     }
                     None => self.redraw(place.site)?,

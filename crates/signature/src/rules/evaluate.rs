@@ -215,6 +215,7 @@ impl<'a> State<'a> {
             }
             Claim::Holds(test) => self.passes_for_all(test, &rule.indices, &mut Indices::default()),
             Claim::Distinct(places) => self.are_distinct(places),
+            Claim::Unique(place) => self.is_unique(place),
             Claim::Sorted(place, barred) => self.is_sorted(place, *barred),
             Claim::Shaped(place, shape) => self
                 .column(place)

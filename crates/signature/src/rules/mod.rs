@@ -25,6 +25,8 @@ pub enum Claim {
     Holds(Test),
     /// No two rows of these columns are equal.
     Distinct(Vec<Place>),
+    /// The same for one column, within each innermost list.
+    Unique(Place),
     /// No value stands so to the next.
     Sorted(Place, Ordering),
     Shaped(Place, Shape),
@@ -181,7 +183,7 @@ impl Claim {
         match self {
             Claim::Holds(test) => test.places(),
             Claim::Distinct(places) => places.iter().collect(),
-            Claim::Sorted(place, _) | Claim::Shaped(place, _) => vec![place],
+            Claim::Unique(place) | Claim::Sorted(place, _) | Claim::Shaped(place, _) => vec![place],
         }
     }
 }

@@ -157,6 +157,9 @@ impl Parser<'_> {
                 .then_some(Claim::Distinct(places));
         }
         let [place] = <[Place; 1]>::try_from(places).ok()?;
+        if name == "unique" {
+            return is_column(&place).then_some(Claim::Unique(place));
+        }
         let order = [
             ("ascending", Ordering::Greater),
             ("descending", Ordering::Less),

@@ -47,6 +47,16 @@ impl State<'_> {
         })
     }
 
+    pub(super) fn is_unique(self, place: &Place) -> bool {
+        let (lists, steps) = place.split_at_row();
+        self.column(&lists).into_iter().all(|list| {
+            list.items()
+                .iter()
+                .map(|row| self.key(row, steps))
+                .all_unique()
+        })
+    }
+
     pub(super) fn is_sorted(self, place: &Place, barred: Ordering) -> bool {
         let (lists, steps) = place.split_at_row();
         let is_in_order =

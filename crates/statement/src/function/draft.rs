@@ -18,11 +18,13 @@ const LONGEST_SENTENCE: usize = 1000;
 /// LeetCode's, for any result that is a float.
 const USUAL_ERROR: f64 = 1e-5;
 
-static SIZE: Pattern =
-    Pattern::new(r"(?:^|= )([A-Za-z]\w*) == len\(|len\([^()]*\) == ([A-Za-z]\w*)(?:$| [=<])");
+static SIZE: Pattern = Pattern::new(
+    r"(?:^|[=*] )([A-Za-z]\w*)(?: [-+] \d+)? == len\(|len\([^()]*\) == (?:\d+ \* )?([A-Za-z]\w*)(?:$| [-+=<])",
+);
 static CALLS: Pattern = Pattern::new(
     r"(?i)^(?:there is )?at most (\d[\d*() ]*?) (?:total |function )?(?:calls|operations)\b|\bis called at most (\d[\d*() ]*?) times$|^(?:the )?(?:total )?number of calls .*(?:exceed|at most) (\d[\d*() ]*)$",
 );
+static SEVERAL: Pattern = Pattern::new(r"^([^<,]+ <=? )([^<]+,[^<]+)( <=? [^<,]+)$");
 static ELEMENT: Pattern = Pattern::new(r"(len\()?\b\w+\[i\](\[)?");
 /// A promise of this kind is about all the arguments, whichever it names.
 static OF_THE_WHOLE: Pattern =
@@ -368,7 +370,18 @@ impl<'a> Reader<'a> {
                 deeper.into_owned(),
             ]
             .map(|rule| vec![rule]);
-            if let Some(rule) = self.draft.keep(&formulas, &self.known, &ground) {
+            // The names in one chain may be of different methods.
+            let apart = SEVERAL.captures(&rule).map(|found| {
+                found[2]
+                    .split(',')
+                    .map(|name| format!("{}{}{}", &found[1], name.trim(), &found[3]))
+                    .collect()
+            });
+            if let Some(rule) = self.draft.keep(
+                &formulas.into_iter().chain(apart).collect_vec(),
+                &self.known,
+                &ground,
+            ) {
                 kept.push(rule);
                 return true;
             }
@@ -411,8 +424,14 @@ impl<'a> Reader<'a> {
             .map(|path| Subjects::root(path))
             .unique()
             .collect_vec();
+        let has_other_names = self
+            .known
+            .resolved(text)
+            .iter()
+            .any(|text| self.known.skeleton(text).0.contains(['[', '<', '=']));
         let leaves_some = named.len() < self.known.names().len()
             && !OF_THE_WHOLE.is_match(sentence)
+            && !has_other_names
             && !self.statement.is_class;
         let pinned = named.iter().filter(|_| leaves_some).map(|name| {
             let values =
@@ -559,10 +578,10 @@ impl<'a> Reader<'a> {
                 .first()
                 .map(|(name, _)| format!("judge: the result counts {name}")),
         );
-        let is_in_any_order = said
+        let any_order = said
             .iter()
-            .any(|sentence| legend::is_in_any_order(sentence));
-        if is_in_any_order {
+            .find(|sentence| legend::is_in_any_order(sentence));
+        if any_order.is_some() || legend::leaves_the_order_open(&legible(&self.story.join(" "))) {
             // Where two rows differ only in their order, as permutations do, that order counts.
             let sorted = |row: &Value| {
                 row.items()
@@ -603,11 +622,13 @@ impl<'a> Reader<'a> {
             .iter()
             .flat_map(|line| sentences::of(line))
             .map(legible);
-        let mut explained = explained
-            .filter(|sentence| !is_in_any_order && legend::allows_several_answers(sentence, true));
+        let mut explained = explained.filter(|sentence| {
+            any_order.is_none() && legend::allows_several_answers(sentence, true)
+        });
         let several = said
             .iter()
             .find(|sentence| legend::allows_several_answers(sentence, false))
+            .or(any_order.filter(|_| results.iter().all(|result| result.text().is_some())))
             .cloned()
             .or_else(|| explained.next());
         lines.retain(|line| {

@@ -29,7 +29,14 @@ static IN_PLACE: Pattern = Pattern::new(r"(?i)do not return anything|\bmodify\b.
 static FITS: Pattern = Pattern::new(
     r"(?i)\b(?:answer|result|output|return value)s? (?:\w+ ){0,4}?(?:fits? (?:in|on|within|into)|(?:in|within) the range of) (?:an? )?(?:signed )?(32|64).bit",
 );
-static TABLE: Pattern = Pattern::new(r"\b([a-z]\w*) ?(?:x|\*|by) ?([a-z]\w*)\b");
+static TABLE: Pattern = Pattern::new(r"\b([a-z]) ?(?:x|\*|by) ?([a-z])\b");
+static LENGTHS: Pattern = Pattern::new(r"\bof (?:length|size)s? ([a-z]) and ([a-z])\b");
+/// A task that collects things, and one that puts them in an order.
+static COLLECTING: Pattern = Pattern::new(
+    r"(?i)\b(?:return|find) (?:a (?:list|set) of |an array (?:of|containing) |the (?:list|set) of )?all\b",
+);
+static ORDERING: Pattern =
+    Pattern::new(r"(?i)order|sort|lexicograph|\b(?:ans|answer|result|res)\[|left to right");
 static LENGTH: Pattern = Pattern::new(
     r"\bof (?:(?:the )?(?:same|equal|even|odd) )?(?:length|size) ([a-z])\b|\b(?:of|with|containing) ([a-z]) (?:\w+ )?(?:integers|numbers|strings|elements|nodes)\b",
 );
@@ -161,11 +168,10 @@ pub fn sizes(given: &str, known: &Subjects) -> Vec<String> {
         named = lists;
     }
     let mut equations = Vec::new();
-    for name in named {
-        if let Some(found) = TABLE
-            .captures(given)
-            .filter(|found| found[1].len() == 1 && found[2].len() == 1)
-        {
+    for (nth, name) in named.iter().enumerate() {
+        if let Some(found) = LENGTHS.captures(given) {
+            equations.push(format!("len({name}) == {}", &found[1 + nth.min(1)]));
+        } else if let Some(found) = TABLE.captures(given) {
             equations.extend([
                 format!("len({name}) == {}", &found[1]),
                 format!("len({name}[i]) == {}", &found[2]),
@@ -182,6 +188,11 @@ pub fn sizes(given: &str, known: &Subjects) -> Vec<String> {
 
 pub fn is_in_any_order(sentence: &str) -> bool {
     ANY_ORDER.is_match(sentence)
+}
+
+/// Whether a story asks for all of something, and is silent on their order.
+pub fn leaves_the_order_open(story: &str) -> bool {
+    COLLECTING.is_match(story) && !ORDERING.is_match(story)
 }
 
 pub fn allows_several_answers(sentence: &str, is_an_explanation: bool) -> bool {

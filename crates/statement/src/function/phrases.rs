@@ -28,7 +28,7 @@ static BARE: Rewriting = Rewriting::new(&[
 ]);
 
 static HARMLESS: Pattern = Pattern::new(concat!(
-    r"^(?:§|values|coordinates|numbers|inputs?) (?:is an|are) integers?$|^answers? within|^at least one call|^(?:can|could) you|\bo\(|extra space|",
+    r"^(?:§|values|coordinates|numbers|inputs?) (?:is an|are) integers?$|^answers? within|^at least one call|^(?:can|could) you|^it can be (?:shown|proven|proved)|^\(?i\.e\.|\bo\(|extra space|",
     r"^(?:§|there|graph|tree|it) (?:may|can|could|might) (?:contain|be|have|exist) (?:\w+ )?(?:duplicate|multiple|repeat|self|cycle|empty|negative|leading|disconnected|parallel|two)|",
     r"^§ (?:is|are) not necessarily|^(?:binary )?tree is (?:a )?valid|^§ (?:is|represents) a (?:valid )?binary tree$",
 ));
@@ -59,17 +59,35 @@ static COUNT: Pattern = Pattern::new(
     r"^(?:there (?:is|are)|§ (?:contains|has)) (exactly|at most|at least) (one|two|\d+) ([\x{f0000}-\x{f00ff}]|\d+)(?: (?:character|cell)s?)?(?: in (?:§|grid|string))?$",
 );
 static LATER_ROWS: Pattern = Pattern::new(r"§.* for (?:i != 0|i >= 1|i > 0|1 <= i|0 < i)");
-static SHAPES: [(Pattern, &[&[&str]]); 8] = [
+/// A phrase, the arguments that it is about if it names none, and its readings.
+type Phrase = (
+    Pattern,
+    fn(&Type) -> bool,
+    &'static [&'static [&'static str]],
+);
+static SHAPES: [Phrase; 10] = [
+    (
+        Pattern::new(r"^integers in rows? are sorted in (?:ascending|non-decreasing) order$"),
+        is_a_table,
+        &[&["ascending(§[i][j])"]],
+    ),
+    (
+        Pattern::new(r"^integers in columns? are sorted in (?:ascending|non-decreasing) order$"),
+        is_a_table,
+        &[&["§[i][j] <= §[i+1][j]"]],
+    ),
     (
         Pattern::new(
             r"^(?:§|graph(?: represented by §)?|edges) (?:represents?|forms?|is|make) (?:an? )?(?:valid )?(?:undirected )?trees?$",
         ),
+        is_a_table,
         &[TREE, PARENTS],
     ),
     (
         Pattern::new(
-            r"^(?:there (?:is|are) no|graph (?:does not contain|has no)) (?:repeated|duplicate|multiple|parallel|self.?)\s?(?:edges|connections|roads|loops)(?: (?:and|or) (?:no )?(?:repeated|duplicate|multiple|self.?)\s?(?:edges|loops))?$|^there is at most one (?:edge|road) (?:between|connecting) any (?:two|pair of) \w+$",
+            r"^(?:there (?:is|are) no|graph (?:does not contain|has no)) (?:repeated|duplicate|multiple|parallel|self.?)\s?(?:edges|connections|roads|loops|§)(?: (?:and|or) (?:no )?(?:repeated|duplicate|multiple|self.?)\s?(?:edges|loops|§))?(?: among §)?$|^there is at most one (?:edge|road) (?:between|connecting) any (?:two|pair of) \w+$",
         ),
+        is_a_table,
         &[
             &["simple(§)"],
             &["distinct(§[i][0], §[i][1])", "§[i][0] != §[i][1]"],
@@ -77,30 +95,36 @@ static SHAPES: [(Pattern, &[&[&str]]); 8] = [
     ),
     (
         Pattern::new(r"^graph is connected$|^you can reach any \w+ from any other \w+$"),
+        is_a_table,
         &[&["connected(§)"]],
     ),
     (
         Pattern::new(r"^graph is (?:directed and acyclic|acyclic|a dag|a directed acyclic graph)$"),
+        is_a_table,
         &[&["acyclic(§)"]],
     ),
     (
         Pattern::new(r"^(?:§|tree) is (?:a )?(?:valid )?(?:binary search tree|bst)$"),
+        Type::is_node,
         &[SEARCH_TREE],
     ),
     (
         Pattern::new(
-            r"^(?:§|words) (?:are|is) separated by (?:a single|exactly one|one) space$|^(?:§ (?:does not|do not) (?:have|contain)(?: any)?|§ has no|there are no) leading or trailing spaces(?: in §)?$",
+            r"^(?:§|words) (?:are|is) separated by (?:a single|exactly one|one) space$|^§ (?:contains no two consecutive spaces|does not begin or end with a space)$|^(?:§ (?:does not|do not) (?:have|contain)(?: any)?|§ has no|there are no) leading or trailing spaces(?: in §)?$",
         ),
+        has_letters,
         &[&["spaced(§)"], &["spaced(§[i])"]],
     ),
     (
         Pattern::new(
             r"^§ (?:(?:does not|do not) (?:have|contain)(?: any)?|has no|have no|contains no) leading zero(?:e?s)?(?:,? except for (?:number )?(?:zero|0) itself)?$",
         ),
+        has_letters,
         &[&["numeral(§)"], &["numeral(§[i])"], &["§[0] != 0"]],
     ),
     (
         Pattern::new(r"^§ is a (?:valid|balanced) parenthes[ei]s string$"),
+        has_letters,
         &[&["balanced(§)"]],
     ),
 ];
@@ -119,6 +143,10 @@ pub fn about(subject: &str, rules: &[&str]) -> Vec<String> {
 pub fn at_any_depth(subject: &str, rules: &[&str]) -> Vec<Vec<String>> {
     let paths = std::iter::once(format!("{subject}[i].val")).chain(depths(subject));
     paths.map(|path| about(&path, rules)).collect()
+}
+
+fn has_letters(kind: &Type) -> bool {
+    kind.all().iter().any(|part| matches!(part, Type::Char(_)))
 }
 
 fn is_a_table(kind: &Type) -> bool {
@@ -150,7 +178,6 @@ pub fn meaning(
             subjects.clone()
         }
     };
-    let has_letters = |kind: &Type| kind.all().iter().any(|part| matches!(part, Type::Char(_)));
     if HARMLESS.is_match(bare) {
         return Some(Vec::new());
     } else if let Some(found) = CHOICE.captures(bare) {
@@ -224,6 +251,9 @@ pub fn meaning(
                 {
                     readings[1..].reverse();
                 }
+                if is_of_cells && subject.ends_with("[i]") {
+                    readings.insert(0, vec![format!("unique({subject}[j])")]);
+                }
                 readings
             },
         );
@@ -285,19 +315,7 @@ pub fn meaning(
             PARENTS,
         )]]);
     }
-    let (nth, (_, readings)) = SHAPES
-        .iter()
-        .find_position(|(pattern, _)| pattern.is_match(bare))?;
-    let implied: fn(&Type) -> bool = [
-        is_a_table,
-        is_a_table,
-        is_a_table,
-        is_a_table,
-        Type::is_node,
-        has_letters,
-        has_letters,
-        has_letters,
-    ][nth];
+    let (_, implied, readings) = SHAPES.iter().find(|(pattern, ..)| pattern.is_match(bare))?;
     let of_one = |subject: &str| {
         readings
             .iter()
@@ -306,7 +324,7 @@ pub fn meaning(
     };
     match subjects.is_empty() {
         true => Some(vec![
-            or_else(implied)
+            or_else(*implied)
                 .iter()
                 .flat_map(|subject| of_one(subject))
                 .collect(),
@@ -364,8 +382,8 @@ fn letters(wording: &Wording, description: &str) -> Option<BTreeSet<char>> {
             "printable" => vec![' '..='~'],
             "letter" | "letters" | "alphabet" | "alphabets" | "digit" | "digits" | "character"
             | "characters" | "ascii" | "symbols" | "special" | "and" | "or" | "a" | "an" | "of"
-            | "either" | "inclusive" | "dot" | "parentheses" | "," | "(" | ")" | "/" | "latin"
-            | "case" => Vec::new(),
+            | "either" | "inclusive" | "dot" | "exclamation" | "question" | "mark"
+            | "parentheses" | "," | "(" | ")" | "/" | "latin" | "case" => Vec::new(),
             _ => match word.chars().exactly_one().ok()? {
                 mark if mark.is_ascii_punctuation() => vec![mark..=mark],
                 quote => wording

@@ -16,6 +16,7 @@ static ROW: Pattern = Pattern::new(concat!(
     argument!(),
     r") ?== ?[\[(]((?:\w+(?:\[[ij]\])?, ?)+\w+(?:\[[ij]\])?)[\])]"
 ));
+static LIST: Pattern = Pattern::new(r"len\((\w{3,})\)|\b(\w{3,})\[");
 static ALIAS: Pattern = Pattern::new(r"\b([A-Za-z]\w*)(?:\[([ij](?: ?[-+] ?1)?)\])?(\.val\b)?");
 
 pub struct Subjects {
@@ -51,7 +52,7 @@ impl Subjects {
 
     /// Takes in each `edges[i] = [u_i, v_i]`. Gives the rule on its length, if that is the whole text.
     pub fn define(&mut self, text: &str) -> Option<String> {
-        let mut rule = None;
+        let (mut rule, text) = (None, &*self.respelt(text));
         for found in ROW.captures_iter(text).filter(|found| {
             self.parameters
                 .iter()
@@ -103,6 +104,14 @@ impl Subjects {
             });
             return nodes.collect();
         }
+        if found.get(3).is_some()
+            && self
+                .named(|kind| kind.is(Collection::Tree))
+                .iter()
+                .any(|own| own == name)
+        {
+            return vec![format!("{name}[i].val")];
+        }
         let is_a_parameter = self
             .parameters
             .iter()
@@ -127,8 +136,34 @@ impl Subjects {
         best.into_iter().map(column).collect()
     }
 
+    /// A statement may say `edge` or `edgeList` of the argument `edges`.
+    fn respelt(&self, text: &str) -> String {
+        LIST.replace_all(text, |found: &Captures| self.nearest(found))
+            .into_owned()
+    }
+
+    fn nearest(&self, found: &Captures) -> String {
+        let name = found
+            .get(1)
+            .or(found.get(2))
+            .map_or("", |name| name.as_str());
+        let is_known =
+            self.names().contains(&name) || self.columns.iter().any(|(own, ..)| own == name);
+        let alike = self
+            .named(|kind| !kind.parts().is_empty())
+            .into_iter()
+            .filter(|own| own.get(..3) == name.get(..3));
+        alike
+            .exactly_one()
+            .ok()
+            .filter(|_| !is_known)
+            .map_or(found[0].to_owned(), |own| found[0].replace(name, &own))
+    }
+
     /// The text in the arguments' own names: once for each thing that its names stand for.
     pub fn resolved(&self, text: &str) -> Vec<String> {
+        let text = &*self.respelt(text);
+
         // In prose, "a" is an article.
         let meanings = |found: &Captures| match found.get(2).is_none()
             && ["a", "A"].contains(&&found[1])
@@ -166,6 +201,9 @@ impl Subjects {
             let is_a_word = whole == "a"
                 && end < text.len()
                 && !verbs.iter().any(|verb| text[end..].starts_with(verb));
+            let is_a_word = is_a_word
+                || !subjects.is_empty()
+                    && ["letter", "letters", "digit", "digits"].contains(&whole);
             let is_own = self
                 .parameters
                 .iter()

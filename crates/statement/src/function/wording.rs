@@ -6,8 +6,8 @@ use crate::limits::notation::{self, FIRST_QUOTE};
 use crate::pattern::{Pattern, Rewriting};
 use banrye_signature::Value;
 
-/// Stands for the underscore in a name, and the stop before `length`, while the notation is made plain.
-const MASK: &str = "\u{fdd0}";
+/// Stands for the underscore in a name while the notation is made plain. U+FDD0 guards a length likewise.
+const MASK: &str = "\u{fdd1}";
 
 static NAME: Pattern = Pattern::new(r"\w+");
 static SHIELDS: Rewriting = Rewriting::new(&[
@@ -16,7 +16,7 @@ static SHIELDS: Rewriting = Rewriting::new(&[
     (r"\.(?:length|size)\b(?:\(\))?", "\u{fdd0}L"),
     (r"\blen\(", "len\u{fdd0}P("),
     (r"'\s+'", "' '"),
-    (r"_(start|end)\b", "$1"),
+    (r"_\{([a-hk-z][a-z]*)\}", "$1"),
 ]);
 
 /// A name with its indices.
@@ -34,10 +34,11 @@ macro_rules! amount {
 pub(super) use argument;
 
 static RULES: Rewriting = Rewriting::new(&[
+    (MASK, "_"),
     (concat!("(", argument!(), ")\u{fdd0}L"), "len($1)"),
     (concat!("(", argument!(), ")\u{fdd0}L"), "len($1)"),
     ("\u{fdd0}P", ""),
-    ("\u{fdd0}", "_"),
+    (r"=\^", "="),
     (r"\^", "**"),
     (r"\s+", " "),
     (r"^ |[ .]+$", ""),
@@ -215,7 +216,12 @@ impl Wording {
     /// `powers` hears of each number that is read as one, if the page has lost its superscripts.
     pub fn of(sentence: &str, names: &[&str], powers: Option<&mut Vec<String>>) -> Wording {
         let masked = |word: &Captures| {
-            if names.contains(&&word[0]) {
+            if names.contains(&&word[0])
+                || word[0]
+                    .rsplit('_')
+                    .next()
+                    .is_some_and(|last| last.len() > 2)
+            {
                 word[0].replace('_', MASK)
             } else {
                 word[0].to_owned()

@@ -21,6 +21,8 @@ static TAG: Pattern = Pattern::new(r"</?span\b[^>]*>");
 static SAMPLE_TABLE: Pattern = Pattern::new(
     r"(?im)^\|[^|\n]*(?:input|입력|入力)[^|\n]*\|[^|\n]*(?:output|출력|出力)[^|\n]*\| *\n[-:| ]+\n((?:\|[^|\n]*\|[^|\n]*\| *(?:\n|$))+)",
 );
+/// After an empty line, Markdown would take it for code.
+static INDENTED_ITEM: Pattern = Pattern::new(r"(?m)^[ \t]+(</?(?:li|ul|ol)\b)");
 static LINE_BREAK: Pattern = Pattern::new(r"(?i)\s*<br ?/?>\s*");
 
 fn fenced(rows: &str) -> String {
@@ -46,7 +48,8 @@ pub fn blocks(text: &str) -> Vec<Block> {
             |text: String, (own, mask)| text.replace(own, mask),
         ),
     };
-    let text = SAMPLE_TABLE.replace_all(text, |table: &Captures| fenced(&table[1]));
+    let text = INDENTED_ITEM.replace_all(text, "$1");
+    let text = SAMPLE_TABLE.replace_all(&text, |table: &Captures| fenced(&table[1]));
     let text = FORMULA.replace_all(&text, masked);
     let events = Parser::new_ext(&text, Options::ENABLE_TABLES).map(|event| match event {
         Event::SoftBreak => Event::HardBreak,

@@ -3,6 +3,7 @@
 mod command;
 mod failures;
 mod inputs;
+mod ports;
 
 // The crate that `banrye new` writes, with its own test.
 extern crate self as solution;
