@@ -83,6 +83,7 @@ impl Module {
             (
                 own.joined(".") == path.join("."),
                 own.joined(".").ends_with(&path.join(".")),
+                own.obstacle.is_none(),
             )
         };
         match alike.max_set_by_key(shared)[..] {

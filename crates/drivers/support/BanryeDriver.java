@@ -5,7 +5,7 @@ import java.util.*;
 /** Calls a method on each case of standard input. BanryeSettings says which. */
 public final class BanryeDriver {
     /** More nodes than this form a cycle. */
-    private static final int MOST_NODES = 2_000_000;
+    private static final int MOST_NODES = 1_000_000;
     private static final long ROW_NANOSECONDS = 20_000_000;
 
     private final String text;

@@ -5,7 +5,7 @@
 namespace banrye {
 
 // More nodes than this form a cycle.
-const size_t MOST_NODES = 2000000;
+const size_t MOST_NODES = 1000000;
 
 struct Reader {
     const char *at;

@@ -24,6 +24,8 @@ _IMPLICIT = (
     "functools operator io sys json"
 )
 _LEETCODE_RECURSION = 550_000
+# More nodes than this form a cycle.
+_MOST_NODES = 1_000_000
 _ROW_SECONDS = 0.02
 _quoted = json.encoder.encode_basestring
 _parse = json.JSONDecoder().raw_decode
@@ -101,14 +103,13 @@ def _converter(plan: list[Any] | None, names: Names) -> Convert:
 
 
 def _nodes(first: Any, onward: Callable[[Any], Iterable[Any]]) -> list[Any]:
-    nodes, waiting, seen = [], deque([first]), set()
+    nodes, waiting = [], deque([first])
     while waiting:
         node = waiting.popleft()
         nodes.append(None if node is None else node.val)
         if node is not None:
-            if id(node) in seen:
+            if len(nodes) > _MOST_NODES:
                 raise ValueError("the nodes that were returned form a cycle")
-            seen.add(id(node))
             waiting.extend(onward(node))
     while nodes and nodes[-1] is None:
         nodes.pop()
@@ -120,6 +121,8 @@ def _show(value: Any) -> str:
     if kind is int:
         return str(value)
     if kind is list:
+        if set(map(type, value)) <= {int}:
+            return repr(value).replace(" ", "")
         return f"[{','.join(map(_show, value))}]"
     if kind is str:
         return _quoted(value)
@@ -148,6 +151,10 @@ def _show(value: Any) -> str:
     return f"<{kind.__name__}>" if " at 0x" in repr(value) else _quoted(repr(value))
 
 
+def _values(lines: list[str]) -> list[Any]:
+    return [_parse(line)[0] for line in lines if line]
+
+
 def _arranger(function: Names, names: Names) -> Callable[[list[Any]], list[Any]]:
     """From the arguments as a case has them to those of the call."""
     places, plans = function["places"], function["plans"]
@@ -157,31 +164,33 @@ def _arranger(function: Names, names: Names) -> Callable[[list[Any]], list[Any]]
     return lambda values: [convert(values[place]) for place, convert in steps]
 
 
-def _function(settings: Names, names: Names) -> Callable[[list[Any]], str]:
+def _function(settings: Names, names: Names) -> Callable[[list[str]], str]:
     function, instead, watched = settings["functions"][0], settings["instead"], settings["watched"]
     first, *path = function["path"]
     arrange, is_method = _arranger(function, names), function["is_method"]
 
-    def call(values: list[Any]) -> str:
-        arguments, callee = arrange(values), names[first]
+    def call(lines: list[str]) -> str:
+        arguments, callee = arrange(_values(lines)), names[first]
         for name in path:
             callee = getattr(callee() if is_method else callee, name)
-        before = [_show(arguments[nth]) for nth, _ in watched]
+        before = arrange(_values(lines)) if watched else []
         result = callee(*arguments)
         text = _show(result if instead is None else arguments[instead])
-        for (nth, name), old in zip(watched, before):
-            if (new := _show(arguments[nth])) != old:
+        for nth, name in watched:
+            if arguments[nth] != before[nth] and (new := _show(arguments[nth])) != _show(
+                before[nth]
+            ):
                 text += f", {name} = {new}"
         return text
 
     return call
 
 
-def _class(settings: Names, names: Names) -> Callable[[list[Any]], str]:
+def _class(settings: Names, names: Names) -> Callable[[list[str]], str]:
     methods = {own["name"]: (own["path"], _arranger(own, names)) for own in settings["functions"]}
 
-    def call(values: list[Any]) -> str:
-        steps = [(methods[name], own) for name, own in zip(*values)]
+    def call(lines: list[str]) -> str:
+        steps = [(methods[name], own) for name, own in zip(*_values(lines))]
         (path, arrange), arguments = steps[0]
         instance, results = names[path[0]](*arrange(arguments)), ["null"]
         for (path, arrange), arguments in steps[1:]:
@@ -214,9 +223,8 @@ def serve(settings: Names, names: Names) -> None:
     call = (_class if settings["is_class"] else _function)(settings, names)
     count, end = settings["lines"], monotonic() + _ROW_SECONDS
     for start in range(0, len(lines), count):
-        values = [_parse(line)[0] for line in lines[start : start + count] if line]
         try:
-            text = call(values)
+            text = call(lines[start : start + count])
         except (Exception, SystemExit) as error:
             if not settings["catches"] or isinstance(error, MemoryError):
                 _die(error)

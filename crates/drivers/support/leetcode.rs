@@ -42,7 +42,7 @@ pub mod given {
 }
 
 /// More nodes than this form a cycle.
-const MOST_NODES: usize = 2_000_000;
+const MOST_NODES: usize = 1_000_000;
 
 impl Argument for crate::ListNode {
     fn read(reader: &mut Reader) -> Self {

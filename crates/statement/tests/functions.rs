@@ -97,15 +97,15 @@ fn a_programmers_page_reads_the_same_as_html_markdown_and_copied_text() {
     ];
     let pages = [
         format!(
-            "<p>solution 함수를 완성하세요.</p><h5>제한사항</h5><ul><li>{}</li></ul><h5>입출력 예</h5><table><tr><th>food_list</th><th>name</th><th>result</th></tr><tr><td>[1, 2]</td><td>\"ab\"</td><td>3</td></tr></table>",
+            "<p>solution 함수를 완성하세요.</p><h5>제한사항</h5><ul><li>{}</li></ul><h5>입출력 예</h5><table><tr><th>food_list</th><th>name</th><th>result</th></tr><tr><td>[1, 2]</td><td>\"ab\"</td><td>3,000</td></tr></table>",
             limits.join("</li><li>")
         ),
         format!(
-            "solution 함수를 완성하세요.\n##### 제한사항\n- {}\n##### 입출력 예\n| food_list | name | result |\n|---|---|---|\n| [1, 2] | \"ab\" | 3 |\n",
+            "solution 함수를 완성하세요.\n##### 제한사항\n- {}\n##### 입출력 예\n| food_list | name | result |\n|---|---|---|\n| [1, 2] | \"ab\" | 3,000 |\n",
             limits.join("\n- ")
         ),
         format!(
-            "solution 함수를 완성하세요.\r\n제한 사항\r\n{}\r\n입출력 예\r\nfood_list\tname\treturn\r\n[1, 2]\t\"ab\"\t3\r\n입출력 예 설명\r\n",
+            "solution 함수를 완성하세요.\r\n제한 사항\r\n{}\r\n입출력 예\r\nfood_list\tname\treturn\r\n[1, 2]\t\"ab\"\t3,000\r\n입출력 예 설명\r\n",
             limits.join("\r\n")
         ),
     ];
@@ -113,6 +113,12 @@ fn a_programmers_page_reads_the_same_as_html_markdown_and_copied_text() {
         assert_eq!(
             FunctionStatement::read(&page).unwrap().cases(),
             ["[1,2]\n\"ab\"\n"]
+        );
+        assert_eq!(
+            FunctionStatement::read(&page).unwrap().examples[0]
+                .result
+                .as_deref(),
+            Some("3000\n")
         );
         let text = draft(&page, "solution(food_list: list[int], name: str)");
         let signature = Signature::parse(&text).unwrap();
@@ -139,6 +145,11 @@ fn what_is_not_understood_or_not_borne_out_is_a_doubt() {
             false,
         ),
         ("You are given a rotated array nums.", "", true),
+        (
+            "You are given nums with the following properties:\nIts ends are equal.\nReturn its sum.",
+            "",
+            false,
+        ),
     ] {
         let page = format!(
             "{story}\nExample 1:\nInput: nums = [3,1,3], k = 1\nOutput: 1\nConstraints:\n1 <= k, nums.length <= 9\n1 <= nums[i] <= 9\n{limit}"
@@ -160,5 +171,11 @@ fn what_is_not_understood_or_not_borne_out_is_a_doubt() {
 
 #[test]
 fn a_statement_for_standard_input_is_no_functions() {
-    assert!(FunctionStatement::read("Let x = 1.\nInput:\n3\n1 2 3\nOutput:\n6\n").is_none());
+    for page in [
+        "Let x = 1.\nInput:\n3\n1 2 3\nOutput:\n6\n",
+        "Input\nx = 1\nOutput\n1\n",
+        "Input:\n[1,2]\nOutput:\n3\n",
+    ] {
+        assert!(FunctionStatement::read(page).is_none(), "{page}");
+    }
 }

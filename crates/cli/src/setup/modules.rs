@@ -106,7 +106,7 @@ fn crate_of(path: &Path) -> Option<(PathBuf, String)> {
             .map(|part| part.to_string_lossy())
             .filter(|part| part != "mod"),
     );
-    match &*modules[0] {
+    match &**modules.first()? {
         "lib" | "main" => Some((path.into(), String::new())),
         first => files::text_of(&root)?
             .contains(&format!("mod {first};"))

@@ -18,14 +18,16 @@ use crate::search::{Engine, Problem, Trial};
 pub struct Known {
     kind: String,
     needed: Traits,
+    size: usize,
     /// In words.
     pub cause: String,
 }
 
 impl Known {
-    /// Whether the other would have been put down to this one, had this been found first.
+    /// Whether the other would have been put down to this one, had this been found first. A smaller
+    /// one would not, since this one would have been shrunk to it.
     pub fn explains(&self, other: &Known) -> bool {
-        self.kind == other.kind && self.needed.is_subset(&other.needed)
+        self.kind == other.kind && self.needed.is_subset(&other.needed) && self.size <= other.size
     }
 }
 
@@ -67,6 +69,7 @@ impl Differences {
 
     /// Takes in a shrunk failure.
     pub fn learn(&self, problem: Problem, program: &Solution, trial: &Trial) -> Result<Known> {
+        let size = banrye_choices::size_of(&trial.input);
         let Some(kind) = self
             .kind(&trial.input, &trial.expected, &trial.run)
             .ok()
@@ -77,6 +80,7 @@ impl Differences {
                 cause: kind.trim_end().into(),
                 kind,
                 needed: Traits::new(),
+                size,
             });
         };
         let (engine, mut needed) = (Engine::new(problem, program), Traits::new());
@@ -118,6 +122,7 @@ impl Differences {
         let known = Known {
             kind,
             needed,
+            size,
             cause,
         };
         lock(&self.known).push(known.clone());

@@ -8,7 +8,7 @@ mod pace;
 use std::ops::ControlFlow::{Break, Continue};
 use std::time::Instant;
 
-use banrye_choices::schedule::Request;
+use banrye_choices::schedule::{Request, Scale};
 use banrye_drivers::Module;
 use banrye_oracle::Program;
 use banrye_signature::{Dialect, Outcome, Signature};
@@ -174,8 +174,11 @@ impl Pair {
                 .filter(|_| options.shard.is_none())
                 .filter_map(|path| read(path)),
         );
-        let is_small =
-            |&index: &u64| self.model.planned_size(Request::for_index(index)) <= Some(LARGEST_CASE);
+        let is_small = |&index: &u64| {
+            let request = Request::for_index(index);
+            let size = self.model.planned_size(request);
+            request.scale == Scale::Tiny || size <= Some(LARGEST_CASE) && request.is_in_slow_share()
+        };
         let indices = Stage::All
             .indices(&self.model)
             .filter(is_small)
@@ -185,29 +188,31 @@ impl Pair {
             .map(|input| search::Source::Given(input))
             .chain(shard.of(indices).map(search::Source::Generated));
         let mut found = Vec::new();
-        let ended = search.run(
-            Sweep::Every(&self.solutions[1..]),
-            &mut sources,
-            &mut |program, finding| {
-                let known = differences.learn(problem, program, &finding.trial)?;
-                announce(&known.cause);
-                let side = usize::from(std::ptr::eq(program, &self.solutions[1]));
-                let failure = Failure {
-                    cause: known.cause.clone(),
-                    ..self.failure(side, &finding)
-                };
-                found.push((
-                    failure,
-                    known,
-                    (program.name, finding.trial.symptom().clone()),
-                ));
-                Ok(if found.len() < MOST_DIFFERENCES {
-                    Continue(())
-                } else {
-                    Break(())
-                })
-            },
-        );
+        let ended = self.solutions[1].unaudited(|| {
+            search.run(
+                Sweep::Every(&self.solutions[1..]),
+                &mut sources,
+                &mut |program, finding| {
+                    let known = differences.learn(problem, program, &finding.trial)?;
+                    announce(&known.cause);
+                    let side = usize::from(std::ptr::eq(program, &self.solutions[1]));
+                    let failure = Failure {
+                        cause: known.cause.clone(),
+                        ..self.failure(side, &finding)
+                    };
+                    found.push((
+                        failure,
+                        known,
+                        (program.name, finding.trial.symptom().clone()),
+                    ));
+                    Ok(if found.len() < MOST_DIFFERENCES {
+                        Continue(())
+                    } else {
+                        Break(())
+                    })
+                },
+            )
+        });
         report.note(search.notes(&self.solutions[1..], &self.sides[0].name));
         let statistics = lock(&search.statistics);
         (report.cases, report.digest) = (statistics.cases, statistics.digest);

@@ -266,7 +266,7 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, listed: &[&'a str]) {
-        let story = self.story.clone();
+        let (story, binding) = (self.story.clone(), legend::binding(&self.story));
         let told = story
             .iter()
             .map(|sentence| self.wording(sentence, false))
@@ -292,7 +292,7 @@ impl<'a> Reader<'a> {
             story
                 .into_iter()
                 .zip(told)
-                .filter(|(sentence, _)| legend::is_binding(sentence)),
+                .filter(|(sentence, _)| binding.contains(sentence)),
         );
         // A size may be named after the sentence that limits it, or only in the story.
         waiting.retain(|(sentence, wording)| !self.understands(sentence, wording));
@@ -502,7 +502,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A value without limits stays between those of the examples.
+    /// What has no limit stays between the examples' values.
     fn fill_gaps(&mut self) {
         let gaps = Signature::parse(&self.draft.rules())
             .map(|signature| signature.gaps(&self.draft.cases));
@@ -518,7 +518,9 @@ impl<'a> Reader<'a> {
                         least.map(|least| format!("{least} <= {name}")),
                         most.map(|most| format!("{name} <= {most}")),
                     ];
-                    (ends.into_iter().flatten().collect(), true)
+                    // A number with no limit at all mostly has a meaning that implies some, as an index does.
+                    let is_certain = name.starts_with("len(") || least.is_none() || most.is_none();
+                    (ends.into_iter().flatten().collect(), is_certain)
                 }
                 // Letters among marks may have a syntax.
                 Shown::Letters(letters) => {
@@ -622,8 +624,21 @@ impl<'a> Reader<'a> {
             .iter()
             .flat_map(|line| sentences::of(line))
             .map(legible);
+        // One that lists a result in another order allows nothing new.
+        let letters = |value: &Value| value.to_string().chars().sorted().collect_vec();
+        let is_a_result = |sentence: &String| {
+            let listed = sentence
+                .find('[')
+                .and_then(|start| Value::scan(&mut Scanner::new(&sentence[start..])));
+            any_order.is_some()
+                && listed.is_none_or(|listed| {
+                    results
+                        .iter()
+                        .any(|result| letters(result) == letters(&listed))
+                })
+        };
         let mut explained = explained.filter(|sentence| {
-            any_order.is_none() && legend::allows_several_answers(sentence, true)
+            legend::allows_several_answers(sentence, true) && !is_a_result(sentence)
         });
         let several = said
             .iter()

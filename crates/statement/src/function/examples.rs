@@ -9,7 +9,9 @@ use crate::pattern::Pattern;
 const MOST_EXAMPLES: usize = 200;
 
 static INPUT: Pattern = Pattern::new(r"(?m)(?:^\W*|\d: *)Input\b[\s:*]*");
+static LABEL: Pattern = Pattern::new(r"Input\**:[ *]*\S|Example\b[^\n]{0,4}:");
 static OUTPUT: Pattern = Pattern::new(r"\bOutput\b[\s:*]*");
+static GROUPED: Pattern = Pattern::new(r"^\s*-?\d{1,3}(?:,\d{3})+");
 static TABLE: Pattern = Pattern::new(r"입출력\s*예[^\n]*\n");
 
 /// And whether they are a class's. Only a page that `names_a_solution` can have a table of them.
@@ -17,6 +19,8 @@ pub fn of(text: &str, names_a_solution: bool) -> Option<(Vec<Example>, bool)> {
     let text = &text.replace('`', "");
     let labelled = INPUT.split(text).skip(1).filter_map(labelled);
     let mut examples = labelled.take(MOST_EXAMPLES).collect_vec();
+    // Under a mere heading, `x = 1` may be a line that a program reads.
+    examples.retain(|example| LABEL.is_match(text) || is_a_list_of_calls(example));
     if examples.is_empty() && names_a_solution {
         examples = TABLE
             .find_iter(text)
@@ -59,9 +63,10 @@ fn labelled(text: &str) -> Option<Example> {
             result: None,
         },
     );
-    while OUTPUT
-        .find(scanner.rest.trim_start_matches([' ', '\n', '*']))
-        .is_none_or(|label| label.start() > 0)
+    while !scanner
+        .rest
+        .trim_start_matches([' ', '\n', '*'])
+        .starts_with("Output")
     {
         let name = scanner.attempt(|scanner| {
             scanner
@@ -86,6 +91,17 @@ fn labelled(text: &str) -> Option<Example> {
     (!example.arguments.is_empty()).then_some(example)
 }
 
+fn cell(scanner: &mut Scanner) -> Option<Value> {
+    let value = match GROUPED.find(scanner.rest) {
+        Some(number) => {
+            scanner.rest = &scanner.rest[number.end()..];
+            Value::parse(&number.as_str().replace(',', ""))
+        }
+        None => Value::scan(scanner),
+    };
+    value.filter(|_| scanner.rest.chars().next().is_none_or(char::is_whitespace))
+}
+
 /// The names of the columns, of which the last is the result's, and then the cells.
 fn rows(text: &str) -> Option<Vec<Example>> {
     let text = &text.replace('|', " ");
@@ -97,7 +113,7 @@ fn rows(text: &str) -> Option<Vec<Example>> {
                 .filter(|rule| rule.contains("--"))
         });
     }
-    let cells = std::iter::from_fn(|| Value::scan(&mut scanner)).collect_vec();
+    let cells = std::iter::from_fn(|| cell(&mut scanner)).collect_vec();
     names.pop().filter(|_| !names.is_empty())?;
     let example = |row: &[Value]| Example {
         names: names.clone(),

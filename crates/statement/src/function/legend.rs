@@ -17,13 +17,15 @@ static GIVING: Pattern =
 static BINDING: Pattern = Pattern::new(
     r"(?i)\bguarantee|\b(?:may|can) (?:safely )?assume|\b(?:inputs?|test ?cases|tests) (?:is|are|will be) (?:generated|given|such|designed)|\bwill (?:always|never)\b|\bis always\b|항상|보장|주어지지 않|경우만 입력",
 );
+static PROPERTIES: Pattern =
+    Pattern::new(r"(?i)\b(?:given|has|with)\b.*\bfollowing (?:\w+ )?properties:$");
 static ANY_ORDER: Pattern = Pattern::new(
-    r"(?i)\b(?:return|returned|answer|output|result|put|list)\b.*\bin any order|\border of (?:the )?(?:output|elements|answer|result)\b.*\b(?:does not matter|may be changed)|순서는 상관",
+    r"(?i)\b(?:return|returned|answer|output|result|put|list)\b.*\bin any order|\border\b.{0,40}\b(?:does(?: not|n't) matter|may be changed)|순서는 상관",
 );
 static IN_ANY_ORDER: Pattern = Pattern::new(r"(?i)\bin any order|순서는 상관");
 static OTHER_ANSWERS: Pattern = Pattern::new(concat!(
     r"(?i)\balso (?:be )?(?:an? )?(?:\w+ )?(?:accepted|acceptable|(?:valid|correct|possible) (?:answers?|outputs?|solutions?))|\b(?:would|will) also be (?:accepted|correct|valid)|",
-    r"\b(?:an)?other (?:possible|valid|accepted|correct) (?:answers?|outputs?)|\b(?:a|at|uniformly) random\b|\brandomly\b|\breturn (?:one of|either)\b|\bany valid\b",
+    r"\b(?:an)?other (?:possible|valid|accepted|correct) (?:answers?|outputs?)|\b(?:a|at|uniformly) random\b|\brandomly\b|\breturn (?:one of|either)\b|Explanation:? Either\b|\bany valid\b",
 ));
 static IN_PLACE: Pattern = Pattern::new(r"(?i)do not return anything|\bmodify\b.*\bin.place");
 static FITS: Pattern = Pattern::new(
@@ -114,6 +116,17 @@ static PROMISES: [(Pattern, Readings); 10] = [
     ),
 ];
 
+/// The sentences that must hold of the input: those that say so, and the properties that are listed for it.
+pub fn binding<'a>(story: &[&'a str]) -> Vec<&'a str> {
+    let mut is_listing = false;
+    let is_one = |sentence: &&str| {
+        let is_listed = is_listing && !TASK.is_match(sentence) && !GIVING.is_match(sentence);
+        is_listing = is_listed || PROPERTIES.is_match(sentence);
+        is_listed || is_binding(sentence)
+    };
+    story.iter().copied().filter(is_one).collect()
+}
+
 pub fn is_binding(sentence: &str) -> bool {
     BINDING.is_match(sentence)
 }
@@ -192,7 +205,9 @@ pub fn is_in_any_order(sentence: &str) -> bool {
 
 /// Whether a story asks for all of something, and is silent on their order.
 pub fn leaves_the_order_open(story: &str) -> bool {
-    COLLECTING.is_match(story) && !ORDERING.is_match(story)
+    COLLECTING
+        .find(story)
+        .is_some_and(|task| !ORDERING.is_match(&story[task.start()..]))
 }
 
 pub fn allows_several_answers(sentence: &str, is_an_explanation: bool) -> bool {

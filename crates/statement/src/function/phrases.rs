@@ -30,10 +30,10 @@ static BARE: Rewriting = Rewriting::new(&[
 static HARMLESS: Pattern = Pattern::new(concat!(
     r"^(?:§|values|coordinates|numbers|inputs?) (?:is an|are) integers?$|^answers? within|^at least one call|^(?:can|could) you|^it can be (?:shown|proven|proved)|^\(?i\.e\.|\bo\(|extra space|",
     r"^(?:§|there|graph|tree|it) (?:may|can|could|might) (?:contain|be|have|exist) (?:\w+ )?(?:duplicate|multiple|repeat|self|cycle|empty|negative|leading|disconnected|parallel|two)|",
-    r"^§ (?:is|are) not necessarily|^(?:binary )?tree is (?:a )?valid|^§ (?:is|represents) a (?:valid )?binary tree$",
+    r"수도? 있습니다$|(?:return|반환) ?(?:해 ?주세요|합니다)$|^§ (?:is|are) not necessarily|^(?:binary )?tree is (?:a )?valid|^§ (?:is|represents) a (?:valid )?binary tree$",
 ));
 static LETTERS: Pattern = Pattern::new(
-    r"^(§|strings?|words) (?:consists?|contains?|has|(?:is|are)(?: composed| made(?: up)?)?)(?: of)?:? (.*)$",
+    r"^(§|strings?|words|문자열) (?:consists?|contains?|has|(?:is|are)(?: composed| made(?: up)?)?)(?: of)?:? (.*)$",
 );
 static LETTER_RANGE: Pattern = Pattern::new(
     r"(?:from |in (?:range )?\[?)?([\x{f0000}-\x{f00ff}]|\b\w\b)(?: (?:to|through) | ?- ?)([\x{f0000}-\x{f00ff}]|\b\w\b)\]?|in range \[([\x{f0000}-\x{f00ff}]), ([\x{f0000}-\x{f00ff}])\]",
@@ -365,13 +365,18 @@ fn letters(wording: &Wording, description: &str) -> Option<BTreeSet<char>> {
     let has_case = words
         .iter()
         .any(|word| word.starts_with("lower") || word.starts_with("upper"));
+    // In "the capitals 'A', 'E'", only those are meant.
     let is_listed = |word: usize| {
-        words
-            .get(word + 1)
-            .is_some_and(|next| next.chars().any(|it| wording.quote(it).is_some()))
+        let next = words[word + 1..]
+            .iter()
+            .find(|next| !next.starts_with("letter"));
+        next.is_some_and(|next| next.chars().any(|it| wording.quote(it).is_some()))
     };
     for (nth, word) in words.iter().enumerate() {
         let class = match *word {
+            _ if (word.starts_with("lower") || word.starts_with("upper")) && is_listed(nth) => {
+                Vec::new()
+            }
             _ if word.starts_with("lower") => vec!['a'..='z'],
             _ if word.starts_with("upper") => vec!['A'..='Z'],
             "letter" | "letters" | "alphabet" | "alphabets" if !has_case && !is_listed(nth) => {
