@@ -207,29 +207,26 @@ impl Signature {
 
     /// It holds for each function that has its names. A method sees the constructor's too.
     fn rule(&mut self, line: usize, code: &str) -> Result<(), String> {
-        let (mut is_known, outer) = (
-            false,
-            self.functions.first().map(|first| first.variables.clone()),
-        );
-        for Function {
-            variables, rules, ..
-        } in &mut self.functions
-        {
-            let scope = [&variables[..], outer.as_deref().unwrap_or_default()].concat();
-            let is_own = |rule: &Rule| {
-                rule.claim
+        let mut is_known = false;
+        for nth in 0..self.functions.len() {
+            let [own, outer] = [nth, 0].map(|nth| self.functions[nth].variables.clone());
+            let rules = rules::parse(code, &self.sites, &[&own[..], &outer].concat());
+            let is_outer_known = self.functions[0]
+                .rules
+                .last()
+                .is_some_and(|(last, _)| *last == line);
+            for rule in rules.into_iter().flatten() {
+                let is_own = rule
+                    .claim
                     .places()
                     .iter()
-                    .any(|place| variables.contains(&place.variable))
-            };
-            for rule in rules::parse(code, &self.sites, &scope)
-                .into_iter()
-                .flatten()
-                .filter(is_own)
-            {
-                self.sites.learn(&rule.claim, variables);
-                rules.push((line, rule));
-                is_known = true;
+                    .any(|place| own.contains(&place.variable));
+                if is_own || !is_outer_known && !rule.claim.places().is_empty() {
+                    let function = &mut self.functions[if is_own { nth } else { 0 }];
+                    self.sites.learn(&rule.claim, &function.variables);
+                    function.rules.push((line, rule));
+                    is_known = true;
+                }
             }
         }
         is_known

@@ -49,7 +49,7 @@ pub(super) fn drawn(model: &dyn InputModel, bytes: &[u8]) -> Option<String> {
     new_case(model, &mut Draw::from_bytes(bytes), bytes.len().min(4000))
 }
 
-fn new_case(model: &dyn InputModel, draw: &mut Draw, size: usize) -> Option<String> {
+pub(super) fn new_case(model: &dyn InputModel, draw: &mut Draw, size: usize) -> Option<String> {
     let request = Request {
         scale: Scale::Within(size),
         nth: draw.up_to(255),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use banrye_choices::size_of;
+use banrye_choices::{Draw, size_of};
 use banrye_drivers::values::{Reader, failure};
 use banrye_drivers::{Module, python};
 use banrye_oracle::panics::catching;
@@ -24,6 +24,26 @@ use crate::model::InputModel;
 use crate::port::{Draft, Pair, Side, Terms};
 
 type Caller = dyn Fn(&mut Reader, &[Option<String>]) -> String + Send + Sync;
+
+/// A fuzzer starts with a few bytes, and without more to draw on they would all make the plainest case.
+fn drawn(model: &dyn InputModel, bytes: &[u8]) -> Option<String> {
+    let start = bytes
+        .iter()
+        .take(2)
+        .fold(0, |seed, &byte| seed << 8 | u64::from(byte));
+    let mut tail = Draw::seeded("tail", start, 0);
+    let all = Vec::from_iter(
+        bytes
+            .iter()
+            .copied()
+            .chain((0..200).map(|_| tail.up_to(255) as u8)),
+    );
+    fuzz::new_case(
+        model,
+        &mut Draw::from_bytes(&all),
+        bytes.len().clamp(8, 400),
+    )
+}
 
 /// A Rust function and the Python one that it must agree with. The inputs come from their types.
 ///
@@ -141,6 +161,8 @@ impl Port {
 
     /// The body of a fuzz target. The Rust function runs in the fuzzer's own process, where that sees its coverage.
     ///
+    /// Arguments on which Python runs out of time or memory are passed over.
+    ///
     /// # Panics
     ///
     /// If the two differ on the arguments that the bytes stand for, with those written as a test.
@@ -157,13 +179,20 @@ impl Port {
         let input = model
             .read(&String::from_utf8_lossy(bytes))
             .ok()
-            .or_else(|| fuzz::drawn(model, bytes));
+            .or_else(|| drawn(model, bytes));
         let Some(input) = &model.if_legal(input)? else {
             return Ok(None);
         };
         let quick = python.quick(input, python.patience(Patience::Searching, size_of(input)))?;
-        if quick.ending != Ending::Exited(0) {
-            return Ok(None);
+        match quick.ending {
+            Ending::Exited(0) => {}
+            Ending::TimedOut | Ending::OutOfMemory => return Ok(None),
+            _ => {
+                return Ok(Some(format!(
+                    "Python gives no result for\n{input}{}",
+                    quick.stderr
+                )));
+            }
         }
         let (actual, results) = (
             play.run(input).0,

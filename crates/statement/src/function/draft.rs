@@ -378,7 +378,11 @@ impl<'a> Reader<'a> {
                     .collect()
             });
             if let Some(rule) = self.draft.keep(
-                &formulas.into_iter().chain(apart).collect_vec(),
+                &apart
+                    .filter(|_| self.statement.is_class)
+                    .into_iter()
+                    .chain(formulas)
+                    .collect_vec(),
                 &self.known,
                 &ground,
             ) {

@@ -14,6 +14,7 @@ def middle(span: Span, log, names):
     log.append(len(names))
     return {'middle': (span.start + span.end) // 2}
 def parse(text): return int(text)
+def length(text): return len(text)
 ";
 
 struct Span {
@@ -54,8 +55,12 @@ fn a_port_is_held_to_its_original_in_a_test_and_in_a_fuzz_target() {
     assert!(complaint.contains("1 finding"), "{complaint}");
 
     let parse = Port::new(&named("parse"), |text: &str| text.parse::<i64>());
-    [&b"\"12\""[..], b"\"x\"", b""]
+    [&b"\"12\""[..], b"\"x\""]
         .into_iter()
         .for_each(|bytes| parse.fuzz(bytes));
+    let length = Port::new(&named("length"), str::len);
+    assert!(
+        panic_of(|| (0..=255).for_each(|byte| length.fuzz(&[byte]))).contains("assert_eq!(len(")
+    );
     assert!(panic_of(|| parse.fuzz(b"\" 1\"")).contains("assert_eq!(parse(\" 1\").unwrap(), 1);"));
 }
