@@ -2,8 +2,11 @@
 
 mod draft;
 mod examples;
+mod guesses;
+mod judging;
 mod legend;
 mod phrases;
+mod reader;
 mod subjects;
 mod wording;
 
