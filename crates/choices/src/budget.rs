@@ -53,6 +53,19 @@ pub fn is_simplest(request: Request) -> bool {
     request.scale == Scale::Tiny && request.nth == 0
 }
 
+/// What a generator makes of a request's size and fill.
+pub fn generated<T>(
+    draw: &mut Draw,
+    request: Request,
+    generate: impl FnOnce(&mut Draw, usize, Fill) -> T,
+) -> T {
+    let (size, fill) = size_and_fill(draw, request);
+    match is_simplest(request) {
+        true => generate(&mut Draw::from_bytes(&[]), size, fill),
+        false => generate(draw, size, fill),
+    }
+}
+
 fn is_second_round(Request { scale, nth }: Request) -> bool {
     scale == Scale::Largest && nth / SHAPES == 1
 }

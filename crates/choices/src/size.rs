@@ -76,8 +76,9 @@ fn is_json(line: &str) -> bool {
 
 /// What white space and the marks of a list separate.
 pub fn words_of(text: &str) -> impl Iterator<Item = &str> {
-    let parts =
-        text.split(|letter: char| letter.is_ascii_whitespace() || "[]{},:".contains(letter));
+    let parts = text.split(|letter: char| {
+        letter.is_ascii_whitespace() || matches!(letter, '[' | ']' | '{' | '}' | ',' | ':')
+    });
     parts.filter(|word| !word.is_empty())
 }
 

@@ -19,7 +19,7 @@ pub struct Module {
 }
 
 /// What is known of the function that is looked for.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Wanted<'a> {
     pub name: Option<&'a str>,
     /// An empty name is unknown.
@@ -159,12 +159,7 @@ impl Module {
     }
 
     /// A class's constructor, if the name is the class's.
-    pub fn method(
-        &self,
-        class: &str,
-        name: &str,
-        count: Option<usize>,
-    ) -> Result<Declaration, String> {
+    pub fn method(&self, class: &str, name: &str, count: usize) -> Result<Declaration, String> {
         let mut own = self
             .declarations
             .functions
@@ -174,14 +169,14 @@ impl Module {
         own.peek()
             .ok_or_else(|| format!("{} has no class `{class}`", self.name()))?;
         let mut named = own.filter(|own| are_alike(&own.name, name)).peekable();
-        if named.peek().is_none() && name == class && count.unwrap_or(0) == 0 {
+        if named.peek().is_none() && name == class && count == 0 {
             return Ok(Declaration {
                 path: vec![class.into()],
                 name: class.into(),
                 ..Declaration::default()
             });
         }
-        let found = named.find(|own| count.is_none_or(|count| takes(own, count)));
+        let found = named.find(|own| takes(own, count));
         found.cloned().ok_or_else(|| {
             format!(
                 "{} has no `{name}` in `{class}` that takes the examples' arguments",
@@ -232,11 +227,7 @@ impl Module {
                 self.declarations.resolve(&own.written),
                 &mut parameters[place],
             );
-            if let Some(other) = kind
-                .all()
-                .into_iter()
-                .find(|part| matches!(part, Type::Other(_)))
-            {
+            if let Some(other) = kind.unsupported_part() {
                 return Err(format!(
                     "{function} takes `{}`, and banrye cannot make a value of type {other}",
                     own.name
@@ -253,11 +244,7 @@ impl Module {
             }
         }
         let result = self.declarations.resolve(&declaration.result);
-        match result
-            .all()
-            .into_iter()
-            .find(|part| matches!(part, Type::Other(_)))
-        {
+        match result.unsupported_part() {
             Some(other) if !matches!(self.declarations.dialect, Dialect::Python) => Err(format!(
                 "{function} returns a value of type {other}, which banrye cannot compare"
             )),
@@ -280,9 +267,7 @@ impl Module {
         let first = &signature.functions[0];
         let callee = |function: &Function| {
             let declaration = match signature.is_class {
-                true => {
-                    self.method(&first.name, &function.name, Some(function.parameters.len()))?
-                }
+                true => self.method(&first.name, &function.name, function.parameters.len())?,
                 false => self
                     .function(Wanted {
                         name: Some(&first.name),

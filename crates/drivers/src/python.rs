@@ -13,18 +13,17 @@ const DESCRIBE: &str = include_str!("../support/describe.py");
 const LOADING_TIME: Duration = Duration::from_secs(20);
 const LOADING_MB: u64 = 2048;
 
+fn truth(is_so: bool) -> &'static str {
+    if is_so { "True" } else { "False" }
+}
+
 fn with_entry(source: &Source, is_for_leetcode: bool, entry: &str) -> Driver {
     let text = source.text();
     let uses = |name: &str| text.contains(name) && !text.contains(&format!("class {name}"));
     let is_sorted = ["SortedList", "SortedDict", "SortedSet"]
         .into_iter()
         .any(uses);
-    let imitation = is_for_leetcode.then(|| {
-        format!(
-            "imitate_leetcode({})\n",
-            if is_sorted { "True" } else { "False" }
-        )
-    });
+    let imitation = is_for_leetcode.then(|| format!("imitate_leetcode({})\n", truth(is_sorted)));
     Driver {
         after: "banrye_call(globals())\n".into(),
         files: vec![(
@@ -143,7 +142,6 @@ fn plan(own: &Type, shared: &Type) -> String {
 
 pub(crate) fn driver(binding: &Binding) -> Driver {
     let (signature, first) = (binding.signature, &binding.callees[0]);
-    let truth = |is_so: bool| if is_so { "True" } else { "False" };
     let function = |(callee, function): (&Callee, &banrye_signature::Function)| {
         let Callee {
             declaration,

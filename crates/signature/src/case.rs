@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use crate::data::{Data, joined};
-use crate::rules::{Relation, State};
+use crate::rules::{Relation, Rule, State};
 use crate::{Function, Signature, Type, Value};
 
 /// Why a text is no signature, or no legal case.
@@ -21,6 +21,13 @@ pub struct Call {
 }
 
 impl Function {
+    pub(crate) fn broken_rule(&self, state: State) -> Option<&Rule> {
+        self.rules
+            .iter()
+            .map(|(_, rule)| rule)
+            .find(|rule| !state.keeps(rule))
+    }
+
     /// Exchanges its variables' values with these.
     pub(crate) fn swap(&self, own: &mut [Data], all: &mut [Data]) {
         for (&variable, own) in self.variables.iter().zip(own) {
@@ -81,7 +88,7 @@ impl Signature {
                 sites: &self.sites,
                 values: &values,
             };
-            if let Some((_, rule)) = function.rules.iter().find(|(_, rule)| !state.keeps(rule)) {
+            if let Some(rule) = function.broken_rule(state) {
                 let named = rule.claim.places().into_iter().filter_map(|place| {
                     function
                         .variables
@@ -287,8 +294,8 @@ impl Signature {
         self.measures(
             &self.calls_of(text).unwrap_or_default(),
             &mut |site, data| {
-                let measure = data.int().unwrap_or(data.items().len() as i128);
-                extremes[site] = (extremes[site].0.min(measure), extremes[site].1.max(measure));
+                let (least, most) = data.measure();
+                extremes[site] = (extremes[site].0.min(least), extremes[site].1.max(most));
             },
         );
         self.ends()

@@ -50,6 +50,15 @@ impl Data {
         self.items().iter().filter_map(Data::letter)
     }
 
+    /// The whole numbers around a number, or a list's length twice.
+    pub fn measure(&self) -> (i128, i128) {
+        match *self {
+            Data::Int(value) => (value, value),
+            Data::Float(value) => (value.floor() as i128, value.ceil() as i128),
+            _ => (self.items().len() as i128, self.items().len() as i128),
+        }
+    }
+
     /// Empty unless it is a list.
     pub fn items(&self) -> &[Data] {
         match self {

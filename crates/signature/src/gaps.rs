@@ -95,11 +95,9 @@ impl Signature {
         let is_fixed =
             matches!(site.kind, Type::Bool | Type::Row(..)) || site.range.0 == site.range.1;
         (!is_fixed && is_open != [false; 2]).then_some(())?;
-        let measures = seen.iter().flat_map(|data| match **data {
-            Data::Int(value) => [value; 2],
-            Data::Float(value) => [value.floor() as i128, value.ceil() as i128],
-            _ => [data.items().len() as i128; 2],
-        });
+        let measures = seen
+            .iter()
+            .flat_map(|data| <[i128; 2]>::from(data.measure()));
         let ends = [measures.clone().min(), measures.max()];
         Some(Gap {
             name: if site.is_list() {

@@ -102,7 +102,7 @@ impl<'a> Recorder<'a> {
         }
         for (variable, data) in variables
             .clone()
-            .sorted_by_key(|&(variable, _)| signature.turn(variable))
+            .sorted_by_key(|&(variable, _)| signature.sites.variables[variable].turn)
         {
             let site = site_of(variable);
             let is_tied = signature.sites[site].ties().next().is_some();

@@ -60,16 +60,28 @@ impl Signature {
             .any(|(key, _)| ["function", "class"].contains(&key))
     }
 
+    /// Fills in what no program declares: a type from what the examples show, and a name from its place.
+    pub fn complete(parameters: &mut [(String, Type)], shown: impl Fn(usize) -> Type) {
+        for (nth, (name, kind)) in parameters.iter_mut().enumerate() {
+            *kind = kind.completed_by(&shown(nth));
+            if name.is_empty() {
+                *name = format!("argument{}", nth + 1);
+            }
+        }
+    }
+
+    /// As in `f(x: int)`.
+    pub fn heading(name: &str, parameters: &[(String, Type)]) -> String {
+        let typed = parameters
+            .iter()
+            .map(|(name, kind)| format!("{name}: {kind}"));
+        format!("{name}({})", typed.format(", "))
+    }
+
     /// The lines that declare these functions, with the structs in their types.
     pub fn declare(functions: &[(String, Vec<(String, Type)>)], is_class: bool) -> Vec<String> {
         let line = |key: &str, name: &str, parameters: &[(String, Type)]| {
-            format!(
-                "{key}: {name}({})",
-                parameters
-                    .iter()
-                    .map(|(name, kind)| format!("{name}: {kind}"))
-                    .join(", ")
-            )
+            format!("{key}: {}", Signature::heading(name, parameters))
         };
         let kinds = functions
             .iter()

@@ -12,6 +12,8 @@ pub struct Variable {
     pub site: usize,
     /// A size that rules name, though it is no argument.
     pub is_hidden: bool,
+    /// When it gets its value, or its length. Sizes come first, so that they keep to the budget.
+    pub turn: u8,
 }
 
 pub struct Site {
@@ -43,6 +45,21 @@ impl Site {
 
     pub fn is_top(&self) -> bool {
         self.first.len() == 1
+    }
+
+    fn turn(&self) -> u8 {
+        let mut limits = self.bounds.iter().flat_map(|bound| bound.limit.all());
+        let is_member = self
+            .tests
+            .iter()
+            .any(|(_, test)| matches!(test, Test::Member(..)));
+        match self.kind {
+            _ if self.is_size => 0,
+            _ if is_member => 3,
+            Type::Many(..) => 1,
+            _ if limits.any(|limit| matches!(limit, Expr::Sum(_) | Expr::Count(..))) => 3,
+            _ => 2,
+        }
     }
 
     /// The sites of the top-level values that its length or value equals some function of.
@@ -82,6 +99,7 @@ impl Sites {
             name: name.into(),
             site,
             is_hidden,
+            turn: 0,
         });
         variable
     }
@@ -136,17 +154,8 @@ impl Sites {
         let mut is_exact = false;
         match test {
             Test::Compare(left, relation, right) if *relation != Relation::Unequal => {
-                // A product in a limit is one of sizes. Where it is not, the case is only drawn again.
-                let is_size =
-                    |expr: &Expr| !matches!(expr, Expr::Constant(value) if *value <= Data::Int(0));
-                isolate(left, *relation, right.clone(), &is_size, &mut bounds);
-                isolate(
-                    right,
-                    relation.turned(),
-                    left.clone(),
-                    &is_size,
-                    &mut bounds,
-                );
+                isolate(left, *relation, right.clone(), &mut bounds);
+                isolate(right, relation.turned(), left.clone(), &mut bounds);
                 let is_plain = |expr: &Expr| match expr {
                     Expr::Binary(operator, _) => {
                         matches!(operator, Operator::Add | Operator::Subtract)
@@ -163,9 +172,7 @@ impl Sites {
                 is_exact = is_of_all || all.into_iter().all(is_plain);
             }
             Test::Among(place, options) if !self[place.site].is_float() => {
-                let measures = options
-                    .iter()
-                    .map(|option| option.int().unwrap_or(option.items().len() as i128));
+                let measures = options.iter().map(|option| option.measure().0);
                 let ends = [
                     (Relation::AtLeast, measures.clone().min()),
                     (Relation::AtMost, measures.max()),
@@ -274,6 +281,9 @@ impl Sites {
                 && matches!(site.kind, Type::Int(..))
                 && site.range.0 >= 0
                 && site.range.1 <= LARGEST_COUNT;
+        }
+        for variable in &mut self.variables {
+            variable.turn = self.all[variable.site].turn();
         }
     }
 }

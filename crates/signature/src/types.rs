@@ -129,6 +129,13 @@ impl Type {
             .any(|part| part.is_list() || matches!(part, Type::Row(name, _) if !name.is_empty()))
     }
 
+    /// The first that no value can be made of.
+    pub fn unsupported_part(&self) -> Option<&Type> {
+        self.all()
+            .into_iter()
+            .find(|part| matches!(part, Type::Other(_)))
+    }
+
     pub fn is_open(&self) -> bool {
         self.all().contains(&&Type::Unknown)
     }
@@ -155,8 +162,13 @@ impl Type {
         self.is(Collection::Linked) || self.is(Collection::Tree)
     }
 
+    /// The type that some calls show for one argument.
+    pub fn of_argument(calls: &[&[Value]], nth: usize) -> Type {
+        Type::of_examples(&calls.iter().filter_map(|call| call.get(nth)).collect_vec())
+    }
+
     /// The type that all these values have.
-    pub fn of_examples(examples: &[&Value]) -> Type {
+    fn of_examples(examples: &[&Value]) -> Type {
         let filled = examples
             .iter()
             .copied()
@@ -195,8 +207,7 @@ impl Type {
                     .collect_vec();
                 let is_even = rows.iter().map(|row| row.len()).all_equal() && !rows[0].is_empty();
                 let is_record = rows.len() > 1 && all_are(is_tuple) && rows[0].len() <= 3;
-                let column =
-                    |nth: usize| Type::of_examples(&rows.iter().map(|row| &row[nth]).collect_vec());
+                let column = |nth: usize| Type::of_argument(&rows, nth);
                 match item() {
                     item if is_even && (is_record || matches!(item, Type::Other(_))) => {
                         Type::tuple((0..rows[0].len()).map(column))

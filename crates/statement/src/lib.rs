@@ -38,7 +38,7 @@ use itertools::Itertools;
 
 pub use comments::{Comments, Doubt};
 pub use draft::Draft;
-pub use function::{Calls, FunctionDraft, FunctionStatement};
+pub use function::{Calls, Example, FunctionDraft, FunctionStatement};
 pub use outline::Program;
 pub use page::{Judging, Statement};
 

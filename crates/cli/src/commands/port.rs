@@ -5,7 +5,7 @@ use std::path::Path;
 use banrye_drivers::python;
 use banrye_engine::comparison::diff::Options;
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{Limits, ProgramSpec};
+use banrye_engine::exec::ProgramSpec;
 use banrye_engine::host::files::{self, InputFile};
 use banrye_engine::host::jobs;
 use banrye_engine::host::terminal::tell;
@@ -15,7 +15,7 @@ use banrye_signature::Scanner;
 use banrye_statement::FunctionStatement;
 
 use crate::args::Diff;
-use crate::setup::{Modules, not_understood, pasted};
+use crate::setup::{not_understood, pasted, read_module};
 
 /// The report, and the error that cut the run short, if any.
 pub fn run(args: &Diff, mut options: Options) -> Result<(Report, Option<Error>)> {
@@ -25,14 +25,7 @@ pub fn run(args: &Diff, mut options: Options) -> Result<(Report, Option<Error>)>
         ));
     };
     let side = |name: &String| {
-        let module = Modules::default()
-            .open(Path::new(name), true)
-            .map_err(|error| match error {
-                banrye_oracle::Error::Compile(said) => {
-                    Error::Usage(format!("{name} does not compile:\n{said}"))
-                }
-                error => error.into(),
-            });
+        let module = read_module(Path::new(name), true).map_err(|error| Side::refusal(name, error));
         Ok::<_, Error>(Side {
             name: name.clone(),
             module: module?,
@@ -74,7 +67,7 @@ pub fn run(args: &Diff, mut options: Options) -> Result<(Report, Option<Error>)>
         mle: None,
     });
     let announce = |cause: &str| tell(&format!("found a difference: {cause}"));
-    Ok(Pair::prepare(sides, draft, Limits::DEFAULT)?.run(&options, &announce))
+    Ok(Pair::prepare(sides, draft)?.run(&options, &announce))
 }
 
 /// The rules of a file of limits. With no examples to stay near, each sentence must be understood.

@@ -9,25 +9,19 @@ use banrye_engine::host::files::InputFile;
 use banrye_engine::host::jobs;
 
 use banrye_packages::TestFile;
-use banrye_signature::{Type, Value};
-use banrye_statement::{Calls, FunctionStatement};
-use itertools::Itertools;
+use banrye_signature::{Signature, Type, Value};
+use banrye_statement::{Calls, Example, FunctionStatement};
+use itertools::{Itertools, izip};
 
 use super::{DraftSource, Modules, ProblemSpec, not_understood, statement};
 
 pub fn tests(statement: &FunctionStatement, file: &str) -> Vec<TestFile> {
-    let test = |(number, (case, example)): (usize, (String, &_))| TestFile {
+    let test = |(number, case, example): (usize, String, &Example)| TestFile {
         input: format!("{file} (example {number})").into(),
-        contents: Some((case, Option::clone(example))),
+        contents: Some((case, example.result.clone())),
         ..TestFile::default()
     };
-    (1..)
-        .zip(
-            statement
-                .cases()
-                .into_iter()
-                .zip(statement.examples.iter().map(|example| &example.result)),
-        )
+    izip!(1.., statement.cases(), &statement.examples)
         .map(test)
         .collect()
 }
@@ -71,15 +65,9 @@ pub fn draft(
     judging.into_iter().for_each(|line| draft.add(line));
     notes.append(&mut draft.notes);
     notes.extend(not_understood(&draft.not_understood));
-    let layout = calls.iter().map(|(name, parameters)| {
-        format!(
-            "{name}({})",
-            parameters
-                .iter()
-                .map(|(name, kind)| format!("{name}: {kind}"))
-                .join(", ")
-        )
-    });
+    let layout = calls
+        .iter()
+        .map(|(name, parameters)| Signature::heading(name, parameters));
     Ok(DraftSource {
         is_saved: false,
         layout: Some(layout.format(", ").to_string()),
@@ -89,20 +77,15 @@ pub fn draft(
 }
 
 fn types_shown(rows: &[&[Value]]) -> Vec<Type> {
-    let column =
-        |nth: usize| Type::of_examples(&rows.iter().filter_map(|row| row.get(nth)).collect_vec());
-    (0..rows.first().map_or(0, |row| row.len()))
-        .map(column)
-        .collect()
+    let count = rows.first().map_or(0, |row| row.len());
+    (0..count).map(|nth| Type::of_argument(rows, nth)).collect()
 }
 
 /// The examples give what no program declares. Where they hold nothing, it is taken for integers.
 fn complete(parameters: &mut [(String, Type)], shown: &[Type]) {
-    for (nth, (name, kind)) in parameters.iter_mut().enumerate() {
-        *kind = kind.completed_by(&shown[nth]).or_integers();
-        if name.is_empty() {
-            *name = format!("argument{}", nth + 1);
-        }
+    Signature::complete(parameters, |nth| shown[nth].clone());
+    for (_, kind) in parameters {
+        *kind = kind.or_integers();
     }
 }
 
@@ -193,7 +176,7 @@ fn class(statement: &FunctionStatement, programs: &[Module]) -> Result<Calls, St
         }
         for program in programs {
             program.narrow(
-                &program.method(names[0], name, Some(shown.len()))?,
+                &program.method(names[0], name, shown.len())?,
                 &mut parameters,
             )?;
         }

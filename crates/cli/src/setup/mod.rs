@@ -31,7 +31,8 @@ pub use self::drafting::{DraftSource, not_understood};
 
 use self::judges::Judges;
 pub use self::models::{Inputs, tests_under};
-pub use self::modules::Modules;
+use self::modules::Modules;
+pub use self::modules::read_module;
 pub use self::spec::ProblemSpec;
 pub use self::statement::pasted;
 pub use self::validators::{format, own_model};

@@ -12,16 +12,15 @@ use banrye_oracle::{Error, Language, Source};
 use banrye_signature::Signature;
 
 /// Each is read once, since Python has to be started for it.
-#[derive(Clone, Default)]
-pub struct Modules(Arc<Mutex<HashMap<PathBuf, Module>>>);
+#[derive(Default)]
+pub struct Modules(Mutex<HashMap<PathBuf, Module>>);
 
 impl Modules {
-    /// `name` is a file or a Cargo package, and perhaps a colon and a function.
     pub fn open(&self, name: &Path, is_port: bool) -> Result<Module, Error> {
         if let Some(known) = lock(&self.0).get(name) {
             return Ok(known.clone());
         }
-        let module = read(name, is_port)?;
+        let module = read_module(name, is_port)?;
         lock(&self.0).insert(name.into(), module.clone());
         Ok(module)
     }
@@ -43,7 +42,8 @@ impl Modules {
     }
 }
 
-fn read(name: &Path, is_port: bool) -> Result<Module, Error> {
+/// `name` is a file or a Cargo package, and perhaps a colon and a function.
+pub fn read_module(name: &Path, is_port: bool) -> Result<Module, Error> {
     let (path, mut named) = files::split_at_function(name);
     let within = crate_of(path);
     let source = Source::read(within.as_ref().map_or(path, |(root, _)| root))?;

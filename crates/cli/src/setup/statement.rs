@@ -73,13 +73,14 @@ pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Asks, Package)
         return Ok(None);
     }
     let file = InputFile::read(path)?;
-    if let Some(statement) = FunctionStatement::read(&files::decode(&file.bytes)) {
+    let text = files::decode(&file.bytes);
+    if let Some(statement) = FunctionStatement::read(&text) {
         let package = Package {
             tests: functions::tests(&statement, &file.name),
             ..Package::default()
         };
         return pasted(&file).and(Ok(Some((Asks::Function(statement), package))));
-    } else if !Statement::is_one(&files::decode(&file.bytes)) {
+    } else if !Statement::is_one(&text) {
         return match is_piped || is_marked_up && Source::read(path).is_err() {
             true => read(&file).and(refusal(
                 "has none of a statement's headings, such as Input, Output and Sample Input",

@@ -40,6 +40,27 @@ pub struct Options {
     pub stops_at_first: bool,
 }
 
+impl Options {
+    /// The report of a run with these options. Ctrl-C only ends one, and is no error.
+    pub(crate) fn conclude(
+        &self,
+        problems: Vec<ProblemReport>,
+        budget: Budget,
+        error: Option<Error>,
+    ) -> (Report, Option<Error>) {
+        let report = Report {
+            seed: Some(self.seed),
+            shard: self.shard,
+            cases_wanted: self.cases,
+            ..Report::new("diff", problems, budget.started)
+        };
+        (
+            report,
+            error.filter(|error| !matches!(error, Error::Interrupted)),
+        )
+    }
+}
+
 /// One problem's part in a run.
 pub struct Entry {
     pub lineup: Lineup,
@@ -58,16 +79,7 @@ pub fn run(entries: &mut [Entry], options: &Options) -> (Report, Option<Error>) 
     let mut campaigns = Vec::from_iter(entries.iter_mut().zip(&seeds).map(campaign));
     let error = take_turns(&mut campaigns, budget).err();
     let problems = campaigns.iter_mut().map(Campaign::report).collect();
-    let report = Report {
-        seed: Some(options.seed),
-        shard: options.shard,
-        cases_wanted: options.cases,
-        ..Report::new("diff", problems, budget.started)
-    };
-    (
-        report,
-        error.filter(|error| !matches!(error, Error::Interrupted)),
-    )
+    options.conclude(problems, budget, error)
 }
 
 fn take_turns(campaigns: &mut [Campaign], budget: Budget) -> Result<()> {

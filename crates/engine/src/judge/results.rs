@@ -112,13 +112,11 @@ impl Judge for Results {
     }
 
     fn remark(&self, expected: &[u8], actual: &[u8]) -> Option<String> {
+        let bits = self.judging.bits?;
         let is_skipped = self
             .judging
             .is_too_wide(&outcome(expected)?, &outcome(actual)?);
-        let bits = self.judging.bits.filter(|_| is_skipped)?;
-        Some(format!(
-            "results that need more than {bits} bits were not compared, since their inputs are illegal"
-        ))
+        is_skipped.then(|| format!("results that need more than {bits} bits were not compared, since their inputs are illegal"))
     }
 
     fn rule(&self, input: &str, expected: &[u8], run: &Run) -> Result<Ruling> {

@@ -16,7 +16,7 @@ use super::passing::PortedFunction;
 use super::test::{self, Settings};
 use super::{fuzz, or_panic};
 use crate::error::{Error, Result};
-use crate::exec::{Limits, Patience, Play};
+use crate::exec::{Patience, Play};
 use crate::host::files;
 use crate::host::terminal::inert;
 use crate::judge::Results;
@@ -286,6 +286,6 @@ impl Port {
                 play: Some(play.clone()),
             },
         ];
-        Ok((Pair::prepare(sides, draft, Limits::DEFAULT)?, play))
+        Ok((Pair::prepare(sides, draft)?, play))
     }
 }

@@ -146,10 +146,7 @@ impl InputModel for Combined {
         if is_short && let Some(objection) = lock(&self.objections).get(case) {
             return Ok(objection.clone());
         }
-        let own = self
-            .signature()
-            .and(self.main())
-            .map(|main| main.objection(case));
+        let own = self.main().map(|main| main.objection(case));
         let mut objections = own
             .into_iter()
             .chain(self.filters.iter().map(|filter| filter.objection(case)));

@@ -8,7 +8,7 @@ use super::schedule::Request;
 use super::{Basis, InputError, InputModel, point_at};
 use crate::error::{Error, Result};
 use crate::host::files::InputFile;
-use banrye_choices::budget::{is_simplest, most_size, size_and_fill};
+use banrye_choices::budget::{generated, most_size};
 
 pub struct FormatModel {
     title: String,
@@ -92,11 +92,9 @@ impl InputModel for FormatModel {
     }
 
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
-        let (size, fill) = size_and_fill(draw, request);
-        let case = match is_simplest(request) {
-            true => self.format.generate(&mut Draw::from_bytes(&[]), size, fill),
-            false => self.format.generate(draw, size, fill),
-        };
+        let case = generated(draw, request, |draw, size, fill| {
+            self.format.generate(draw, size, fill)
+        });
         case.map_err(|error| Error::NoCase(at_line(&self.file, &self.source, error)))
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use banrye_choices::budget::{is_simplest, most_size, size_and_fill};
+use banrye_choices::budget::{generated, most_size};
 use banrye_choices::{Draw, Producer};
 use banrye_drivers::Module;
 use banrye_oracle::{Language, Program, Source};
@@ -117,13 +117,9 @@ impl InputModel for SignatureModel {
     }
 
     fn generate(&self, draw: &mut Draw, request: Request) -> Result<String> {
-        let (size, fill) = size_and_fill(draw, request);
-        let case = match is_simplest(request) {
-            true => self
-                .signature
-                .generate(&mut Draw::from_bytes(&[]), size, fill),
-            false => self.signature.generate(draw, size, fill),
-        };
+        let case = generated(draw, request, |draw, size, fill| {
+            self.signature.generate(draw, size, fill)
+        });
         case.map_err(Error::NoCase)
     }
 

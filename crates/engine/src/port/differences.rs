@@ -84,28 +84,24 @@ impl Differences {
             });
         };
         let (engine, mut needed) = (Engine::new(problem, program), Traits::new());
-        let shows_it = |input: &str| match problem.model.objection(input)?.map_or_else(
-            || engine.quick(input, Patience::Shrinking),
-            |_| Err(Error::Unanswered),
-        ) {
-            Err(Error::Interrupted) => Err(Error::Interrupted),
-            other => Ok(other.is_ok_and(|other| other.symptom() == trial.symptom())),
+        let shows_it = |input: &str| {
+            if problem.model.objection(input)?.is_some() {
+                return Ok(false);
+            }
+            match engine.quick(input, Patience::Shrinking) {
+                Err(Error::Interrupted) => Err(Error::Interrupted),
+                other => Ok(other.is_ok_and(|other| other.symptom() == trial.symptom())),
+            }
         };
         let mut input = trial.input.clone();
-        for own in self.signature.traits(&trial.input) {
-            let variants = self
-                .signature
-                .without(&input, own)
-                .into_iter()
-                .map(|variant| Ok(shows_it(&variant)?.then_some(variant)));
-            match variants
-                .filter_map(Result::<_>::transpose)
-                .next()
-                .transpose()?
-            {
-                Some(plainer) => input = plainer,
-                None => drop(needed.insert(own)),
+        'traits: for own in self.signature.traits(&trial.input) {
+            for plainer in self.signature.without(&input, own) {
+                if shows_it(&plainer)? {
+                    input = plainer;
+                    continue 'traits;
+                }
             }
+            needed.insert(own);
         }
         let names = Vec::from_iter(needed.iter().map(|own| own.name())).join(" and ");
         // A place in the code tells a failure from all others.

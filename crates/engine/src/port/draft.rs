@@ -53,13 +53,10 @@ impl Draft {
                 .iter()
                 .filter(|(name, _)| *name == own.name)
         });
-        let examples = Vec::from_iter(
-            terms.examples.iter().chain(
-                shown
-                    .map(|(_, arguments)| arguments)
-                    .filter(|_| terms.examples.is_empty()),
-            ),
-        );
+        let examples: Vec<&[Value]> = match terms.examples.is_empty() {
+            true => shown.map(|(_, arguments)| &arguments[..]).collect(),
+            false => terms.examples.iter().map(Vec::as_slice).collect(),
+        };
         let mut count = functions[0]
             .parameters
             .len()
@@ -71,15 +68,7 @@ impl Draft {
                     .narrow(functions[side], &mut parameters)
                     .map_err(Error::Usage)
             });
-            for (nth, (name, kind)) in parameters.iter_mut().enumerate() {
-                let shown = Type::of_examples(&Vec::from_iter(
-                    examples.iter().filter_map(|arguments| arguments.get(nth)),
-                ));
-                *kind = kind.completed_by(&shown);
-                if name.is_empty() {
-                    *name = format!("argument{}", nth + 1);
-                }
-            }
+            Signature::complete(&mut parameters, |nth| Type::of_argument(&examples, nth));
             let is_optional = |own: &&Declaration| own.parameters[count - 1].has_default;
             match parameters.last().is_some_and(|(_, kind)| kind.is_open())
                 && functions.iter().all(is_optional)
@@ -89,15 +78,7 @@ impl Draft {
             }
         };
         let [first, second] = callees;
-        let (callees, title) = (
-            [first?, second?],
-            functions
-                .iter()
-                .map(|own| &own.name)
-                .find(|name| !name.is_empty())
-                .cloned()
-                .unwrap_or_default(),
-        );
+        let (callees, title) = ([first?, second?], functions[0].name.clone());
         if let Some((name, _)) = parameters.iter().find(|(_, kind)| kind.is_open()) {
             return Err(Error::Usage(format!(
                 "nothing gives the type of `{name}` in full; annotate it, or show a call, as in --example '{title}(5, [1, 2])'"

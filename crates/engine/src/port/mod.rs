@@ -6,14 +6,14 @@ mod draft;
 mod pace;
 
 use std::ops::ControlFlow::{Break, Continue};
-use std::time::Instant;
+use std::path::Path;
 
 use banrye_choices::schedule::{Request, Scale};
 use banrye_drivers::Module;
 use banrye_oracle::Program;
 use banrye_signature::{Dialect, Outcome, Signature};
 
-use self::differences::Differences;
+use self::differences::{Differences, Known};
 pub use self::draft::{Draft, Terms};
 use crate::comparison::diff::Options;
 use crate::error::{Error, Result};
@@ -22,7 +22,6 @@ use crate::host::changes::keep_by_its_text;
 use crate::host::files::{self, InputFile};
 use crate::host::jobs::{self, Budget, lock};
 use crate::host::shard::Shard;
-
 use crate::model::{InputModel, SignatureModel};
 use crate::search::{self, Finding, Problem, Search, SearchOptions, Stage, Sweep};
 use crate::store::{self, Failure, Found, Paste, ProblemReport, Report};
@@ -50,7 +49,40 @@ pub struct Pair {
     notes: Vec<String>,
 }
 
+/// A difference as the search found it.
+struct Sighting {
+    failure: Failure,
+    known: Known,
+    hits: u64,
+}
+
+/// Those that no later one explains, each with the hits of all that it explains.
+fn distinct(sightings: &[Sighting]) -> Vec<Failure> {
+    let mut failures = Vec::new();
+    for (nth, Sighting { failure, known, .. }) in sightings.iter().enumerate() {
+        let (so_far, later) = sightings.split_at(nth + 1);
+        if !later.iter().any(|own| own.known.explains(known)) {
+            let explained = so_far.iter().filter(|own| known.explains(&own.known));
+            failures.push(Failure {
+                hits: explained.map(|own| own.hits).sum(),
+                ..failure.clone()
+            });
+        }
+    }
+    failures
+}
+
 impl Side {
+    /// Neither side is on trial, so one that does not compile is a wrong call, and no verdict.
+    pub fn refusal(name: &str, error: banrye_oracle::Error) -> Error {
+        match error {
+            banrye_oracle::Error::Compile(said) => {
+                Error::Usage(format!("{name} does not compile:\n{said}"))
+            }
+            error => error.into(),
+        }
+    }
+
     fn language(&self) -> &'static str {
         match self.module.declarations.dialect {
             Dialect::Python => "Python",
@@ -60,36 +92,26 @@ impl Side {
         }
     }
 
-    fn solution(
-        &self,
-        role: &'static str,
-        signature: &Signature,
-        limits: Limits,
-    ) -> Result<Solution> {
+    fn solution(&self, role: &'static str, signature: &Signature) -> Result<Solution> {
+        let limits = Limits::DEFAULT;
         if let Some(play) = &self.play {
             return Ok(Solution::of_call(role, play.clone(), limits));
         }
-        match Program::compile(
-            &self.module.bind(signature).map_err(Error::Usage)?.source(),
-            limits.memory_mb,
-        ) {
-            Err(banrye_oracle::Error::Compile(said)) => Err(Error::Usage(format!(
-                "{} does not compile:\n{said}",
-                self.name
-            ))),
-            program => Ok(Solution::new(program?, limits).named(role, Pace::Slow)),
-        }
+        let source = self.module.bind(signature).map_err(Error::Usage)?.source();
+        let program = Program::compile(&source, limits.memory_mb)
+            .map_err(|error| Side::refusal(&self.name, error))?;
+        Ok(Solution::new(program, limits).named(role, Pace::Slow))
     }
 }
 
 impl Pair {
-    pub fn prepare(sides: [Side; 2], draft: Draft, limits: Limits) -> Result<Pair> {
+    pub fn prepare(sides: [Side; 2], draft: Draft) -> Result<Pair> {
         let parse = |text: &str| SignatureModel::parse(text, "the signature", draft.title.clone());
         let (mut text, mut notes) = (draft.text.clone(), Vec::new());
         let mut model = parse(&text)?;
         let (first, second) = jobs::join(
-            || sides[0].solution("original", &model.signature, limits),
-            || sides[1].solution("port", &model.signature, limits),
+            || sides[0].solution("original", &model.signature),
+            || sides[1].solution("port", &model.signature),
         );
         let solutions = [first?, second?];
         // A compiled port that is slow where the original is quick is at fault.
@@ -124,16 +146,15 @@ impl Pair {
         report.programs = self.sides.iter().map(|side| side.name.clone()).collect();
         report.note(self.notes.clone());
         let error = self.search(options, budget, announce, &mut report).err();
-        let report = Report {
-            seed: Some(options.seed),
-            shard: options.shard,
-            cases_wanted: options.cases,
-            ..Report::new("diff", vec![report], budget.started)
-        };
-        (
-            report,
-            error.filter(|error| !matches!(error, Error::Interrupted)),
-        )
+        options.conclude(vec![report], budget, error)
+    }
+
+    /// Those that are still legal. The shards of a run must add up to the whole, so they get none.
+    fn saved_inputs(&self, options: &Options) -> Result<Vec<String>> {
+        let paths = files::inputs_under(&options.out.join(self.model.name()))?;
+        let read = |path: &Path| InputFile::read(path)?.legal_case(&self.model);
+        let wanted = paths.iter().filter(|_| options.shard.is_none());
+        Ok(wanted.filter_map(|path| read(path).ok()).collect())
     }
 
     fn search(
@@ -143,10 +164,7 @@ impl Pair {
         announce: &dyn Fn(&str),
         report: &mut ProblemReport,
     ) -> Result<()> {
-        let (shard, folder) = (
-            options.shard.unwrap_or(Shard::WHOLE),
-            options.out.join(self.model.name()),
-        );
+        let shard = options.shard.unwrap_or(Shard::WHOLE);
         let differences = Differences::new(self.model.signature.clone(), self.roles());
         let problem = Problem {
             model: &self.model,
@@ -158,22 +176,10 @@ impl Pair {
             problem,
             SearchOptions {
                 time: budget.time,
-                started: Instant::now(),
                 ..SearchOptions::new(options.seed, options.jobs)
             },
         );
-        let read = |path: &std::path::Path| {
-            InputFile::read(path)
-                .and_then(|file| file.legal_case(&self.model))
-                .ok()
-        };
-        // The shards of a run must add up to the whole.
-        let saved = Vec::from_iter(
-            files::inputs_under(&folder)?
-                .iter()
-                .filter(|_| options.shard.is_none())
-                .filter_map(|path| read(path)),
-        );
+        let saved = self.saved_inputs(options)?;
         let is_small = |&index: &u64| {
             let request = Request::for_index(index);
             let size = self.model.planned_size(request);
@@ -221,27 +227,18 @@ impl Pair {
             (found.len() == MOST_DIFFERENCES)
                 .then(|| format!("the search stopped at {MOST_DIFFERENCES} differences")),
         );
-        let mut unsaved = Ok(());
-        for (nth, (failure, known, _)) in found.iter().enumerate() {
-            if found[nth + 1..]
-                .iter()
-                .any(|(_, later, _)| later.explains(known))
-            {
-                continue;
-            }
-            let explained = found[..=nth]
-                .iter()
-                .filter(|(_, own, _)| known.explains(own));
-            let hits = explained
-                .map(|(.., (program, symptom))| search.hits(program, symptom))
-                .sum();
-            let mut failure = Failure {
-                hits,
-                ..failure.clone()
-            };
-            unsaved = unsaved.and_then(|()| self.save(&mut failure, options));
-            report.failures.push(failure);
-        }
+        let sightings = found
+            .into_iter()
+            .map(|(failure, known, (program, symptom))| Sighting {
+                failure,
+                known,
+                hits: search.hits(program, &symptom),
+            });
+        report.failures = distinct(&Vec::from_iter(sightings));
+        let unsaved = report
+            .failures
+            .iter_mut()
+            .try_for_each(|failure| self.save(failure, options));
         ended.and(unsaved)?;
         match statistics.no_case.clone() {
             Some(why) if statistics.cases == 0 => Err(Error::NoCase(why)),

@@ -14,7 +14,7 @@ use banrye_choices::{Draw, Fill};
 use self::drawer::Drawer;
 use crate::case::Call;
 use crate::data::Data;
-use crate::rules::{Expr, Place, Range, State, Test, at, at_mut};
+use crate::rules::{Place, Range, State, Test, at, at_mut};
 use crate::sites::Site;
 use crate::{Signature, Type};
 
@@ -65,23 +65,6 @@ impl Signature {
         let calls = calls.collect::<Option<Vec<_>>>()?;
         (!self.is_class || self.calls.contains(&(calls.len() - 1))).then(|| self.write(&calls))
     }
-
-    /// When a variable gets its value, or its length. Sizes come first, so that they keep to the budget.
-    pub(crate) fn turn(&self, variable: usize) -> u8 {
-        let site = &self.sites[self.sites.variables[variable].site];
-        let mut limits = site.bounds.iter().flat_map(|bound| bound.limit.all());
-        let is_member = site
-            .tests
-            .iter()
-            .any(|(_, test)| matches!(test, Test::Member(..)));
-        match site.kind {
-            _ if site.is_size => 0,
-            _ if is_member => 3,
-            Type::Many(..) => 1,
-            _ if limits.any(|limit| matches!(limit, Expr::Sum(_) | Expr::Count(..))) => 3,
-            _ => 2,
-        }
-    }
 }
 
 impl<'a, 'd> Builder<'a, 'd> {
@@ -124,12 +107,15 @@ impl<'a, 'd> Builder<'a, 'd> {
         let signature = self.signature;
         let function = &signature.functions[nth];
         let mut variables = Vec::from_iter(function.variables.iter().copied().enumerate());
-        variables.sort_by_key(|&(_, variable)| signature.turn(variable));
+        variables.sort_by_key(|&(_, variable)| signature.sites.variables[variable].turn);
         variables
             .iter()
             .for_each(|&(_, variable)| self.values[variable] = Data::Unset);
-        let (early, late) = variables
-            .split_at(variables.partition_point(|&(_, variable)| signature.turn(variable) < 3));
+        let (early, late) =
+            variables
+                .split_at(variables.partition_point(|&(_, variable)| {
+                    signature.sites.variables[variable].turn < 3
+                }));
         let has_parts = |&&(_, variable): &&(usize, usize)| {
             !signature.sites[signature.sites.variables[variable].site]
                 .parts
@@ -148,11 +134,7 @@ impl<'a, 'd> Builder<'a, 'd> {
             self.position = vec![variable];
             self.fill(signature.sites.variables[variable].site, wishes.get(own))?;
         }
-        if let Some((_, rule)) = function
-            .rules
-            .iter()
-            .find(|(_, rule)| !self.state().keeps(rule))
-        {
+        if let Some(rule) = function.broken_rule(self.state()) {
             return Some(Err(&rule.text));
         }
         let keeps = nth == 0 && signature.is_class;

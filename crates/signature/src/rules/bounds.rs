@@ -19,14 +19,17 @@ pub struct Bound {
     pub limit: Expr,
 }
 
+/// A product in a limit is one of sizes. Where it is not, the case is only drawn again.
+fn is_size(factor: &Expr) -> bool {
+    !matches!(factor, Expr::Constant(value) if *value <= Data::Int(0))
+}
+
+fn around(value: &Data) -> Range {
+    value.float().map_or(ALL, |_| value.measure())
+}
+
 /// Adds a bound for each place in `side` that it can be solved for.
-pub fn isolate(
-    side: &Expr,
-    relation: Relation,
-    limit: Expr,
-    is_size: &dyn Fn(&Expr) -> bool,
-    bounds: &mut Vec<Bound>,
-) {
+pub fn isolate(side: &Expr, relation: Relation, limit: Expr, bounds: &mut Vec<Bound>) {
     let (operator, [left, right]) = match side {
         Expr::Place(place) => {
             return bounds.push(Bound {
@@ -38,7 +41,7 @@ pub fn isolate(
         Expr::Binary(operator, sides) => (*operator, &**sides),
         _ => return,
     };
-    let mut solve = |side, relation, limit| isolate(side, relation, limit, is_size, bounds);
+    let mut solve = |side, relation, limit| isolate(side, relation, limit, bounds);
     let undone = |operator, by: &Expr| limit.clone().join(operator, by.clone());
     match operator {
         Operator::Add => {
@@ -122,11 +125,6 @@ impl State<'_> {
 
     /// All that an expression may yet come to. `None` if it is about a place that is not there.
     fn span(self, expr: &Expr, indices: &Indices, depth: usize) -> Option<Range> {
-        let known = |data: &Data| match *data {
-            Data::Int(value) => (value, value),
-            Data::Float(value) => (value.floor() as i128, value.ceil() as i128),
-            _ => ALL,
-        };
         match expr {
             Expr::Place(place) if matches!(self.find(place, indices)?, Data::Unset) => {
                 let steps = place.steps.iter().map(|step| self.step(step, indices));
@@ -144,7 +142,10 @@ impl State<'_> {
                 self.span(&sides[0], indices, depth)?,
                 self.span(&sides[1], indices, depth)?,
             )),
-            _ => Some(self.value(expr, indices).map_or(ALL, |value| known(&value))),
+            _ => Some(
+                self.value(expr, indices)
+                    .map_or(ALL, |value| around(&value)),
+            ),
         }
     }
 }
@@ -158,13 +159,9 @@ impl Operator {
             Operator::Remainder => left.0 == left.1 && right.0 == right.1,
             _ => true,
         };
-        let corner = |(a, b)| match self
-            .apply(&Data::Int(a), &Data::Int(b))
-            .filter(|_| is_monotonic)
-        {
-            Some(Data::Int(value)) => (value, value),
-            Some(Data::Float(value)) => (value.floor() as i128, value.ceil() as i128),
-            _ => ALL,
+        let corner = |(a, b)| {
+            let value = self.apply(&Data::Int(a), &Data::Int(b));
+            value.filter(|_| is_monotonic).map_or(ALL, |it| around(&it))
         };
         let corners = [
             (left.0, right.0),

@@ -189,16 +189,19 @@ impl FunctionDraft {
             .then_some(lines)
     }
 
-    /// Adds the first reading that the examples bear out, and gives it.
+    /// Adds the first reading that the examples bear out, if any, with the comment that `ground` gives for it.
     pub(super) fn keep(
         &mut self,
         readings: &[Vec<String>],
         known: &Subjects,
-        ground: &str,
-    ) -> Option<String> {
-        let (reading, lines) = readings
+        ground: impl Fn(&[String]) -> String,
+    ) -> bool {
+        let borne_out = readings
             .iter()
-            .find_map(|reading| Some((reading, self.with(reading, known)?)))?;
+            .find_map(|reading| Some((ground(reading), self.with(reading, known)?)));
+        let Some((ground, lines)) = borne_out else {
+            return false;
+        };
         for line in lines {
             let is_known = self
                 .lines
@@ -212,6 +215,6 @@ impl FunctionDraft {
                 }
             }));
         }
-        Some(reading.join(", "))
+        true
     }
 }

@@ -3,24 +3,18 @@
 use banrye_signature::{Collection, Shown, Signature, Type, Value};
 use itertools::Itertools;
 
+use super::legend;
 use super::reader::Reader;
-use super::subjects::Subjects;
-use super::{FunctionDraft, legend};
 use crate::comments::GUESS;
 
 impl Reader<'_> {
     /// A guess only narrows the inputs, so a wrong one blames nobody.
+    fn keep_guess(&mut self, readings: &[Vec<String>]) -> bool {
+        let ground = |reading: &[String]| format!("{GUESS}{}", reading.join(", "));
+        self.draft.keep(readings, &self.known, ground)
+    }
+
     pub(super) fn guess(&mut self) {
-        let keep = |draft: &mut FunctionDraft, known: &Subjects, readings: &[Vec<String>]| {
-            let reading = readings
-                .iter()
-                .find(|reading| draft.with(reading, known).is_some())?;
-            draft.keep(
-                std::slice::from_ref(reading),
-                known,
-                &format!("{GUESS}{}", reading.join(", ")),
-            )
-        };
         for sentence in self.story.clone() {
             let text = self.wording(sentence, false).text;
             let Some(given) =
@@ -28,32 +22,46 @@ impl Reader<'_> {
             else {
                 continue;
             };
-            let is_kept = |promise: Vec<Vec<Vec<String>>>| {
-                promise
-                    .iter()
-                    .filter_map(|readings| keep(&mut self.draft, &self.known, readings))
-                    .count()
-                    > 0
-            };
-            if !legend::promises(given, &self.known)
-                .into_iter()
-                .map(is_kept)
-                .fold(true, |all, own| all & own)
-            {
+            let mut are_all_kept = true;
+            for promise in legend::promises(given, &self.known) {
+                let kept = promise.iter().filter(|readings| self.keep_guess(readings));
+                are_all_kept &= kept.count() > 0;
+            }
+            if !are_all_kept {
                 self.doubt(sentence, given);
             }
         }
+        self.guess_at_tables();
+    }
+
+    /// Rows are of one length, and edges make a simple graph.
+    fn guess_at_tables(&mut self) {
         let story = self.story.join(" ").to_lowercase();
-        let tells_of = |words: &[&str]| words.iter().any(|word| story.contains(word));
-        for name in self.known.named(|kind| matches!(kind, Type::Many(Collection::List, row) if matches!(**row, Type::Many(..)))) {
-            let is_tied = self.draft.lines.iter().any(|line| line.contains(&format!("len({name}[i]) ==")) || line.contains(&format!("== len({name}[i])")));
-            let is_of_words = self.known.named(|kind| kind.parts().iter().any(|row| row.is(Collection::Text))).contains(&name);
-            if !is_tied && (!is_of_words || tells_of(&["grid", "matrix", "board", "same length", "격자", "지도"])) {
-                keep(&mut self.draft, &self.known, &[vec![format!("len({name}[i]) == {name}_width")]]);
+        let tells_of_a_grid = ["grid", "matrix", "board", "same length", "격자", "지도"]
+            .iter()
+            .any(|word| story.contains(word));
+        let has_rows = |kind: &Type| match kind {
+            Type::Many(Collection::List, row) => matches!(**row, Type::Many(..)),
+            _ => false,
+        };
+        let of_words = self
+            .known
+            .named(|kind| kind.parts().iter().any(|row| row.is(Collection::Text)));
+        for name in self.known.named(has_rows) {
+            let (rules, width) = (self.draft.rules(), format!("len({name}[i])"));
+            let is_tied =
+                rules.contains(&format!("{width} ==")) || rules.contains(&format!("== {width}"));
+            if !is_tied && (!of_words.contains(&name) || tells_of_a_grid) {
+                self.keep_guess(&[vec![format!("{width} == {name}_width")]]);
             }
-            let is_of_edges = ["edge", "road", "connection", "flight", "wire"].iter().any(|word| name.to_lowercase().contains(word));
-            if is_of_edges && !self.draft.rules().contains(&format!("tree({name})")) {
-                keep(&mut self.draft, &self.known, &[vec![format!("simple({name})")], vec![format!("distinct({name}[i][0], {name}[i][1])")]]);
+            let is_of_edges = ["edge", "road", "connection", "flight", "wire"]
+                .iter()
+                .any(|word| name.to_lowercase().contains(word));
+            if is_of_edges && !rules.contains(&format!("tree({name})")) {
+                self.keep_guess(&[
+                    vec![format!("simple({name})")],
+                    vec![format!("distinct({name}[i][0], {name}[i][1])")],
+                ]);
             }
         }
     }
@@ -98,11 +106,9 @@ impl Reader<'_> {
             let is_kept = !rules.is_empty()
                 && self
                     .draft
-                    .keep(&[rules], &self.known, "# as in the examples")
-                    .is_some();
+                    .keep(&[rules], &self.known, |_| "# as in the examples".into());
             if !is_kept || !is_certain {
-                self.doubt(&doubt, name);
-                self.draft.not_understood.pop();
+                self.mark_unsure(&doubt, name);
             }
             open.push(gap.name);
         }

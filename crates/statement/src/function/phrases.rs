@@ -284,9 +284,7 @@ pub fn meaning(
                 .rev()
                 .collect()
         });
-    } else if PERMUTATION.is_match(bare) && subjects.len() == 1
-        || PERMUTATION.is_match(bare) && !bare.ends_with("of §")
-    {
+    } else if PERMUTATION.is_match(bare) && (subjects.len() == 1 || !bare.ends_with("of §")) {
         return Some(vec![permutations(&subjects[0])]);
     } else if let ([own @ .., list], true) = (&subjects[..], MEMBER.is_match(bare)) {
         return each(own, &|subject| {

@@ -92,16 +92,9 @@ impl<'a> Reader<'a> {
         );
         // A size may be named after the sentence that limits it, or only in the story.
         waiting.retain(|(sentence, wording)| !self.understands(sentence, wording));
-        for equation in equations {
-            self.draft.keep(
-                &[vec![equation]],
-                &self.known,
-                &format!("{STATED}in the story"),
-            );
-        }
-        for rule in self.known.widths() {
-            self.draft
-                .keep(&[vec![rule]], &self.known, &format!("{STATED}in the story"));
+        for rule in equations.into_iter().chain(self.known.widths()) {
+            let ground = |_: &[String]| format!("{STATED}in the story");
+            self.draft.keep(&[vec![rule]], &self.known, ground);
         }
         waiting.retain(|(sentence, wording)| !self.understands(sentence, wording));
         for (sentence, wording) in waiting {
@@ -146,11 +139,8 @@ impl<'a> Reader<'a> {
                 .map(|lines| self.draft.lines.extend(lines))
                 .is_some();
         }
-        let (ground, before) = (
-            format!("{STATED}{}", legible(sentence)),
-            self.draft.lines.len(),
-        );
-        let mut kept = Vec::new();
+        let ground = |_: &[String]| format!("{STATED}{}", legible(sentence));
+        let before = self.draft.lines.len();
         let is_whole = self.known.resolved(&wording.text).iter().all(|text| {
             let rule = wording.spelt(text);
             let deeper = ELEMENT.replace_all(&rule, |found: &regex_lite::Captures| {
@@ -173,16 +163,9 @@ impl<'a> Reader<'a> {
                     .map(|name| format!("{}{}{}", &found[1], name.trim(), &found[3]))
                     .collect()
             });
-            if let Some(rule) = self.draft.keep(
-                &apart
-                    .filter(|_| self.statement.is_class)
-                    .into_iter()
-                    .chain(formulas)
-                    .collect_vec(),
-                &self.known,
-                &ground,
-            ) {
-                kept.push(rule);
+            let apart = apart.filter(|_| self.statement.is_class);
+            let readings = apart.into_iter().chain(formulas).collect_vec();
+            if self.draft.keep(&readings, &self.known, ground) {
                 return true;
             }
             let letters = |name: &str| {
@@ -196,12 +179,9 @@ impl<'a> Reader<'a> {
             let Some(meaning) = phrases::meaning(wording, text, &self.known, &letters) else {
                 return false;
             };
-            meaning.iter().all(|readings| {
-                self.draft
-                    .keep(readings, &self.known, &ground)
-                    .map(|rule| kept.push(rule))
-                    .is_some()
-            })
+            meaning
+                .iter()
+                .all(|readings| self.draft.keep(readings, &self.known, ground))
         });
         if is_whole && self.draft.lines.len() > before {
             self.draft
@@ -211,24 +191,25 @@ impl<'a> Reader<'a> {
         is_whole
     }
 
-    /// Whatever a sentence means, the examples obey it. So does an input that is like one in all that it names.
     pub(super) fn doubt(&mut self, sentence: &str, text: &str) {
-        let paths = self
-            .known
-            .resolved(text)
+        self.mark_unsure(sentence, text);
+        self.draft.not_understood.push(legible(sentence));
+    }
+
+    /// Whatever a sentence means, the examples obey it. So does an input that is like one in all that it names.
+    pub(super) fn mark_unsure(&mut self, sentence: &str, text: &str) {
+        let resolved = self.known.resolved(text);
+        let (skeletons, paths): (Vec<_>, Vec<_>) = resolved
             .iter()
-            .flat_map(|text| self.known.skeleton(text).1)
-            .collect_vec();
+            .map(|text| self.known.skeleton(text))
+            .unzip();
         let named = paths
             .iter()
+            .flatten()
             .map(|path| Subjects::root(path))
             .unique()
             .collect_vec();
-        let has_other_names = self
-            .known
-            .resolved(text)
-            .iter()
-            .any(|text| self.known.skeleton(text).0.contains(['[', '<', '=']));
+        let has_other_names = skeletons.iter().any(|own| own.contains(['[', '<', '=']));
         let leaves_some = named.len() < self.known.names().len()
             && !OF_THE_WHOLE.is_match(sentence)
             && !has_other_names
@@ -250,7 +231,6 @@ impl<'a> Reader<'a> {
         } else {
             lines
         });
-        self.draft.not_understood.push(sentence);
     }
 }
 
