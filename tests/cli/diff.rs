@@ -45,6 +45,16 @@ fn the_digest_depends_on_the_seed_and_not_on_the_jobs() {
 }
 
 #[test]
+fn a_file_that_has_a_problems_name_does_not_hide_the_problem() {
+    let scratch = Scratch::new();
+    scratch.write("discs", "");
+    scratch
+        .run("diff discs --no-python --cases 5")
+        .exits(0)
+        .prints("none through Python");
+}
+
+#[test]
 fn leaving_python_out_is_reported() {
     Scratch::new()
         .run("diff discs --no-python --cases 5")

@@ -126,11 +126,12 @@ pub struct Diff {
 }
 
 impl Diff {
-    /// No problem has these marks in its name.
+    /// No problem has these marks in its name. A file with no extension may be a problem's compiled solution.
     pub fn is_of_functions(&self) -> bool {
+        let is_a_source = |name: &str| name.contains('.') && Path::new(name).is_file();
         self.problems
             .iter()
-            .any(|name| name.contains([':', '/']) || Path::new(name).is_file())
+            .any(|name| name.contains([':', '/']) || is_a_source(name))
     }
 }
 

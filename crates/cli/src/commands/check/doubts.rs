@@ -96,8 +96,10 @@ fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) ->
         return Vec::new();
     };
     let accepts = |source: &String| {
-        setup::format(source.as_bytes(), String::new(), String::new())
-            .is_ok_and(|model| model.read(&failure.input).is_ok())
+        setup::format(source.as_bytes(), String::new(), String::new()).is_ok_and(|model| {
+            let exactly = model.check_exactly(failure.input.as_bytes());
+            exactly.map_or_else(|| model.read(&failure.input).is_ok(), |it| it.is_ok())
+        })
     };
     let is_legal = is_given(given, options, &failure.input);
     let is_cleared = |doubt: &Doubt| {
