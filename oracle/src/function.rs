@@ -10,8 +10,9 @@ use std::time::{Duration, Instant};
 use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 
 use crate::panics::catching;
+use crate::process::activity::times_of;
 use crate::process::fork::SharedCounter;
-use crate::process::{Group, peak_bytes_of, times_of};
+use crate::process::{Group, peak_bytes_of};
 use crate::resident::Waiting;
 use crate::run::must_stop;
 use crate::session::{TICK, is_readable, read};

@@ -26,6 +26,10 @@ pub(crate) struct Launch {
     pub access: Access,
     /// Whether it reports [`crate::Feedback`].
     pub is_traced: bool,
+    /// Whether its input and output are pipes.
+    pub converses: bool,
+    /// Whether it gives a case nothing until the input has ended, and so cannot converse.
+    pub reads_ahead: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -103,6 +107,13 @@ impl Launch {
     pub fn within(self, folder: &Path) -> Self {
         Launch {
             folder: Some(folder.to_owned()),
+            ..self
+        }
+    }
+
+    pub fn conversing(self) -> Self {
+        Launch {
+            converses: true,
             ..self
         }
     }

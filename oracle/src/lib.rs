@@ -7,6 +7,7 @@ pub mod bounded;
 mod cache;
 mod compiler;
 mod confinement;
+mod dialogue;
 mod driver;
 mod eager;
 mod error;
@@ -37,6 +38,7 @@ mod tidy;
 mod toolchains;
 
 pub use confinement::{Denial, Permissions, why_unconfined};
+pub use dialogue::{Dialogue, Exchange, Interaction, Partner, Player, Speaker, Turn};
 pub use driver::Driver;
 pub use error::Error;
 pub use feedback::{BlockLines, Comparison, Feedback};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -11,12 +12,25 @@ use bstr::ByteSlice;
 use crate::languages::{self, Build, python};
 use crate::launch::{Launch, Limits};
 use crate::resident::Residents;
-use crate::{Ending, Error, NamedFiles, Permissions, Run, Scratch, Source, host_limits};
+use crate::{
+    Ending, Error, Interaction, NamedFiles, Permissions, Player, Run, Scratch, Source, host_limits,
+};
+
+/// How a case is run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Manner<'a> {
+    Plain,
+    Rehashed,
+    Watched,
+    /// With what chooses among its edits, if it has any.
+    Resident(&'a [u8]),
+}
 
 /// A compiled program or a command, with its memory limit.
 pub struct Program {
     /// Declared first, so that they end before their files go.
     pub(crate) residents: Residents,
+    pub interaction: Option<Arc<dyn Interaction>>,
     build: Build,
     memory_bytes: u64,
     isolated: AtomicBool,
@@ -27,7 +41,8 @@ pub struct Program {
 impl Program {
     /// Compiles a private copy of the source, or finds it compiled in the cache.
     pub fn compile(source: &Source, memory_mb: u64) -> Result<Program, Error> {
-        Ok(Program::new(
+        Ok(Program::of(
+            source,
             languages::build(source, memory_mb)?,
             memory_mb,
         ))
@@ -36,18 +51,18 @@ impl Program {
     /// The same under AddressSanitizer and UBSan, if the source is C or C++.
     pub fn compile_sanitized(source: &Source, memory_mb: u64) -> Result<Option<Program>, Error> {
         let build = languages::sanitized(source)?;
-        Ok(build.map(|build| Program::new(build, memory_mb)))
+        Ok(build.map(|build| Program::of(source, build, memory_mb)))
     }
 
     /// The same with a panic at each overflow, if the source is Rust.
     pub fn compile_checked(source: &Source, memory_mb: u64) -> Result<Option<Program>, Error> {
         let build = languages::with_overflow_checks(source)?;
-        Ok(build.map(|build| Program::new(build, memory_mb)))
+        Ok(build.map(|build| Program::of(source, build, memory_mb)))
     }
 
     /// The same with counters, so that each resident run has [`crate::Feedback`].
     pub fn compile_traced(source: &Source, memory_mb: u64) -> Result<Program, Error> {
-        Ok(Program::new(languages::traced(source)?, memory_mb))
+        Ok(Program::of(source, languages::traced(source)?, memory_mb))
     }
 
     /// Empty unless it is traced.
@@ -93,6 +108,13 @@ impl Program {
         Ok(Program::new(languages::command::script(path)?, memory_mb))
     }
 
+    fn of(source: &Source, build: Build, memory_mb: u64) -> Program {
+        Program {
+            interaction: source.interaction.clone(),
+            ..Program::new(build, memory_mb)
+        }
+    }
+
     fn new(mut build: Build, memory_mb: u64) -> Program {
         let files = build.files.as_ref().map(|files| files.path.clone());
         for launch in build.launches() {
@@ -104,6 +126,7 @@ impl Program {
                 .saturating_mul(1 << 20),
             build,
             residents: Residents::default(),
+            interaction: None,
             isolated: AtomicBool::new(false),
             has_long_integers: AtomicBool::new(false),
         }
@@ -140,24 +163,67 @@ impl Program {
 
     /// Runs one case in a new process.
     pub fn run(&self, input: &str, time: Duration) -> Result<Run, Error> {
-        self.past_the_digit_limit(|| {
-            let launch = self.as_of_now(&self.build.once);
-            self.unless_the_host_is_to_blame(launch.run(input.as_bytes(), self.limits(time))?)
-        })
+        self.play(input, time, Manner::Plain)
     }
 
     /// The same, with Python's strings hashed another way, as they are in each run on a judge.
     pub fn run_rehashed(&self, input: &str, time: Duration) -> Result<Run, Error> {
-        let launch = self.as_of_now(&self.build.once).into_owned();
-        let launch = launch.env(python::HASH_SEED, "1");
-        Ok(self.in_users_terms(launch.run(input.as_bytes(), self.limits(time))?))
+        self.play(input, time, Manner::Rehashed)
     }
 
     /// The same for a run that a verdict may rest on, which then has its [`crate::Denial`].
     pub fn run_watched(&self, input: &str, time: Duration) -> Result<Run, Error> {
-        self.past_the_digit_limit(|| {
-            self.watched(&self.as_of_now(&self.build.once), input.as_bytes(), time)
+        self.play(input, time, Manner::Watched)
+    }
+
+    pub(crate) fn play(&self, input: &str, time: Duration, manner: Manner) -> Result<Run, Error> {
+        self.past_the_digit_limit(|| match &self.interaction {
+            Some(interaction) => interaction.hold(
+                input,
+                Player {
+                    program: self,
+                    time,
+                    manner,
+                },
+            ),
+            None => self.run_alone(input.as_bytes(), time, manner),
         })
+    }
+
+    pub(crate) fn run_alone(
+        &self,
+        input: &[u8],
+        time: Duration,
+        manner: Manner,
+    ) -> Result<Run, Error> {
+        if let Manner::Resident(edit) = manner
+            && let Some(run) = self.run_in_a_resident(input, edit, time)?
+        {
+            return Ok(run);
+        }
+        let launch = self.fresh_launch(manner);
+        match manner {
+            Manner::Watched => self.watched(&launch, input, time),
+            _ => self.unless_the_host_is_to_blame(launch.run(input, self.limits(time))?),
+        }
+    }
+
+    pub(crate) fn fresh_launch(&self, manner: Manner) -> Cow<'_, Launch> {
+        let launch = self.as_of_now(&self.build.once);
+        match manner {
+            Manner::Rehashed => Cow::Owned(launch.into_owned().env(python::HASH_SEED, "1")),
+            _ => launch,
+        }
+    }
+
+    pub(crate) fn tool_launch(&self, arguments: &[impl AsRef<OsStr>]) -> Launch {
+        let passing = self
+            .build
+            .with_arguments
+            .as_ref()
+            .filter(|_| !arguments.is_empty());
+        let launch = self.as_of_now(passing.unwrap_or(&self.build.once));
+        launch.into_owned().args(arguments)
     }
 
     /// Some judges lift Python's limit, so meeting it is worth a note and not a verdict.
@@ -199,13 +265,7 @@ impl Program {
         lent: Option<&Scratch>,
         time: Duration,
     ) -> Result<Run, Error> {
-        let passing = self
-            .build
-            .with_arguments
-            .as_ref()
-            .filter(|_| !arguments.is_empty());
-        let launch = self.as_of_now(passing.unwrap_or(&self.build.once));
-        let mut launch = launch.into_owned().args(arguments);
+        let mut launch = self.tool_launch(arguments);
         if let Some(folder) = lent {
             launch = launch.lending(folder.path());
         }
@@ -241,7 +301,7 @@ impl Program {
                 .is_some_and(|ran_out| ran_out(run))
     }
 
-    fn unless_the_host_is_to_blame(&self, run: Run) -> Result<Run, Error> {
+    pub(crate) fn unless_the_host_is_to_blame(&self, run: Run) -> Result<Run, Error> {
         match host_limits::to_blame(&run, self.ran_out_of_memory(&run)) {
             Some(limit) => Err(Error::Tool(limit)),
             None => Ok(self.in_users_terms(run)),

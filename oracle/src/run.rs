@@ -19,6 +19,10 @@ pub enum Ending {
     OutOfMemory,
     /// Over the output limit.
     Flooded,
+    /// Its interactor had refused it, so how it then ended does not count.
+    Refused,
+    /// It and its interactor each waited for the other.
+    Deadlocked,
 }
 
 /// A file, by its name, that bears on what a run's output is.
@@ -59,10 +63,12 @@ pub struct Run {
     pub feedback: Option<crate::Feedback>,
     /// A hash of the states that a function went through, if it offers them.
     pub states: Option<u64>,
+    /// If the problem has an [`crate::Interaction`].
+    pub dialogue: Option<Box<crate::Dialogue>>,
 }
 
 impl Run {
-    pub(crate) fn new(ending: Ending, output: Vec<u8>, stderr: String, elapsed: Duration) -> Run {
+    pub fn new(ending: Ending, output: Vec<u8>, stderr: String, elapsed: Duration) -> Run {
         Run {
             ending,
             output,
@@ -76,6 +82,7 @@ impl Run {
             processor_time: None,
             feedback: None,
             states: None,
+            dialogue: None,
         }
     }
 
@@ -97,6 +104,16 @@ impl Run {
     pub fn prefer_silence(&mut self) {
         if matches!(self.output_file, Some(OutputFile::Taken(_))) && self.redirected.is_none() {
             (self.output, self.output_file) = Default::default();
+        }
+    }
+
+    /// The last run of a dialogue, as that of the whole. `output` is what is left to judge.
+    #[must_use]
+    pub fn after(self, dialogue: crate::Dialogue, output: Vec<u8>) -> Run {
+        Run {
+            output,
+            dialogue: Some(dialogue.into()),
+            ..self
         }
     }
 

@@ -1,13 +1,15 @@
 //! One started process, its standard streams, and the watch kept on it.
 //!
-//! The streams are files in memory, so a program may seek, reopen or never read them. A resident
-//! program serves many cases: it replies once when it is ready, then once for each request byte.
+//! The streams are files in memory, so a program may seek, reopen or never read them. Only in a
+//! dialogue are its input and output pipes.
+//!
+//! A resident program serves many cases: it replies once when it is ready, then once for each request byte.
 //! A reply is two little-endian `i32`s: the exit status (or minus the signal), and the peak
 //! memory in KiB if it knows that.
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Seek, Write};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,6 +19,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fs::{MemfdFlags, OFlags, fcntl_setfl, memfd_create};
 
 use crate::confinement::{Confinement, Observer, Permissions, inherited_variables};
+use crate::dialogue::Pipes;
 use crate::launch::{Launch, Limits};
 use crate::own_files::{self, Output, Traffic};
 use crate::process::{Group, peak_bytes_of};
@@ -29,6 +32,9 @@ pub const OUTPUT_BYTES: u64 = 32 << 20;
 pub(crate) const FILE_BYTES: u64 = 256 << 20;
 const EXCERPT_BYTES: u64 = 32 << 10;
 pub(crate) const TICK: Duration = Duration::from_millis(10);
+/// How long to wait at first for a process that is about to end.
+pub(crate) const FIRST_PAUSE: Duration = Duration::from_micros(20);
+
 /// Starts the line of error output by which the files in `support/` report a redirected file.
 const REDIRECT_MARK: &str = "\u{1}redirected ";
 
@@ -37,7 +43,13 @@ pub(crate) struct Session {
     group: Option<Group>,
     requests: PipeWriter,
     replies: PipeReader,
+    /// Whether the replies have ended, as they do a moment before the process can be waited for.
+    has_hung_up: bool,
     streams: [File; 3],
+    /// In a dialogue, they take the place of the first two streams.
+    pub pipes: Option<Pipes>,
+    /// Tells a program of many edits which one to run.
+    edit: Option<File>,
     feedback: Option<File>,
     wrote_errors: bool,
     /// Whether the last reply came within two moments, so that the next may come within one.
@@ -80,6 +92,10 @@ impl Session {
         for output in &streams[1..] {
             fcntl_setfl(output, OFlags::APPEND)?;
         }
+        let (pipes, [stdin, stdout]) = match launch.converses {
+            true => Pipes::new().map(|(ours, theirs)| (Some(ours), theirs))?,
+            false => (None, [streams[0].try_clone()?, streams[1].try_clone()?]),
+        };
         let (their_requests, requests) = io::pipe()?;
         let (replies, their_replies) = io::pipe()?;
         let mut allowed = Permissions::current().as_lines();
@@ -96,20 +112,30 @@ impl Session {
             .env("XDG_CACHE_HOME", folder.path())
             .env("BANRYE_ALLOWED", allowed)
             .envs((!stands_in).then_some(("BANRYE_PLAIN_FILES", "1")))
+            .envs(launch.converses.then_some(("BANRYE_DIALOGUE", "1")))
             .envs(launch.environment.iter().cloned())
             .current_dir(launch.folder.as_deref().unwrap_or(folder.path()))
-            .stdin(streams[0].try_clone()?)
-            .stdout(streams[1].try_clone()?)
+            .stdin(stdin)
+            .stdout(stdout)
             .stderr(streams[2].try_clone()?);
         let feedback = launch.is_traced.then(|| stream("feedback")).transpose()?;
-        let mut control = vec![their_requests.as_fd(), their_replies.as_fd()];
-        control.extend(feedback.as_ref().map(AsFd::as_fd));
+        let edit = launch
+            .access
+            .is_edited
+            .then(|| stream("edit"))
+            .transpose()?;
+        let control = [
+            Some(their_requests.as_fd()),
+            Some(their_replies.as_fd()),
+            feedback.as_ref().map(AsFd::as_fd),
+            edit.as_ref().map(AsFd::as_fd),
+        ];
         let mut access = launch.access.clone();
         access.write.push(folder.path().to_owned());
         let (confinement, observer) =
             Confinement::new(access, is_watched, stands_in.then_some(&folder))?;
         let group =
-            Group::spawn(&mut command, &control, FILE_BYTES, confinement).map_err(|error| {
+            Group::spawn(&mut command, control, FILE_BYTES, confinement).map_err(|error| {
                 Error::Tool(format!(
                     "cannot start {}: {error}",
                     launch.program.display()
@@ -119,7 +145,10 @@ impl Session {
             group: Some(group),
             requests,
             replies,
+            has_hung_up: false,
             streams,
+            pipes,
+            edit,
             feedback,
             wrote_errors: false,
             is_quick: false,
@@ -142,7 +171,7 @@ impl Session {
     }
 
     /// Hands a resident program its next case.
-    pub fn request(&mut self, input: &[u8]) -> io::Result<()> {
+    pub fn request(&mut self, input: &[u8], edit: &[u8]) -> io::Result<()> {
         let is_link = |name: &Path| {
             self.links
                 .iter()
@@ -150,10 +179,18 @@ impl Session {
         };
         self.folder.empty(is_link)?;
         let [stdin, stdout, stderr] = &mut self.streams;
-        stdin.write_all_at(input, 0)?;
-        stdin.set_len(input.len() as u64)?;
-        stdin.rewind()?;
-        stdout.set_len(0)?;
+        if let Some(pipes) = &mut self.pipes {
+            pipes.renew()?;
+        } else {
+            stdin.write_all_at(input, 0)?;
+            stdin.set_len(input.len() as u64)?;
+            stdin.rewind()?;
+            stdout.set_len(0)?;
+        }
+        if let Some(file) = &self.edit {
+            file.write_all_at(edit, 0)?;
+            file.set_len(edit.len() as u64)?;
+        }
         if self.wrote_errors {
             stderr.set_len(0)?;
         }
@@ -166,9 +203,14 @@ impl Session {
         if self.is_quick {
             eager::wait(&self.replies);
         }
-        let mut ending = self.wait(started, limits)?;
+        let ending = self.wait(started, limits)?;
         let elapsed = started.elapsed();
         self.is_quick = elapsed < 2 * eager::MOMENT;
+        self.conclude(ending, elapsed)
+    }
+
+    /// Gathers what a case has left. A process that did not end it by itself is killed.
+    pub fn conclude(&mut self, mut ending: Ending, elapsed: Duration) -> Result<Run, Error> {
         let lengths = self.output_lengths()?;
         self.wrote_errors = lengths[1] > 0;
         if is_flood(lengths) {
@@ -221,7 +263,7 @@ impl Session {
     }
 
     fn output(&self, opened: Option<&str>, printed: &[u8]) -> io::Result<Output> {
-        let Some(named) = &self.files else {
+        let Some(named) = self.files.as_ref().filter(|_| self.pipes.is_none()) else {
             return Ok(Output::Printed);
         };
         let linked = self
@@ -243,60 +285,81 @@ impl Session {
     }
 
     fn wait(&mut self, started: Instant, limits: Limits) -> Result<Ending, Error> {
-        let within_memory = |ending, peak| match peak > limits.memory_bytes {
-            true => Ending::OutOfMemory,
-            false => ending,
-        };
-        let mut hung_up = false;
-        let mut pause = TICK;
+        let mut pause = FIRST_PAUSE;
         loop {
             if must_stop() {
                 self.group = None;
                 return Err(Error::Interrupted);
             }
-            if hung_up {
-                // The pipe closes a moment before the process can be waited for.
+            if self.has_hung_up {
                 std::thread::sleep(pause);
                 pause = TICK.min(pause * 2);
-            } else if is_readable(&self.replies, pause)? {
-                let mut reply = [[0; 4]; 2];
-                if self.replies.read_exact(reply.as_flattened_mut()).is_ok() {
-                    let [status, kilobytes] = reply.map(i32::from_le_bytes);
-                    let ending = match status {
-                        0.. => Ending::Exited(status),
-                        _ => Ending::Signalled(status.saturating_neg()),
-                    };
-                    // A quicker run has had no time to fill much memory.
-                    let measured = self.group.as_ref().filter(|_| started.elapsed() > TICK / 2);
-                    let peak = measured.map_or(0, Group::peak_bytes);
-                    return Ok(within_memory(ending, peak.max(kilobytes as u64 * 1024)));
-                }
-                (hung_up, pause) = (true, Duration::from_micros(20));
+            } else if is_readable(&self.replies, TICK)?
+                && let Some(ending) = self.reply(started, limits)
+            {
+                return Ok(ending);
             }
-            let Some(group) = &mut self.group else {
-                return Err(io::Error::other("the process has already ended").into());
-            };
-            if group.has_ended() {
-                let (ending, peak, processor_time) = group.reap();
-                self.processor_time = Some(processor_time);
-                self.group = None;
-                // The kernel's figure is never less than this process held when it forked.
-                let its_own = peak > limits.memory_bytes && peak > peak_bytes_of("self");
-                return Ok(within_memory(ending, if its_own { peak } else { 0 }));
-            }
-            if started.elapsed() < TICK / 2 {
+            if let Some(ending) = self.death(limits)? {
+                return Ok(ending);
+            } else if started.elapsed() < TICK / 2 {
                 continue;
-            }
-            if group.peak_bytes() > limits.memory_bytes {
-                return Ok(Ending::OutOfMemory);
-            }
-            if is_flood(self.output_lengths()?) {
-                return Ok(Ending::Flooded);
-            }
-            if started.elapsed() > limits.time {
+            } else if let Some(ending) = self.excess(limits)? {
+                return Ok(ending);
+            } else if started.elapsed() > limits.time {
                 return Ok(Ending::TimedOut);
             }
         }
+    }
+
+    /// What becomes readable as a case ends. `None` once only [`Session::death`] can tell.
+    pub fn replies(&self) -> Option<BorrowedFd<'_>> {
+        (!self.has_hung_up).then(|| self.replies.as_fd())
+    }
+
+    /// Reads the replies, which must be readable. `None` if they have ended.
+    pub fn reply(&mut self, started: Instant, limits: Limits) -> Option<Ending> {
+        let mut reply = [[0; 4]; 2];
+        if self.replies.read_exact(reply.as_flattened_mut()).is_err() {
+            self.has_hung_up = true;
+            return None;
+        }
+        let [status, kilobytes] = reply.map(i32::from_le_bytes);
+        // A quicker run has had no time to fill much memory.
+        let measured = self.group.as_ref().filter(|_| started.elapsed() > TICK / 2);
+        let peak = measured.map_or(0, Group::peak_bytes);
+        Some(match status {
+            _ if peak.max(kilobytes as u64 * 1024) > limits.memory_bytes => Ending::OutOfMemory,
+            0.. => Ending::Exited(status),
+            _ => Ending::Signalled(status.saturating_neg()),
+        })
+    }
+
+    /// How the process ended, if it has.
+    pub fn death(&mut self, limits: Limits) -> io::Result<Option<Ending>> {
+        let Some(group) = &mut self.group else {
+            return Err(io::Error::other("the process has already ended"));
+        };
+        if !group.has_ended() {
+            return Ok(None);
+        }
+        let (ending, peak, processor_time) = group.reap();
+        (self.processor_time, self.group) = (Some(processor_time), None);
+        // The kernel's figure is never less than this process held when it forked.
+        let is_over = peak > limits.memory_bytes && peak > peak_bytes_of("self");
+        Ok(Some(if is_over { Ending::OutOfMemory } else { ending }))
+    }
+
+    /// The limit on memory or output that the running case has passed, if any.
+    pub fn excess(&self, limits: Limits) -> io::Result<Option<Ending>> {
+        if self.group.as_ref().map_or(0, Group::peak_bytes) > limits.memory_bytes {
+            return Ok(Some(Ending::OutOfMemory));
+        }
+        Ok(is_flood(self.output_lengths()?).then_some(Ending::Flooded))
+    }
+
+    /// The numbers of its living processes.
+    pub fn processes(&self) -> Vec<String> {
+        self.group.as_ref().map_or(Vec::new(), Group::members)
     }
 
     fn output_lengths(&self) -> io::Result<[u64; 2]> {

@@ -59,25 +59,27 @@ public final class BanryeResident {
             library = new URLClassLoader(new URL[] {classes.toUri().toURL()});
             classes = FileSystems.newFileSystem(classes, library).getPath("/");
         }
+        // The real System.out is flushed at each line, which only a dialogue can tell.
+        boolean flushes = System.getenv("BANRYE_DIALOGUE") != null;
         byte[] reply = new byte[8];
         replies.write(reply);
         while (requests.read() >= 0) {
-            PrintStream output = new PrintStream(new BufferedOutputStream(STDOUT), false, "UTF-8");
+            PrintStream output = new PrintStream(new BufferedOutputStream(STDOUT), flushes, "UTF-8");
             System.setIn(new BufferedInputStream(STDIN));
             System.setOut(output);
             System.setErr(errors);
-            reply[0] = runCase(classes, arguments[1]);
+            reply[0] = runCase(classes, arguments[1], Arrays.copyOfRange(arguments, 2, arguments.length));
             joinOtherThreads();
             output.flush();
             replies.write(reply);
         }
     }
 
-    private static byte runCase(Path classes, String entry) throws ReflectiveOperationException {
+    private static byte runCase(Path classes, String entry, String[] arguments) throws ReflectiveOperationException {
         try {
             Method main = new Loader(classes).loadClass(entry).getMethod("main", String[].class);
             main.setAccessible(true);
-            main.invoke(null, (Object) new String[0]);
+            main.invoke(null, (Object) arguments);
             return 0;
         } catch (InvocationTargetException | ExceptionInInitializerError thrown) {
             System.err.print("Exception in thread \"main\" ");

@@ -88,9 +88,9 @@ def _is_as_new(stdout: TextIOWrapper) -> bool:
 class Server:
     """The harness calls begin, runs the program in the globals it returns, and calls finish."""
 
-    def __init__(self, file: str, forking: bool, collect: Callable[[], object] | None) -> None:
-        self.file = file
-        self.forking = forking
+    def __init__(self, argv: list[str], forks: bool, collect: Callable[[], object] | None) -> None:
+        self.argv = argv
+        self.forking = forks
         self.collect = collect
         # A program may close its streams, so they are put back for each case.
         self.descriptors = [(os.dup(number), number) for number in range(3)]
@@ -130,11 +130,11 @@ class Server:
             stdout=self.stdout,
             __stdout__=self.stdout,
             stderr=self.stderr,
-            argv=[self.file],
+            argv=self.argv[:],
         )
         main = sys.modules["__main__"] = _Module("__main__")
         self.globals = vars(main)
-        self.globals.update(__file__=self.file, __builtins__=builtins)
+        self.globals.update(__file__=self.argv[0], __builtins__=builtins)
         return self.globals
 
     def finish(self, error: BaseException | None, report: Callable[[], None] | None) -> None:

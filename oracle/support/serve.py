@@ -10,7 +10,7 @@ from collections.abc import Callable
 from redirect import install
 from resident import Server
 
-mode, folders, file = sys.argv[1:]
+mode, folders, file, *arguments = sys.argv[1:]
 with open(file, "rb") as stream:
     source = stream.read()
 # What runs before each case, and what reports after it.
@@ -43,7 +43,7 @@ install(os.path.dirname(file), folders)
 
 # PyPy would close a file that the program left open at some later time, during another case.
 leaves_files = sys.implementation.name == "pypy" and (b"open" in source or b"IO" in source)
-server = Server(file, mode == "forking", gc.collect if leaves_files else None)
+server = Server([file, *arguments], mode == "forking", gc.collect if leaves_files else None)
 while (names := server.begin()) is not None:
     error = None
     if prepare:

@@ -385,13 +385,12 @@ fn text_from_a_browser_is_joined_and_its_lost_exponents_are_restored() {
 }
 
 #[test]
-fn the_limits_of_subtasks_are_left_out() {
+fn the_limits_of_a_subtask_are_not_the_problems() {
     draft(
         &["3\n4 1 4\n"],
         ROW,
         "1 ≤ N ≤ 9\n1 ≤ A_i ≤ 9\n서브태스크 1 (10점)\nN ≤ 3",
     )
-    .says("subtasks were left out")
     .takes(&["4\n1 1 1 1\n"]);
 }
 

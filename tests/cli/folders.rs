@@ -133,7 +133,7 @@ fn polygon_packages_bring_their_checker_and_tags() {
         )
         .run("check all/boj/77 wrong.py")
         .exits(2)
-        .complains("interactive");
+        .complains("no source for its interactor");
 }
 
 #[test]
@@ -280,7 +280,7 @@ fn polygons_testsets_all_count_whatever_their_line_ends() {
             "grader",
         ),
         ("<scorer/>", "scorer"),
-        ("<tag value='run-twice'/>", "multi-pass"),
+        ("<judging run-count='3'/>", "more than twice"),
         ("<solution tag='good'/>", "`good`"),
     ] {
         scratch

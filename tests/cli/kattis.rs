@@ -235,10 +235,11 @@ fn an_accepted_program_that_does_not_run_is_passed_over() {
 #[test]
 fn what_is_not_supported_is_refused_by_name() {
     for (settings, name) in [
-        ("type: multi-pass", "multi-pass"),
-        ("type: [pass-fail, Interactive]", "interactive"),
-        ("validation: custom interactive", "interactive"),
-        ("validation: custom multipass", "multi-pass"),
+        ("type: multi-pass", "needs one output validator"),
+        (
+            "type: [pass-fail, Interactive]",
+            "needs one output validator",
+        ),
         ("type: scoring submit-answer", "submit-answer"),
         ("problem_format_version: 2031-01", "2031-01"),
         ("Limits: {memory: 64}", "`Limits`"),

@@ -169,8 +169,9 @@ pub struct Check {
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// Python, C, C++, Java, Kotlin, Rust, Go, C#, Ruby or JavaScript; a Cargo project; or a post or
-    /// Markdown file that holds a program; for LeetCode or Programmers, a function in Python, C++, Java or Rust
-    pub program: Option<PathBuf>,
+    /// Markdown file that holds a program; for LeetCode or Programmers, a function in Python, C++, Java or Rust;
+    /// or several, or a folder of them, to check a whole class
+    pub program: Vec<PathBuf>,
     /// Run this command instead of a file
     #[arg(short, long, value_hint = ValueHint::CommandString)]
     pub command: Option<String>,
@@ -180,6 +181,14 @@ pub struct Check {
     /// Also write a page that shows the counterexample, the suspects and the repair
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Also write a table with a row for each program
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Check only part I of N of the programs, I from 1
+    #[arg(long, value_name = "I/N", requires = "seed")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub subtask: Subtask,
     /// Generate only the smallest cases, for a program too slow for the rest
     #[arg(long)]
     pub small: bool,
@@ -206,6 +215,9 @@ pub struct Check {
     /// A file or a command that judges outputs, as testlib's do: PROGRAM INPUT OUTPUT ANSWER, exit 0 to accept
     #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
     pub checker: Option<String>,
+    /// A file or a command that talks with the program, as testlib's do: PROGRAM INPUT OUTPUT [ANSWER], exit 0 to accept
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::FilePath)]
+    pub interactor: Option<String>,
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "EPS", value_parser = tolerance, conflicts_with = "checker")]
     pub tolerance: Option<f64>,
@@ -247,6 +259,8 @@ pub struct Draft {
     #[command(flatten)]
     pub statement: Statement,
     #[command(flatten)]
+    pub subtask: Subtask,
+    #[command(flatten)]
     pub toolchains: Toolchains,
 }
 
@@ -255,6 +269,13 @@ pub struct Statement {
     /// The statement's limits as pasted, or further promises in plain words; English, Korean or Japanese
     #[arg(long = "limits", value_name = "FILE")]
     pub limits_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Subtask {
+    /// Keep to this subtask, by its name or its number
+    #[arg(long, value_name = "NAME")]
+    pub subtask: Option<String>,
 }
 
 #[derive(Args)]
@@ -352,6 +373,8 @@ pub struct Validate {
     #[arg(long)]
     pub strict: bool,
     #[command(flatten)]
+    pub subtask: Subtask,
+    #[command(flatten)]
     pub filters: Filters,
     #[command(flatten)]
     pub toolchains: Toolchains,
@@ -367,6 +390,8 @@ pub struct Gen {
     pub index: u64,
     #[command(flatten)]
     pub statement: Statement,
+    #[command(flatten)]
+    pub subtask: Subtask,
     /// The tests that check was given, which a validator is studied from
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
@@ -430,7 +455,7 @@ pub struct Strength {
 
 #[derive(Args)]
 pub struct Merge {
-    /// What diff, exhaust or audit printed with --json, a file for each shard
+    /// What diff, exhaust, audit or check printed with --json, a file for each shard
     #[arg(value_name = "REPORT", required = true)]
     pub reports: Vec<PathBuf>,
     #[command(flatten)]

@@ -25,6 +25,7 @@ use self::commands::{
 use self::output::Publisher;
 use self::problems::Problems;
 use self::report::Written;
+use self::report::class::ClassReport;
 
 const NOTHING_FOUND: u8 = 0;
 const FINDING: u8 = 1;
@@ -67,6 +68,9 @@ fn dispatch(cli: &Cli, problems: &Problems, publisher: &mut Publisher) -> Result
         Command::Merge(args) if store::command_of(&args.reports[0])? == "audit" => {
             publisher.audit(&merge::audits(&args.reports)?, &args.output.machine)
         }
+        Command::Merge(args) if store::command_of(&args.reports[0])? == "check" => {
+            publisher.class(&merge::classes(&args.reports)?, &args.output.machine)
+        }
         Command::Merge(args) => publisher.report((merge::run(&args.reports)?, None), &args.output),
         Command::Strength(args) => {
             let report = strength::run(args, problems)?;
@@ -105,15 +109,38 @@ fn run_check(
     publisher: &mut Publisher,
 ) -> Result<u8> {
     let mut shown = Ok(());
-    let mut show = |outcome: &mut report::check::Outcome| {
-        if let Some(failure) = &mut outcome.failure {
+    let mut show = |outcome: &mut report::check::Outcome, is_of_a_class: bool| {
+        let of_subtasks = outcome.subtasks.iter_mut().flat_map(|own| &mut own.failure);
+        for failure in outcome.failure.iter_mut().chain(of_subtasks) {
             publisher.complete_replay(failure, &safety::replay_flags(args, &cli.confinement));
         }
-        if !args.output.json {
+        if !args.output.json && !is_of_a_class {
             shown = terminal::print(&outcome.text());
         }
     };
-    let (setup, outcome, unsaved) = check::run(args, problems, &mut show)?;
+    let mut checked = check::run(args, problems, &mut show)?;
+    if checked.class.is_some() {
+        let class = ClassReport::of(&checked, args.shard);
+        let status = publisher.class(&class, &args.output);
+        let pages = checked
+            .outcomes
+            .iter()
+            .map(|outcome| outcome.page(checked.builtin));
+        args.html
+            .as_ref()
+            .map(|path| Written::Page.write(path, &class.page(pages).html()))
+            .transpose()?;
+        args.csv
+            .as_ref()
+            .map(|path| Written::Csv.write(path, &class.csv()))
+            .transpose()?;
+        return checked
+            .outcomes
+            .into_iter()
+            .find_map(|outcome| outcome.unsaved)
+            .map_or(status, Err);
+    }
+    let outcome = checked.outcomes.remove(0);
     let printed = shown.and(publisher.emit(
         &args.output,
         &outcome,
@@ -121,11 +148,17 @@ fn run_check(
         || outcome.junit(),
     ));
     if let Some(path) = &args.html {
-        Written::Page.write(path, &outcome.page(setup.builtin()).html())?;
+        Written::Page.write(path, &outcome.page(checked.builtin).html())?;
     }
     printed?;
-    if outcome.is_undecided() && unsaved.is_none() {
+    if outcome.verdict.is_none()
+        && outcome.unsaved.is_none()
+        && (outcome.is_undecided() || !outcome.interrupted)
+    {
         let advice = match outcome.draft {
+            _ if !outcome.is_undecided() => {
+                "a subtask could not be judged; --subtask tries it alone"
+            }
             Some(_) => {
                 "hold the input against each line marked `unsure`. If it is legal, --input takes it as such"
             }
@@ -133,7 +166,7 @@ fn run_check(
         };
         return Err(Error::Harness(format!("no verdict: {advice}")));
     }
-    unsaved.map_or(
+    outcome.unsaved.map_or(
         Ok(status(outcome.failure.is_some(), outcome.interrupted)),
         Err,
     )

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::args::{Cli, Machine, Output};
 use super::{NOTHING_FOUND, status};
+use crate::report::class::ClassReport;
 use crate::report::{Audit, Written, junit, markdown};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::terminal::{self, complain};
@@ -94,6 +95,19 @@ impl Publisher {
             NOTHING_FOUND if audit.broken() > 0 => {
                 Err(Error::Usage("not every folder could be audited".into()))
             }
+            status => Ok(status),
+        }
+    }
+
+    pub fn class(&mut self, class: &ClassReport, output: &Machine) -> Result<u8> {
+        self.emit(output, class, || class.text(), || class.junit())?;
+        match status(class.failing() > 0, class.interrupted) {
+            NOTHING_FOUND if class.undecided() > 0 => {
+                Err(Error::Harness("not every program could be judged".into()))
+            }
+            NOTHING_FOUND if class.programs.iter().all(|own| own.is_trusted) => Err(Error::Usage(
+                "nothing was checked but the trusted program".into(),
+            )),
             status => Ok(status),
         }
     }

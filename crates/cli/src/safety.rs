@@ -74,12 +74,17 @@ fn runs_programs(command: &Command) -> bool {
 /// The arguments that may be a file or a command.
 fn programs(command: &Command) -> Vec<&String> {
     match command {
-        Command::Check(args) => [&args.command, &args.trusted, &args.checker]
-            .into_iter()
-            .flatten()
-            .chain(&args.filters.validators)
-            .chain([&args.problem])
-            .collect(),
+        Command::Check(args) => [
+            &args.command,
+            &args.trusted,
+            &args.checker,
+            &args.interactor,
+        ]
+        .into_iter()
+        .flatten()
+        .chain(&args.filters.validators)
+        .chain([&args.problem])
+        .collect(),
         Command::Gen(args) => (args.trusted.iter())
             .chain(&args.filters.validators)
             .chain([&args.problem])
@@ -98,9 +103,11 @@ fn programs(command: &Command) -> Vec<&String> {
 
 fn inputs(command: &Command) -> Vec<&Path> {
     let files: Vec<&PathBuf> = match command {
-        Command::Check(args) => [&args.program, &args.input, &args.statement.limits_file]
-            .into_iter()
-            .flatten()
+        Command::Check(args) => args
+            .program
+            .iter()
+            .chain(&args.input)
+            .chain(&args.statement.limits_file)
             .collect(),
         Command::Replay(args) => args.paths.iter().chain(&args.program).collect(),
         Command::Merge(args) => args.reports.iter().collect(),
@@ -122,7 +129,11 @@ fn reports(command: &Command) -> Vec<(Written, &Path)> {
         vec![junit(&flags.machine), (Written::Markdown, &flags.markdown)]
     }
     let flags = match command {
-        Command::Check(args) => vec![junit(&args.output), (Written::Page, &args.html)],
+        Command::Check(args) => vec![
+            junit(&args.output),
+            (Written::Page, &args.html),
+            (Written::Csv, &args.csv),
+        ],
         Command::Trace(args) => vec![(Written::Page, &args.html)],
         Command::Audit(args) => vec![junit(&args.output)],
         Command::Strength(args) => vec![junit(&args.output)],

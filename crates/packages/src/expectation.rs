@@ -86,6 +86,10 @@ impl Glob {
         Ok(Glob(glob.compile_matcher()))
     }
 
+    pub fn names(&self, place: &str) -> bool {
+        self.0.is_match(place)
+    }
+
     pub fn matches(&self, place: &str) -> bool {
         let mut places = Path::new(place).ancestors();
         places.any(|place| !place.as_os_str().is_empty() && self.0.is_match(place))
@@ -123,6 +127,14 @@ impl Rule {
     }
 }
 
+/// The range that a score must be in.
+#[derive(Clone)]
+pub struct ScoreRule {
+    /// The groups that it is about, if not the whole problem.
+    pub groups: Option<Glob>,
+    pub range: std::ops::RangeInclusive<f64>,
+}
+
 /// All of the rules must hold.
 #[derive(Clone, Default)]
 pub struct Expectation(pub Vec<Rule>);
@@ -151,6 +163,20 @@ impl Expectation {
         let demand = |rule: &Rule| rule.required & rule.permitted & self.permitted();
         let mut demands = self.0.iter().map(demand);
         demands.find(|demand| !demand.meets(Verdicts::AC))
+    }
+
+    /// The same for the tests of one group.
+    pub fn label_in(&self, place: &str) -> String {
+        let places = [place.to_owned()];
+        let own = self
+            .0
+            .iter()
+            .filter(|rule| rule.tests.is_some() && rule.covers(&places));
+        let permitted = self.permitted_on(&places);
+        own.map(|rule| rule.required & permitted)
+            .find(|demand| !demand.meets(Verdicts::AC))
+            .unwrap_or(permitted)
+            .label()
     }
 
     pub fn label(&self) -> String {

@@ -3,12 +3,14 @@
 mod additions;
 mod allowance;
 mod expectation;
+mod groups;
 mod kattis;
 mod library_checker;
 mod limits;
 mod markup;
 mod polygon;
 pub mod samples;
+mod subtasks;
 mod test_file;
 mod testcase_ac;
 mod yaml;
@@ -18,13 +20,15 @@ use std::path::{Path, PathBuf};
 use banrye_oracle::Language;
 use itertools::Itertools;
 
-pub use self::expectation::{Expectation, Rule, Verdicts};
+pub use self::additions::NewTest;
+pub use self::expectation::{Expectation, Rule, ScoreRule, Verdicts};
+pub use self::groups::{Group, Marks};
 pub use self::limits::JudgeLimits;
 pub use self::test_file::{TestFile, ValidatorTest};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::BuildRules;
 use banrye_engine::host::files;
-use banrye_engine::judge::{Convention, Scoring, Spacing, Tolerance};
+use banrye_engine::judge::{Convention, Protocol, Scoring, Spacing, Tolerance};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Layout {
@@ -35,7 +39,7 @@ pub enum Layout {
     Polygon,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Package {
     pub layout: Layout,
     /// False for a contestant's folder, which only has some of a layout's names.
@@ -49,6 +53,12 @@ pub struct Package {
     pub validator_tests: Vec<ValidatorTest>,
     pub submissions: Vec<Submission>,
     pub checkers: Vec<PathBuf>,
+    /// Polygon's. Kattis' is its output validator.
+    pub interactor: Option<PathBuf>,
+    /// `None` if a test is one plain run.
+    pub protocol: Option<Protocol>,
+    /// The group of all the tests that earn points, if they do.
+    pub scores: Option<Group>,
     pub comparison: Comparison,
     pub limits: JudgeLimits,
     pub rules: BuildRules,
@@ -58,7 +68,7 @@ pub struct Package {
 }
 
 /// How outputs are judged.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Comparison {
     pub convention: Convention,
     pub scoring: Scoring,
@@ -70,7 +80,7 @@ pub struct Comparison {
     pub needs_checker: Option<String>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Validator {
     pub path: PathBuf,
     pub arguments: Vec<String>,
@@ -88,9 +98,11 @@ impl Validator {
     }
 }
 
+#[derive(Clone)]
 pub struct Submission {
     pub path: PathBuf,
     pub expected: Expectation,
+    pub scores: Vec<ScoreRule>,
     /// Whether the setter vouches for its answers.
     pub is_right: bool,
     /// Why it cannot be run as its judge would run it.
@@ -104,6 +116,7 @@ impl Submission {
             unrunnable: is_python_2(&path).then(|| PYTHON_2.into()),
             path,
             expected,
+            scores: Vec::new(),
         }
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 use banrye_engine::exec::{Limits, ProgramSpec, kattis_code};
 use banrye_engine::host::files;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct JudgeLimits {
     pub time: Option<Duration>,
     /// How the judge sets a time limit that is left out.

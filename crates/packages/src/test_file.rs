@@ -31,6 +31,7 @@ pub struct TestFile {
 }
 
 /// A test of the package's validators, and not of its submissions.
+#[derive(Clone)]
 pub struct ValidatorTest {
     pub test: TestFile,
     /// What the output validator is to judge. Without one, the input is judged.

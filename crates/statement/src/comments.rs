@@ -14,6 +14,7 @@ pub const UNSURE: &str = "# unsure: ";
 pub const IF_CERTAIN: &str = "#? ";
 
 /// What is left of them in a draft, which its user may have edited.
+#[derive(Clone)]
 pub struct Comments {
     pub guesses: Vec<String>,
     /// What may make an input of the draft illegal.
@@ -25,6 +26,7 @@ pub struct Comments {
     pub has_limits: bool,
 }
 
+#[derive(Clone)]
 pub struct Doubt {
     pub sentence: String,
     /// The source of a format whose inputs it does not bear on, if there is one.

@@ -42,6 +42,8 @@ pub struct Draft {
     pub not_understood: Vec<String>,
     /// What else the user should hear of this draft.
     pub notes: Vec<String>,
+    /// The source of a format for each of the statement's subtasks.
+    pub subtasks: Vec<String>,
     /// How many single fields neither count nor bound anything.
     pub(crate) idle_fields: usize,
     pub(crate) shape: String,
@@ -50,13 +52,18 @@ pub struct Draft {
 impl Draft {
     /// Adds a reason why any of its inputs may be illegal.
     pub fn doubt(&mut self, reason: &str) {
-        self.text += &format!("{UNSURE}{reason}\n");
+        for text in self.subtasks.iter_mut().chain([&mut self.text]) {
+            *text += &format!("{UNSURE}{reason}\n");
+        }
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Drafter<'a> {
     pub samples: &'a [Sample<'a>],
     pub limits: &'a Limits,
+    /// The same with those of each subtask.
+    pub subtasks: &'a [Limits],
     pub several_answers: Option<&'a str>,
     pub compared: &'a [String],
     pub ends_with_empty_line: bool,
@@ -89,6 +96,12 @@ impl Drafter<'_> {
             }
         }
         let bound = &keep::bound(self.limits, layout, places, &binding, &mut reading);
+        let narrower = self
+            .subtasks
+            .iter()
+            .map(|own| keep::bound(own, layout, places, &binding, &mut reading.clone()))
+            .collect_vec();
+        let of_commands = spellings.clone();
         let mut facts = Facts {
             layout,
             places,
@@ -166,18 +179,41 @@ impl Drafter<'_> {
                     .into(),
             );
         }
-        let doubts = String::from_iter(doubts.iter().map(|doubt| format!("{UNSURE}{doubt}\n")));
+
         let summary = layout.summary(&|id| facts.name(id));
-        let has = |ground| rules.iter().any(|rule| rule.ground == ground);
-        let text = [
-            Some(format!("{HEADING} {summary}\n")),
-            (!has_limits).then(|| format!("{NO_LIMITS}\n")),
-            has(Ground::Guess).then(|| ON_GUESSES.into()),
-            (has(Ground::Doubt) || !doubts.is_empty()).then(|| ON_DOUBTS.to_owned() + &doubts),
-            self.several_answers
-                .map(|sentence| format!("{SEVERAL_ANSWERS}{sentence}\n")),
-            Some(write::format(&facts, &rules.iter().collect_vec())),
-        ];
+        let text = |facts: &Facts, rules: &[&Rule], doubts: &[String]| {
+            let has = |ground| rules.iter().any(|rule| rule.ground == ground);
+            let doubts = String::from_iter(doubts.iter().map(|doubt| format!("{UNSURE}{doubt}\n")));
+            let parts = [
+                Some(format!("{HEADING} {summary}\n")),
+                (!has_limits).then(|| format!("{NO_LIMITS}\n")),
+                has(Ground::Guess).then(|| ON_GUESSES.into()),
+                (has(Ground::Doubt) || !doubts.is_empty()).then(|| ON_DOUBTS.to_owned() + &doubts),
+                self.several_answers
+                    .map(|sentence| format!("{SEVERAL_ANSWERS}{sentence}\n")),
+                Some(write::format(facts, rules)),
+            ];
+            String::from_iter(parts.into_iter().flatten())
+        };
+        let of_subtask = |(limits, bound)| {
+            let drafter = Drafter { limits, ..*self };
+            let mut narrow = Facts {
+                limits,
+                bound,
+                ranges: ranges(layout, places, &reading, bound),
+                spellings: of_commands.clone(),
+                names: facts.names.clone(),
+                ..facts
+            };
+            drafter.spell(&mut narrow);
+            let (own, unsure) = drafter.narrowing(&narrow, &rules);
+            let facts = if own.is_some() { &narrow } else { &facts };
+            text(
+                facts,
+                &rules.iter().chain(own.iter().flatten()).collect_vec(),
+                &[&doubts[..], &unsure].concat(),
+            )
+        };
         let ends = facts.ranges.values().map(|range| range.most.variables());
         let used = ends.flatten().chain(places.counts.clone()).collect_vec();
         let is_idle = |field: &Id| places.depth(*field) == 0 && !used.contains(field);
@@ -190,9 +226,15 @@ impl Drafter<'_> {
             }
         }
         Some(Draft {
-            text: text.into_iter().flatten().collect(),
+            text: text(&facts, &rules.iter().collect_vec(), &doubts),
+            subtasks: self
+                .subtasks
+                .iter()
+                .zip(&narrower)
+                .map(of_subtask)
+                .collect(),
             format,
-            layout: summary,
+            layout: summary.clone(),
             shape: layout.shape(),
             understood,
             near_samples: places
@@ -207,6 +249,44 @@ impl Drafter<'_> {
             notes,
             idle_fields: places.fields().filter(is_idle).count(),
         })
+    }
+
+    /// The rules that a subtask adds to the problem's, and its sentences that are not kept. `None` if
+    /// no input can be made with them.
+    fn narrowing(&self, facts: &Facts, whole: &[Rule]) -> (Option<Vec<Rule>>, Vec<String>) {
+        let (sentences, mut unkept) = (&self.limits.sentences, facts.bound.unkept.clone());
+        let is_own = |nth: &usize| sentences[*nth].is_of_a_subtask;
+        let candidates = self.candidates(facts, &mut unkept).into_iter();
+        let is_new = |(nth, rule): &Candidate| {
+            nth.as_ref()
+                .map_or(rule.ground == Ground::Statement, is_own)
+                && whole
+                    .iter()
+                    .all(|known| known.meaning != rule.meaning || known.ground == Ground::Doubt)
+        };
+        let own = candidates
+            .filter(is_new)
+            .map(|(_, rule)| rule)
+            .collect_vec();
+        let without_samples = Drafter {
+            samples: &[],
+            ..*self
+        };
+        let is_workable = without_samples
+            .written(facts, &whole.iter().chain(&own).collect_vec())
+            .is_ok();
+        let unsure = match is_workable {
+            true => self.not_understood(facts, &unkept, &own),
+            false => (0..sentences.len()).collect(),
+        };
+        (
+            is_workable.then_some(own),
+            unsure
+                .into_iter()
+                .filter(is_own)
+                .map(|nth| sentences[nth].text.clone())
+                .collect(),
+        )
     }
 
     /// Gives a spelling to each word that is no command.

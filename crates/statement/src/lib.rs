@@ -40,7 +40,7 @@ pub use comments::{Comments, Doubt};
 pub use draft::Draft;
 pub use function::{Calls, Example, FunctionDraft, FunctionStatement};
 pub use outline::Program;
-pub use page::{Judging, Statement};
+pub use page::{Judging, Statement, Subtask};
 
 use self::draft::Drafter;
 use self::layout::{Layout, ReadAs};
@@ -102,6 +102,15 @@ pub fn drafts(sources: &Sources) -> Result<Drafts, String> {
 pub fn drafts_within(sources: &Sources, effort: Effort) -> Result<Drafts, String> {
     let texts = texts_of(sources)?;
     let limits = sources.statement.map(Limits::of).unwrap_or_default();
+    let within = |statement: &'_ Statement| {
+        Vec::from_iter(
+            statement
+                .subtasks
+                .iter()
+                .map(|own| limits.within(statement, own)),
+        )
+    };
+    let subtasks = sources.statement.map(within).unwrap_or_default();
     let [spaced, tight] = [true, false]
         .map(|keeps| Vec::from_iter(texts.iter().map(|(_, text)| Sample::new(text, keeps))));
     let is_spaced = spaced.iter().any(Sample::has_telling_empty_lines);
@@ -133,6 +142,7 @@ pub fn drafts_within(sources: &Sources, effort: Effort) -> Result<Drafts, String
                 let drafter = Drafter {
                     samples,
                     limits: &limits,
+                    subtasks: &subtasks,
                     several_answers: sources
                         .statement
                         .and_then(|statement| statement.judging.several_answers.as_deref()),

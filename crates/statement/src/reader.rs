@@ -43,6 +43,7 @@ pub struct Run<'a> {
     pub is_last: bool,
 }
 
+#[derive(Clone)]
 pub struct Reading<'a> {
     pub values: Vec<Vec<Value<'a>>>,
     pub runs: Vec<Vec<Run<'a>>>,

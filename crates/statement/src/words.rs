@@ -12,6 +12,7 @@ use crate::reader::Reading;
 
 const CLASSES: [(char, char); 3] = [('a', 'z'), ('A', 'Z'), ('0', '9')];
 
+#[derive(Clone)]
 pub enum Spelling {
     /// A whole pattern, which settles the length too.
     Pattern(String),

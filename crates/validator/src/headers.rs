@@ -45,6 +45,28 @@ pub fn headers_for(source: &str) -> Vec<(&'static str, String)> {
         .collect()
 }
 
+/// What an interactor or a checker needs in place of testlib's header. Nothing for any other source.
+pub fn headers_for_judging(source: &str) -> Vec<(&'static str, &'static str)> {
+    let code = without_comments(source);
+    if !["registerInteraction", "registerTestlibCmd"]
+        .iter()
+        .any(|sign| code.contains(sign))
+    {
+        return Vec::new();
+    }
+    let shared = FIXED
+        .into_iter()
+        .filter(|(name, _)| name.starts_with("banrye_"));
+    let own = [
+        ("testlib.h", include_str!("../support/judging/testlib.h")),
+        (
+            "banrye_pattern.h",
+            include_str!("../support/judging/banrye_pattern.h"),
+        ),
+    ];
+    shared.chain(own).collect()
+}
+
 /// The header whose interface for input validators a C++ source uses, if any.
 pub fn interface_of(source: &str) -> Option<&'static str> {
     let code = without_comments(source);

@@ -29,7 +29,7 @@ mod trace;
 mod worker;
 mod writer;
 
-pub use headers::{RUNTIME, headers_for, interface_of};
+pub use headers::{RUNTIME, headers_for, headers_for_judging, interface_of};
 
 pub use protocol::{Refusal, Reply, Request, Settings};
 pub use worker::{WORKER_ARGUMENT, serve_if_worker};

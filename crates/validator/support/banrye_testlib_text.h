@@ -50,10 +50,6 @@ auto join(Iterator from, Iterator to) -> decltype(*from, std::string()) { return
 template <class Values>
 std::string join(const Values &values) { return join(values, ' '); }
 
-// What a validator prints is no part of its verdict.
-template <class... Values>
-void println(const Values &...) {}
-
 inline bool isBlanks(int character) { return character == ' ' || character == '\t' || character == '\r' || character == '\n'; }
 inline bool isEoln(int character) { return character == '\r' || character == '\n'; }
 inline bool isEof(int character) { return character == 255; }

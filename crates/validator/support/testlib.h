@@ -185,6 +185,9 @@ inline void addFeature(const std::string &name, BANRYE_HERE) {
     validator.features += '\n' + name + '\n';
 }
 inline void feature(const std::string &name, BANRYE_HERE) { banrye::check(banrye_has_feature(name), "this feature was never added", here); }
+// What a validator prints is no part of its verdict.
+template <class... Values>
+void println(const Values &...) {}
 inline void halt(int status) { exit(status); }
 inline void setName(const char *, ...) {}
 

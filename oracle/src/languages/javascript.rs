@@ -27,7 +27,10 @@ pub(super) fn build(source: &Source, memory_mb: u64) -> Result<Build, Error> {
         .arg(redirect);
     let once = node.clone().arg(&file);
     Ok(Build {
-        shared: (!is_module).then(|| node.args([&resident, &file])),
+        shared: (!is_module).then(|| Launch {
+            reads_ahead: true,
+            ..node.args([&resident, &file])
+        }),
         runtime_mb: 128,
         ran_out_of_memory: Some(|run| {
             let last_words = r"(?m)^FATAL ERROR: .*JavaScript heap out of memory";

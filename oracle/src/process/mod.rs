@@ -1,6 +1,7 @@
 //! Starting, confining, measuring and killing a process group.
 #![allow(unsafe_code)]
 
+pub(crate) mod activity;
 pub(crate) mod fork;
 pub(crate) mod notifications;
 pub(crate) mod orphans;
@@ -26,9 +27,9 @@ use self::notifications::Listener;
 use crate::Ending;
 use crate::confinement::Confinement;
 
-/// Where a resident program reads requests, writes replies and, if it is traced, writes feedback.
+/// Where a resident program reads requests, writes replies, writes feedback and reads its edit.
 /// The files in `support/` agree.
-const CONTROL_DESCRIPTORS: [i32; 3] = [198, 199, 197];
+const CONTROL_DESCRIPTORS: [i32; 4] = [198, 199, 197, 196];
 
 /// In a resident worker, another way into the pipe that its requests come from.
 #[cfg(feature = "python")]
@@ -70,16 +71,18 @@ impl Group {
     /// Every other program starts here.
     pub fn spawn(
         command: &mut Command,
-        control: &[BorrowedFd],
+        control: [Option<BorrowedFd>; 4],
         file_bytes: u64,
         confinement: Confinement,
     ) -> io::Result<Group> {
         // Above the numbers that they are to take, so that none is overwritten before its turn.
-        let control = control.iter().map(|own| fcntl_dupfd_cloexec(own, 200));
+        let control = control.into_iter().zip(CONTROL_DESCRIPTORS);
+        let control = control
+            .filter_map(|(own, to)| Some(fcntl_dupfd_cloexec(own?, 200).map(|from| (from, to))));
         let control = control.collect::<Result<Vec<_>, _>>()?;
         let lifeline = lifeline()?;
         let ends = lifeline.each_ref().map(AsRawFd::as_raw_fd);
-        let controls = Vec::from_iter(control.iter().map(AsRawFd::as_raw_fd));
+        let controls = Vec::from_iter(control.iter().map(|(from, to)| (from.as_raw_fd(), *to)));
         let prepare = move || {
             for end in ends {
                 // SAFETY: `lifeline` holds it open until `spawn` returns.
@@ -93,7 +96,7 @@ impl Group {
             limit_for_good(Resource::Core, NO_CORE)?;
             set_child_subreaper(Some(getpid()))?;
             confine(&confinement)?;
-            for (&from, to) in controls.iter().zip(CONTROL_DESCRIPTORS) {
+            for &(from, to) in &controls {
                 // SAFETY: `control` holds `from` open until `spawn` returns, and this process is
                 // about to exec, so nothing else relies on `to`.
                 checked(unsafe { libc::dup2(from, to) })?;
@@ -138,12 +141,10 @@ impl Group {
         (ending, usage.ru_maxrss as u64 * 1024, times.iter().sum())
     }
 
-    /// The peak resident bytes of the leader and its living descendants, added up.
-    pub fn peak_bytes(&self) -> u64 {
-        let mut pending = vec![self.leader.as_raw_pid().to_string()];
-        let mut total = 0;
+    /// The leader and its living descendants.
+    pub fn members(&self) -> Vec<String> {
+        let (mut pending, mut members) = (vec![self.leader.as_raw_pid().to_string()], Vec::new());
         while let Some(pid) = pending.pop() {
-            total += peak_bytes_of(&pid);
             let children = std::fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));
             pending.extend(
                 children
@@ -151,8 +152,14 @@ impl Group {
                     .split_whitespace()
                     .map(String::from),
             );
+            members.push(pid);
         }
-        total
+        members
+    }
+
+    /// The peak resident bytes of its members, added up.
+    pub fn peak_bytes(&self) -> u64 {
+        self.members().iter().map(|pid| peak_bytes_of(pid)).sum()
     }
 }
 
@@ -172,24 +179,6 @@ pub(crate) fn peak_bytes_of(pid: &str) -> u64 {
         value.parse::<u64>().ok()
     });
     kilobytes.unwrap_or(0) * 1024
-}
-
-/// The processor time that a group's leader has used, and whether it is asleep.
-pub(crate) fn times_of(group: &Group) -> (Duration, bool) {
-    let stat = std::fs::read_to_string(format!("/proc/{}/stat", group.leader.as_raw_pid()));
-    // proc_pid_stat(5): the name in brackets is field 2, the state 3, and the two times 14 and 15.
-    let stat = stat.unwrap_or_default();
-    let mut fields = stat
-        .rsplit(')')
-        .next()
-        .unwrap_or_default()
-        .split_whitespace();
-    let is_asleep = matches!(fields.next(), Some("S" | "T"));
-    let ticks: u64 = fields.skip(10).take(2).flat_map(str::parse::<u64>).sum();
-    (
-        Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
-        is_asleep,
-    )
 }
 
 /// A pipe whose two ends only this process holds. When either closes, as it does however this

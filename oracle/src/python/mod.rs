@@ -49,7 +49,7 @@ fn serve(arguments: &[OsString]) -> Result<i32, String> {
     #[cfg(not(feature = "wheel"))]
     cpython::initialize(argv, mode != Mode::Compile)?;
     let served = Python::attach(|py| {
-        let served = run_mode(py, mode, folders, Path::new(file));
+        let served = run_mode(py, mode, folders, Path::new(file), argv);
         served.inspect_err(|error| error.display(py)).is_ok()
     });
     Ok(match mode {
@@ -60,7 +60,13 @@ fn serve(arguments: &[OsString]) -> Result<i32, String> {
     })
 }
 
-fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult<()> {
+fn run_mode(
+    py: Python,
+    mode: Mode,
+    folders: &OsString,
+    file: &Path,
+    argv: &[OsString],
+) -> PyResult<()> {
     // This interpreter does not look at the environment itself. An older one has no limit.
     if std::env::var_os(DIGIT_LIMIT).is_some_and(|digits| digits == "0")
         && let Ok(set_limit) = py.import("sys")?.getattr("set_int_max_str_digits")
@@ -102,10 +108,7 @@ fn run_mode(py: Python, mode: Mode, folders: &OsString, file: &Path) -> PyResult
     let hook = |name: &str| trace.as_ref().map(|trace| trace.getattr(name)).transpose();
     let (begin_trace, report) = (hook("begin")?, hook("report")?);
     let resident = module(py, c"banrye_resident", RESIDENT)?;
-    let server = resident.call_method1(
-        "Server",
-        (file.as_os_str(), mode == Mode::Forking, py.None()),
-    )?;
+    let server = resident.call_method1("Server", (argv, mode == Mode::Forking, py.None()))?;
     let (begin, finish) = (server.getattr("begin")?, server.getattr("finish")?);
     let requests = (mode != Mode::Forking)
         .then(crate::process::requests)

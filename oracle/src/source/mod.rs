@@ -12,7 +12,7 @@ pub use self::language::Language;
 use self::language::language_of;
 use crate::compiler::find_tool;
 use crate::own_sources::extension_of;
-use crate::{Driver, Error, NamedFiles, Toolchains, text};
+use crate::{Driver, Error, Interaction, NamedFiles, Toolchains, text};
 
 /// A program's text, on the same line numbers as in the user's file.
 #[derive(Clone, Debug)]
@@ -29,6 +29,8 @@ pub struct Source {
     pub(crate) header_folders: Vec<PathBuf>,
     /// Those that the problem has a solution read and write.
     pub files: NamedFiles,
+    /// If a case of the problem is more than one plain run.
+    pub interaction: Option<Arc<dyn Interaction>>,
     /// Whether its data files are in its working folder. A contestant's `input.txt` must not be.
     pub brings_data: bool,
     /// If it is an edit of ours, the main file that its author wrote.
@@ -63,6 +65,7 @@ impl Source {
             companions: BTreeMap::new(),
             header_folders: Vec::new(),
             files: NamedFiles::default(),
+            interaction: None,
             brings_data: false,
             original: None,
             runs_once: false,
@@ -114,6 +117,14 @@ impl Source {
 
     pub fn add_header_folder(&mut self, folder: PathBuf) {
         self.header_folders.push(folder);
+    }
+
+    /// Whether a header of this name is among its own files, or in a folder that is to be included.
+    pub fn can_include(&self, name: &str) -> bool {
+        self.companions.contains_key(Path::new(name))
+            || self
+                .include_path()
+                .any(|folder| folder.join(name).is_file())
     }
 
     /// Writes the program into a folder, with this name for its main file.

@@ -1,13 +1,13 @@
 //! Finds a program's files, in a folder, a project or a post, and reads them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 
-use super::Source;
 use super::language::language_of;
+use super::{Language, Source};
 use crate::own_sources::extension_of;
 use crate::{Error, bounded, post, text};
 
@@ -64,6 +64,43 @@ impl Source {
         source.companions = files;
         source.convert_to_utf8();
         Ok(source)
+    }
+
+    /// Whether it was read from a folder whose other sources are programs by themselves: they have a
+    /// `main` of their own, or are scripts that nothing imports.
+    pub fn has_rivals(&self) -> bool {
+        let texts = || {
+            self.companions
+                .values()
+                .chain([&self.code])
+                .map(|code| text::decode(code).text)
+        };
+        let import = crate::languages::pattern(
+            r"\b(?:import|require|require_relative|load)\b.*|\bfrom .* import\b.*",
+        );
+        let lines = texts()
+            .flat_map(|text| {
+                Vec::from_iter(import.find_iter(&text).map(|line| line.as_str().to_owned()))
+            })
+            .join(" ");
+        let imported = HashSet::<&str>::from_iter(
+            lines.split(|letter: char| !letter.is_alphanumeric() && !"_-".contains(letter)),
+        );
+        let main = crate::languages::pattern(r"\b[mM]ain\s*\(");
+        self.companions
+            .iter()
+            .any(|(path, code)| match language_of(path) {
+                Some(Language::Python | Language::JavaScript | Language::Ruby) => {
+                    let module = path.with_extension("");
+                    !module
+                        .iter()
+                        .next()
+                        .is_some_and(|top| imported.contains(&*top.to_string_lossy()))
+                        && !module.ends_with("__init__")
+                }
+                Some(_) => main.is_match(&text::decode(code).text),
+                None => false,
+            })
     }
 
     /// Copies a folder's files over the program's. One that is named as a main file takes over.

@@ -19,6 +19,7 @@ pub fn run(args: &Gen, problems: &Problems) -> Result<()> {
     (spec.saved.trusted, spec.saved.validators) =
         (args.trusted.clone(), args.filters.validators.clone());
     (spec.limits, spec.tests) = (args.statement.limits_file.clone(), args.tests.clone());
+    spec.saved.subtask = args.subtask.subtask.clone();
     match args.cases {
         Some(count) => write(spec, seed, args.index..args.index + count, &args.out.out),
         None => terminal::print_raw(&schedule::case(

@@ -59,6 +59,7 @@ pub fn draft(args: &Draft, problems: &Problems) -> Result<()> {
     let mut spec = ProblemSpec::of(&args.samples, problems);
     spec.saved.trusted = args.trusted.clone();
     spec.limits = args.statement.limits_file.clone();
+    spec.saved.subtask = args.subtask.subtask.clone();
     spec.wants_a_draft = true;
     let Inputs { draft, notes, .. } = Inputs::load(&spec)?;
     let no_samples = || {
@@ -76,6 +77,7 @@ pub fn draft(args: &Draft, problems: &Problems) -> Result<()> {
 pub fn validate(args: &Validate, problems: &Problems) -> Result<u8> {
     let mut spec = ProblemSpec::of(&args.problem, problems);
     spec.saved.validators = args.filters.validators.clone();
+    spec.saved.subtask = args.subtask.subtask.clone();
     let problem = &Inputs::load(&spec)?.model;
     if problem.producer().is_none() {
         return Err(Error::Usage(
@@ -114,10 +116,12 @@ pub fn trace(args: &Trace, problems: &Problems) -> Result<()> {
             .map(|fault| ("fault", fault.explanation()))
             .chain([("input", case.clone())])
             .collect(),
-        right: Some(right.trace(&case)),
-        mistaken: (!ids.is_empty()).then(|| mistaken.trace(&case)),
         ..Page::default()
-    };
+    }
+    .with_traces(
+        Some(right.trace(&case)),
+        (!ids.is_empty()).then(|| mistaken.trace(&case)),
+    );
     crate::report::Written::Page.write(path, &page.html())?;
     terminal::tell(&format!("wrote {}", path.display()));
     Ok(())

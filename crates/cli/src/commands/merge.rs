@@ -2,7 +2,10 @@
 
 use std::path::PathBuf;
 
+use itertools::Itertools;
+
 use crate::report::Audit;
+use crate::report::class::ClassReport;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::shard::Shard;
 use banrye_engine::store::{self, ProblemReport, Report};
@@ -77,6 +80,57 @@ pub fn audits(paths: &[PathBuf]) -> Result<Audit> {
         shard: None,
         ..merged
     })
+}
+
+pub fn classes(paths: &[PathBuf]) -> Result<ClassReport> {
+    let classes = paths
+        .iter()
+        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
+    let mut classes: Vec<(String, ClassReport)> = classes.collect::<Result<_>>()?;
+    classes.sort_by_key(|(_, class)| class.shard.map(|shard| shard.number));
+    check_one_run(classes.iter().map(|(name, class)| {
+        let shard = class.shard.unwrap_or(Shard::WHOLE);
+        let traits = vec![
+            ("version", class.version.clone()),
+            ("seed", class.seed.to_string()),
+            ("count of shards", shard.count.to_string()),
+            ("problem", class.problem.clone()),
+            ("programs", class.programs_wanted.join(", ")),
+        ];
+        Part {
+            name,
+            shard,
+            traits,
+        }
+    }))?;
+    let merged = classes
+        .into_iter()
+        .map(|(_, class)| class)
+        .reduce(|mut merged, class| {
+            merged.interrupted |= class.interrupted;
+            merged.seconds = merged.seconds.max(class.seconds);
+            merged.programs.extend(class.programs);
+            merged.counterexamples.extend(class.counterexamples);
+            merged.notes.extend(class.notes);
+            merged.notes.push(
+                "each counterexample was tried only on the programs of the shards that found it"
+                    .into(),
+            );
+            merged
+        });
+    let mut merged = merged.ok_or_else(|| Error::Usage("there are no reports to merge".into()))?;
+    merged.notes = merged.notes.into_iter().unique().collect();
+    merged.programs.sort_by_cached_key(|own| {
+        merged
+            .programs_wanted
+            .iter()
+            .position(|name| *name == own.program)
+    });
+    Ok(ClassReport {
+        shard: None,
+        ..merged
+    }
+    .grouped())
 }
 
 /// One shard's report, with all that it must have in common with the others.

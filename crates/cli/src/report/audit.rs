@@ -1,6 +1,7 @@
 //! The report of `audit`.
 
 use super::junit;
+use super::table::{Row, Table};
 use super::{Audit, FolderAudit, SubmissionAudit};
 use banrye_engine::host::terminal::{BAD, GOOD, LABEL, QUIET, counted, inert};
 use banrye_engine::judge::Verdict;
@@ -35,6 +36,49 @@ impl FolderAudit {
             .into_iter()
             .flat_map(|(label, texts)| texts.into_iter().map(move |text| (label, text)))
             .collect()
+    }
+
+    /// Each submission's verdict on each subtask's tests, and after a slash that of a search which beat them.
+    fn scores(&self) -> Option<Table> {
+        let scored = Vec::from_iter(
+            self.submissions
+                .iter()
+                .filter(|own| own.score.is_some() || !own.subtasks.is_empty()),
+        );
+        let names = Vec::from_iter(
+            scored
+                .iter()
+                .max_by_key(|own| own.subtasks.len())?
+                .subtasks
+                .iter()
+                .map(|it| it.name.clone()),
+        );
+        let row = |own: &&SubmissionAudit| {
+            let cell = |nth: usize| match own.subtasks.get(nth).map(|it| (it.tests, it.search)) {
+                Some((Some(tests), Some(search))) if search != Verdict::Ac => {
+                    format!("{tests}/{search}")
+                }
+                Some((Some(tests), _)) => tests.to_string(),
+                _ => "-".into(),
+            };
+            let score = own.score.map_or("-".into(), |score| {
+                ((score * 100.0).round() / 100.0).to_string()
+            });
+            Row {
+                cells: [own.program.clone(), score]
+                    .into_iter()
+                    .chain((0..names.len()).map(cell))
+                    .collect(),
+                is_bad: own.finding.is_some(),
+                page: None,
+            }
+        };
+        Some(Table::new(
+            ["submission".into(), "score".into()]
+                .into_iter()
+                .chain(names.clone()),
+            scored.iter().map(row).collect(),
+        ))
     }
 
     fn text(&self) -> String {
@@ -78,14 +122,24 @@ impl FolderAudit {
                 ])
             );
         }
+        text.extend(self.scores().map(|table| table.text()));
         for (label, said) in self.rows() {
             text += &row(label, &wrapped(&inert(&said)));
         }
         for own in self.submissions.iter().filter(|own| own.finding.is_some()) {
-            text.extend(own.failure.iter().map(|failure| {
+            let of_subtasks = own
+                .subtasks
+                .iter()
+                .filter_map(|it| Some((format!("subtask {}: ", it.name), it.failure.as_ref()?)));
+            let whole = own
+                .failure
+                .iter()
+                .filter(|_| own.subtasks.is_empty())
+                .map(|it| (String::new(), it));
+            text.extend(whole.chain(of_subtasks).map(|(place, failure)| {
                 format!(
                     "\n{BAD}{}{BAD:#}\n{}",
-                    inert(&failure.headline()),
+                    inert(&(place + &failure.headline())),
                     failure.text(&[])
                 )
             }));

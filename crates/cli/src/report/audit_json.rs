@@ -53,6 +53,23 @@ pub struct SubmissionAudit {
     pub failure: Option<Failure>,
     /// What the setter has to look into.
     pub finding: Option<String>,
+    /// On the tests, if they have points and all that bear on it have run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<SubtaskAudit>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct SubtaskAudit {
+    pub name: String,
+    pub expected: String,
+    pub tests: Option<Verdict>,
+    pub score: Option<f64>,
+    /// `None` unless it passes the tests, and the subtask can be searched.
+    pub search: Option<Verdict>,
+    pub failure: Option<Failure>,
 }
 
 impl FolderAudit {

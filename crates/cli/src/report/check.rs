@@ -1,14 +1,19 @@
 //! The report of `check`. The field names are its JSON format.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use banrye_choices::Size;
 use serde::Serialize;
 
 use super::junit;
 use super::page::{Drawing, Output, Page, SourceLine};
+pub use super::subtasks::SubtaskOutcome;
+use banrye_engine::error::Error;
 use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, listed, sized};
 use banrye_engine::judge::Verdict;
 use banrye_engine::report::{row, wrapped};
-use banrye_engine::search::{Reach, Statistics, Trial};
+use banrye_engine::search::{Reach, Statistics, Tally, Trial};
 use banrye_engine::store::{FORMAT, Failure};
 use banrye_explain::Growth;
 use banrye_explain::hints::{Change, Hints, Repair};
@@ -31,6 +36,24 @@ pub struct Outcome {
     #[serde(skip)]
     pub largest: Size,
     pub failure: Option<Failure>,
+    /// The one that the failure is of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtask: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<SubtaskOutcome>,
+    /// Why it could not be judged, and why its counterexample could not be saved.
+    #[serde(skip)]
+    pub error: Option<Error>,
+    #[serde(skip)]
+    pub unsaved: Option<Error>,
+    /// These three are for a class: whether the others were held to it, the vote that its failure
+    /// rests on, and the counterexamples that break it.
+    #[serde(skip)]
+    pub is_trusted: bool,
+    #[serde(skip)]
+    pub vote: Option<Tally>,
+    #[serde(skip)]
+    pub broken_by: BTreeSet<String>,
     /// How many tests there were, if the program fails.
     #[serde(skip)]
     pub tests: usize,
@@ -64,7 +87,7 @@ pub struct Outcome {
     pub sanitizer_lines: Vec<String>,
     /// The inputs that a repair must pass, with their answers.
     #[serde(skip)]
-    pub history: Vec<(String, Vec<u8>)>,
+    pub history: Arc<Vec<(String, Vec<u8>)>>,
     /// The failure as it was run, if it is steady and has an answer.
     #[serde(skip)]
     pub trial: Option<Trial>,
@@ -76,7 +99,7 @@ pub struct Outcome {
     pub seconds: f64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Unanswered {
     pub cases: u64,
     most_values: usize,
@@ -97,6 +120,11 @@ impl Unanswered {
         })
     }
 
+    pub fn with(mut self, checks: &[&'static str]) -> Unanswered {
+        self.checks.extend(checks);
+        self
+    }
+
     fn sentence(&self) -> String {
         let (cases, largest) = (counted(self.cases, "input"), sized(self.largest));
         let gaps = match &self.not_reached[..] {
@@ -110,7 +138,7 @@ impl Unanswered {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Draft {
     pub path: String,
     /// `None` for a draft that was saved before.
@@ -125,7 +153,7 @@ pub struct Draft {
 }
 
 impl Draft {
-    fn rows(&self) -> impl Iterator<Item = (&'static str, String)> {
+    pub(super) fn rows(&self) -> impl Iterator<Item = (&'static str, String)> {
         let advice = match &self.layout {
             Some(_) => {
                 "; to add a promise, put it in plain words, such as \"All A_i are distinct.\", in a file for --limits"
@@ -193,8 +221,38 @@ impl Outcome {
         !self.doubts.is_empty() && !self.lacks_limits()
     }
 
+    /// Its failure, if that is an input and beyond doubt.
+    pub fn counterexample(&self) -> Option<&Failure> {
+        self.failure
+            .as_ref()
+            .filter(|failure| failure.verdict != Verdict::Ce && !self.is_undecided())
+    }
+
+    pub fn decide(&mut self, is_interrupted: bool) {
+        self.interrupted = is_interrupted;
+        self.verdict = match &self.failure {
+            Some(failure) => (!self.is_undecided()).then_some(failure.verdict),
+            None => {
+                (!is_interrupted && !self.is_trusted && self.error.is_none()).then_some(Verdict::Ac)
+            }
+        };
+    }
+
     fn headline(&self) -> String {
-        let result = match self.verdict {
+        let subtask = self
+            .subtask
+            .as_ref()
+            .map_or(String::new(), |name| format!(", subtask {name}"));
+        inert(&format!(
+            "{} ({} on {}{subtask})",
+            self.result(),
+            self.program,
+            self.problem
+        ))
+    }
+
+    pub(super) fn result(&self) -> String {
+        match self.verdict {
             _ if self.is_undecided()
                 && self
                     .failure
@@ -206,6 +264,14 @@ impl Outcome {
             _ if self.is_undecided() => {
                 "no verdict: the programs differ, but yours may be right".into()
             }
+            None if self.is_trusted => "it is the trusted program".into(),
+            None if !self.interrupted => match &self.error {
+                Some(error) => format!(
+                    "no verdict: {}",
+                    banrye_engine::error::gist(&error.to_string())
+                ),
+                None => "no verdict: not every subtask could be judged".into(),
+            },
             None => format!(
                 "interrupted: no counterexample in {}",
                 counted(self.cases, "case")
@@ -220,9 +286,14 @@ impl Outcome {
             Some(verdict) if verdict != Verdict::Ce && self.lacks_limits() => {
                 "the programs differ, on an input that no limits show to be legal".into()
             }
-            Some(verdict) => format!("{verdict}: {}", verdict.meaning()),
-        };
-        inert(&format!("{result} ({} on {})", self.program, self.problem))
+            Some(verdict @ Verdict::Wa) if self.vote.is_some() => format!("{verdict}: outvoted"),
+            Some(verdict) => format!(
+                "{verdict}: {}",
+                self.failure
+                    .as_ref()
+                    .map_or(verdict.meaning(), Failure::meaning)
+            ),
+        }
     }
 
     /// What is found out only after the counterexample has been printed.
@@ -269,7 +340,11 @@ impl Outcome {
     }
 
     pub fn text(&self) -> String {
-        let style = if self.failure.is_some() { BAD } else { GOOD };
+        let style = if self.failure.is_some() || self.verdict.is_none() && !self.interrupted {
+            BAD
+        } else {
+            GOOD
+        };
         let mut text = format!("{style}{}{style:#}\n", self.headline());
         text += &match &self.failure {
             Some(failure) if failure.verdict == Verdict::Ce => failure.detail.clone() + "\n",
@@ -283,6 +358,7 @@ impl Outcome {
         for note in &self.notes {
             text += &row("note", &wrapped(&inert(note)));
         }
+        text += &self.subtasks_text();
         let (more, beyond) = self
             .unanswered
             .as_ref()
@@ -326,10 +402,17 @@ impl Outcome {
                 &self.headline(),
                 &(more + &failure.in_full()),
             ),
-            None if self.interrupted => junit::skipped(&self.program, &self.headline()),
+            None if self.verdict.is_none() => junit::skipped(&self.program, &self.headline()),
             None => junit::passed(&self.program, &format!("{}\n{more}", self.headline())),
         };
-        junit::document("check", [(&*self.problem, vec![case])])
+        let subtasks = self.subtasks.iter().map(|own| own.junit(&self.program));
+        junit::document(
+            "check",
+            [(
+                &*self.problem,
+                std::iter::once(case).chain(subtasks).collect(),
+            )],
+        )
     }
 
     pub fn page(&self, problem: Option<&dyn Builtin>) -> Page {
@@ -348,6 +431,7 @@ impl Outcome {
             ]);
             facts.extend(replay.map(|replay| ("replay", replay)));
         }
+        facts.extend(self.error.iter().map(|error| ("error", error.to_string())));
         facts.extend(self.notes.iter().map(|note| ("note", note.clone())));
         facts.retain(|(_, text)| !text.is_empty());
         facts.iter_mut().for_each(|(_, text)| *text = inert(text));
@@ -369,11 +453,17 @@ impl Outcome {
             outputs: self
                 .failure
                 .iter()
-                .filter(|failure| failure.verdict != Verdict::Ce)
+                .filter(|failure| failure.verdict != Verdict::Ce && failure.compares_outputs())
                 .flat_map(|failure| {
                     Output::pair(&failure.expected, &failure.actual, self.agreeing_tokens)
                 })
                 .collect(),
+            dialogue: self
+                .failure
+                .as_ref()
+                .map(Page::dialogue_of)
+                .unwrap_or_default(),
+            table: self.subtasks_table(true),
             source: SourceLine::all(&self.hints),
             repair: self.hints.repair.as_ref().map(|repair| {
                 let all = |part: fn(&Change) -> String, joint| {
@@ -392,9 +482,9 @@ impl Outcome {
             drawing: input
                 .filter(|_| problem.is_none())
                 .and_then(|input| Drawing::of(input)),
-            right: trace(&[]),
-            mistaken: trace(&first).filter(|_| !first.is_empty()),
+            ..Page::default()
         }
+        .with_traces(trace(&[]), trace(&first).filter(|_| !first.is_empty()))
     }
 }
 

@@ -15,6 +15,7 @@ pub enum Written {
     Page,
     Junit,
     Markdown,
+    Csv,
 }
 
 impl Written {
@@ -23,6 +24,7 @@ impl Written {
             Written::Page => "--html",
             Written::Junit => "--junit",
             Written::Markdown => "--markdown",
+            Written::Csv => "--csv",
         }
     }
 
@@ -37,6 +39,8 @@ impl Written {
             Written::Junit => lines
                 .nth(1)
                 .is_some_and(|line| line.starts_with("<testsuites name=\"banrye ")),
+            // A spreadsheet that has saved it again may have added marks, in further columns.
+            Written::Csv => lines.next() == Some(&super::class::csv_heading()),
             Written::Markdown => {
                 let heading = lines
                     .next()

@@ -13,12 +13,14 @@ use banrye_packages::Package;
 pub struct Ahead(Vec<Source>);
 
 impl Ahead {
-    pub fn of(spec: &ProblemSpec, tested: &ProgramSpec) -> Ahead {
+    pub fn of(spec: &ProblemSpec, tested: Option<&ProgramSpec>) -> Ahead {
         let folder = Some(Path::new(&spec.problem)).filter(|folder| folder.is_dir());
         let package = folder
             .and_then(|folder| Package::read(folder).ok())
             .unwrap_or_default();
-        let tested = matches!(tested, ProgramSpec::File(_)).then(|| PathBuf::from(tested.name()));
+        let tested = tested
+            .filter(|it| matches!(it, ProgramSpec::File(_)))
+            .map(|it| PathBuf::from(it.name()));
         let trusted = spec
             .trusted
             .as_ref()
@@ -28,12 +30,22 @@ impl Ahead {
             .checker
             .as_ref()
             .map_or(package.checkers.clone(), |path| vec![path.into()]);
+        let interactor = spec
+            .interactor
+            .as_ref()
+            .map(PathBuf::from)
+            .or(package.interactor.clone());
         let solutions = tested
             .iter()
             .chain(&trusted)
             .map(|path| package.rules.submission(path));
         let sources = solutions
-            .chain(checkers.iter().map(|path| package.rules.tool(path)))
+            .chain(
+                checkers
+                    .iter()
+                    .chain(&interactor)
+                    .map(|path| package.rules.tool(path)),
+            )
             .flatten();
         Ahead(
             sources

@@ -1,11 +1,11 @@
 //! Drafts a format from samples, and asks the trusted program which of several layouts it reads.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use banrye_choices::Draw;
 use banrye_choices::Fill;
-use banrye_statement::{Comments, Draft, Drafts, Program, Sources, Statement};
+use banrye_statement::{Comments, Draft, Drafts, Program, Sources, Statement, Subtask};
 use itertools::Itertools;
 
 use banrye_oracle::{Ending, Language, Source};
@@ -25,6 +25,7 @@ const MOST_HANGS: usize = 4;
 const MOST_LINES_SHOWN: usize = 12;
 
 /// The format that an input model is made of, if it is a draft.
+#[derive(Clone)]
 pub struct DraftSource {
     pub text: String,
     /// `None` once the user has deleted its heading.
@@ -33,6 +34,8 @@ pub struct DraftSource {
     /// These two are known only if it was just made.
     pub layout: Option<String>,
     pub understood: Vec<String>,
+    /// Those of its statement, each with its format.
+    pub subtasks: Vec<(Subtask, String)>,
 }
 
 impl DraftSource {
@@ -43,6 +46,7 @@ impl DraftSource {
             is_saved: true,
             layout: None,
             understood: Vec::new(),
+            subtasks: Vec::new(),
         }
     }
 }
@@ -65,10 +69,16 @@ pub fn draft(
         .as_ref()
         .map(Into::into)
         .or(package.accepted().into_iter().next());
+    // In a dialogue, no solution reads the input.
+    let reads_it = |_: &PathBuf| spec.interactor.is_none() && package.protocol.is_none();
+    let (trusted, tested) = (
+        trusted.filter(reads_it),
+        spec.tested.clone().filter(reads_it),
+    );
     if let Some(ProgramSpec::File(path)) = spec.trusted.as_ref().map(|name| spec.program(name)) {
         std::fs::metadata(&path).map_err(|error| Error::reading(Path::new(&path), error))?;
     }
-    let sources = [trusted.as_deref(), spec.tested.as_deref()].map(|path| Source::read(path?).ok());
+    let sources = [trusted.as_deref(), tested.as_deref()].map(|path| Source::read(path?).ok());
     let texts = sources
         .each_ref()
         .map(|source| source.as_ref().map(Source::text));
@@ -127,6 +137,11 @@ pub fn draft(
         is_saved: false,
         layout: Some(draft.layout),
         understood: draft.understood,
+        subtasks: statement
+            .iter()
+            .flat_map(|it| it.subtasks.clone())
+            .zip(draft.subtasks)
+            .collect(),
         ..DraftSource::saved(draft.text)
     })
 }

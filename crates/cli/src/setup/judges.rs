@@ -1,47 +1,89 @@
 //! Puts together the judge that the flags and the package ask for.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::ProblemSpec;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::Tool;
 use banrye_engine::judge::{
-    Checker, Convention, Judge, PerTest, Results, Scoring, Spacing, Tokens, Tolerance,
+    Checker, Convention, Dialogues, Interactor, Judge, PerTest, Protocol, Results, Scoring,
+    Spacing, Tokens, Tolerance,
 };
 use banrye_engine::model::InputModel;
 use banrye_packages::Package;
 
-/// The checkers, built. There are none if tokens are compared.
-pub struct Judges(Vec<Arc<Tool>>);
+pub struct Judges {
+    /// There are none if tokens are compared, or if the interactor runs them.
+    checkers: Vec<Arc<Tool>>,
+    pub interactor: Option<Arc<Interactor>>,
+}
+
+/// The checkers are then those that read what it writes.
+fn interactor(
+    spec: &ProblemSpec,
+    package: &Package,
+    checkers: &mut Vec<Arc<Tool>>,
+) -> Result<Option<Interactor>> {
+    let named = spec.interactor.as_ref().map(PathBuf::from);
+    let (protocol, convention) = match (package.protocol, &named) {
+        (None, None) => return Ok(None),
+        (Some(Protocol::Kattis { .. }), None) if spec.checker.is_some() => {
+            return Err(Error::Usage(format!(
+                "{} is judged by its own output validator, and not by a --checker",
+                spec.problem
+            )));
+        }
+        (Some(own @ Protocol::RunTwice { .. }), _) | (Some(own), None) => {
+            (own, package.comparison.convention.clone())
+        }
+        (_, Some(_)) => (Protocol::Testlib, Convention::Testlib),
+    };
+    let tool = named
+        .or(package.interactor.clone())
+        .map(|path| Tool::build("interactor", &path, &package.rules));
+    let checker = checkers.first().cloned();
+    let tool = tool.transpose()?.map(Arc::new).or(checker.clone());
+    checkers.retain(|_| protocol == Protocol::Testlib);
+    Ok(tool.map(|tool| {
+        Interactor::new(
+            protocol,
+            tool,
+            checker,
+            convention,
+            package.comparison.scoring.clone(),
+        )
+    }))
+}
 
 impl Judges {
     pub fn build(spec: &ProblemSpec, package: &Package, notes: &mut Vec<String>) -> Result<Judges> {
-        let paths = spec
-            .checker
-            .as_ref()
-            .map_or(package.checkers.clone(), |path| {
-                vec![Path::new(path).to_owned()]
-            });
+        let paths = match (&spec.checker, &package.comparison.convention) {
+            (Some(path), _) => vec![PathBuf::from(path)],
+            // It could not read what a testlib interactor writes.
+            (None, Convention::Kattis(_)) if spec.interactor.is_some() => Vec::new(),
+            (None, _) => package.checkers.clone(),
+        };
         let tools = paths
             .iter()
             .map(|path| Tool::build("checker", path, &package.rules).map(Arc::new));
-        let tools: Vec<_> = tools.collect::<Result<_>>()?;
-        if !tools.is_empty()
-            && (spec.tolerance.is_some() || spec.ignore_case || spec.ignore_spacing)
-        {
+        let mut checkers: Vec<_> = tools.collect::<Result<_>>()?;
+        let interactor = interactor(spec, package, &mut checkers)?.map(Arc::new);
+        let has_a_judge = !checkers.is_empty() || interactor.is_some();
+        if has_a_judge && (spec.tolerance.is_some() || spec.ignore_case || spec.ignore_spacing) {
             notes.push(
                 "the checker judges, so the flags for comparing tokens have no effect".into(),
             );
         }
         match &package.comparison.needs_checker {
-            Some(why) if tools.is_empty() && spec.tolerance.is_none() => {
-                Err(Error::Usage(format!(
-                    "{} {why}; name a checker with --checker, or give --tolerance",
-                    spec.problem
-                )))
-            }
-            _ => Ok(Judges(tools)),
+            Some(why) if !has_a_judge && spec.tolerance.is_none() => Err(Error::Usage(format!(
+                "{} {why}; name a checker with --checker, or give --tolerance",
+                spec.problem
+            ))),
+            _ => Ok(Judges {
+                checkers,
+                interactor,
+            }),
         }
     }
 
@@ -56,24 +98,28 @@ impl Judges {
         let comparison = &package.comparison;
         let (convention, scoring) = match arguments {
             _ if spec.checker.is_some() => (Convention::Testlib, Scoring::default()),
-            Some(own) => (Convention::Kattis(own.clone()), comparison.scoring),
-            None => (comparison.convention.clone(), comparison.scoring),
+            Some(own) => (Convention::Kattis(own.clone()), comparison.scoring.clone()),
+            None => (comparison.convention.clone(), comparison.scoring.clone()),
         };
-        if let Some(functions) = package
-            .rules
-            .functions
-            .as_ref()
-            .filter(|_| self.0.is_empty())
-        {
+        let checker = (!self.checkers.is_empty()).then(|| {
+            Box::new(Checker::new(
+                self.checkers.clone(),
+                convention.clone(),
+                scoring.clone(),
+            )) as Box<dyn Judge>
+        });
+        match (checker, &self.interactor) {
+            (checker, Some(_)) => return Ok(Box::new(Dialogues::new(checker, scoring))),
+            (Some(checker), None) => return Ok(checker),
+            (None, None) => {}
+        }
+        if let Some(functions) = &package.rules.functions {
             return Ok(Box::new(Results::new(
                 functions.signature.clone(),
                 spec.tolerance,
             )));
         }
         let usual = match convention {
-            _ if !self.0.is_empty() => {
-                return Ok(Box::new(Checker::new(self.0.clone(), convention, scoring)));
-            }
             Convention::Testlib | Convention::Trimmed => Tokens {
                 spacing: comparison.spacing,
                 tolerance: comparison.tolerance,
@@ -99,12 +145,21 @@ impl Judges {
         for test in package
             .tests
             .iter()
-            .filter(|test| test.output_arguments.is_some())
+            .filter(|test| test.output_arguments.is_some() || self.interactor.is_some())
         {
             // A test that cannot be read is reported when the tests are.
             if let Ok(input) = test.read().and_then(|file| test.case(&file, model)) {
-                let judge = self.with(test.output_arguments.as_ref(), spec, package, notes)?;
-                per_test.own.insert(input, judge);
+                let arguments = test.output_arguments.as_ref();
+                match &self.interactor {
+                    Some(interactor) => {
+                        interactor.add_test(&input, test.read_answer().ok().flatten(), arguments)
+                    }
+                    None => drop(
+                        per_test
+                            .own
+                            .insert(input, self.with(arguments, spec, package, notes)?),
+                    ),
+                }
             }
         }
         Ok(per_test)

@@ -8,20 +8,22 @@ mod models;
 mod modules;
 mod spec;
 mod statement;
+mod subtasks;
 mod title;
 mod validators;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use banrye_engine::comparison::REFERENCE;
 use banrye_engine::error::{Error, Result, gist};
-use banrye_engine::exec::{Limits, ProgramSpec, Solution, TOOL_TIME, unbuilt};
+use banrye_engine::exec::{Limits, ProgramSpec, Silence, Solution, TOOL_TIME, unbuilt};
 use banrye_engine::host::files;
 use banrye_engine::host::terminal::counted;
-use banrye_engine::judge::{AnyOutput, Judge, PerTest};
+use banrye_engine::judge::{AnyOutput, Interactor, Judge, PerTest};
 use banrye_engine::model::Combined;
-use banrye_engine::search::Problem;
+use banrye_engine::search::{Problem, Vote};
 use banrye_packages::{Package, TestFile};
 use banrye_problems::Builtin;
 use banrye_statement::Comments;
@@ -35,14 +37,16 @@ use self::modules::Modules;
 pub use self::modules::read_module;
 pub use self::spec::ProblemSpec;
 pub use self::statement::pasted;
+pub use self::subtasks::Subtask;
 pub use self::validators::{format, own_model};
 
 /// All the parts of a problem, loaded and compiled.
 pub struct Setup {
     pub spec: ProblemSpec,
     pub model: Combined,
-    /// That of a problem which is known by name.
-    reference: Option<Solution>,
+    /// What answers while no program is trusted: a known problem's reference, a vote, or silence beside an interactor.
+    pub reference: Option<Solution>,
+    pub vote: Option<Vote>,
     pub package: Package,
     pub trusted: Option<(ProgramSpec, Solution)>,
     /// The programs to trust next, should this one fail.
@@ -50,33 +54,50 @@ pub struct Setup {
     /// Whether the tests alone decide, though there are programs to trust.
     pub has_special_answers: bool,
     judges: Judges,
-    judge: PerTest,
+    pub judge: Arc<PerTest>,
     pub notes: Vec<String>,
     pub draft: Option<DraftSource>,
     /// Whether outputs are compared although several answers are allowed, to see if they differ at all.
     pub compares_anyway: bool,
+    /// Other inputs of the problem are then left out without a word.
+    pub is_a_subtask: bool,
 }
 
 impl Setup {
     /// Without a trusted program, until [`Setup::trust`] picks one.
     pub fn load(spec: ProblemSpec) -> Result<Setup> {
+        Setup::of(Inputs::load(&spec)?, spec)
+    }
+
+    pub fn of(inputs: Inputs, spec: ProblemSpec) -> Result<Setup> {
         let Inputs {
             model,
-            package,
+            mut package,
             mut notes,
             draft,
-        } = Inputs::load(&spec)?;
+        } = inputs;
         let judges = Judges::build(&spec, &package, &mut notes)?;
-        let judge = judges.per_test(&spec, &package, &model, &mut notes)?;
+        let judge = judges.per_test(&spec, &package, &model, &mut notes)?.into();
+        if judges.interactor.is_some() && package.rules.functions.is_some() {
+            return Err(Error::Usage(
+                "a function cannot talk with an --interactor".into(),
+            ));
+        }
+        package.rules.interaction = judges.interactor.clone().map(|it| it as _);
         let reference = spec
             .known
             .find(&spec.problem)
             .map(|problem| problem.reference().cloned())
             .transpose()?;
         Ok(Setup {
+            is_a_subtask: spec.subtask.is_some(),
             spec,
             model,
-            reference: reference.map(|play| Solution::of_call(REFERENCE, play, Limits::DEFAULT)),
+            reference: match judges.interactor {
+                Some(_) => Some(Solution::new(Silence, Limits::DEFAULT)),
+                None => reference.map(|play| Solution::of_call(REFERENCE, play, Limits::DEFAULT)),
+            },
+            vote: None,
             package,
             trusted: None,
             spares: VecDeque::new(),
@@ -102,9 +123,51 @@ impl Setup {
             Some(files::absolute(path)) == tested.map(files::absolute)
                 || code.is_some() && code_of(path) == code
         };
+        // An input that the trusted program fails is skipped there, which would excuse it everything.
+        programs.retain(|path| self.interactor().is_none() || !is_tested(path));
         programs.sort_by_cached_key(is_tested);
         (self.trusted, self.spares) = (None, programs.into());
         self.trust_next(None)
+    }
+
+    /// Takes the program that another part of the problem has settled on.
+    pub fn trust_like(&mut self, other: &Setup) -> Result<()> {
+        let settled = other
+            .trusted
+            .iter()
+            .map(|(program, _)| PathBuf::from(program.name()));
+        self.spares = match &self.spec.trusted {
+            Some(named) => settled.map(|_| named.into()).collect(),
+            None => settled.chain(other.spares.clone()).collect(),
+        };
+        self.trust_next(None)
+    }
+
+    pub fn trusts(&self, program: &ProgramSpec) -> bool {
+        self.trusted
+            .as_ref()
+            .is_some_and(|(trusted, _)| trusted.anchored() == program.anchored())
+    }
+
+    pub fn is_own_judge(&self, program: &ProgramSpec) -> bool {
+        self.trusts(program) && !self.judge.is_checker()
+    }
+
+    pub fn name_of_the_trusted(&self) -> &'static str {
+        if self.vote.is_some() {
+            "the majority"
+        } else {
+            "the trusted program"
+        }
+    }
+
+    /// With no program to trust, these stand in for one.
+    pub fn believe(&mut self, vote: Option<Vote>) {
+        (self.reference, self.vote) = (vote.as_ref().map(Vote::as_trusted), vote);
+    }
+
+    pub fn interactor(&self) -> Option<&Interactor> {
+        self.judges.interactor.as_deref()
     }
 
     /// Passes over the trusted program, for this reason, and over any that do not compile.
@@ -147,7 +210,7 @@ impl Setup {
     /// What was found in a folder and is used, in one line.
     pub fn summary(&self) -> Option<String> {
         let package = Some(&self.package).filter(|_| {
-            self.reference.is_none()
+            self.spec.known.find(&self.spec.problem).is_none()
                 && self.draft.is_none()
                 && Path::new(&self.spec.problem).is_dir()
         })?;
@@ -159,6 +222,7 @@ impl Setup {
                 .validators
                 .iter()
                 .map(|validator| &validator.path)
+                .chain(&package.interactor)
                 .chain(&package.checkers),
         );
         let counts = [
@@ -198,7 +262,7 @@ impl Setup {
     pub fn judge_of_twins(&self) -> &dyn Judge {
         match self.several_answers() {
             Some(_) => &AnyOutput,
-            None => &self.judge,
+            None => &*self.judge,
         }
     }
 
@@ -241,7 +305,7 @@ impl Setup {
             known: None,
             judge: match self.several_answers() {
                 Some(_) if !self.compares_anyway => &AnyOutput,
-                _ => &self.judge,
+                _ => &*self.judge,
             },
         }
     }

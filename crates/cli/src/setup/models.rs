@@ -30,7 +30,16 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    /// Those of the spec's subtask, if it names one.
     pub fn load(spec: &ProblemSpec) -> Result<Inputs> {
+        let whole = Inputs::of_the_whole(spec)?;
+        match &spec.subtask {
+            Some(name) => whole.within(spec, whole.subtask_named(name, &spec.problem)?),
+            None => Ok(whole),
+        }
+    }
+
+    fn of_the_whole(spec: &ProblemSpec) -> Result<Inputs> {
         let (path, mut inputs) = (Path::new(&spec.problem), Inputs::default());
         inputs.model.title = title(path);
         let modules = Modules::default();
@@ -122,20 +131,24 @@ impl Inputs {
                 spec.problem
             )));
         }
+        inputs.add_filters(spec, &tests)?;
+        Ok(inputs)
+    }
+
+    pub(super) fn add_filters(&mut self, spec: &ProblemSpec, tests: &[PathBuf]) -> Result<()> {
         for path in &spec.validators {
-            inputs
-                .model
+            self.model
                 .filters
-                .push(filter(&Validator::at(path.into()), &inputs.package.rules)?);
+                .push(filter(&Validator::at(path.into()), &self.package.rules)?);
         }
-        if inputs.model.main.is_none() && !inputs.model.filters.is_empty() {
-            inputs.model.seeds = tests
+        if self.model.main.is_none() && !self.model.filters.is_empty() {
+            self.model.seeds = tests
                 .iter()
                 .filter(|path| length(path) < LONGEST_SEED)
                 .filter_map(|path| text_of(path))
                 .collect();
         }
-        Ok(inputs)
+        Ok(())
     }
 
     fn open_generator(&mut self, spec: &ProblemSpec) -> Result<()> {
@@ -165,14 +178,14 @@ impl Inputs {
         self.rest_on(draft)
     }
 
-    fn rest_on(&mut self, draft: DraftSource) -> Result<()> {
+    pub(super) fn rest_on(&mut self, draft: DraftSource) -> Result<()> {
         let title = self.model.title.clone();
         self.model.main = Some(format(draft.text.as_bytes(), "the draft".into(), title)?);
         self.draft = Some(draft);
         Ok(())
     }
 
-    fn open_package(&mut self, tests: &[PathBuf]) -> Result<()> {
+    pub(super) fn open_package(&mut self, tests: &[PathBuf]) -> Result<()> {
         let Inputs {
             model: combined,
             package,

@@ -100,6 +100,7 @@ impl ProblemSpec {
             .into_iter()
             .chain(&self.trusted)
             .chain(&self.checker)
+            .chain(&self.interactor)
             .chain(&self.validators);
         SavedProblem {
             folder: programs
@@ -111,6 +112,7 @@ impl ProblemSpec {
                 .map_or_else(|| whole(&self.problem), |problem| problem.name.clone()),
             trusted: self.trusted.as_ref().map(whole),
             checker: self.checker.as_ref().map(whole),
+            interactor: self.interactor.as_ref().map(whole),
             validators: self.validators.iter().map(whole).collect(),
             ..self.saved.clone()
         }

@@ -26,15 +26,7 @@ pub fn pasted(file: &InputFile) -> Result<String> {
 }
 
 pub fn read(file: &InputFile) -> Result<Statement> {
-    let statement = Statement::read(&pasted(file)?);
-    let statement = statement.map_err(|why| Error::Usage(format!("{}: {why}", file.name)))?;
-    match statement.judging.is_interactive {
-        true => Err(Error::Usage(format!(
-            "{}: the problem is interactive, which is not supported",
-            file.name
-        ))),
-        false => Ok(statement),
-    }
+    Statement::read(&pasted(file)?).map_err(|why| Error::Usage(format!("{}: {why}", file.name)))
 }
 
 /// What a statement asks for.
@@ -89,6 +81,9 @@ pub fn open(path: &Path, tested: Option<&Path>) -> Result<Option<(Asks, Package)
         };
     }
     let (statement, mut package) = (read(&file)?, Package::default());
+    if statement.judging.is_interactive {
+        return Err(samples::interactive(file.name.as_ref()));
+    }
     let test = |(number, sample): (usize, &(String, Option<String>))| TestFile {
         input: format!("{} (sample {number})", file.name).into(),
         contents: Some(sample.clone()),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use banrye_oracle::{Language, NamedFiles, Source};
+use banrye_oracle::{Interaction, Language, NamedFiles, Source};
 use banrye_signature::Signature;
 
 use super::Constants;
@@ -36,6 +36,8 @@ pub struct BuildRules {
     pub tool_memory_mb: Option<u64>,
     /// If the problem asks for a function, and not for a program.
     pub functions: Option<Functions>,
+    /// If solutions talk with an interactor, or run more than once.
+    pub interaction: Option<Arc<dyn Interaction>>,
 }
 
 #[derive(Clone)]
@@ -48,10 +50,16 @@ pub struct Functions {
 type Driving = dyn Fn(&Path) -> Result<Source, banrye_oracle::Error> + Send + Sync;
 
 impl BuildRules {
-    /// A checker, validator or generator.
+    /// A checker, interactor, validator or generator.
     pub fn tool(&self, path: &Path) -> Result<Source, banrye_oracle::Error> {
         let mut source = self.source(path, &self.constants)?;
         source.brings_data = true;
+        // An interactor or a checker that comes without its header gets ours.
+        if !source.can_include("testlib.h") {
+            for (name, text) in banrye_validator::headers_for_judging(&source.text()) {
+                source.add_file(name, text.into());
+            }
+        }
         Ok(source)
     }
 
@@ -94,6 +102,7 @@ impl BuildRules {
             false => self.source(path, &self.constants)?,
         };
         source.files = self.files.clone();
+        source.interaction = self.interaction.clone();
         source.brings_data = self.include.is_some();
         let code = kattis_code(source.language()).unwrap_or("default");
         let mut folders = self

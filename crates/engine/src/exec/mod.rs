@@ -18,7 +18,7 @@ pub use self::build::{BuildRules, Functions, kattis_code, testlib_folder};
 pub use self::config::{ToolchainSpec, require_confinement};
 pub use self::constants::Constants;
 
-pub use self::program::{Call, Play, Program, State};
+pub use self::program::{Call, Play, Program, Silence, State};
 pub use self::runs::SizedInput;
 pub use self::solution::{Isolation, Limits, Pace, Patience, Solution};
 pub use self::spec::ProgramSpec;

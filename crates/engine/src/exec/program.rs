@@ -21,16 +21,25 @@ pub trait Program: Send + Sync {
     }
 
     /// Whether the cases of quick runs can see one another's state.
-    fn shares_state(&self) -> bool;
+    fn shares_state(&self) -> bool {
+        false
+    }
 
     /// Whether many cases cost it little more than one.
-    fn takes_rows(&self) -> bool;
+    fn takes_rows(&self) -> bool {
+        false
+    }
 
     /// From now on cases cannot see one another's state.
-    fn isolate(&self);
+    fn isolate(&self) {}
+
+    /// Ends the processes that wait for its next case.
+    fn rest(&self) {}
 
     /// What had to be changed or forgiven.
-    fn notes(&self) -> Vec<String>;
+    fn notes(&self) -> Vec<String> {
+        Vec::new()
+    }
 
     /// A file as the program's author sees it, if their editor does not save Unicode.
     fn as_its_author_reads(&self, _bytes: &[u8]) -> Option<String> {
@@ -80,6 +89,10 @@ impl Program for banrye_oracle::Program {
         self.isolate();
     }
 
+    fn rest(&self) {
+        self.rest();
+    }
+
     fn notes(&self) -> Vec<String> {
         let note = "the function's result depends on its earlier calls, so each case got a new process; LeetCode runs all tests in one";
         let is_stateful = self.has_driver() && !self.shares_state();
@@ -92,6 +105,24 @@ impl Program for banrye_oracle::Program {
 
     fn as_its_author_reads(&self, bytes: &[u8]) -> Option<String> {
         self.as_its_author_reads(bytes)
+    }
+}
+
+/// Stands in for a trusted program where an interactor needs none. It answers at once, with nothing.
+pub struct Silence;
+
+impl Program for Silence {
+    fn run_row(&self, inputs: &[&str], time: Duration) -> Result<Vec<Run>, Error> {
+        Ok(vec![self.run_fresh(inputs[0], time)?])
+    }
+
+    fn run_fresh(&self, _: &str, _: Duration) -> Result<Run, Error> {
+        Ok(Run::new(
+            Ending::Exited(0),
+            Vec::new(),
+            String::new(),
+            Duration::ZERO,
+        ))
     }
 }
 

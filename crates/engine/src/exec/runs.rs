@@ -1,5 +1,6 @@
 //! Runs a solution, holds each run to its limits, and learns from it.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use banrye_choices::size_of;
@@ -17,10 +18,13 @@ impl Solution {
     pub fn quick_row(&self, cases: &[SizedInput], time: Duration) -> Result<(Vec<Run>, Isolation)> {
         let isolation = self.isolation();
         let inputs = Vec::from_iter(cases.iter().map(|case| case.0));
-        let mut runs = match isolation {
-            Isolation::Fresh => vec![self.program.run_fresh(inputs[0], time)?],
-            _ => self.program.run_row(&inputs, time)?,
+        self.users.fetch_add(1, Relaxed);
+        let runs = match isolation {
+            Isolation::Fresh => self.program.run_fresh(inputs[0], time).map(|run| vec![run]),
+            _ => self.program.run_row(&inputs, time),
         };
+        self.users.fetch_sub(1, Relaxed);
+        let mut runs = runs?;
         for (run, &(_, size)) in runs.iter_mut().zip(cases) {
             self.measure(run, size, Duration::ZERO);
         }

@@ -72,14 +72,18 @@ pub enum Patience {
     Whole,
 }
 
+const NAMELESS: &str = "program";
+
 pub struct Solution {
     pub program: Box<dyn Program>,
     /// Its role, in a comparison of several. Those that share one are reported as one.
     pub name: &'static str,
     pub limits: Limits,
     pub pace: Pace,
-    /// Whether it runs under sanitizers, so that a crash only means that it has no answer.
-    pub is_sanitized: bool,
+    /// Whether its failure only means that it has no answer, as under sanitizers.
+    pub may_abstain: bool,
+    /// How many jobs are running it.
+    pub(super) users: AtomicUsize,
     /// Set once even a forked process has disagreed with a fresh one.
     fresh_only: AtomicBool,
     shared_runs: AtomicU64,
@@ -108,7 +112,7 @@ impl Solution {
     ) -> Result<Option<Solution>, banrye_oracle::Error> {
         let program = banrye_oracle::Program::compile_sanitized(source, memory_mb)?;
         Ok(program.map(|program| Solution {
-            is_sanitized: true,
+            may_abstain: true,
             ..Solution::new(program, Limits::new(None, Some(memory_mb)))
         }))
     }
@@ -120,10 +124,11 @@ impl Solution {
     pub fn new(program: impl Program + 'static, limits: Limits) -> Solution {
         Solution {
             program: Box::new(program),
-            name: "program",
+            name: NAMELESS,
             limits,
             pace: Pace::Slow,
-            is_sanitized: false,
+            may_abstain: false,
+            users: AtomicUsize::new(0),
             largest: AtomicUsize::new(0),
             fresh_only: AtomicBool::new(false),
             shared_runs: AtomicU64::new(0),
@@ -133,6 +138,20 @@ impl Solution {
             missed_input: OnceLock::new(),
             notes: Mutex::default(),
         }
+    }
+
+    /// The same for those that share a role, and for no others.
+    pub fn identity(&self) -> (&'static str, usize) {
+        let place = std::ptr::from_ref(self).addr();
+        (self.name, if self.name == NAMELESS { place } else { 0 })
+    }
+
+    /// Takes the first that no other job is running, so that few of a class need a second process.
+    pub fn take_free<T>(waiting: &mut Vec<T>, solution: impl Fn(&T) -> &Solution) -> Option<T> {
+        let free = waiting
+            .iter()
+            .position(|it| solution(it).users.load(Relaxed) == 0);
+        (!waiting.is_empty()).then(|| waiting.remove(free.unwrap_or(0)))
     }
 
     pub fn isolation(&self) -> Isolation {
@@ -166,11 +185,12 @@ impl Solution {
     }
 
     /// Does work that most faults show in, without the cost of audits. They start over afterwards.
-    pub fn unaudited<T>(&self, work: impl FnOnce() -> T) -> T {
+    pub fn unaudited<T>(all: &[&Solution], work: impl FnOnce() -> T) -> T {
         // Just past a power of two, so the next audit is thousands of runs away.
-        self.shared_runs.store((1 << 12) + 1, Relaxed);
+        all.iter()
+            .for_each(|own| own.shared_runs.store((1 << 12) + 1, Relaxed));
         let result = work();
-        self.shared_runs.store(0, Relaxed);
+        all.iter().for_each(|own| own.shared_runs.store(0, Relaxed));
         result
     }
 

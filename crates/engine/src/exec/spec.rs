@@ -103,10 +103,13 @@ impl ProgramSpec {
                 )
             }
         };
+        program.interaction = rules.interaction.clone();
         if is_trusted {
             program.trust();
         }
         let mut solution = Solution::new(program, limits);
+        // The interactor is the judge, and the trusted program only vouches for an input.
+        solution.may_abstain = is_trusted && rules.interaction.is_some();
         if let Some(Language::C | Language::Cpp | Language::Rust | Language::Go) = language {
             solution.pace = Pace::Native;
         }

@@ -18,7 +18,7 @@ const TOOL_MEMORY_MB: u64 = 2 * Limits::DEFAULT.memory_mb;
 pub struct Tool {
     pub program: Program,
     role: String,
-    time: Duration,
+    pub time: Duration,
     /// Where its own scripts built it.
     _folder: Option<Scratch>,
 }

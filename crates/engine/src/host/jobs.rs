@@ -158,6 +158,32 @@ pub fn map<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<
     results.into_iter().map(|(_, result)| result).collect()
 }
 
+/// The same on so many jobs, with a progress bar. An item that Ctrl-C came before has no result.
+pub fn each<T: Sync, U: Send>(
+    count: usize,
+    items: &[T],
+    caption: &str,
+    work: impl Fn(&T) -> U + Sync,
+) -> Result<Vec<Option<U>>> {
+    let next = Mutex::new(items.iter().enumerate());
+    let results = Mutex::new(Vec::from_iter(items.iter().map(|_| None)));
+    let job = |stop: &Stop| {
+        while let Some((nth, item)) = { lock(&next).next() }.filter(|_| !stop.requested()) {
+            let result = work(item);
+            lock(&results)[nth] = Some(result);
+        }
+        Ok(())
+    };
+    run(count.min(items.len()), job, || {
+        let done = lock(&results).iter().flatten().count();
+        (
+            done as f64 / items.len() as f64,
+            format!("{caption}, {done} of {}", items.len()),
+        )
+    })?;
+    Ok(std::mem::take(&mut *lock(&results)))
+}
+
 /// Does two pieces of work side by side.
 pub fn join<A: Send, B: Send>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
     std::thread::scope(|scope| {

@@ -1,26 +1,21 @@
 //! A program that judges outputs.
 
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 
-use xxhash_rust::xxh3::xxh3_128;
+use banrye_oracle::Run;
 
-use super::score::{Score, Scoring};
-use super::{Convention, Judge, Objection, Symptom, layout};
+use super::convention::{feedback, words_of, write};
+use super::score::{Score, Scores, Scoring};
+use super::{Convention, Feedback, Judge, Objection, layout};
 use crate::error::{Error, Result};
-use crate::exec::{Tool, error_lines, scratch};
-use crate::host::files::{self, InputFile};
-use crate::host::jobs::lock;
+use crate::exec::{Tool, scratch};
 use crate::host::terminal::clipped;
 
 pub struct Checker {
     /// Each must accept.
     tools: Vec<Arc<Tool>>,
     convention: Convention,
-    scoring: Scoring,
-    /// What the trusted program earns on the tests, by the hash of the input.
-    trusted_scores: Mutex<HashMap<u128, Score>>,
-    remark: OnceLock<String>,
+    scores: Scores,
 }
 
 /// What the checker makes of one output.
@@ -46,9 +41,7 @@ impl Checker {
         Checker {
             tools,
             convention,
-            scoring,
-            trusted_scores: Mutex::default(),
-            remark: OnceLock::new(),
+            scores: Scores::new(scoring),
         }
     }
 
@@ -65,25 +58,20 @@ impl Checker {
             ("output", actual),
             ("answer", expected),
         ] {
-            let path = folder.path().join(name);
-            std::fs::write(&path, bytes).map_err(|error| Error::writing(&path, error))?;
+            write(folder.path(), name, bytes)?;
         }
         let arguments = self.convention.arguments(folder.path());
-        let feedback =
-            |name| InputFile::read(&folder.path().join(name)).map_or(Vec::new(), |file| file.bytes);
+
         let (mut least, mut said) = (Some(Score::Full), String::new());
         for tool in &self.tools {
             let run = tool.run_lending(&arguments, actual, Some(&folder))?;
-            let score = self.convention.verdict(&run, folder.path(), self.scoring);
+            let score = self
+                .convention
+                .verdict(&run, folder.path(), &self.scores.scoring);
             if score == Ok(Some(Score::Full)) {
                 continue;
             }
-            let messages = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].map(feedback);
-            let lines = messages
-                .iter()
-                .flat_map(|message| clipped(&files::decode(message), 4));
-            said =
-                Vec::from_iter(lines.chain(error_lines(&(run.text() + &*run.stderr)))).join("\n");
+            said = words_of(&run, folder.path());
             let score = score.map_err(|why| {
                 Error::Harness(format!(
                     "the checker failed ({why}):\n{said}\non this input:\n{}",
@@ -100,56 +88,36 @@ impl Checker {
         Ok(Mark {
             score: least,
             said,
-            judge_message: feedback("judgemessage.txt"),
+            judge_message: feedback(folder.path(), "judgemessage.txt"),
         })
     }
 
-    /// The better score of the answer and the trusted program, if either has one.
-    fn score_to_reach(&self, input: &str, expected: &[u8]) -> Result<Option<Score>> {
-        let of_answer = match self.mark(input, expected, expected) {
-            // The answer need not be an output.
-            Err(Error::Harness(_)) => None,
-            mark => mark?.score,
-        };
-        let of_trusted = lock(&self.trusted_scores)
-            .get(&xxh3_128(input.as_bytes()))
-            .copied();
-        let better = |a, b| if self.scoring.is_worse(a, b) { b } else { a };
-        Ok(of_answer.into_iter().chain(of_trusted).reduce(better))
+    fn graded_mark(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Mark> {
+        let mark = self.mark(input, expected, actual)?;
+        let score = mark.score.map(|score| self.scores.scoring.graded(score));
+        Ok(Mark {
+            score: score.transpose()?,
+            ..mark
+        })
     }
 }
 
 impl Judge for Checker {
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>> {
-        let mark = self.mark(input, expected, actual)?;
+        let mark = self.graded_mark(input, expected, actual)?;
         let score = match mark.score {
             None => return Ok(Some(mark.refusal())),
             Some(Score::Full) => return Ok(None),
             Some(score) => score,
         };
-        let is_known_short = self.scoring.full.is_some() || matches!(score, Score::Share(_));
-        let wanted = self.score_to_reach(input, expected)?;
-        let remark = match wanted.or(is_known_short.then_some(Score::Full)) {
-            Some(wanted) if self.scoring.is_worse(score, wanted) => {
-                let reason = format!(
-                    "the checker gives {score}, and a right output earns {wanted}\n{}",
-                    mark.said
-                );
-                return Ok(Some(Objection {
-                    reason: reason.trim_end().into(),
-                    only: Some(Symptom::LOWER_SCORE),
-                }));
-            }
-            Some(_) if is_known_short => {
-                format!("one output earns only {score}, though the answer earns no more")
-            }
-            Some(_) => return Ok(None),
-            None => format!(
-                "one output earns {score}, and there is no right output to compare that with"
-            ),
+        let of_answer = match self.graded_mark(input, expected, expected) {
+            // The answer need not be an output.
+            Err(Error::Harness(_)) => None,
+            mark => mark?.score,
         };
-        self.remark.get_or_init(|| remark);
-        Ok(None)
+        let full = self.scores.is_known_short(score).then_some(Score::Full);
+        let wanted = self.scores.to_reach(input, of_answer).or(full);
+        Ok(self.scores.objection(score, wanted, "checker", &mark.said))
     }
 
     fn objection_to_trusted(
@@ -158,20 +126,28 @@ impl Judge for Checker {
         expected: &[u8],
         output: &[u8],
     ) -> Result<Option<Objection>> {
-        let mark = self.mark(input, expected, output)?;
+        let mark = self.graded_mark(input, expected, output)?;
         let Some(score) = mark.score else {
             return Ok(Some(mark.refusal()));
         };
-        lock(&self.trusted_scores).insert(xxh3_128(input.as_bytes()), score);
+        self.scores.note_trusted(input, score);
         Ok(None)
     }
 
     fn remark(&self, _: &[u8], _: &[u8]) -> Option<String> {
-        self.remark.get().cloned()
+        self.scores.remark.get().cloned()
     }
 
-    fn message(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Vec<u8>> {
-        Ok(self.mark(input, expected, actual)?.judge_message)
+    fn feedback(&self, input: &str, expected: &[u8], run: &Run) -> Result<Feedback> {
+        let Mark {
+            score,
+            judge_message,
+            ..
+        } = self.mark(input, expected, run.output())?;
+        Ok(Feedback {
+            score,
+            judge_message,
+        })
     }
 
     fn is_checker(&self) -> bool {

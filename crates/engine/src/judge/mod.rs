@@ -2,7 +2,9 @@
 
 mod checker;
 mod convention;
+mod dialogues;
 mod form;
+mod interactor;
 mod layout;
 mod results;
 mod sanitizer;
@@ -19,10 +21,12 @@ use banrye_oracle::{Ending, Run};
 
 pub use self::checker::Checker;
 pub use self::convention::Convention;
+pub use self::dialogues::Dialogues;
 pub use self::form::Form;
+pub use self::interactor::{Interactor, Protocol};
 pub use self::results::Results;
 pub use self::sanitizer::Sanitizer;
-pub use self::score::Scoring;
+pub use self::score::{Score, Scoring};
 pub use self::tokens::{Spacing, Tokens, is_blank, same_tokens, starts_with_tokens, words};
 pub use self::tolerance::Tolerance;
 pub use self::twins::{Rerun, Wider};
@@ -71,7 +75,16 @@ impl Objection {
     }
 }
 
-pub trait Judge: Sync {
+/// What a checker or an interactor gives a run, besides its verdict.
+#[derive(Default)]
+pub struct Feedback {
+    /// As it was given, if it was.
+    pub score: Option<Score>,
+    /// All that a Kattis output validator writes to `judgemessage.txt`.
+    pub judge_message: Vec<u8>,
+}
+
+pub trait Judge: Send + Sync {
     /// `None` if an output is as good as the expected one.
     fn objection(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Option<Objection>>;
 
@@ -90,9 +103,8 @@ pub trait Judge: Sync {
         None
     }
 
-    /// All that a Kattis output validator writes to `judgemessage.txt`.
-    fn message(&self, _input: &str, _expected: &[u8], _actual: &[u8]) -> Result<Vec<u8>> {
-        Ok(Vec::new())
+    fn feedback(&self, _input: &str, _expected: &[u8], _run: &Run) -> Result<Feedback> {
+        Ok(Feedback::default())
     }
 
     /// Whether a program decides, which may be wrong and may ignore the expected answer.
@@ -120,8 +132,12 @@ fn rule_by(
     expected: &[u8],
     run: &Run,
 ) -> Result<Ruling> {
-    let objection = match run.ending {
-        Ending::Exited(0) => judge.objection(input, expected, run.output())?,
+    let objection = match (run.ending, &run.dialogue) {
+        (Ending::Exited(0), _) => judge.objection(input, expected, run.output())?,
+        (_, Some(dialogue)) => (!dialogue.is_accepted).then(|| Objection {
+            reason: dialogue.reason.clone(),
+            only: None,
+        }),
         _ => (!judge.needs_answers() || !same_tokens(expected, run.output()))
             .then(Objection::default),
     };
@@ -172,8 +188,8 @@ impl Judge for PerTest {
         self.usual.remark(expected, actual)
     }
 
-    fn message(&self, input: &str, expected: &[u8], actual: &[u8]) -> Result<Vec<u8>> {
-        self.of(input).message(input, expected, actual)
+    fn feedback(&self, input: &str, expected: &[u8], run: &Run) -> Result<Feedback> {
+        self.of(input).feedback(input, expected, run)
     }
 
     fn is_checker(&self) -> bool {

@@ -45,13 +45,15 @@ impl Judge for Sanitizer<'_> {
         if !sanitizer_lines(&run.stderr).is_empty() {
             return Ok(ruling);
         }
-        if run.ending != Ending::Exited(0) {
+        if !matches!(run.ending, Ending::Exited(0) | Ending::Refused) {
             let (ending, why) = (run.ending, run.stderr.lines().next().unwrap_or_default());
             let note = format!(
                 "the sanitizer pass skipped cases that its build could not finish ({ending:?}) {why}"
             );
             self.plain.note("unsanitized", note);
-        } else if let Some(objection) = self.objection(input, b"", run.output())? {
+        } else if run.dialogue.is_none()
+            && let Some(objection) = self.objection(input, b"", run.output())?
+        {
             (ruling.symptom.cause, ruling.objection) = (Symptom::UNSTEADY.into(), objection.reason);
             return Ok(ruling);
         }

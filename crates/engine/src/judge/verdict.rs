@@ -1,8 +1,11 @@
 //! What a run amounts to.
 
+use std::sync::LazyLock;
+
 use banrye_oracle::{Ending, Run};
 
 use bstr::ByteSlice;
+use regex_lite::Regex;
 
 use super::{is_blank, same_tokens};
 use crate::exec::exception_name;
@@ -62,6 +65,9 @@ impl Symptom {
     pub const LOWER_SCORE: &str = "lower score";
     /// The cause of a function's result that has the right values.
     pub const OTHER_ORDER: &str = "other order";
+    /// The causes of failures in a dialogue.
+    pub const TOO_MANY_QUERIES: &str = "too many queries";
+    pub const BOTH_WAIT: &str = "both sides wait";
     /// The causes of failures that need no answer to be seen.
     pub const OTHER_FORM: &str = "other form";
     pub const LEFTOVER_STATE: &str = "leftover state";
@@ -81,6 +87,16 @@ impl Symptom {
             Ending::TimedOut => (Verdict::Tle, String::new()),
             Ending::OutOfMemory => (Verdict::Mle, String::new()),
             Ending::Flooded => (Verdict::Ole, String::new()),
+            Ending::Deadlocked => (Verdict::Tle, Self::BOTH_WAIT.into()),
+            Ending::Refused
+                if run
+                    .dialogue
+                    .as_ref()
+                    .is_some_and(|it| blames_the_count(&it.reason)) =>
+            {
+                (Verdict::Wa, Self::TOO_MANY_QUERIES.into())
+            }
+            Ending::Refused => (Verdict::Wa, String::new()),
             Ending::Exited(0) if right => (Verdict::Ac, String::new()),
             Ending::Exited(0)
                 if !same_tokens(expected, run.output())
@@ -113,6 +129,22 @@ impl Symptom {
     }
 }
 
+/// No convention has a verdict for too many queries, so only an interactor's last words can tell.
+fn blames_the_count(reason: &str) -> bool {
+    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
+        let one = "quer(?:y|ie)|question|guess(?:e)?|move|operation|attempt|tr(?:y|ie)|round|turn|request|ask|call|step";
+        let pattern = format!(
+            r"(?i)(?:too m(?:any|uch)|out of|no more|exceed\w*|limit o[fn]|more than|at most|\b(?:with)?in \d+) [^.:;]{{0,30}}\b(?:{one})s\b|\b(?:{one})s?[ _-](?:limit|budget)|(?:number of \w+|\b(?:{one})s|\b(?:{one}) count) [^.:;]{{0,20}}(?:exceed|too (?:high|large)|used up)|\bQLE\b|(?:질문|쿼리|질의).{{0,12}}(?:초과|많)|(?:質問|クエリ).{{0,12}}(?:超|多)"
+        );
+        Regex::new(&pattern).expect("it is a literal, and a test uses it")
+    });
+    reason
+        .lines()
+        .rev()
+        .take(2)
+        .any(|line| WORDS.is_match(line))
+}
+
 /// Whether every expected line is there, in order and with the last one last, but so are others.
 fn among_other_lines(expected: &[u8], actual: &[u8]) -> bool {
     let filled = |line: &&[u8]| !is_blank(line);
@@ -128,6 +160,30 @@ fn among_other_lines(expected: &[u8], actual: &[u8]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn too_many_queries_are_told_from_a_bad_one() {
+        for reason in [
+            "wrong answer Too many queries",
+            "Query limit exceeded",
+            "Didn't get there in 10 guesses",
+            "used more than 30 questions",
+            "the number of queries exceeds 20",
+            "ran out of moves",
+            "질문 횟수 초과",
+        ] {
+            assert!(blames_the_count(reason), "{reason}");
+        }
+        for reason in [
+            "Guess 3 is out of range: 0",
+            "query index exceeds n",
+            "wrong answer after 4 queries",
+            "too many tokens",
+            "",
+        ] {
+            assert!(!blames_the_count(reason), "{reason}");
+        }
+    }
 
     #[test]
     fn debug_lines_are_told_from_a_wrong_answer() {

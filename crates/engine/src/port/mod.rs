@@ -194,7 +194,7 @@ impl Pair {
             .map(|input| search::Source::Given(input))
             .chain(shard.of(indices).map(search::Source::Generated));
         let mut found = Vec::new();
-        let ended = self.solutions[1].unaudited(|| {
+        let ended = Solution::unaudited(&[&self.solutions[1]], || {
             search.run(
                 Sweep::Every(&self.solutions[1..]),
                 &mut sources,

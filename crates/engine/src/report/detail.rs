@@ -17,7 +17,10 @@ pub fn detail(finding: &Finding) -> String {
     }
     let seconds = trial.run.elapsed.as_secs_f64();
     lines.extend(match verdict {
-        Verdict::Wa if trial.ruling.right_output => {
+        Verdict::Tle if cause == Symptom::BOTH_WAIT => Some("both sides wait for input, so a flush is probably missing after the program's last line;\nor it reads more than it is sent, as scanf(\"%d\\n\") does".to_owned()),
+Verdict::Tle if trial.ruling.right_output && trial.run.dialogue.is_some() => Some(format!("the interactor accepts the dialogue, but the program had not ended after {seconds:.1} s")),
+Verdict::Wa if trial.run.dialogue.is_some() => None,
+Verdict::Wa if trial.ruling.right_output => {
             Some("the answer is right, but a state on the way to it is not".to_owned())
         }
         Verdict::Wa if cause == Symptom::EXTRA_LINES => {

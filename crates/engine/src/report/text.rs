@@ -1,12 +1,15 @@
 //! Reports for the terminal.
 
-use crate::store::{Extent, Failure, ProblemReport, PythonKind, Report};
+use crate::judge::{Symptom, Verdict};
+use crate::store::{Extent, Failure, ProblemReport, PythonKind, Report, Turn};
 use banrye_choices::Size;
+use banrye_oracle::Speaker;
 
 use crate::host::terminal::{BAD, GOOD, LABEL, QUIET, clipped, counted, inert, sized};
 
 /// An input with more lines than this is only summarised.
 const MOST_INPUT_LINES: usize = 22;
+const MOST_DIALOGUE_LINES: usize = 40;
 
 impl Report {
     pub fn text(&self) -> String {
@@ -124,9 +127,39 @@ impl Failure {
             "{} {stands}: {}, {}{}",
             self.program,
             self.verdict,
-            self.verdict.meaning(),
+            self.meaning(),
             hits.unwrap_or_default()
         )
+    }
+
+    /// Its verdict in words.
+    pub fn meaning(&self) -> &str {
+        match &*self.cause {
+            cause @ (Symptom::TOO_MANY_QUERIES | Symptom::BOTH_WAIT) => cause,
+            _ => self.verdict.meaning(),
+        }
+    }
+
+    /// As a Kattis package has it: `<` starts what the program hears, and `>` what it says.
+    pub fn transcript(&self) -> String {
+        let turns = self.dialogue.iter().flatten();
+        let lines = turns.flat_map(|Turn { by, text }| {
+            let mark = match by {
+                Speaker::Interactor => "<",
+                Speaker::Program => ">",
+                Speaker::Banrye => "---",
+            };
+            text.lines().map(move |line| format!("{mark} {line}\n"))
+        });
+        lines.collect()
+    }
+
+    /// An interactor's refusal rests on neither the expected nor the actual output.
+    pub fn compares_outputs(&self) -> bool {
+        self.dialogue.is_none()
+            || self.verdict == Verdict::Wa
+                && !self.actual.is_empty()
+                && self.cause != Symptom::LOWER_SCORE
     }
 
     /// Without styles or summaries, for a file.
@@ -139,9 +172,12 @@ impl Failure {
             ..
         } = self;
         let replay = self.replay.as_deref().unwrap_or_default();
+        let [expected, actual] =
+            [expected, actual].map(|text| if self.compares_outputs() { &**text } else { "" });
         let parts = [
             ("replay", replay),
             ("detail", detail),
+            ("dialogue", &self.transcript()),
             ("expected", expected),
             ("got", actual),
             ("input", input),
@@ -158,7 +194,8 @@ impl Failure {
 
     /// The input ready to paste, both outputs, the detail, any `more` rows, and how to replay it.
     pub fn text(&self, more: &[(&str, String)]) -> String {
-        let size = sized(Size::of(&self.input));
+        let hidden = self.dialogue.as_ref().map_or("", |_| "hidden, ");
+        let size = hidden.to_owned() + &sized(Size::of(&self.input));
         let whole = clipped(&self.input, MOST_INPUT_LINES);
         let mut text = if whole.iter().eq(self.input.lines()) {
             format!("{LABEL}input{LABEL:#} ({size})\n{}\n", whole.join("\n"))
@@ -185,8 +222,17 @@ impl Failure {
         } else {
             expected
         };
-        text += &row("expected", &clipped(expected, 3));
-        text += &row("got", &clipped(actual, 4));
+        if self.dialogue.is_some() {
+            let lines = clipped(&self.transcript(), MOST_DIALOGUE_LINES);
+            let silence = lines
+                .is_empty()
+                .then(|| "(neither side said anything)".to_owned());
+            text += &row("dialogue", &[lines, Vec::from_iter(silence)].concat());
+        }
+        if self.compares_outputs() {
+            text += &row("expected", &clipped(expected, 3));
+            text += &row("got", &clipped(actual, 4));
+        }
         text += &row("detail", &clipped(&self.detail, 8));
         for test in &self.tests {
             text += &row(

@@ -8,7 +8,7 @@ use super::problem::Answer;
 use super::queue::Next;
 use super::{Digest, Engine, Problem, Search, Source, Sweep, Trial};
 use crate::error::{Error, Result};
-use crate::exec::{Pace, Patience, SizedInput};
+use crate::exec::{Pace, Patience, SizedInput, Solution};
 use crate::host::jobs::{Stop, lock};
 use crate::judge::{Nobody, Verdict};
 use crate::model::Basis;
@@ -162,14 +162,22 @@ impl Search<'_> {
         let mut cases = Vec::from_iter(batch.iter().take(answers.len()).map(Next::sized));
         let problem = self.problem_of(sweep);
         let mut trials = Vec::new();
-        for program in sweep
-            .programs()
-            .iter()
-            .filter(|program| !self.faults.is_retired(program))
-        {
+        let mut waiting = sweep.programs();
+        waiting.retain(|program| !self.faults.is_retired(program));
+        // The solvers of one role come in their order, so that their fault counts once.
+        let next = |waiting: &mut Vec<&'w Solution>| match sweep.is_of_a_class() {
+            true => Solution::take_free(waiting, |it| it),
+            false => (!waiting.is_empty()).then(|| waiting.remove(0)),
+        };
+        while let Some(program) = next(&mut waiting) {
             let engine = Engine::new(problem, program);
-            let Some(row) = self.row(engine, &cases, answers)? else {
-                return Ok((1, Vec::new()));
+            let row = match self.row(engine, &cases, answers) {
+                Ok(Some(row)) => row,
+                Ok(None) => return Ok((1, Vec::new())),
+                Err(error) => {
+                    self.set_aside(sweep, program, error)?;
+                    continue;
+                }
             };
             cases.truncate(row.len());
             trials.extend(
@@ -185,8 +193,8 @@ impl Search<'_> {
                 break;
             } else if !trial.failed() {
                 self.remark_on(sweep, &trial);
-            } else if last_failed.replace((nth, engine.solution.name))
-                != Some((nth, engine.solution.name))
+            } else if last_failed.replace((nth, engine.solution.identity()))
+                != Some((nth, engine.solution.identity()))
                 && !self.faults.hit(engine.solution, trial.symptom())
             {
                 cases.truncate(nth + 1);

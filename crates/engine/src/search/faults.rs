@@ -9,11 +9,17 @@ use crate::judge::Symptom;
 /// A program that hangs on most cases would otherwise never let a run with `--cases` end.
 pub const MOST_LIMIT_HITS: u64 = 25;
 
+type Identity = (&'static str, usize);
+
 #[derive(Default)]
-pub struct Faults(Mutex<Vec<Fault>>);
+pub struct Faults {
+    faults: Mutex<Vec<Fault>>,
+    /// Those that one fault is enough for.
+    dismissed: Mutex<Vec<Identity>>,
+}
 
 struct Fault {
-    program: &'static str,
+    program: Identity,
     /// As a fresh process showed it, and then as it looked in the search.
     symptoms: Vec<Symptom>,
     hits: u64,
@@ -22,18 +28,18 @@ struct Fault {
 impl Faults {
     fn with<T>(
         &self,
-        program: &str,
+        program: (&str, usize),
         symptom: &Symptom,
         act: impl FnOnce(&mut Fault) -> T,
     ) -> Option<T> {
         let is_it =
             |fault: &&mut Fault| fault.program == program && fault.symptoms.contains(symptom);
-        lock(&self.0).iter_mut().find(is_it).map(act)
+        lock(&self.faults).iter_mut().find(is_it).map(act)
     }
 
     /// Counts a failing case, if its fault is known.
     pub fn hit(&self, program: &Solution, symptom: &Symptom) -> bool {
-        self.with(program.name, symptom, |fault| fault.hits += 1)
+        self.with(program.identity(), symptom, |fault| fault.hits += 1)
             .is_some()
     }
 
@@ -41,25 +47,33 @@ impl Faults {
     pub fn add(&self, program: &Solution, suspected: Symptom, seen: &Symptom) -> bool {
         let is_new = !self.hit(program, seen);
         if is_new {
-            lock(&self.0).push(Fault {
-                program: program.name,
+            lock(&self.faults).push(Fault {
+                program: program.identity(),
                 symptoms: vec![seen.clone()],
                 hits: 1,
             });
         }
-        self.with(program.name, seen, |fault| fault.symptoms.push(suspected));
+        self.with(program.identity(), seen, |fault| {
+            fault.symptoms.push(suspected)
+        });
         is_new
     }
 
-    pub fn hits(&self, program: &str, symptom: &Symptom) -> u64 {
-        self.with(program, symptom, |fault| fault.hits).unwrap_or(0)
+    pub fn hits(&self, role: &str, symptom: &Symptom) -> u64 {
+        self.with((role, 0), symptom, |fault| fault.hits)
+            .unwrap_or(0)
+    }
+
+    pub fn dismiss(&self, program: &Solution) {
+        lock(&self.dismissed).push(program.identity());
     }
 
     pub fn is_retired(&self, program: &Solution) -> bool {
-        let faults = lock(&self.0);
+        let faults = lock(&self.faults);
         let slow = faults.iter().filter(|fault| {
-            fault.program == program.name && fault.symptoms[0].verdict.is_a_limit()
+            fault.program == program.identity() && fault.symptoms[0].verdict.is_a_limit()
         });
         slow.map(|fault| fault.hits).sum::<u64>() >= MOST_LIMIT_HITS
+            || lock(&self.dismissed).contains(&program.identity())
     }
 }

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use banrye_choices::{READABLE_SIZE, size_of};
+use banrye_oracle::Ending;
 
 use super::{COSTLY, Engine, Trial};
 use crate::error::{Error, Result};
-use crate::exec::{Isolation, Pace, Patience};
+use crate::exec::{Isolation, Pace, Patience, Solution};
 use crate::host::jobs;
 use crate::judge::Verdict;
 
@@ -48,15 +49,17 @@ pub struct Investigation<'a> {
     /// Called once, before shrinking starts.
     pub announce: &'a (dyn Fn(&Trial) + Sync),
     /// A stray write can make a program hang. Finding that out takes less than the time limit does.
-    pub cause_of_a_hang: &'a (dyn Fn(&str) -> Result<Option<Finding>> + Sync),
+    pub cause_of_a_hang: &'a CauseOfAHang<'a>,
 }
+
+type CauseOfAHang<'a> = dyn Fn(&Solution, &str) -> Result<Option<Finding>> + Sync + 'a;
 
 impl Investigation<'_> {
     pub const SILENT: Investigation<'static> = Investigation {
         shrink_time: SHRINK_TIME,
         jobs: 1,
         announce: &|_| {},
-        cause_of_a_hang: &|_| Ok(None),
+        cause_of_a_hang: &|_, _| Ok(None),
     };
 }
 
@@ -68,13 +71,13 @@ impl Engine<'_> {
         }
         // Confirming a hang takes the whole time limit, so a small one is shrunk first and
         // confirmed once.
-        let (hangs, limits) = (suspect.verdict() == Verdict::Tle, self.solution.limits);
+        let (hangs, limits) = (suspect.run.ending == Ending::TimedOut, self.solution.limits);
         let shrunk_first = hangs
             && size_of(&suspect.input) < 100
             && (limits.time.is_none() || limits.is_judges_time || self.solution.pace == Pace::Call);
         if hangs
             && size_of(&suspect.input) > COSTLY
-            && let Some(cause) = (how.cause_of_a_hang)(&suspect.input)?
+            && let Some(cause) = (how.cause_of_a_hang)(self.solution, &suspect.input)?
         {
             return Ok(Some(cause));
         }

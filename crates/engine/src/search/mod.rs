@@ -16,6 +16,7 @@ mod statistics;
 mod sweep;
 mod trial;
 mod vet;
+mod vote;
 
 pub use self::digest::Digest;
 pub use self::guide::{Guide, Seeds};
@@ -28,3 +29,4 @@ pub use self::statistics::Statistics;
 pub use self::sweep::{Search, SearchOptions, Source, Sweep};
 pub use self::trial::{Engine, Trial};
 pub use self::vet::{Test, Vetting};
+pub use self::vote::{Tally, Vote};

@@ -40,8 +40,8 @@ impl Problem<'_> {
     /// Whether the error only shows that a draft has made an illegal input, or that the trusted
     /// program has no sound answer to this one.
     pub fn excuses(&self, error: &Error) -> bool {
-        let is_sanitized = self.trusted.is_some_and(|trusted| trusted.is_sanitized);
-        (self.model.basis() == Basis::Draft || is_sanitized)
+        let may_abstain = self.trusted.is_some_and(|trusted| trusted.may_abstain);
+        (self.model.basis() == Basis::Draft || may_abstain)
             && matches!(error, Error::TrustedFails { .. })
     }
 
@@ -157,9 +157,9 @@ impl Problem<'_> {
         match runs[0].ending {
             Ending::Exited(0) => {}
             Ending::TimedOut | Ending::OutOfMemory => return Err(Error::Unanswered),
-            // A draft's illegal calls may be most of them, and a new process for each would take all the time.
-            _ if self.model.signature().is_some()
-                && self.model.basis() == Basis::Draft
+            // Illegal inputs may be most of them, and a new process for each would take all the time.
+            _ if (trusted.may_abstain
+                || self.model.signature().is_some() && self.model.basis() == Basis::Draft)
                 && trusted.largest() > 0
                 && !runs[0].speaks_of_denial() =>
             {
@@ -185,7 +185,12 @@ fn answer_of(run: Run, input: &str, isolation: Isolation) -> Result<Answer> {
         Ending::TimedOut | Ending::OutOfMemory => Err(Error::Unanswered),
         _ => {
             let Symptom { verdict, cause } = Symptom::of(&run, b"", false);
-            let said = error_lines(&run.stderr).join("\n");
+            let reason = run
+                .dialogue
+                .as_ref()
+                .map(|it| it.reason.clone())
+                .filter(|it| !it.is_empty());
+            let said = reason.unwrap_or_else(|| error_lines(&run.stderr).join("\n"));
             Err(Error::TrustedFails {
                 message: format!("the trusted program failed ({verdict} {cause}):\n{said}"),
                 input: input.to_owned(),

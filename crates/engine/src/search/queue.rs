@@ -131,7 +131,8 @@ impl<'a, 's> Queue<'a, 's> {
             .problem
             .trusted
             .is_some_and(|trusted| trusted.program.takes_rows())
-            && !matches!(self.sweep, Sweep::Owed(_));
+            && !matches!(self.sweep, Sweep::Owed(_))
+            && !self.sweep.is_of_a_class();
         let (mut batch, mut bytes) = (Vec::new(), 0);
         while let Some(next) = self.next_new(is_over)? {
             bytes += next.input.len() + 30;

@@ -53,7 +53,9 @@ struct Team<'a> {
 }
 
 fn most_slow_size(symptom: &Symptom, input: &str) -> usize {
-    let is_slow = matches!(symptom.verdict, Verdict::Tle | Verdict::Mle) && size_of(input) >= LARGE;
+    let is_slow = matches!(symptom.verdict, Verdict::Tle | Verdict::Mle)
+        && symptom.cause != Symptom::BOTH_WAIT
+        && size_of(input) >= LARGE;
     if is_slow {
         size_of(input) / 8
     } else {

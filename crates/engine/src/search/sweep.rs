@@ -1,6 +1,6 @@
 //! Tries cases on all jobs until one fails, and has that investigated.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::ControlFlow::{self, Break};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -51,6 +51,8 @@ pub struct SearchOptions<'a> {
     /// Whether the search is held to small cases, and so cannot owe large ones.
     pub small: bool,
     pub investigation: Investigation<'a>,
+    /// The default budget, as a multiple of that for one program on a whole problem.
+    pub share: f64,
     /// When the budget began to run.
     pub started: Instant,
     /// Hears of each input that is compared.
@@ -66,6 +68,7 @@ impl SearchOptions<'_> {
             time: None,
             jobs,
             small: false,
+            share: 1.0,
             investigation: Investigation {
                 jobs,
                 ..Investigation::SILENT
@@ -82,20 +85,25 @@ pub enum Sweep<'a> {
     /// Every case, and a repeat too, so that the counts do not depend on jobs or shards. The trusted
     /// program may be found at fault as well, and only the sources' end or a stated time ends it.
     Every(&'a [Solution]),
-    /// The solution itself, on cases that are new. These cases are counted, and spend the budget.
-    Main(&'a Solution),
+    /// Each solution until it fails, on cases that are new. These cases are counted, and spend the budget.
+    Main(&'a [&'a Solution]),
     /// The same, on just those cases that reach what none has reached.
-    Owed(&'a Solution),
-    /// Another build of it with a judge of its own. Only a stated time bounds these cases.
+    Owed(&'a [&'a Solution]),
+    /// Another build of one, with a judge of its own. Only a stated time bounds these cases.
     Extra(&'a Solution, &'a dyn Judge),
 }
 
 impl<'a> Sweep<'a> {
-    pub(super) fn programs(self) -> &'a [Solution] {
+    pub(super) fn programs(self) -> Vec<&'a Solution> {
         match self {
-            Sweep::Every(programs) => programs,
-            Sweep::Main(one) | Sweep::Owed(one) | Sweep::Extra(one, _) => std::slice::from_ref(one),
+            Sweep::Every(programs) => programs.iter().collect(),
+            Sweep::Main(all) | Sweep::Owed(all) => all.to_vec(),
+            Sweep::Extra(one, _) => vec![one],
         }
+    }
+
+    pub(super) fn is_of_a_class(self) -> bool {
+        matches!(self, Sweep::Main([_, _, ..]) | Sweep::Owed([_, _, ..]))
     }
 }
 
@@ -119,6 +127,8 @@ pub struct Search<'a> {
     pub reach: Mutex<Reach>,
     pub history: Mutex<History>,
     pub(super) faults: Faults,
+    /// The programs of a class that could not be judged, by their identities.
+    errors: Mutex<Vec<((&'static str, usize), Error)>>,
 }
 
 impl<'a> Search<'a> {
@@ -128,7 +138,9 @@ impl<'a> Search<'a> {
             options,
             budget: Arc::new(Mutex::new(Budget {
                 started: options.started,
-                ..Budget::new(options.cases, options.time)
+                time: options.time.or(Budget::new(options.cases, None)
+                    .time
+                    .map(|time| time.mul_f64(options.share))),
             })),
             spent: AtomicU64::new(0),
             seen: Mutex::default(),
@@ -137,6 +149,7 @@ impl<'a> Search<'a> {
             reach: Mutex::default(),
             history: Mutex::default(),
             faults: Faults::default(),
+            errors: Mutex::default(),
         }
     }
 
@@ -189,7 +202,7 @@ impl<'a> Search<'a> {
         if self.options.time.is_none() {
             budget.time = budget
                 .time
-                .map(|time| time.max(budget.started.elapsed() + least));
+                .map(|time| time.max(budget.started.elapsed() + least.mul_f64(self.options.share)));
         }
     }
 
@@ -223,9 +236,14 @@ impl<'a> Search<'a> {
         found: &mut dyn FnMut(&Solution, Finding) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
         let queue = Queue::new(self, sweep, sources);
-        while let suspects = self.until_suspect(sweep, &queue)?
+        while let mut suspects = self.until_suspect(sweep, &queue)?
             && !suspects.is_empty()
         {
+            let mut results = match sweep.is_of_a_class() {
+                true => self.meanwhile(|| self.side_by_side(&mut suspects))?,
+                false => Vec::new(),
+            }
+            .into_iter();
             for Suspect {
                 engine,
                 trial,
@@ -233,17 +251,22 @@ impl<'a> Search<'a> {
                 ..
             } in suspects
             {
-                if jobs::interrupted() {
+                let (program, result) = (engine.solution, results.next().flatten());
+                let (suspected, input) = (trial.symptom().clone(), trial.input.clone());
+                if jobs::interrupted() && result.is_none() {
                     return Ok(());
-                }
-                let program = engine.solution;
-                let suspected = trial.symptom().clone();
-                let input = trial.input.clone();
-                if self.faults.hit(program, &suspected) {
+                } else if self.faults.hit(program, &suspected)
+                    || sweep.is_of_a_class() && self.faults.is_retired(program)
+                {
                     continue;
                 }
-                match engine.investigate(trial, self.options.investigation) {
+                match result
+                    .unwrap_or_else(|| engine.investigate(trial, self.options.investigation))
+                {
                     Ok(Some(finding)) => {
+                        if matches!(sweep, Sweep::Main(_) | Sweep::Owed(_)) {
+                            self.faults.dismiss(program);
+                        }
                         if self.faults.add(program, suspected, finding.trial.symptom())
                             && found(program, Finding { index, ..finding })?.is_break()
                         {
@@ -255,11 +278,51 @@ impl<'a> Search<'a> {
                     Err(error) if self.problem.excuses(&error) => {
                         lock(&self.statistics).illegal += 1
                     }
-                    Err(error) => return Err(error),
+                    Err(error) => self.set_aside(sweep, program, error)?,
                 }
             }
         }
         Ok(())
+    }
+
+    /// Investigates each program's first suspect, and moves those to the front.
+    fn side_by_side(
+        &self,
+        suspects: &mut [Suspect],
+    ) -> Result<Vec<Option<Result<Option<Finding>>>>> {
+        let mut programs = HashSet::new();
+        suspects.sort_by_cached_key(|suspect| !programs.insert(suspect.engine.solution.identity()));
+        let how = Investigation {
+            jobs: (self.options.jobs / programs.len()).max(1),
+            ..self.options.investigation
+        };
+        let investigate =
+            |suspect: &Suspect| suspect.engine.investigate(suspect.trial.clone(), how);
+        jobs::each(
+            self.options.jobs,
+            &suspects[..programs.len()],
+            "shrinking",
+            investigate,
+        )
+    }
+
+    /// In a class, what goes wrong with one program must not hold up the others.
+    pub(super) fn set_aside(&self, sweep: Sweep, program: &Solution, error: Error) -> Result<()> {
+        if !sweep.is_of_a_class() || !matches!(error, Error::Harness(_) | Error::Confined(_)) {
+            return Err(error);
+        }
+        self.faults.dismiss(program);
+        lock(&self.errors).push((program.identity(), error));
+        Ok(())
+    }
+
+    /// Why a program of a class got no more cases, if that is no fault of its own.
+    pub fn take_error(&self, program: &Solution) -> Option<Error> {
+        let mut errors = lock(&self.errors);
+        let place = errors
+            .iter()
+            .position(|(own, _)| *own == program.identity())?;
+        Some(errors.remove(place).1)
     }
 
     /// The cases that failed before every job had stopped, earliest first.
@@ -293,10 +356,10 @@ impl<'a> Search<'a> {
         Ok(suspects)
     }
 
-    /// Whether all of them have run into a limit so often that they get no more cases.
-    pub fn has_retired(&self, programs: &[Solution]) -> bool {
+    /// Whether all of them get no more cases, having failed for good or run into a limit too often.
+    pub fn has_retired<'p>(&self, programs: impl IntoIterator<Item = &'p Solution>) -> bool {
         programs
-            .iter()
+            .into_iter()
             .all(|program| self.faults.is_retired(program))
     }
 
@@ -329,10 +392,15 @@ impl<'a> Search<'a> {
             ));
         }
         if let count @ 1.. = statistics.illegal {
-            notes.push(format!(
-                "skipped {} as illegal, because the trusted program crashed or hung",
-                counted(count, "case")
-            ));
+            let cases = counted(count, "case");
+            notes.push(
+                match self.problem.trusted.is_some_and(|it| it.may_abstain) {
+                    true => format!("skipped {cases} on which {slow} failed too"),
+                    false => format!(
+                        "skipped {cases} as illegal, because the trusted program crashed or hung"
+                    ),
+                },
+            );
         }
         let retired = programs
             .iter()

@@ -20,6 +20,8 @@ pub struct Test {
     pub input: String,
     /// Where its package has it, which may be in several groups.
     pub places: Vec<String>,
+    /// Those of its output validator, if they are not the package's.
+    pub arguments: Option<Vec<String>>,
 }
 
 /// What came of holding the trusted program to the tests.

@@ -1,8 +1,8 @@
 //! Makes reports and failures of what a search finds.
 
-use banrye_oracle::Run;
+use banrye_oracle::{Dialogue, Run};
 
-use super::{FORMAT, Failure, ProblemReport, Report, VERSION};
+use super::{FORMAT, Failure, ProblemReport, Report, Turn, VERSION};
 use crate::exec::error_lines;
 use crate::host::terminal::{clipped, escaped};
 use crate::judge::{Symptom, Verdict};
@@ -24,6 +24,16 @@ impl Report {
     }
 }
 
+fn turns_of(dialogue: &Dialogue) -> Vec<Turn> {
+    let turns = dialogue.turns().into_iter();
+    turns
+        .map(|turn| Turn {
+            by: turn.by,
+            text: escaped(&turn.bytes),
+        })
+        .collect()
+}
+
 impl Failure {
     pub fn new(program: &str, symptom: Symptom, input: String) -> Failure {
         Failure {
@@ -40,6 +50,7 @@ impl Failure {
             hits: 1,
             unanswered: false,
             tests: Vec::new(),
+            dialogue: None,
             premises: None,
             raw_expected: None,
         }
@@ -94,6 +105,7 @@ impl Failure {
             }),
             detail: crate::report::detail(finding),
             case: finding.index,
+            dialogue: trial.run.dialogue.as_deref().map(turns_of),
             ..Failure::new(program, trial.symptom().clone(), trial.input.clone())
         }
     }

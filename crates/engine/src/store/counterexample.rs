@@ -77,6 +77,10 @@ pub struct SavedProblem {
     pub problem: String,
     pub trusted: Option<String>,
     pub checker: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interactor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subtask: Option<String>,
     pub tolerance: Option<f64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub validators: Vec<String>,
@@ -118,6 +122,7 @@ impl Found {
                     .trusted
                     .iter_mut()
                     .chain(&mut setup.checker)
+                    .chain(&mut setup.interactor)
                     .chain(&mut setup.validators)
                     .chain(&mut setup.folder)
                     .chain(&mut toolchains.python)

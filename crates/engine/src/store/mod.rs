@@ -13,7 +13,7 @@ pub use self::counterexample::{
 };
 pub use self::json::{command_of, read_versioned, to_json};
 pub use self::report::{
-    Branches, Extent, Failure, Paste, ProblemReport, PythonKind, Report, SavedPost,
+    Branches, Extent, Failure, Paste, ProblemReport, PythonKind, Report, SavedPost, Turn,
 };
 
 pub const FORMAT: u32 = 1;

@@ -1,5 +1,6 @@
 //! What a run found. The field names are the JSON format, which scripts and `merge` rely on.
 
+use banrye_oracle::Speaker;
 use serde::{Deserialize, Serialize};
 
 use crate::host::shard::Shard;
@@ -131,12 +132,21 @@ pub struct Failure {
     /// For two functions: the call, with what the first comes to, as a test of each.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<Paste>,
+    /// With an interactor, or in several passes. `input` is then the hidden one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dialogue: Option<Vec<Turn>>,
     /// If the verdict rests on them, and on no answer.
     #[serde(skip)]
     pub premises: Option<Premises>,
     /// The expected answer, if `expected` cannot hold its bytes.
     #[serde(skip)]
     pub raw_expected: Option<Vec<u8>>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Turn {
+    pub by: Speaker,
+    pub text: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]

@@ -1,4 +1,4 @@
-"""Runs whichever edit of a program follows the input, so that no edit costs a process."""
+"""Runs whichever edit of a program it is handed, so that no edit costs a process."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ def banrye_run() -> None:
     import signal
     import sys
 
-    # The input, the source, and ten digits each for the source's length and the milliseconds.
-    end = os.fstat(0).st_size - 20
-    numbers = os.pread(0, 20, end)
-    length, milliseconds = int(numbers[:10]), int(numbers[10:])
-    source = os.pread(0, length, end - length)
-    os.ftruncate(0, end - length)
+    # Ten digits for the milliseconds, and then the source.
+    edit = os.pread(196, os.fstat(196).st_size, 0)
+    milliseconds, source = int(edit[:10]), edit[10:]
     codes = vars(sys).setdefault("banrye_codes", {})
     if source not in codes:
         if len(codes) > 16:

@@ -1,7 +1,7 @@
 //! Runs many edits of one program without a build for each.
 //!
-//! Python gets a driver that compiles the edit which follows the input. C and C++ get all the edits in
-//! one program, where a number that follows the input chooses among them.
+//! Python gets a driver that compiles the edit which comes with the input. C and C++ get all the edits in
+//! one program, where a number that comes with the input chooses among them.
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
@@ -102,13 +102,19 @@ impl<'a> Mutants<'a> {
     pub fn run(&self, nth: usize, input: &str, time: Duration) -> Result<Option<Run>> {
         let (request, grace) = if self.syntax.language == Language::Python {
             let text = self.edits[nth].applied_to(&self.syntax.text);
-            let request = format!("{input}{text}{:010}{:010}", text.len(), time.as_millis());
+            let request = format!("{:010}{text}", time.as_millis());
             (request, Duration::from_millis(150))
         } else {
-            (format!("{input}{:010}", nth + 1), Duration::ZERO)
+            ((nth + 1).to_string(), Duration::ZERO)
         };
-        let run = |program: &Program| Ok(program.run_resident(&request, time + grace)?);
-        self.program.as_ref().map(run).transpose()
+        let Some(program) = &self.program else {
+            return Ok(None);
+        };
+        match program.run_edit(input, request.as_bytes(), time + grace) {
+            // An edit may say what no interactor was written to hear.
+            Err(banrye_oracle::Error::Tool(_)) if program.interaction.is_some() => Ok(None),
+            run => Ok(Some(run?)),
+        }
     }
 }
 

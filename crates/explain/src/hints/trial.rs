@@ -55,7 +55,7 @@ macro_rules! unless_refuted {
 }
 
 fn refutation(search: &Search, solution: &Solution, sources: Sources) -> Result<Option<Survival>> {
-    match search.first(Sweep::Main(solution), sources) {
+    match search.first(Sweep::Main(&[solution]), sources) {
         Err(Error::TrustedFails { .. } | Error::Confined(_)) => Ok(Some(Survival::Unfit)),
         // It was about to be confirmed, so the edit must not pass for want of time.
         Err(Error::Interrupted) => Ok(Some(Survival::Unfit)),

@@ -16,15 +16,16 @@ use banrye_engine::host::terminal::counted;
 
 /// Those of both formats, and on the last line BAPCtools' own.
 const KEYS: &str = "on_reject grading grader_flags input_validator_flags output_validator_flags
-    accept_score reject_score range max_score score_aggregation static_validation_score require_pass
+    accept_score reject_score range max_score scoring score_aggregation static_validation_score require_pass
     args input_validator_args static_validator_args output_validator_args input_visualizer_args
     output_visualizer_args full_feedback hint description
     answer_validator_args";
+const FILE_NAMES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 const OUTPUT_KEYS: [&str; 2] = ["output_validator_args", "output_validator_flags"];
 const INPUT_KEYS: [&str; 2] = ["input_validator_args", "input_validator_flags"];
 /// Those of the default grader by which a group fails if one of its tests does.
 const STRICT_FLAGS: &str = "worst_error no_errors first_error sum avg min max ignore_sample";
-const FORGIVING_FLAGS: [&str; 2] = ["accept_if_any_accepted", "always_accept"];
+pub const FORGIVING_FLAGS: [&str; 2] = ["accept_if_any_accepted", "always_accept"];
 /// How the folders of `data` start that test no submission.
 const NOT_TESTS: [&str; 4] = ["invalid", "valid_output", "bad", "testing_tool_test"];
 
@@ -33,14 +34,24 @@ pub struct Inherited(Vec<Value>);
 
 impl Inherited {
     /// The nearest setting under either name.
-    fn get(&self, keys: [&str; 2]) -> &Value {
+    pub fn get(&self, keys: [&str; 2]) -> &Value {
         let in_level = |level| keys.iter().find_map(|key| Value::get(level, key));
         self.0.iter().find_map(in_level).unwrap_or(&Value::Null)
+    }
+
+    /// A group's own, under either name of its file.
+    pub fn own(&self) -> &Value {
+        let is_filled = |level: &&Value| level.as_object().is_some_and(|it| !it.is_empty());
+        self.0
+            .iter()
+            .take(FILE_NAMES.len())
+            .find(is_filled)
+            .unwrap_or(&Value::Null)
     }
 }
 
 pub struct Data<'a> {
-    folder: PathBuf,
+    pub folder: PathBuf,
     rules: &'a BuildRules,
     checkers: &'a [PathBuf],
     common_flags: Vec<String>,
@@ -74,10 +85,20 @@ impl<'a> Data<'a> {
         self.settings(group.unwrap_or(&secret), None)
     }
 
+    pub fn settings_at(&self, place: &str) -> Result<Inherited> {
+        self.settings(&self.folder.join(place), None)
+    }
+
+    pub fn has_settings(&self, place: &str) -> bool {
+        FILE_NAMES
+            .iter()
+            .any(|name| self.folder.join(place).join(name).is_file())
+    }
+
     fn settings(&self, group: &Path, input: Option<&Path>) -> Result<Inherited> {
         let mut paths = Vec::from_iter(input.map(|input| input.with_extension("yaml")));
         for group in group.ancestors().filter(|it| it.starts_with(&self.folder)) {
-            paths.extend(["test_group.yaml", "testdata.yaml"].map(|name| group.join(name)));
+            paths.extend(FILE_NAMES.map(|name| group.join(name)));
         }
         let read = |path: PathBuf| {
             let table = yaml::read(&path, &self.rules.constants)?;
@@ -176,7 +197,8 @@ fn refuse_unsupported(Settings { table, path }: Settings, is_scoring: bool) -> R
     let flags = yaml::words(&table["grader_flags"]);
     let why = match flags.iter().find(|flag| !is_known(flag)) {
         _ if !table["static_validation_score"].is_null() => "it asks for the static validator",
-        _ if table["grading"] == "custom" => "it asks for a custom grader",
+        _ if table["grading"] == "custom" && is_scoring => return Ok(()),
+        _ if table["grading"] == "custom" => "it asks for a custom grader in a pass-fail problem",
         Some(flag) => &format!("it has the grader flag `{flag}`"),
         None => return Ok(()),
     };

@@ -1,6 +1,7 @@
 //! The Kattis problem package format, legacy and 2025-09.
 
 mod data;
+mod grading;
 mod submissions;
 mod validators;
 
@@ -10,13 +11,15 @@ use std::time::Duration;
 use serde_json::Value;
 
 use self::data::Data;
+use self::grading::Grading;
 use super::yaml::{self, Settings};
 use super::{Package, TestFile, has_any_extension, is_listed, read_text, unknown_key, unsupported};
+use crate::groups::{Grader, Group};
 use crate::limits::{JudgeLimits, Timing};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{BuildRules, Constants};
 use banrye_engine::host::files::{self, name_of};
-use banrye_engine::judge::Convention;
+use banrye_engine::judge::{Convention, Protocol};
 
 const LEGACY_VERSIONS: &str = "legacy legacy-icpc";
 const NEWER_VERSIONS: &str = "2025-09 2025-09-draft 2023-07 2023-07-draft draft";
@@ -46,8 +49,8 @@ pub fn read(folder: &Path) -> Result<Package> {
     let table = yaml::read(&path, &Constants::default())?;
     let settings = Settings::of(&table, &path, KEYS)?;
     let is_legacy = is_legacy(settings)?;
-    let is_scoring = is_scoring(settings, folder)?;
     let limits = settings.section("limits", LIMIT_KEYS)?;
+    let (is_scoring, protocol) = kind(settings, limits, folder)?;
     let generators = folder.join("generators/generators.yaml");
     let tool_seconds = limits.limit("validation_time")?;
     let rules = BuildRules {
@@ -64,8 +67,13 @@ pub fn read(folder: &Path) -> Result<Package> {
         is_formal: path.exists() || folder.join("data").is_dir(),
         checkers: validators::of_output(folder, &yaml::words(&table["validation"]))?,
         limits: judge_limits(settings, limits, is_legacy)?,
+        protocol,
         ..Package::default()
     };
+    if protocol.is_some() && package.checkers.len() != 1 {
+        let why = "an interactive or multi-pass problem needs one output validator";
+        return Err(Error::reading(folder, why));
+    }
     let data = Data::new(&rules, &package.checkers, &table, is_scoring);
     let usual = data.usual_settings()?;
     (package.tests, package.validator_tests) = data.tests(&usual, &mut package.notes)?;
@@ -81,10 +89,19 @@ pub fn read(folder: &Path) -> Result<Package> {
         let note = format!("`bt generate` has yet to make the secret tests of {shown}");
         package.notes.push(note);
     }
-    if is_scoring {
-        let note =
-            "scores are not added up: a program must pass every test, whatever the graders forgive";
-        package.notes.push(note.into());
+    let secret = Vec::from_iter(package.tests.iter().filter(|test| is_secret(test)));
+    if is_scoring && !secret.is_empty() {
+        let grader = programs(&folder.join("graders"))
+            .pop()
+            .map(|path| Grader::new(path, &rules).into());
+        let scores = Grading {
+            data: &data,
+            grader,
+            is_legacy,
+        }
+        .group("secret", &secret)?;
+        package.score_as(scores.groups.last().unwrap_or(&scores));
+        package.scores = Some(scores);
     }
     submissions::read_into(&mut package, folder, is_legacy && path.exists())?;
     Ok(Package { rules, ..package })
@@ -99,19 +116,32 @@ fn is_legacy(Settings { table, path }: Settings) -> Result<bool> {
     }
 }
 
-/// Any type but `pass-fail` and `scoring` is refused.
-fn is_scoring(settings: Settings, folder: &Path) -> Result<bool> {
+/// Whether it is scoring, and how a test is run.
+fn kind(settings: Settings, limits: Settings, folder: &Path) -> Result<(bool, Option<Protocol>)> {
     let words = ["type", "validation"].map(|key| yaml::words(&settings.table[key]));
-    let mut is_scoring = false;
+    let (mut is_scoring, mut is_interactive, mut most_passes) = (false, false, 1);
     for word in words.concat().join(" ").to_lowercase().split_whitespace() {
         match &*word.replace(['_', '-'], "") {
             "passfail" | "default" | "custom" => {}
             "scoring" | "score" => is_scoring = true,
-            "multipass" => return Err(unsupported(folder, "its type is multi-pass")),
+            "interactive" => is_interactive = true,
+            "multipass" => {
+                most_passes = limits
+                    .limit("validation_passes")?
+                    .map_or(2, |passes| passes as usize)
+                    .max(2)
+            }
             _ => return Err(unsupported(folder, format!("its type is {word}"))),
         }
     }
-    Ok(is_scoring)
+    let protocol = Protocol::Kattis {
+        is_interactive,
+        most_passes,
+    };
+    Ok((
+        is_scoring,
+        (is_interactive || most_passes > 1).then_some(protocol),
+    ))
 }
 
 fn judge_limits(settings: Settings, limits: Settings, is_legacy: bool) -> Result<JudgeLimits> {
@@ -192,8 +222,12 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Where a new test goes. A group that has groups of its own holds no tests.
-pub fn last_group(package: &Package) -> PathBuf {
-    let secret = package.rules.root.join("data/secret");
+pub fn last_group(package: &Package, subtask: Option<&Group>) -> PathBuf {
+    let secret = package
+        .rules
+        .root
+        .join("data")
+        .join(subtask.map_or("secret", |it| &it.place));
     let groups = package.tests.iter().filter_map(|test| test.input.parent());
     let last = groups.rev().find(|group| group.starts_with(&secret));
     last.map_or(secret.clone(), Path::to_owned)

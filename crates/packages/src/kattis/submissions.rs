@@ -11,7 +11,8 @@ use super::programs;
 use crate::expectation::Glob;
 use crate::yaml::{self, Settings};
 use crate::{
-    Expectation, Package, Rule, Submission, Verdicts, is_listed, unknown_key, unsupported,
+    Expectation, Group, Package, Rule, ScoreRule, Submission, Verdicts, is_listed, unknown_key,
+    unsupported,
 };
 use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Constants, kattis_code};
@@ -64,6 +65,7 @@ struct Entry<'a> {
     settings: Settings<'a>,
     /// Those of its rules that are about some tests only.
     group_rules: Vec<Rule>,
+    scores: Vec<ScoreRule>,
 }
 
 pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<()> {
@@ -88,10 +90,14 @@ pub fn read_into(package: &mut Package, root: &Path, is_legacy: bool) -> Result<
                 }
                 expected.0.extend(entry.group_rules.iter().cloned());
             }
+            expected
+                .0
+                .extend(expected_grades(&program, package.subtasks()));
             let tables = own.iter().rev().map(|entry| entry.settings.table);
             let setting = |key| tables.clone().find_map(|table| yaml::text(&table[key]));
             let (entrypoint, language) = (setting("entrypoint"), setting("language"));
             let mut submission = submission(program, expected, entrypoint, language);
+            submission.scores = own.iter().flat_map(|entry| entry.scores.clone()).collect();
             submission.is_right =
                 kind_name == "accepted" && submission.expected.permitted() == accepted();
             package.submissions.push(submission);
@@ -130,7 +136,9 @@ fn entries<'a>(table: &'a Value, path: &'a Path, package: &mut Package) -> Resul
     };
     let mut note_unauditable = |table: &Value| {
         let why = match () {
-            () if !table["score"].is_null() => "it demands a `score`",
+            () if !table["score"].is_null() && !package.comparison.scoring.reads_files => {
+                "it demands a `score` in a pass-fail problem"
+            }
             () if !table["message"].is_null() && package.checkers.is_empty() => {
                 "it demands a `message` of the default output validator"
             }
@@ -141,7 +149,8 @@ fn entries<'a>(table: &'a Value, path: &'a Path, package: &mut Package) -> Resul
     let mut entries = Vec::new();
     for (pattern, table) in members(table, path)? {
         note_unauditable(table);
-        let mut group_rules = Vec::new();
+        let (mut group_rules, mut scores) =
+            (Vec::new(), Vec::from_iter(score_rule(table, None, path)?));
         for (key, of_group) in members(table, path)? {
             if PROGRAM_KEYS.contains(&&**key) || is_listed(key, RULE_KEYS) {
                 continue;
@@ -156,6 +165,7 @@ fn entries<'a>(table: &'a Value, path: &'a Path, package: &mut Package) -> Resul
                     "`{key}` in submissions.yaml matches no test, so its rule is not checked"
                 ));
             }
+            scores.extend(score_rule(of_group, Some(tests.clone()), path)?);
             let mut usual = Rule::lax();
             usual.tests = Some(tests);
             group_rules.push(rule(Settings::of(of_group, path, RULE_KEYS)?, usual)?);
@@ -165,9 +175,64 @@ fn entries<'a>(table: &'a Value, path: &'a Path, package: &mut Package) -> Resul
             submissions: glob(pattern)?,
             settings: Settings { table, path },
             group_rules,
+            scores,
         });
     }
     Ok(entries)
+}
+
+fn score_rule(table: &Value, groups: Option<Glob>, path: &Path) -> Result<Option<ScoreRule>> {
+    let ends = yaml::words(&table["score"])
+        .into_iter()
+        .map(|word| word.parse::<f64>().ok());
+    let range = match ends.collect_vec()[..] {
+        [] => return Ok(None),
+        [Some(only)] => only..=only,
+        [Some(least), Some(most)] => least..=most,
+        _ => {
+            return Err(Error::reading(
+                path,
+                "a `score` must be a number, or a list of two",
+            ));
+        }
+    };
+    Ok(Some(ScoreRule { groups, range }))
+}
+
+/// Nordic olympiads give a verdict for each subtask in a comment: `@EXPECTED_GRADES@ AC AC TLE`.
+fn expected_grades(program: &Path, subtasks: &[Group]) -> Vec<Rule> {
+    let text = (!subtasks.is_empty())
+        .then(|| files::text_of(program))
+        .flatten()
+        .unwrap_or_default();
+    let line = text
+        .lines()
+        .find_map(|line| line.split_once("@EXPECTED_GRADES@"))
+        .unwrap_or_default()
+        .1;
+    let grades = line
+        .split_whitespace()
+        .take_while(|word| is_listed(word, "AC WA TLE RTE"))
+        .collect_vec();
+    let rule = |(grade, subtask): (&&str, &Group)| {
+        // The grade is that of the first test to fail, which may differ on another machine.
+        let (permitted, required) = if *grade == "AC" {
+            (accepted(), Verdicts::ANY)
+        } else {
+            (Verdicts::ANY, Verdicts::NOT_AC)
+        };
+        Some(Rule {
+            tests: Some(Glob::new(&globset::escape(&subtask.place)).ok()?),
+            sets_time_limit: false,
+            ..Rule::new(permitted, required)
+        })
+    };
+    grades
+        .iter()
+        .zip(subtasks)
+        .filter(|_| grades.len() == subtasks.len())
+        .filter_map(rule)
+        .collect()
 }
 
 fn members<'a>(table: &'a Value, path: &Path) -> Result<Vec<(&'a String, &'a Value)>> {

@@ -34,7 +34,9 @@ pub fn read(path: &Path) -> Result<Package> {
     let table = yaml::read(path, &Constants::default())?;
     let kind = table["type"].as_str().map(str::to_lowercase);
     let kind = kind.ok_or_else(|| Error::reading(path, "it is no test suite: it has no `type`"))?;
-    if kind != "batch" {
+    if kind == "interactive" {
+        return Err(super::interactive(path));
+    } else if kind != "batch" {
         return Err(unsupported(path, format!("its type is {kind}")));
     }
     let suite = Settings::of(&table, path, "type timelimit match cases extend")?;

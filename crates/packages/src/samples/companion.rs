@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::listed_test;
 use crate::limits::is_on_baekjoon;
-use crate::{Package, unsupported, yaml};
+use crate::{Package, yaml};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::files::{InputFile, name_of};
 
@@ -36,7 +36,7 @@ fn filled(value: &Value) -> Option<&str> {
 pub fn read(path: &Path) -> Result<Package> {
     let task = parsed(path)?;
     if task["interactive"] == true {
-        return Err(unsupported(path, "the problem is interactive"));
+        return Err(super::interactive(path));
     }
     let test = |(number, test): (usize, &Value)| {
         // cph saves an answer that was never filled in as an empty one.

@@ -90,6 +90,14 @@ fn with_answer(input: PathBuf, neighbours: &HashMap<String, &PathBuf>) -> TestFi
     TestFile::new(input, answer.cloned())
 }
 
+/// What such a problem shows as samples are dialogues, and no inputs.
+pub fn interactive(path: &Path) -> Error {
+    Error::Usage(format!(
+        "{}: the problem is interactive, so its samples do not show its hidden input; name a sample of that input or a format for it as the problem, and give --interactor",
+        path.display()
+    ))
+}
+
 /// A test that a task file holds.
 fn listed_test(task: &Path, number: usize, input: &str, answer: Option<&str>) -> TestFile {
     let name = format!("{} (test {number})", task.display());

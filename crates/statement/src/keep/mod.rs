@@ -136,6 +136,12 @@ pub fn bound(
                 keeper.bound.unkept.insert(nth);
             }
         }
+        // What follows from a subtask's limits is the subtask's too.
+        keeper.sentence = limits
+            .sentences
+            .iter()
+            .position(|own| own.is_of_a_subtask)
+            .unwrap_or(0);
         keeper.add_extents();
     }
     let concerns = |subjects: &[Term]| {
@@ -398,7 +404,7 @@ impl Keeper<'_, '_> {
         tests
             .iter()
             .filter_map(plain)
-            .all(|comparison| self.reading.holds(&comparison, instance.at))
+            .all(|comparison| self.may_hold(&comparison, instance.at))
             .then_some(())?;
         for test in tests {
             match plain(&test) {
@@ -425,15 +431,38 @@ impl Keeper<'_, '_> {
     fn compare(&mut self, comparison: Comparison) {
         let mut ids = comparison.variables();
         ids.retain(|id| !self.places.loops.contains(id));
-        if let Some(at) = self.places.last_of(&ids).filter(|&at| {
-            comparison.left != comparison.right && self.reading.holds(&comparison, at)
-        }) {
+        if let Some(at) = self
+            .places
+            .last_of(&ids)
+            .filter(|&at| comparison.left != comparison.right && self.may_hold(&comparison, at))
+        {
+            // A subtask often fixes a value, which then has a range of one.
+            let is_fixed = self.is_in_a_subtask() && comparison.relation == Relation::Equal;
+            let at_most = Comparison::new(
+                comparison.left.clone(),
+                Relation::AtMost,
+                comparison.right.clone(),
+            );
+            let ends = [at_most.clone(), at_most.turned_if(true)]
+                .into_iter()
+                .filter(|_| is_fixed);
             self.bound
                 .comparisons
                 .entry(at)
                 .or_default()
-                .push(comparison);
+                .extend(ends.chain([comparison]));
         }
+    }
+
+    fn is_in_a_subtask(&self) -> bool {
+        self.limits
+            .sentences
+            .get(self.sentence)
+            .is_some_and(|own| own.is_of_a_subtask)
+    }
+
+    fn may_hold(&self, comparison: &Comparison, at: Id) -> bool {
+        self.is_in_a_subtask() || self.reading.holds(comparison, at)
     }
 
     fn add_extents(&mut self) {

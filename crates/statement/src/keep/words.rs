@@ -100,7 +100,7 @@ impl Keeper<'_, '_> {
     /// If the samples have no other letter.
     fn narrow_alphabet(&mut self, field: Id, mut letters: BTreeSet<char>) -> Option<()> {
         let mut seen = self.reading.texts(field).flat_map(str::chars);
-        seen.all(|letter| letters.contains(&letter) || letter == ' ')
+        (self.is_in_a_subtask() || seen.all(|letter| letters.contains(&letter) || letter == ' '))
             .then_some(())?;
         if let Some(known) = self.bound.alphabets.get(&field) {
             letters.retain(|letter| known.contains(letter));

@@ -17,9 +17,10 @@ use itertools::Itertools;
 
 use self::description::Description;
 use self::term::{Head, Promise, Term};
+pub use self::vocabulary::SUBTASK;
 use self::vocabulary::{BORDER, CORNER};
 use crate::expr::Relation;
-use crate::page::Statement;
+use crate::page::{Statement, Subtask};
 use crate::stated::diagram::Row;
 
 #[derive(Default)]
@@ -31,6 +32,8 @@ pub struct Sentence {
     pub is_binding: bool,
     /// The values that it can be about. With none, it may be about any.
     pub subjects: Vec<Term>,
+    /// The samples need not obey it then.
+    pub is_of_a_subtask: bool,
 }
 
 #[derive(Default)]
@@ -57,6 +60,20 @@ impl Limits {
         let lines = || statement.legend.iter().chain(&statement.input);
         limits.names_a_corner = lines().any(|line| CORNER.is_match(line));
         limits.names_a_border = lines().any(|line| BORDER.is_match(line));
+        limits
+    }
+
+    /// These, which are the statement's, with those of one of its subtasks.
+    pub fn within(&self, statement: &Statement, subtask: &Subtask) -> Limits {
+        let mut narrower = statement.clone();
+        narrower.constraints.extend(subtask.limits.iter().cloned());
+        let mut limits = Limits::of(&narrower);
+        for sentence in &mut limits.sentences {
+            sentence.is_of_a_subtask = !self
+                .sentences
+                .iter()
+                .any(|own| own.text == sentence.text && own.is_binding == sentence.is_binding);
+        }
         limits
     }
 

@@ -75,10 +75,7 @@ impl Reader<'_> {
             self.limits
                 .diagrams
                 .extend((!rows.is_empty()).then(|| std::mem::take(&mut rows)));
-            if self.part.is_binding() && SUBTASK.find(line).is_some_and(|found| found.start() == 0)
-            {
-                return;
-            }
+
             let (form, rest) = diagram::form(line)
                 .filter(|_| self.part != Part::Afterword)
                 .unzip();

@@ -151,6 +151,7 @@ impl Place<'_> {
             claims,
             is_understood,
             is_binding,
+            is_of_a_subtask: false,
             subjects: if FAR_REACHING.is_match(text) || !self.part.is_binding() && !is_guarantee {
                 Vec::new()
             } else {

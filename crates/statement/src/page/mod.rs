@@ -6,11 +6,13 @@ mod judging;
 mod latex;
 mod markdown;
 mod sections;
+mod subtasks;
 
 pub(crate) use self::copied::normalised;
 pub use self::judging::Judging;
 pub(crate) use self::judging::{SEVERAL_ANSWERS, tolerance};
 use self::sections::{Section, Sections};
+pub use self::subtasks::Subtask;
 use crate::pattern::Pattern;
 
 /// A saved page may hold its scripts and pictures.
@@ -37,11 +39,12 @@ pub(crate) enum Block {
 }
 
 /// What a problem's page says. A list of limits is a page with no other part.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Statement {
     /// Each input, with its answer.
     pub samples: Vec<(String, Option<String>)>,
     pub judging: Judging,
+    pub subtasks: Vec<Subtask>,
     /// What the user should hear of its reading.
     pub notes: Vec<String>,
     pub(crate) legend: Vec<String>,
@@ -71,16 +74,37 @@ impl Statement {
         let judging = Judging::of(&sections);
         let mut take = |section| copied::mended(&sections.take(section));
         let (mut legend, mut input) = (take(Section::Legend), take(Section::Input));
-        let [constraints, output, afterword] =
-            [Section::Constraints, Section::Output, Section::Other].map(take);
+        let [mut constraints, output, afterword, of_subtasks] = [
+            Section::Constraints,
+            Section::Output,
+            Section::Other,
+            Section::Subtasks,
+        ]
+        .map(take);
         // With no heading to say otherwise, every sentence counts.
         let describes_input = !input.is_empty();
         if !describes_input && constraints.is_empty() {
             input = std::mem::take(&mut legend);
         }
+        let tail = |lines: &mut Vec<String>| {
+            lines.split_off(subtasks::start_among(lines).unwrap_or(lines.len()))
+        };
+        let of_subtasks = [tail(&mut input), tail(&mut constraints), of_subtasks].concat();
+        let subtasks = subtasks::read(&of_subtasks, &[&input[..], &constraints].concat());
+        if subtasks.is_empty()
+            && of_subtasks
+                .iter()
+                .any(|line| line.contains(['≤', '<', '\\']))
+        {
+            sections
+                .notes
+                .push("the limits of subtasks were not understood, and were left out".into());
+        }
+        let of_subtasks = subtasks.iter().flat_map(|subtask| &subtask.limits);
         if input
             .iter()
             .chain(&constraints)
+            .chain(of_subtasks)
             .map(|line| line.len() + 1)
             .sum::<usize>()
             > MOST_LIMIT_BYTES
@@ -95,6 +119,7 @@ impl Statement {
             describes_input,
             samples: sections.samples,
             judging,
+            subtasks,
             notes: sections.notes,
             legend,
             input,
@@ -114,6 +139,7 @@ impl Statement {
     pub fn and(mut self, more: Statement) -> Statement {
         self.constraints
             .extend(more.input.into_iter().chain(more.constraints));
+        self.subtasks.extend(more.subtasks);
         self
     }
 }

@@ -37,7 +37,7 @@ const HEADINGS: [(Section, &str); 10] = [
     ),
     (
         Constraints,
-        "constraints constraint limits limit bounds restrictions inputconstraints inputlimits assumptions 제한 제한사항 제한조건 제약 제약조건 제약사항 制約 制限 制約条件",
+        "constraints constraintsandscoring constraint limits limit bounds restrictions inputconstraints inputlimits assumptions 제한 제한사항 제한조건 제약 제약조건 제약사항 制約 制限 制約条件",
     ),
     (
         Output,
@@ -143,6 +143,19 @@ impl Sections {
             match headings(&block).filter(|(found, _)| sections.may_begin(found[0], &block)) {
                 Some((_, rest)) if STREAM.is_match(rest) => {}
                 Some(_) if blocks.next_if(|next| is_text(next, &STREAM)).is_some() => {}
+                // Its number and its points are part of such a heading, and a table of them has such a head.
+                Some((found, _))
+                    if found[0] == Subtasks || sections.is_in_a_head(&block, found[0]) =>
+                {
+                    sections.begin(if found[0] == Subtasks {
+                        Subtasks
+                    } else {
+                        sections.current
+                    })?;
+                    if let Block::Heading(text) | Block::Text(text) = block {
+                        sections.lines.push((sections.current, text));
+                    }
+                }
                 Some((found, rest)) => {
                     found
                         .into_iter()
@@ -164,6 +177,15 @@ impl Sections {
         Ok(sections)
     }
 
+    /// The head of a column of subtasks' limits reads like the heading of the problem's own.
+    fn is_in_a_head(&self, block: &Block, section: Section) -> bool {
+        let follows_a_column = self
+            .lines
+            .last()
+            .is_some_and(|(_, line)| super::subtasks::is_a_column(line));
+        matches!(block, Block::Text(_)) && section == Constraints && follows_a_column
+    }
+
     /// The first line of a sample is never a heading, unless it is the other half of a table's.
     fn may_begin(&self, section: Section, block: &Block) -> bool {
         matches!(block, Block::Heading(_))
@@ -183,10 +205,7 @@ impl Sections {
         if section != SampleOutput || self.loose.iter().any(|line| !line.trim().is_empty()) {
             self.close_loose_sample()?;
         }
-        if section == Subtasks && self.notes.is_empty() {
-            self.notes
-                .push("the limits of subtasks were left out".into());
-        }
+
         // A legend may have an example of its own, before the input is described.
         self.has_input |= section == Input;
         self.has_reached_samples |= section == SampleInput || section == Samples && self.has_input;
@@ -201,6 +220,11 @@ impl Sections {
 
     fn add(&mut self, block: Block) -> Result<(), String> {
         match block {
+            Block::Heading(text)
+                if self.current == Subtasks && text.contains(|it: char| it.is_ascii_digit()) =>
+            {
+                self.lines.push((Subtasks, text))
+            }
             Block::Heading(_) if self.has_reached_samples => return self.begin(Other),
             Block::Heading(_) => {}
             Block::Verbatim(text) if !self.waiting.is_empty() => {

@@ -5,17 +5,24 @@ use crate::report::FolderAudit;
 use crate::setup::{Setup, own_model};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::files::{self, InputFile};
-use banrye_engine::model::InputModel;
-use banrye_packages::{TestFile, ValidatorTest};
+use banrye_engine::model::{Combined, InputModel};
+use banrye_packages::ValidatorTest;
 
 /// Takes each test byte for byte, and finds the limits that none reaches.
 pub fn audit(setup: &Setup, audit: &mut FolderAudit) -> Result<()> {
     let mut unreached = setup.model.limit_names();
     let has_validator = setup.model.producer().is_some();
+    // The tests of a group come together, and share their validators.
+    let mut last = (&None, None);
     for (test, file) in setup.package.tests.iter().zip(check::package_inputs(setup)) {
         let Ok(file) = file else { continue };
         if has_validator {
-            audit.illegal_tests.extend(why_illegal(setup, test, &file)?);
+            if *last.0 != test.validators {
+                last = (&test.validators, own_model(test, &setup.package.rules)?);
+            }
+            audit
+                .illegal_tests
+                .extend(why_illegal(last.1.as_ref().unwrap_or(&setup.model), &file)?);
         }
         if !unreached.is_empty() {
             let met = setup.model.limits(&files::decode(&file.bytes));
@@ -24,7 +31,11 @@ pub fn audit(setup: &Setup, audit: &mut FolderAudit) -> Result<()> {
     }
     audit.unreached_limits = unreached.into_iter().map(String::from).collect();
     for test in &setup.package.validator_tests {
-        if has_validator || test.output.is_some() {
+        if test
+            .output
+            .as_ref()
+            .map_or(has_validator, |_| setup.interactor().is_none())
+        {
             audit.illegal_tests.extend(why_misjudged(setup, test)?);
         }
     }
@@ -36,9 +47,8 @@ pub fn audit(setup: &Setup, audit: &mut FolderAudit) -> Result<()> {
     Ok(())
 }
 
-fn why_illegal(setup: &Setup, test: &TestFile, file: &InputFile) -> Result<Option<String>> {
-    let own = own_model(test, &setup.package.rules)?;
-    match file.validate(own.as_ref().unwrap_or(&setup.model), true) {
+fn why_illegal(model: &Combined, file: &InputFile) -> Result<Option<String>> {
+    match file.validate(model, true) {
         Err(Error::Usage(why)) => Ok(why.lines().next().map(String::from)),
         checked => checked.map(|()| None),
     }
@@ -54,7 +64,8 @@ fn why_misjudged(
 ) -> Result<Option<String>> {
     let file = test.read()?;
     let Some(output) = output else {
-        let is_accepted = why_illegal(setup, test, &file)?.is_none();
+        let own = own_model(test, &setup.package.rules)?;
+        let is_accepted = why_illegal(own.as_ref().unwrap_or(&setup.model), &file)?.is_none();
         return Ok(is_accepted.then(|| {
             format!(
                 "{}: it is meant to be invalid, and every validator accepts it",

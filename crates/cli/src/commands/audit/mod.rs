@@ -1,23 +1,26 @@
 //! `audit`: whether a problem's tests are legal, and tell its right submissions from its wrong ones.
 
 mod data;
+mod parts;
 mod results;
 mod submission;
 
 use std::time::{Duration, Instant};
 
-use self::submission::Entrant;
-use super::check::{self, Given};
+use self::parts::Parts;
+use self::submission::{Entrant, Killer};
+use super::check;
 use crate::args;
 use crate::problems::Problems;
 use crate::report::{Audit, FolderAudit};
 use crate::setup::{ProblemSpec, Setup};
-use banrye_engine::error::{Error, Result, gist};
-use banrye_engine::host::jobs::{self, Budget};
+use banrye_engine::error::{Error, Result};
+use banrye_engine::host::jobs;
 use banrye_engine::host::shard::Shard;
 use banrye_engine::host::{files, terminal};
-use banrye_engine::search::Problem;
-use banrye_engine::store::{FORMAT, Failure, VERSION};
+
+use banrye_engine::store::{FORMAT, VERSION};
+use banrye_packages::NewTest;
 
 pub fn run(args: &args::Audit, problems: &Problems) -> Audit {
     let options = check::Options::new(&args.seed, &args.budget, &args.jobs, &args.limits);
@@ -67,25 +70,27 @@ fn audit_folder(
     adds_tests: bool,
     share: &dyn Fn(f64) -> f64,
 ) -> Result<()> {
-    let mut setup = Setup::load(spec)?;
+    let mut parts = Parts::load(spec)?;
+    let setup = parts.whole();
     if setup.package.submissions.is_empty() {
         return Err(Error::Usage(
             "it is not a problem's folder with submissions".into(),
         ));
     }
-    if let Some(why) = setup.package.unauditable.take() {
+    if let Some(why) = setup.package.unauditable.clone() {
         return Err(Error::Usage(why));
     }
-    data::audit(&setup, audit)?;
-    let given = vetted_tests(&mut setup, options, &mut audit.notes)?;
+    data::audit(setup, audit)?;
+    let given = parts.vetted_tests(options, &mut audit.notes)?;
+    let setup = parts.whole();
     audit
         .notes
         .splice(0..0, setup.summary().into_iter().chain(setup.notes.clone()));
     let submissions = setup.package.submissions.iter();
     let mut entrants =
-        Vec::from_iter(submissions.map(|own| Entrant::new(&setup, &given, own, options)));
+        Vec::from_iter(submissions.map(|own| Entrant::new(&parts, &given, own, options)));
     let derived_time = match options.tle {
-        None => derived_time_limit(&setup, &mut entrants),
+        None => derived_time_limit(setup, &mut entrants),
         Some(_) => None,
     };
     audit.notes.extend(derived_time.map(|time| {
@@ -120,42 +125,10 @@ fn audit_folder(
         true if is_disputed => audit.notes.push(
             "no test was added, because the accepted programs disagree on the answers".into(),
         ),
-        true => audit.added = add_tests(&setup, &killers)?,
+        true => audit.added = add_tests(setup, &killers)?,
         false => {}
     }
     Ok(())
-}
-
-/// The package's tests, once the trusted program and the checker have been tried on them.
-fn vetted_tests(
-    setup: &mut Setup,
-    options: &check::Options,
-    notes: &mut Vec<String>,
-) -> Result<Given> {
-    setup.trust(None)?;
-    let mut given = Given {
-        inputs: Vec::new(),
-        unanswered: Vec::new(),
-        ..Given::read(setup, options, notes)?
-    };
-    let unlimited = Budget {
-        time: None,
-        started: Instant::now(),
-    };
-    match check::vet(setup, &mut given, options.seed, unlimited) {
-        Err(why @ (Error::Harness(_) | Error::TrustedFails { .. })) if !given.known.is_empty() => {
-            notes.push(format!("there was no search: {}", gist(&why.to_string())));
-            setup.trusted = None;
-        }
-        vetted => drop(vetted?),
-    }
-    let problem = Problem {
-        known: Some(&given.known),
-        ..setup.problem()
-    };
-    problem.vet_checker(&given.tests, options.seed, unlimited)?;
-    problem.vet_silence(&given.tests, options.seed)?;
-    Ok(given)
 }
 
 /// The limit that the judge would set, if the package states none.
@@ -170,12 +143,15 @@ fn derived_time_limit(setup: &Setup, entrants: &mut [Entrant]) -> Option<Duratio
     Some(timing.limit(needed.max().or(trusted)?))
 }
 
-fn add_tests(setup: &Setup, killers: &[Failure]) -> Result<Vec<String>> {
-    let tests = Vec::from_iter(
-        killers
-            .iter()
-            .map(|killer| [killer.input.as_bytes(), killer.answer()]),
-    );
+fn add_tests(setup: &Setup, killers: &[Killer]) -> Result<Vec<String>> {
+    let has_answers = setup
+        .interactor()
+        .is_none_or(|interactor| interactor.writes_answers());
+    let tests = Vec::from_iter(killers.iter().map(|Killer { failure, subtask }| NewTest {
+        input: failure.input.as_bytes(),
+        answer: if has_answers { failure.answer() } else { b"" },
+        subtask: *subtask,
+    }));
     let added = setup.package.add_tests(&tests);
     let added = added.map_err(|error| Error::Harness(format!("no test was added: {error}")))?;
     Ok(added

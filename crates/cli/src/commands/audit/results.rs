@@ -9,9 +9,9 @@ use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::Solution;
 use banrye_engine::host::jobs::{self, lock};
 use banrye_engine::host::terminal::counted;
-use banrye_engine::judge::Verdict;
+use banrye_engine::judge::{Feedback, Score, Verdict};
 use banrye_engine::search::{Engine, Problem, Test, Trial};
-use banrye_packages::{Expectation, Rule, Verdicts};
+use banrye_packages::{Expectation, Group, Marks, Rule, Verdicts};
 
 /// Each costs the whole time limit, so after these only a test that a rule singles out is run.
 const MOST_TIMEOUTS: usize = 2;
@@ -21,11 +21,14 @@ struct TestResult {
     verdict: Verdict,
     counts_as: Verdicts,
     time: Duration,
+    score: Option<Score>,
 }
 
 pub struct Results<'a> {
     tests: &'a [Test],
     expected: &'a Expectation,
+    /// The groups whose scores are wanted, each with whether a test of it has failed.
+    scored: Vec<(&'a Group, bool)>,
     /// For each test, once it has run.
     of_tests: Vec<Option<TestResult>>,
     /// For each rule, what it still waits for.
@@ -52,8 +55,16 @@ pub enum Breach {
     MissingMessage,
 }
 
+fn is_accepted(verdicts: Verdicts) -> bool {
+    verdicts.meets(Verdicts::AC | Verdicts::PARTIAL)
+}
+
 impl<'a> Results<'a> {
-    pub fn new(tests: &'a [Test], expected: &'a Expectation) -> Results<'a> {
+    pub fn new(
+        tests: &'a [Test],
+        expected: &'a Expectation,
+        scores: Option<&'a Group>,
+    ) -> Results<'a> {
         let demand = |rule: &Rule| {
             let has_tests = tests.iter().any(|test| rule.covers(&test.places));
             Demand {
@@ -64,6 +75,17 @@ impl<'a> Results<'a> {
         Results {
             tests,
             expected,
+            scored: scores
+                .into_iter()
+                .flat_map(|all| {
+                    if all.groups.is_empty() {
+                        std::slice::from_ref(all)
+                    } else {
+                        &all.groups
+                    }
+                })
+                .map(|group| (group, false))
+                .collect(),
             of_tests: vec![None; tests.len()],
             demands: expected.0.iter().map(demand).collect(),
             violation: None,
@@ -80,20 +102,37 @@ impl<'a> Results<'a> {
 
     /// Whether a test has yet to run, and could still change the finding or the verdict.
     fn matters(&self, nth: usize) -> bool {
+        // A judge runs no more of a subtask once it is lost.
+        let is_lost = self.groups_of(nth).next().is_some()
+            && self
+                .groups_of(nth)
+                .all(|(group, has_failed)| *has_failed && group.is_all_or_nothing());
         let has_a_say = |(rule, demand): (&Rule, Demand)| {
-            demand.verdict || demand.message || rule.permitted != Verdicts::ANY
+            demand.verdict || demand.message || rule.permitted != Verdicts::ANY && !is_lost
         };
+        let bears_on_a_score = self.groups_of(nth).next().is_some() && !is_lost;
         self.of_tests[nth].is_none()
-            && self.violation.is_none()
-            && (!self.has_failed || self.rules_on(nth).any(has_a_say))
+            && (bears_on_a_score
+                || self.violation.is_none()
+                    && (!self.has_failed || self.rules_on(nth).any(has_a_say)))
+    }
+
+    fn groups_of(&self, nth: usize) -> impl Iterator<Item = &(&Group, bool)> {
+        let places = &self.tests[nth].places;
+        self.scored
+            .iter()
+            .filter(|(group, _)| places.iter().any(|place| group.holds(place)))
     }
 
     fn is_worth_running(&self, nth: usize) -> bool {
         let singles_it_out = |(rule, demand): (&Rule, Demand)| {
             demand.verdict || demand.message || !rule.permitted.meets(Verdicts::TLE)
         };
+        let may_decide_a_subtask = self.groups_of(nth).any(|(_, has_failed)| !has_failed);
         self.matters(nth)
-            && (self.timeouts < MOST_TIMEOUTS || self.rules_on(nth).any(singles_it_out))
+            && (self.timeouts < MOST_TIMEOUTS
+                || may_decide_a_subtask
+                || self.rules_on(nth).any(singles_it_out))
     }
 
     /// Runs the tests that are `chosen`, as far as they matter.
@@ -122,15 +161,15 @@ impl<'a> Results<'a> {
                 let awaits_a_message = lock(&results)
                     .rules_on(nth)
                     .any(|(_, demand)| demand.message);
-                let message = match trial.verdict() {
-                    Verdict::Ac | Verdict::Wa if awaits_a_message => {
-                        problem
-                            .judge
-                            .message(&trial.input, &trial.expected, trial.run.output())?
-                    }
-                    _ => Vec::new(),
+                let is_scored = lock(&results).groups_of(nth).next().is_some()
+                    && is_accepted(Verdicts::of(trial.symptom()));
+                let feedback = match trial.verdict() {
+                    Verdict::Ac | Verdict::Wa if awaits_a_message || is_scored => problem
+                        .judge
+                        .feedback(&trial.input, &trial.expected, &trial.run)?,
+                    _ => Feedback::default(),
                 };
-                lock(&results).record(nth, &trial, &message);
+                lock(&results).record(nth, &trial, feedback);
             }
             Ok(())
         };
@@ -139,8 +178,15 @@ impl<'a> Results<'a> {
         })
     }
 
-    fn record(&mut self, nth: usize, trial: &Trial, message: &[u8]) {
+    fn record(&mut self, nth: usize, trial: &Trial, feedback: Feedback) {
         let counts_as = Verdicts::of(trial.symptom());
+        for (group, has_failed) in &mut self.scored {
+            *has_failed |= !is_accepted(counts_as)
+                && self.tests[nth]
+                    .places
+                    .iter()
+                    .any(|place| group.holds(place));
+        }
         for (rule, demand) in self.expected.0.iter().zip(&mut self.demands) {
             if !rule.covers(&self.tests[nth].places) {
                 continue;
@@ -151,13 +197,14 @@ impl<'a> Results<'a> {
             demand.message &= rule
                 .message
                 .as_ref()
-                .is_some_and(|wanted| !message.contains_str(wanted));
+                .is_some_and(|wanted| !feedback.judge_message.contains_str(wanted));
         }
         self.timeouts += usize::from(trial.verdict() == Verdict::Tle);
         self.has_failed |= trial.failed();
         self.of_tests[nth] = Some(TestResult {
             verdict: trial.verdict(),
             counts_as,
+            score: feedback.score,
             time: trial.run.processor_time.unwrap_or(trial.run.elapsed),
         });
     }
@@ -207,6 +254,59 @@ impl<'a> Results<'a> {
         })?;
         let is_shown = result.verdict != Verdict::Ac || self.violation.is_some();
         Some((result.verdict, is_shown.then(|| &self.tests[nth])))
+    }
+
+    fn ran(&self) -> impl Iterator<Item = (&Test, &TestResult)> {
+        self.tests
+            .iter()
+            .zip(&self.of_tests)
+            .filter_map(|(test, result)| Some((test, result.as_ref()?)))
+    }
+
+    pub fn marks(&self) -> Marks {
+        let mark = |result: &TestResult| {
+            (
+                if is_accepted(result.counts_as) {
+                    Verdict::Ac
+                } else {
+                    result.verdict
+                },
+                result.score,
+            )
+        };
+        self.ran()
+            .flat_map(|(test, result)| {
+                test.places
+                    .iter()
+                    .map(move |place| (place.clone(), mark(result)))
+            })
+            .collect()
+    }
+
+    /// AC only if it has passed every test of the subtask, with a full score. `None` if that is not known.
+    pub fn verdict_in(&self, subtask: &Group) -> Option<Verdict> {
+        let own = Vec::from_iter(
+            self.ran()
+                .filter(|(test, _)| test.places.iter().any(|place| subtask.holds(place))),
+        );
+        let failures = own
+            .iter()
+            .map(|(_, result)| result)
+            .filter(|result| result.verdict != Verdict::Ac);
+        let places = own
+            .iter()
+            .flat_map(|(test, _)| &test.places)
+            .filter(|place| subtask.holds(place));
+        let is_complete = places.count()
+            == subtask
+                .all()
+                .iter()
+                .map(|group| group.tests.len())
+                .sum::<usize>();
+        failures
+            .min_by_key(|result| is_accepted(result.counts_as))
+            .map(|result| result.verdict)
+            .or(is_complete.then_some(Verdict::Ac))
     }
 
     /// Those that mattered, and were left out after the timeouts.

@@ -16,6 +16,7 @@ pub struct Builds<'a> {
     problem: Problem<'a>,
     setup: &'a Setup,
     options: &'a Options,
+    program: &'a ProgramSpec,
     given: &'a Given,
     seeds: &'a Seeds,
     /// With why the tested program gives no feedback, if it gives none.
@@ -30,16 +31,18 @@ impl<'a> Builds<'a> {
         problem: Problem<'a>,
         setup: &'a Setup,
         options: &'a Options,
+        program: &'a ProgramSpec,
         given: &'a Given,
         seeds: &'a Seeds,
     ) -> Self {
-        let source = options.program.source(&setup.package.rules).ok();
-        let memory_mb = options.limits(setup, &options.program).memory_mb;
+        let source = program.source(&setup.package.rules).ok();
+        let memory_mb = options.limits(setup, program).memory_mb;
         let inspected = source.clone().filter(|_| options.sanitize);
         Builds {
             problem,
             setup,
             options,
+            program,
             given,
             seeds,
             guide: OnceLock::new(),
@@ -54,7 +57,7 @@ impl<'a> Builds<'a> {
             let trace = |program: &ProgramSpec| {
                 banrye_explain::tracer(&program.source(&self.setup.package.rules)?)
             };
-            let tested = trace(&self.options.program);
+            let tested = trace(self.program);
             let trusted = self
                 .setup
                 .trusted

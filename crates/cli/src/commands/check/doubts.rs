@@ -3,14 +3,13 @@
 use std::time::{Duration, Instant};
 
 use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::{Limits, Solution, sanitizer_lines};
+use banrye_engine::exec::{Limits, ProgramSpec, Solution, sanitizer_lines};
 use banrye_engine::judge::Verdict;
 use banrye_engine::store::Failure;
 
 use banrye_statement::Doubt;
 
-use super::{Given, Options, examine, trusts_itself};
-use crate::report::check::Outcome;
+use super::{Examinee, Given, Options, examine};
 use crate::setup::{self, Setup};
 
 /// Where nobody can be blamed anyway, a second search is only worth this much.
@@ -18,31 +17,43 @@ const TIME_WITHOUT_LIMITS: Duration = Duration::from_secs(2);
 
 const MOST_TESTS: usize = 4;
 
-/// Looks for a failure that is beyond doubt, if the outcome's is not. Failing that, the outcome
-/// keeps its failure, with the reasons to doubt it.
+/// Looks for a failure that is beyond doubt, for each program whose own is not. Failing that, its
+/// outcome keeps its failure, with the reasons to doubt it.
 pub fn settle(
     setup: &mut Setup,
     given: &mut Given,
     options: &Options,
-    solution: &Solution,
+    examinees: &mut [Examinee],
     started: Instant,
-    outcome: &mut Outcome,
 ) -> Result<()> {
-    let Some(failure) = &outcome.failure else {
-        return Ok(());
-    };
-    let objection = witness(setup, given, options, failure);
-    outcome.doubts = doubts(setup, given, options, failure);
-    outcome
-        .doubts
-        .extend(objection.as_ref().map(|(_, said)| said.clone()));
-    // From here on, and for the hints too, only what is certain counts.
-    let is_certain = setup.narrow_to_certain()? || setup.comments().is_none();
-    let can_search = is_certain && (!setup.has_doubts() || can_bear_out_layout(setup, options));
-    if outcome.doubts.is_empty() {
+    let mut sanitized = None;
+    for Examinee {
+        program, outcome, ..
+    } in &mut *examinees
+    {
+        if let Some(failure) = &outcome.failure {
+            let (build, said) = witness(setup, given, options, failure).unzip();
+            outcome.doubts = doubts(setup, given, options, program, failure);
+            outcome.doubts.extend(said);
+            sanitized = sanitized.or(build);
+        }
+    }
+    if examinees.iter().all(|it| it.outcome.failure.is_none()) {
         return Ok(());
     }
-    if let Some(((_, trusted), (sanitized, _))) = setup.trusted.as_mut().zip(objection) {
+    // From here on, and for the hints too, only what is certain counts.
+    let is_certain = setup.narrow_to_certain()? || setup.comments().is_none();
+    let doubted = Vec::from_iter(
+        examinees
+            .iter_mut()
+            .filter(|it| !it.outcome.doubts.is_empty()),
+    );
+    let Some(first) = doubted.first() else {
+        return Ok(());
+    };
+    let can_search =
+        is_certain && (!setup.has_doubts() || can_bear_out_layout(setup, &first.program));
+    if let Some(((_, trusted), sanitized)) = setup.trusted.as_mut().zip(sanitized) {
         *trusted = sanitized;
     }
     let mut narrower = options.clone();
@@ -57,28 +68,39 @@ pub fn settle(
     for inputs in [&mut given.inputs, &mut given.unanswered] {
         inputs.retain(|input| options.input.is_some() || is_legal(input));
     }
-    let mut second = Outcome::new(&outcome.problem, &outcome.program, options.seed);
-    match examine(setup, given, &narrower, solution, started, &mut second) {
+    let mut seconds = Vec::from_iter(doubted.iter().map(|it| it.again()));
+    match examine(setup, given, &narrower, &mut seconds, started) {
         Err(Error::Interrupted) => return Err(Error::Interrupted),
         // That it compared too little only means that the doubt stays.
         Err(_) => return Ok(()),
-        Ok(()) => second.cases += outcome.cases,
+        Ok(()) => {}
     }
-    outcome.cases = second.cases;
-    if second
-        .failure
-        .as_ref()
-        .is_some_and(|failure| witness(setup, given, options, failure).is_none())
+    for (
+        first,
+        Examinee {
+            outcome: mut second,
+            ..
+        },
+    ) in doubted.into_iter().zip(seconds)
     {
-        second.draft = outcome.draft.take();
-        *outcome = second;
+        if second.error.is_none() {
+            second.cases += first.outcome.cases;
+            first.outcome.cases = second.cases;
+            if second
+                .failure
+                .as_ref()
+                .is_some_and(|failure| witness(setup, given, options, failure).is_none())
+            {
+                first.outcome = second;
+            }
+        }
     }
     Ok(())
 }
 
 /// Where a statement was not read in full, the layout may be wrong too, and only another program would show that.
-fn can_bear_out_layout(setup: &Setup, options: &Options) -> bool {
-    setup.trusted.is_some() && !trusts_itself(setup, options)
+fn can_bear_out_layout(setup: &Setup, program: &ProgramSpec) -> bool {
+    setup.vote.is_some() || setup.trusted.is_some() && !setup.trusts(program)
 }
 
 fn is_given(given: &Given, options: &Options, input: &str) -> bool {
@@ -91,7 +113,13 @@ fn is_given(given: &Given, options: &Options, input: &str) -> bool {
         .any(|known| known == input)
 }
 
-fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) -> Vec<String> {
+fn doubts(
+    setup: &Setup,
+    given: &Given,
+    options: &Options,
+    program: &ProgramSpec,
+    failure: &Failure,
+) -> Vec<String> {
     let Some(comments) = setup.comments() else {
         return Vec::new();
     };
@@ -103,7 +131,7 @@ fn doubts(setup: &Setup, given: &Given, options: &Options, failure: &Failure) ->
     };
     let is_legal = is_given(given, options, &failure.input);
     let is_cleared = |doubt: &Doubt| {
-        can_bear_out_layout(setup, options) && doubt.cleared_by.as_ref().is_some_and(accepts)
+        can_bear_out_layout(setup, program) && doubt.cleared_by.as_ref().is_some_and(accepts)
     };
     let open = comments
         .doubts

@@ -22,6 +22,7 @@ pub fn keep(setup: &mut Setup, out: &Path) -> Result<Option<Draft>> {
             ["draft", extension],
             &draft.text,
         )?;
+        saved.subtask = None;
         let own = comparison
             .tolerance
             .map(|own| own.absolute.max(own.relative));

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::builds::Builds;
-use super::examine::Examination;
+use super::conclusion::Conclusion;
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::terminal::{counted, listed, sized};
 use banrye_engine::model::schedule;
@@ -16,7 +16,7 @@ const MOST_ILLEGAL_EACH: u64 = 20;
 /// For tracing the compared inputs that the guide has not got to.
 const TRACING_TIME: Duration = Duration::from_secs(1);
 
-impl Examination<'_> {
+impl Conclusion<'_> {
     pub(super) fn require_evidence(&self, statistics: &Statistics) -> Result<()> {
         let (model, generated) = (self.problem.model, statistics.cases - statistics.given);
         if self.problem.trusted.is_none() && statistics.cases == 0 {
@@ -34,7 +34,16 @@ impl Examination<'_> {
                 "--cases 0 runs only the given tests, and there are none".into(),
             ));
         }
-        if statistics.illegal > MOST_ILLEGAL_EACH * generated {
+        let is_mostly_skipped = statistics.illegal > MOST_ILLEGAL_EACH * generated;
+        if is_mostly_skipped && self.problem.trusted.is_some_and(|it| it.may_abstain) {
+            let (who, skipped) = (
+                self.setup.name_of_the_trusted(),
+                counted(statistics.illegal, "case"),
+            );
+            return Err(Error::Harness(format!(
+                "{who} failed on {skipped} and got through {generated}, which leaves too little to compare"
+            )));
+        } else if is_mostly_skipped {
             return Err(Error::Harness(format!(
                 "the trusted program crashed or hung on {} of the draft, and answered {generated}, so the draft misses a promise of the statement; `banrye draft` prints it, to be corrected",
                 counted(statistics.illegal, "case")
@@ -44,6 +53,15 @@ impl Examination<'_> {
             return Err(Error::Harness(
                 "nothing was compared: the trusted program answered no case in time".into(),
             ));
+        }
+        if let Some(interactor) = self.setup.interactor() {
+            let made = self.outcome.history.iter().rev().map(|case| &*case.0);
+            super::interactors::vet_its_strictness(
+                interactor,
+                self.problem,
+                self.solution,
+                made.chain(self.given.all()),
+            )?;
         }
         let largest = statistics.largest.total();
         let has_only_the_least =

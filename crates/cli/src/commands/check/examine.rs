@@ -1,40 +1,55 @@
-//! The stages of a check, and what is said of their result.
+//! One search over the programs of a check.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Instant;
 
-use banrye_choices::schedule::Request;
-use banrye_choices::{Killer, Size};
+use banrye_choices::Size;
 use banrye_explain::Inspection;
-use banrye_oracle::{Language, Toolchains};
 
 use super::builds::Builds;
+use super::candidate::Candidate;
+use super::conclusion::Conclusion;
 use super::{Given, Options};
-use banrye_engine::error::{Error, Result};
-use banrye_engine::exec::Solution;
-use banrye_engine::search::{
-    Engine, Finding, Investigation, Problem, Search, SearchOptions, Seeds, Source, Statistics,
-    Trial,
-};
-
 use crate::report::check::Outcome;
 use crate::setup::Setup;
-use banrye_engine::host::jobs::{self, lock};
+use banrye_engine::error::{Error, Result};
+use banrye_engine::exec::{ProgramSpec, Solution};
+use banrye_engine::host::jobs::{self, Budget, lock};
 use banrye_engine::host::terminal::{sized, tell};
-use banrye_engine::judge::{Premises, Verdict};
-use banrye_engine::store::Failure;
+use banrye_engine::judge::{Premises, Symptom, Verdict};
+use banrye_engine::search::{
+    Finding, Investigation, Problem, Search, SearchOptions, Seeds, Source, Trial,
+};
 
-/// What judges commonly allow for one case.
-const JUDGE_TIME: Duration = Duration::from_secs(1);
+/// A program that has been built, and what is known of it so far.
+pub struct Examinee {
+    pub program: ProgramSpec,
+    pub solution: Arc<Solution>,
+    pub outcome: Outcome,
+}
 
-pub struct Examination<'a> {
+impl Examinee {
+    /// The same program, for another search.
+    pub(super) fn again(&self) -> Examinee {
+        let Outcome {
+            problem,
+            program,
+            seed,
+            ..
+        } = &self.outcome;
+        Examinee {
+            program: self.program.clone(),
+            solution: self.solution.clone(),
+            outcome: Outcome::new(problem, program, *seed),
+        }
+    }
+}
+
+pub(super) struct Examination<'a> {
     pub problem: Problem<'a>,
     pub setup: &'a Setup,
     pub given: &'a Given,
     pub options: &'a Options,
-    pub solution: &'a Solution,
-    pub outcome: &'a mut Outcome,
-    /// What has been learnt of the answers, once the small cases are through.
-    pub premises: Premises,
 }
 
 fn announce(trial: &Trial, may_be_in_doubt: bool) {
@@ -44,6 +59,9 @@ fn announce(trial: &Trial, may_be_in_doubt: bool) {
             format!("the program fails on a case of {size}; shrinking it")
         }
         _ if may_be_in_doubt => format!("the programs differ on a case of {size}; shrinking it"),
+        Verdict::Tle if trial.symptom().cause == Symptom::BOTH_WAIT => format!(
+            "both sides wait on a case of {size}, so a flush is probably missing; shrinking it"
+        ),
         Verdict::Tle => {
             format!("no answer in time on a case of {size}; shrinking it, then confirming")
         }
@@ -51,47 +69,97 @@ fn announce(trial: &Trial, may_be_in_doubt: bool) {
     });
 }
 
-/// Such a TLE shows in no count of steps, so it needs saying.
-fn colliding_keys(index: u64) -> Option<String> {
-    let (table, remedy) = match Request::for_index(index).killer()? {
-        Killer::Buckets => (
-            "an unordered_map or unordered_set",
-            "use map, or a hash with a random salt",
-        ),
-        Killer::Probes => (
-            "a dict or Counter",
-            "make the keys strings, or xor them with a random number",
-        ),
-        Killer::Precision => return None,
+/// Runs the given inputs and then the search, on a budget that has run since `started`. An error
+/// that bears on one program only goes to its outcome.
+pub fn examine(
+    setup: &Setup,
+    given: &Given,
+    options: &Options,
+    examinees: &mut [Examinee],
+    started: Instant,
+) -> Result<()> {
+    let mut problem = Problem {
+        known: Some(&given.known),
+        ..setup.problem()
     };
-    Some(format!(
-        "these values were chosen to collide as keys of {table}, which few judges without hacks test; {remedy}"
-    ))
+    if let [only] = examinees
+        && setup.is_own_judge(&only.program)
+    {
+        if given.known.is_empty() {
+            let why = format!(
+                "{} would only be compared with itself; name another program with --trusted",
+                only.outcome.program
+            );
+            return Err(Error::Usage(why));
+        }
+        only.outcome
+            .notes
+            .push("there is no other program to trust".into());
+        problem.trusted = None;
+    }
+    if setup.interactor().is_none() {
+        problem.vet_checker(
+            &given.tests,
+            options.seed,
+            Budget {
+                time: options.time,
+                started,
+            },
+        )?;
+    }
+    Examination {
+        problem,
+        setup,
+        given,
+        options,
+    }
+    .run(examinees, started)
 }
 
 impl Examination<'_> {
-    /// The budget has been running since `started`.
-    pub fn run(&mut self, started: Instant) -> Result<()> {
+    fn run(&self, examinees: &mut [Examinee], started: Instant) -> Result<()> {
+        let &Examination {
+            problem,
+            setup,
+            given,
+            options: own,
+        } = self;
         let &Options {
             seed,
             cases,
             time,
             jobs,
             small,
+            share,
             shrink_time,
             ..
-        } = self.options;
+        } = own;
         banrye_oracle::return_large_blocks();
-        let setup = self.setup;
-
         let may_be_in_doubt = setup.has_doubts() || setup.compares_anyway || !setup.has_limits();
-        let seeds = &Seeds::default();
-        let builds = Builds::new(self.problem, self.setup, self.options, self.given, seeds);
-        let (problem, solution) = (self.problem, self.solution);
+        let (seeds, mut outcomes) = (&Seeds::default(), Vec::new());
+        let mut candidates = Vec::new();
+        for Examinee {
+            program,
+            solution,
+            outcome,
+        } in examinees
+        {
+            let builds = Builds::new(problem, setup, own, program, given, seeds);
+            candidates.push(Candidate {
+                solution,
+                builds,
+                record: Default::default(),
+            });
+            outcomes.push((&*program, outcome));
+        }
         let investigation = Investigation {
             shrink_time,
             jobs,
-            announce: &|trial| announce(trial, may_be_in_doubt),
+            announce: &|trial| {
+                if candidates.len() == 1 {
+                    announce(trial, may_be_in_doubt)
+                }
+            },
             ..Investigation::SILENT
         };
         let options = SearchOptions {
@@ -100,85 +168,73 @@ impl Examination<'_> {
             time,
             jobs,
             small,
+            share,
             investigation,
             started,
             seeds: Some(seeds),
         };
-        let cause_of_a_hang = &|input: &str| {
-            if !builds.inspector.soon_objects_to(input)? {
-                return Ok(None);
-            }
-            let search = Search::new(
-                problem,
-                SearchOptions {
-                    time: None,
-                    ..options
-                },
-            );
-            let mut only = std::iter::once(Source::Given(input));
-            let inspected = builds.inspector.first(
-                Inspection::Sanitizer,
-                (&search, &mut only),
-                solution,
-                &Premises::default(),
-            );
-            Ok(inspected?.flatten())
+        let cause_of_a_hang = &|solution: &Solution, input: &str| {
+            let own = candidates
+                .iter()
+                .find(|it| std::ptr::eq(it.solution, solution));
+            own.map_or(Ok(None), |own| {
+                stray_write(
+                    own,
+                    &Search::new(
+                        problem,
+                        SearchOptions {
+                            time: None,
+                            ..options
+                        },
+                    ),
+                    input,
+                )
+            })
         };
         let investigation = Investigation {
             cause_of_a_hang,
             ..investigation
         };
-        let search = Search::new(
+        let search = &Search::new(
             problem,
             SearchOptions {
                 investigation,
                 ..options
             },
         );
-        let model = self.problem.model;
         jobs::with_background(|background| {
             if !shrink_time.is_zero() {
-                background.start(|| model.prepare_to_confirm());
+                background.start(|| problem.model.prepare_to_confirm());
             }
-            let finding = match self.search(&search, &builds, background) {
-                Err(Error::Interrupted) => None,
-                finding => finding?,
+            let (unanswered, notes) = match self.search(search, &candidates, background) {
+                Err(Error::Interrupted) => Default::default(),
+                searched => searched?,
             };
-            self.conclude(&search, &builds, finding)
+            let history = Arc::new(std::mem::take(&mut lock(&search.history).cases));
+            for (candidate, (program, outcome)) in candidates.iter().zip(outcomes) {
+                let record = std::mem::take(&mut *lock(&candidate.record));
+                outcome.history = history.clone();
+                if record.premises.is_some() {
+                    outcome.unanswered = unanswered.clone().map(|it| it.with(&record.done));
+                    outcome.notes.extend(notes.iter().cloned());
+                }
+                let mut conclusion = Conclusion {
+                    examination: self,
+                    program,
+                    solution: candidate.solution,
+                    premises: record.premises.clone().unwrap_or_default(),
+                    outcome,
+                };
+                outcome.error = conclusion
+                    .draw(
+                        search,
+                        (candidates.len() == 1).then_some(&candidate.builds),
+                        record,
+                    )
+                    .err();
+            }
+            Ok(())
         })
-    }
-
-    fn conclude(
-        &mut self,
-        search: &Search,
-        builds: &Builds,
-        finding: Option<Finding>,
-    ) -> Result<()> {
-        self.outcome
-            .notes
-            .extend(search.notes(&[], "the trusted program"));
-        let statistics = lock(&search.statistics);
-        (self.outcome.cases, self.outcome.guided_cases) = (statistics.cases, statistics.guided);
-        (self.outcome.largest, self.outcome.most_values) =
-            (statistics.largest, statistics.largest.total());
-        match finding {
-            Some(finding) => {
-                self.outcome.history = std::mem::take(&mut lock(&search.history).cases);
-                self.outcome.original = Some(finding.original.clone());
-                self.outcome.reach = lock(&search.reach).clone();
-                self.report(&finding, &statistics)?
-            }
-            None if jobs::interrupted() => {}
-            None => {
-                self.require_evidence(&statistics)?;
-                self.describe_coverage(&statistics);
-                self.describe_feedback(builds)?;
-                self.outcome.notes.extend(statistics.remark.clone());
-                self.qualify_acceptance();
-            }
-        }
-        self.outcome.notes.splice(0..0, self.solution.notes());
-        Ok(())
     }
 
     pub(super) fn generates(&self) -> bool {
@@ -188,121 +244,25 @@ impl Examination<'_> {
             && self.problem.model.basis().generates()
     }
 
-    /// With no limits, only a trusted program's answer speaks for an input being legal.
+    /// With no limits, only a trusted program's answer speaks for an input being legal. An
+    /// interactor is the judge of every case, so none is left to run without one.
     pub(super) fn may_go_unaided(&self) -> bool {
-        self.setup.has_limits()
+        self.setup.has_limits() && self.setup.interactor().is_none()
     }
+}
 
-    fn report(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
-        match self.vet(finding, statistics) {
-            Err(Error::Interrupted) => {}
-            vetted => vetted?,
-        }
-        let failure = Failure {
-            unanswered: !finding.trial.is_answered,
-            premises: finding.trial.is_self_evident.then(|| self.premises.clone()),
-            ..Failure::of(&self.outcome.program, finding)
-        };
-        let is_compared = !finding.trial.is_self_evident;
-        let judge = self.problem.judge;
-        let pairs = failure
-            .expected
-            .split_ascii_whitespace()
-            .zip(failure.actual.split_ascii_whitespace());
-        let agrees = |(a, b): &(&str, &str)| {
-            a == b
-                || !judge.is_checker()
-                    && judge
-                        .objection(&failure.input, a.as_bytes(), b.as_bytes())
-                        .is_ok_and(|objection| objection.is_none())
-        };
-        self.outcome.agreeing_tokens = pairs.take_while(agrees).count();
-        if !self.problem.model.basis().generates() && self.problem.model.producer().is_none() {
-            self.note("with no format or validator, a failing test cannot be shrunk");
-        } else if self.problem.model.producer().is_none() {
-            self.note("a generator gives no format to shrink by, so this is the shortest failure seen; --validator would let it be shrunk");
-        } else if is_compared && self.setup.has_special_answers {
-            self.note("with no answer to a smaller input, a failing test cannot be shrunk");
-        } else if is_compared && self.problem.trusted.is_none() {
-            self.note("without --trusted, a failing test cannot be shrunk");
-        } else if finding.cut_short {
-            self.note("shrinking stopped early, so a smaller input may fail too; --shrink-time allows more");
-        }
-        if failure.verdict == Verdict::Tle {
-            self.outcome
-                .notes
-                .extend(finding.index.and_then(colliding_keys));
-        }
-        let is_cpython =
-            self.options.program.language() == Some(Language::Python) && !Toolchains::runs_pypy();
-        if failure.verdict == Verdict::Tle && failure.unanswered && is_cpython {
-            self.note("it ran under CPython; if you submit it as PyPy, add --python pypy3");
-        }
-        self.outcome.trial =
-            (!finding.flaky && finding.trial.is_answered).then(|| finding.trial.clone());
-        self.outcome.failure = Some(failure);
-        Ok(())
+/// What the sanitizer finds on an input that a program hangs on.
+fn stray_write(own: &Candidate, search: &Search, input: &str) -> Result<Option<Finding>> {
+    let inspector = &own.builds.inspector;
+    if !inspector.soon_objects_to(input)? {
+        return Ok(None);
     }
-
-    /// Makes sure of the answer that the program is blamed by, and finds the test that shows it.
-    fn vet(&mut self, finding: &Finding, statistics: &Statistics) -> Result<()> {
-        let tests = &self.given.tests;
-        if finding.trial.verdict() == Verdict::Wa
-            && !finding.trial.is_self_evident
-            && !statistics.has_answer
-        {
-            self.problem.vet_silence(tests, self.options.seed)?;
-        }
-        self.outcome
-            .notes
-            .extend(self.problem.model.confirm(&finding.trial.input)?);
-        self.outcome
-            .notes
-            .extend(self.problem.vet_blame(&finding.trial)?);
-        let mut failing = tests.iter().find(|test| test.input == finding.original);
-        // A saved counterexample runs before the tests do.
-        if failing.is_none() && finding.index.is_none() {
-            let engine = Engine::new(self.problem, self.solution);
-            for test in tests {
-                let fails = engine.confirmed(&test.input).map(|trial| trial.failed());
-                if !matches!(fails, Err(Error::Unanswered)) && fails? {
-                    failing = Some(test);
-                    break;
-                }
-            }
-        }
-        (self.outcome.tests, self.outcome.failing_test) =
-            (tests.len(), failing.map(|test| test.name.clone()));
-        Ok(())
-    }
-
-    fn qualify_acceptance(&mut self) {
-        if self.options.input.is_some() {
-            self.note("only the given input was tried; without --input, check searches");
-        } else if self.problem.trusted.is_none() && !self.setup.has_special_answers {
-            self.note(match self.outcome.unanswered {
-                Some(_) => "a wrong answer that looks like a right one goes unseen here; --trusted takes even a slow brute force",
-                None => "only the given tests were run; with --trusted, check searches further",
-            });
-        }
-        let slowest = self.solution.slowest_up_to(usize::MAX);
-        if self
-            .solution
-            .limits
-            .time
-            .is_some_and(|limit| slowest > limit)
-            && self.outcome.unanswered.is_some()
-        {
-            let seconds = slowest.as_secs_f64();
-            self.note(format!("the slowest case took {seconds:.1} s, which is over the judge's limit; with no trusted program to time this machine by, only twice that limit is TLE; --tle sets an exact one"));
-        }
-        if slowest > JUDGE_TIME && self.solution.limits.time.is_none() {
-            let seconds = slowest.as_secs_f64();
-            self.note(format!("the slowest case took {seconds:.1} s, and a judge may allow only 1 s; --tle sets a limit"));
-        }
-    }
-
-    pub(super) fn note(&mut self, note: impl Into<String>) {
-        self.outcome.notes.push(note.into());
-    }
+    let mut only = std::iter::once(Source::Given(input));
+    let inspected = inspector.first(
+        Inspection::Sanitizer,
+        (search, &mut only),
+        own.solution,
+        &Premises::default(),
+    );
+    Ok(inspected?.flatten())
 }

@@ -77,7 +77,14 @@ impl Given {
             .transpose()?
             .unwrap_or_default()
         {
-            let input = InputFile::read(&path)?.legal_case(model)?;
+            let input = match InputFile::read(&path)?.legal_case(model) {
+                Err(Error::Usage(_)) if setup.is_a_subtask => continue,
+                _ if setup.is_a_subtask && model.producer().is_none() => continue,
+                input => input?,
+            };
+            if let Some(interactor) = setup.interactor() {
+                interactor.add_test(&input, own(path.clone()).read_answer()?, None);
+            }
             given.add(&own(path), input, answers_anything)?;
         }
         given.tests.sort_by_key(|test| test.input.len());
@@ -107,14 +114,27 @@ impl Given {
         let hash = |input: &str| xxhash_rust::xxh3::xxh3_128(input.as_bytes());
         let mut seen = HashMap::new();
         for test in std::mem::take(&mut self.tests) {
-            let first = *seen.entry(hash(&test.input)).or_insert(self.tests.len());
+            let first = *seen
+                .entry((hash(&test.input), test.arguments.clone()))
+                .or_insert(self.tests.len());
             match self.tests.get_mut(first) {
                 Some(first) => first.places.extend(test.places),
                 None => self.tests.push(test),
             }
         }
         self.inputs
-            .retain(|input| seen.insert(hash(input), 0).is_none());
+            .retain(|input| seen.insert((hash(input), None), 0).is_none());
+    }
+
+    /// Only these of the tests.
+    pub fn only(&self, is_kept: impl Fn(&Test) -> bool) -> Given {
+        let tests = Vec::from_iter(self.tests.iter().filter(|test| is_kept(test)).cloned());
+        let answer = |test: &Test| Some((test.input.clone(), self.known.get(&test.input)?.clone()));
+        Given {
+            known: tests.iter().filter_map(answer).collect(),
+            tests,
+            ..Given::default()
+        }
     }
 
     /// For when nothing is left to answer the others.
@@ -147,6 +167,7 @@ impl Given {
             name,
             input,
             places,
+            arguments: file.output_arguments.clone(),
         });
         Ok(())
     }
@@ -183,12 +204,18 @@ pub fn package_inputs(setup: &Setup) -> Vec<Result<InputFile>> {
 /// Smallest first, each with whether it could be answered. Their answers are worked out again, in case the trusted program has changed.
 fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<(String, bool)>> {
     let problem = setup.problem().model;
-    let own = setup.spec.anchored().problem;
+    let own = Some(setup.spec.anchored()).map(|own| (own.problem, own.subtask));
     let paths = files::inputs_under(folder)?;
     let usable = paths.iter().filter_map(|path| {
         // With no format to tell, only the record shows that another generator's case is not ours.
-        let origin = || Some(Metadata::beside(path).ok()??.found.rerun?.setup.problem);
-        let ours = problem.basis().knows_structure() || origin().as_ref() == Some(&own);
+        let origin = || {
+            Metadata::beside(path)
+                .ok()??
+                .found
+                .rerun
+                .map(|it| (it.setup.problem, it.setup.subtask))
+        };
+        let ours = problem.basis().knows_structure() || origin() == own;
         InputFile::read(path)
             .and_then(|file| file.legal_case(problem))
             .ok()
@@ -196,7 +223,7 @@ fn saved(setup: &Setup, folder: &Path, notes: &mut Vec<String>) -> Result<Vec<(S
             .map(|input| (input, !is_unanswered(path)))
     });
     let mut cases = Vec::from_iter(usable);
-    if cases.len() < paths.len() {
+    if cases.len() < paths.len() && !setup.is_a_subtask && setup.package.subtasks().is_empty() {
         let skipped = counted(paths.len() - cases.len(), "file");
         notes.push(format!(
             "skipped {skipped} in {}: not input for this problem",

@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use banrye_oracle::Program;
 
-use super::{Given, Options, is_own_judge};
-use crate::report::check::{Diagnosis, Outcome};
+use super::{Examinee, Given, Options};
+use crate::report::check::Diagnosis;
 use crate::setup::Setup;
 use banrye_engine::error::Result;
-use banrye_engine::exec::{ProgramSpec, Solution, sanitizer_lines};
+use banrye_engine::exec::{ProgramSpec, sanitizer_lines};
 use banrye_engine::host::jobs;
 use banrye_engine::judge::Verdict;
 use banrye_engine::search::{Engine, Problem};
@@ -20,8 +20,11 @@ use banrye_explain::hints::{Hints, Patient, crash_line};
 pub fn diagnose(
     setup: &Setup,
     options: &Options,
-    solution: &Solution,
-    outcome: &mut Outcome,
+    Examinee {
+        program,
+        solution,
+        outcome,
+    }: &mut Examinee,
 ) -> Result<()> {
     let (Some(failure), problem) = (&outcome.failure, setup.problem()) else {
         return Ok(());
@@ -36,8 +39,7 @@ pub fn diagnose(
     }
     if matches!(failure.verdict, Verdict::Tle | Verdict::Mle)
         && options.guided
-        && let Ok(tracer) = options
-            .program
+        && let Ok(tracer) = program
             .source(&setup.package.rules)
             .and_then(|it| banrye_explain::tracer(&it))
     {
@@ -50,13 +52,16 @@ pub fn diagnose(
 /// Nothing that goes wrong here may cost the user the counterexample.
 pub fn add(
     setup: &Setup,
-    mut given: Given,
+    given: &mut Given,
     options: &Options,
-    solution: &Solution,
     time: Duration,
-    outcome: &mut Outcome,
+    Examinee {
+        program,
+        solution,
+        outcome,
+    }: &mut Examinee,
 ) -> Option<()> {
-    let (ProgramSpec::File(path), Some(failure)) = (&options.program, &mut outcome.failure) else {
+    let (ProgramSpec::File(path), Some(failure)) = (&*program, &mut outcome.failure) else {
         return None;
     };
     let source = setup.package.rules.submission(Path::new(path)).ok()?;
@@ -69,7 +74,7 @@ pub fn add(
             .filter(|_| failure.premises.is_none()),
     );
     history.extend(made.iter().map(|case| case.0.clone()));
-    given.known.extend(made);
+    given.known.extend(made.iter().cloned());
     if let Some(comments) = setup.comments().filter(|_| setup.has_doubts()) {
         let is_certain = |input: &String| {
             comments.certain.is_some() && setup.problem().model.read(input).is_ok()
@@ -81,7 +86,7 @@ pub fn add(
         trusted: setup
             .problem()
             .trusted
-            .filter(|_| !is_own_judge(setup, options)),
+            .filter(|_| !setup.is_own_judge(program)),
         ..setup.problem()
     };
     let verdict = failure.verdict;

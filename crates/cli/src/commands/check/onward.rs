@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use banrye_choices::Shape;
-use banrye_engine::exec::Pace;
+use banrye_engine::exec::{Pace, Solution};
 use banrye_engine::model::can_be_shaped;
 use banrye_engine::model::schedule::{Request, SHAPED_SIZES};
 use banrye_engine::search::{Guide, Source, Stage};
@@ -31,11 +31,11 @@ pub struct Onward<'a> {
 }
 
 impl<'a> Onward<'a> {
-    pub fn new(examination: &Examination<'a>) -> Self {
+    pub fn new(examination: &Examination<'a>, solutions: &[&Solution]) -> Self {
         let Examination {
             options, problem, ..
         } = examination;
-        let all = examination.solution.pace == Pace::Native || options.small;
+        let all = solutions.iter().all(|it| it.pace == Pace::Native) || options.small;
         Onward {
             blind: examination.cases(Stage::Onward { all }),
             jobs: options.jobs as u32,
@@ -46,19 +46,26 @@ impl<'a> Onward<'a> {
         }
     }
 
-    pub fn next(&mut self, guide: Option<&'a Guide<'a>>) -> Option<Source<'a>> {
+    /// The `guides` take turns, and have one share of the time among them.
+    pub fn next(&mut self, guides: &[&'a Guide<'a>]) -> Option<Source<'a>> {
         self.turns += 1;
         let (turns, [started, last_full]) =
             (self.turns, self.since.get_or_insert([Instant::now(); 2]));
-        let is_guided = |guide: &&Guide| match self.is_counted {
+        let is_guided = match self.is_counted {
             true => turns.is_multiple_of(GUIDED.1),
             // Blind cases must go on even while the guide has nothing to propose.
             false => {
                 let share = (started.elapsed() * self.jobs).mul_f64(GUIDED.0);
-                !turns.is_multiple_of(8) && guide.time_spent() <= share + FIRST_TURNS_TIME
+                !turns.is_multiple_of(8)
+                    && guides.iter().map(|it| it.time_spent()).sum::<Duration>()
+                        <= share + FIRST_TURNS_TIME
             }
         };
-        if let Some(guide) = guide.filter(is_guided) {
+        let guide = match self.is_counted {
+            true => guides.get((turns / GUIDED.1) as usize % guides.len().max(1)),
+            false => guides.iter().min_by_key(|it| it.time_spent()),
+        };
+        if let Some(guide) = guide.filter(|_| is_guided) {
             return Some(Source::Guided(guide));
         }
         let is_full = match self.is_counted {

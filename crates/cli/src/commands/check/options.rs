@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_engine::error::{Error, Result};
 use banrye_engine::exec::{Limits, ProgramSpec};
 use banrye_engine::search::SHRINK_TIME;
 use banrye_engine::store::SavedProblem;
@@ -12,13 +11,16 @@ use crate::args;
 use crate::problems::Problems;
 use crate::setup::{ProblemSpec, Setup};
 
+const LEAST_SHARE: f64 = 0.2;
+
 /// How programs are checked.
 #[derive(Clone)]
 pub struct Options {
-    pub program: ProgramSpec,
     pub seed: u64,
     pub cases: Option<u64>,
     pub time: Option<Duration>,
+    /// Without either, the budget as a multiple of that for one program on a whole problem.
+    pub share: f64,
     pub shrink_time: Duration,
     pub jobs: usize,
     pub tle: Option<Duration>,
@@ -40,7 +42,7 @@ impl Options {
         limits: &args::RunLimits,
     ) -> Options {
         Options {
-            program: ProgramSpec::File(String::new()),
+            share: 1.0,
             seed: seed.or_random(),
             cases: budget.cases,
             time: budget.time,
@@ -56,11 +58,8 @@ impl Options {
         }
     }
 
-    pub fn of(args: &args::Check) -> Result<Options> {
-        let program = ProgramSpec::chosen(args.program.clone(), args.command.clone());
-        Ok(Options {
-            program: program
-                .ok_or_else(|| Error::Usage("check needs a program, or -c and a command".into()))?,
+    pub fn of(args: &args::Check) -> Options {
+        Options {
             shrink_time: args.shrink_time.unwrap_or(SHRINK_TIME),
             small: args.small,
             sanitize: !args.no_sanitize,
@@ -68,7 +67,16 @@ impl Options {
             input: args.input.clone(),
             out: args.out.out.clone(),
             ..Options::new(&args.seed, &args.budget, &args.jobs, &args.limits)
-        })
+        }
+    }
+
+    /// For one of so many subtasks, which share the time.
+    pub fn for_one_of(&self, count: usize) -> Options {
+        Options {
+            time: self.time.map(|time| time / count as u32),
+            share: self.share * (1.0 / count as f64).max(LEAST_SHARE),
+            ..self.clone()
+        }
     }
 
     /// Those that the user states, and else the package's.
@@ -77,11 +85,17 @@ impl Options {
     }
 }
 
-pub fn spec_of(args: &args::Check, problems: &Problems) -> ProblemSpec {
+pub fn spec_of(
+    args: &args::Check,
+    problems: &Problems,
+    tested: Option<&ProgramSpec>,
+) -> ProblemSpec {
     let named = ProblemSpec::of(&args.problem, problems);
     let saved = SavedProblem {
         trusted: args.trusted.clone(),
         checker: args.checker.clone(),
+        interactor: args.interactor.clone(),
+        subtask: args.subtask.subtask.clone(),
         tolerance: args.tolerance,
         validators: args.filters.validators.clone(),
         ignore_case: args.ignore_case,
@@ -92,7 +106,9 @@ pub fn spec_of(args: &args::Check, problems: &Problems) -> ProblemSpec {
         saved,
         tests: args.tests.clone(),
         limits: args.statement.limits_file.clone(),
-        tested: args.program.clone(),
+        tested: tested
+            .filter(|it| matches!(it, ProgramSpec::File(_)))
+            .map(|it| it.name().into()),
         ..named
     }
 }

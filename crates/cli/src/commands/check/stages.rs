@@ -1,17 +1,19 @@
-//! The order of a check's search.
+//! The order of a check's search. It goes on for as long as any program stands.
 
+use std::ops::ControlFlow::Continue;
 use std::time::{Duration, Instant};
 
 use banrye_choices::Killer;
 use banrye_engine::error::Result;
-
+use banrye_engine::exec::Solution;
 use banrye_engine::host::jobs::{self, Background, lock};
 use banrye_engine::judge::{Nobody, Premises};
 use banrye_engine::model::schedule::{FULL_SIZE, Request, Scale};
-use banrye_engine::search::{Finding, Guide, Search, Source, Sources, Stage, Sweep};
+use banrye_engine::search::{Guide, Search, Source, Sources, Stage, Sweep};
 use banrye_explain::{Inspection, killers_invited_by};
+use itertools::Itertools;
 
-use super::builds::Builds;
+use super::candidate::Candidate;
 use super::examine::Examination;
 use super::onward::{FIRST_TURNS_TIME, Onward};
 use crate::report::check::Unanswered;
@@ -30,109 +32,166 @@ const RERUNS: (usize, Duration) = (60, Duration::from_secs(1));
 /// The hard shapes that the slow builds get at the largest size: the highest, random and lowest values.
 const INSPECTED_SHAPES: [usize; 3] = [0, 1, 4];
 
-/// Returns from the search with a finding.
-macro_rules! until_found {
-    ($sweep:expr) => {
-        if let Some(finding) = $sweep? {
-            return Ok(Some(finding));
-        }
-    };
-}
+/// The programs of a class get down to this part of those times each.
+const MOST_SHARERS: usize = 6;
 
 pub(super) type Cases<'a> = Box<dyn Iterator<Item = Source<'a>> + Send + 'a>;
 
 /// A check from the end of its small cases on.
 struct Stages<'a, 'b> {
     examination: &'a Examination<'a>,
-    builds: &'a Builds<'b>,
+    class: Class<'a, 'b>,
     premises: &'a Premises,
-    compared: &'a Search<'a>,
     /// For the cases that nobody can answer.
     unaided: &'a Search<'a>,
-    /// The inspections that ran to their end, and those that time cut off.
-    done: Vec<&'static str>,
-    cut_off: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+struct Class<'a, 'b> {
+    all: &'a [Candidate<'b>],
+    compared: &'a Search<'a>,
+}
+
+impl<'a, 'b> Class<'a, 'b> {
+    fn standing(self) -> impl Iterator<Item = &'a Candidate<'b>> {
+        self.all.iter().filter(|it| it.stands())
+    }
+
+    fn solutions(self) -> Vec<&'b Solution> {
+        self.standing().map(|it| it.solution).collect()
+    }
+
+    fn cases(self) -> u64 {
+        lock(&self.compared.statistics).cases
+    }
+
+    /// Runs the cases through all that stand, or just those cases that are owed.
+    fn sweep(self, search: &Search, only_owed: bool, sources: Sources) -> Result<()> {
+        let solutions = self.solutions();
+        let sweep = if only_owed {
+            Sweep::Owed(&solutions)
+        } else {
+            Sweep::Main(&solutions)
+        };
+        if solutions.is_empty() {
+            return Ok(());
+        }
+        let ended = search.run(sweep, sources, &mut |solution, finding| {
+            let own = self
+                .all
+                .iter()
+                .find(|it| std::ptr::eq(it.solution, solution));
+            if let Some(own) = own {
+                own.meet(Ok(finding), self.cases());
+            }
+            Ok(Continue(()))
+        });
+        for own in self.standing() {
+            own.take(
+                search.take_error(own.solution).map_or(Ok(None), Err),
+                self.cases(),
+            )?;
+        }
+        // What goes wrong with the last one that stands must not cost the others their verdicts.
+        match &Vec::from_iter(self.standing())[..] {
+            [last] => last.take(ended.map(|()| None), self.cases()),
+            _ => ended,
+        }
+    }
 }
 
 impl<'a> Examination<'a> {
+    /// Gives what ran with no answer to compare, and what is to be said of that.
     pub(super) fn search<'s>(
-        &mut self,
+        &self,
         compared: &Search,
-        builds: &'s Builds,
+        all: &'s [Candidate],
         background: &Background<'s, '_>,
-    ) -> Result<Option<Finding>> {
-        until_found!(self.opening(compared));
+    ) -> Result<(Option<Unanswered>, Vec<String>)> {
+        let class = Class { all, compared };
+        self.opening(class)?;
+        let Some(first) = class.standing().next() else {
+            return Ok(Default::default());
+        };
         // Most faults have shown by now, with no build in their way.
-        background.start(move || _ = builds.inspector.build(Inspection::Sanitizer));
+        let standing = move || all.iter().filter(|it| it.stands());
+        let build = move |inspection| {
+            move || standing().for_each(|it| _ = it.builds.inspector.build(inspection))
+        };
+        background.start(build(Inspection::Sanitizer));
         if self.generates() && !self.options.small {
-            background.start(move || _ = builds.guide());
+            background.start(move || standing().for_each(|it| _ = it.builds.guide()));
         }
-        let mut premises = compared.premises(self.solution, &self.given.tests)?;
-        if let Some(source) = &builds.source {
+        let mut premises = compared.premises(first.solution, &self.given.tests)?;
+        // That check runs one program again, so a class cannot share it.
+        premises.has_independent_tests &= standing().count() == 1;
+        for source in standing().filter_map(|it| it.builds.source.as_ref()) {
             premises.form.heed_source(&source.text());
         }
-        let judge = builds.inspector.unaided(self.solution, &premises);
-        let unaided = compared.beside(&judge);
-        let mut stages = Stages {
+        standing().for_each(|it| lock(&it.record).premises = Some(premises.clone()));
+        let judge = first.builds.inspector.unaided(first.solution, &premises);
+        let unaided = &compared.beside(&judge);
+        let ended = Stages {
             examination: self,
-            builds,
+            class,
             premises: &premises,
-            compared,
-            unaided: &unaided,
-            done: Vec::new(),
-            cut_off: Vec::new(),
-        };
-        let finding =
-            stages.run(&|| background.start(move || _ = builds.inspector.build(Inspection::Wider)));
-        let Stages { done, cut_off, .. } = stages;
+            unaided,
+        }
+        .run(&|| background.start(build(Inspection::Wider)));
         let checks = [Inspection::Unaided.name()]
             .into_iter()
-            .chain(judge.checks())
-            .chain(done);
-        self.outcome.unanswered = Unanswered::of(&lock(&unaided.statistics), checks.collect());
-        self.outcome.not_covered.extend(cut_off);
-        self.premises = premises.clone();
-        if self.problem.trusted.is_none() {
-            self.outcome.notes.extend(unaided.notes(&[], ""));
-        }
-        finding
+            .chain(judge.checks());
+        let notes = self
+            .problem
+            .trusted
+            .is_none()
+            .then(|| unaided.notes(&[], ""));
+        let unanswered = Unanswered::of(&lock(&unaided.statistics), checks.collect());
+        ended.map(|()| (unanswered, notes.unwrap_or_default()))
     }
 
-    fn opening(&self, compared: &Search) -> Result<Option<Finding>> {
-        let (main, unaided) = (Sweep::Main(self.solution), compared.beside(&Nobody));
+    fn opening(&self, class: Class) -> Result<()> {
+        let (compared, unaided) = (class.compared, class.compared.beside(&Nobody));
         let earlier = self.given.unanswered.iter();
-        until_found!(unaided.first(main, &mut earlier.map(|input| Source::Given(input))));
-        let small = || {
-            self.cases(Stage::Small)
-                .filter(|_| self.problem.trusted.is_some())
+        class.sweep(
+            &unaided,
+            false,
+            &mut earlier.map(|input| Source::Given(input)),
+        )?;
+        let first = || {
+            let small = self
+                .cases(Stage::Small)
+                .filter(|_| self.problem.trusted.is_some());
+            self.given.all().map(Source::Given).chain(small)
         };
-        let mut first = self.given.all().map(Source::Given).chain(small());
-        if let Some(finding) = self
-            .solution
-            .unaudited(|| compared.first(main, &mut first))?
-        {
+        let entered = class.standing().collect_vec();
+        Solution::unaudited(&class.solutions(), || {
+            class.sweep(compared, false, &mut first())
+        })?;
+        for own in entered {
+            let crash = match &lock(&own.record).fate {
+                Some(Ok(found)) => (found.trial.run.ending != banrye_oracle::Ending::Exited(0))
+                    .then(|| found.original.clone()),
+                _ => None,
+            };
             // A crash needs no answer to be shrunk.
-            let can_shrink = self.problem.trusted.is_none()
-                && self.may_go_unaided()
-                && finding.trial.run.ending != banrye_oracle::Ending::Exited(0);
-            let mut again = can_shrink
-                .then_some(Source::Given(&finding.original))
-                .into_iter();
-            return Ok(unaided.first(main, &mut again)?.or(Some(finding)));
+            if let Some(input) =
+                crash.filter(|_| self.problem.trusted.is_none() && self.may_go_unaided())
+            {
+                let again = unaided.first(
+                    Sweep::Main(&[own.solution]),
+                    &mut [Source::Given(&input)].into_iter(),
+                );
+                own.take(again, class.cases())?;
+            } else if own.stands() && own.solution.program.shares_state() && class.cases() > 0 {
+                let sweep = Sweep::Extra(own.solution, self.problem.judge);
+                own.take(
+                    compared.first(sweep, &mut first().take(AUDITED_CASES)),
+                    class.cases(),
+                )?;
+            }
         }
-        let mut audited = self
-            .given
-            .all()
-            .map(Source::Given)
-            .chain(small())
-            .take(AUDITED_CASES);
-        match self.solution.program.shares_state() && lock(&compared.statistics).cases > 0 {
-            true => compared.first(
-                Sweep::Extra(self.solution, self.problem.judge),
-                &mut audited,
-            ),
-            false => Ok(None),
-        }
+        Ok(())
     }
 
     pub(super) fn cases(&self, stage: Stage) -> Cases<'a> {
@@ -150,50 +209,46 @@ impl<'a> Examination<'a> {
 impl<'a> Stages<'a, '_> {
     /// Whether there are cases that nobody can answer.
     fn is_unaided(&self) -> bool {
-        let has_answers =
-            self.examination.problem.trusted.is_some() && !lock(&self.compared.reach).is_limited();
+        let has_answers = self.examination.problem.trusted.is_some()
+            && !lock(&self.class.compared.reach).is_limited();
         !has_answers && self.examination.may_go_unaided()
     }
 
     /// The search that gets the cases which only one needs to.
     fn lead(&self) -> &'a Search<'a> {
         match self.examination.problem.trusted {
-            Some(_) => self.compared,
+            Some(_) => self.class.compared,
             None => self.unaided,
         }
     }
 
     /// Under `--cases`, how long a build takes must not change what runs.
-    fn guide(&self) -> Option<&'a Guide<'a>> {
+    fn guides(&self) -> Vec<&'a Guide<'a>> {
         let Examination { options, .. } = self.examination;
-        let guide = match options.cases {
+        let guides = self.class.standing().filter_map(|own| match options.cases {
             _ if !self.examination.generates() || options.small => None,
-            Some(_) => self.builds.guide(),
-            None => self.builds.guide_if_ready(),
-        };
-        guide.filter(|guide| guide.can_steer())
+            Some(_) => own.builds.guide(),
+            None => own.builds.guide_if_ready(),
+        });
+        guides.filter(|guide| guide.can_steer()).collect()
     }
 
     /// As far as the trusted program reaches, and then all of it without one.
-    fn stage(&self, stage: Stage) -> Result<Option<Finding>> {
-        let Examination {
-            solution, problem, ..
-        } = self.examination;
-        let sweep = match stage {
-            Stage::Owed => Sweep::Owed(solution),
-            _ => Sweep::Main(solution),
+    fn stage(&self, stage: Stage) -> Result<()> {
+        let sweep = |search| {
+            self.class.sweep(
+                search,
+                stage == Stage::Owed,
+                &mut self.examination.cases(stage),
+            )
         };
-        if problem.trusted.is_some() {
-            until_found!(
-                self.compared
-                    .first(sweep, &mut self.examination.cases(stage))
-            );
+        if self.examination.problem.trusted.is_some() {
+            sweep(self.class.compared)?;
         }
-        match self.is_unaided() {
-            true => self
-                .unaided
-                .first(sweep, &mut self.examination.cases(stage)),
-            false => Ok(None),
+        if self.is_unaided() {
+            sweep(self.unaided)
+        } else {
+            Ok(())
         }
     }
 
@@ -208,52 +263,86 @@ impl<'a> Stages<'a, '_> {
         time: Duration,
         cases: I,
     ) -> impl Iterator<Item = I::Item> + use<I> {
-        let is_counted = self.examination.options.cases.is_some();
-        jobs::within(if is_counted { Duration::MAX } else { time }, cases)
+        let options = self.examination.options;
+        jobs::within(
+            if options.cases.is_some() {
+                Duration::MAX
+            } else {
+                time.mul_f64(options.share.min(1.0))
+            },
+            cases,
+        )
     }
 
-    fn run(&mut self, start_wider_build: &dyn Fn()) -> Result<Option<Finding>> {
-        let (examination, lead) = (self.examination, self.lead());
-        let Examination {
-            solution, options, ..
-        } = examination;
-        let main = Sweep::Main(solution);
+    fn is_over(&self) -> bool {
+        self.class.standing().next().is_none()
+    }
+
+    fn run(&self, start_wider_builds: &dyn Fn()) -> Result<()> {
+        let (examination, class, lead) = (self.examination, self.class, self.lead());
+        let options = examination.options;
         if self.is_unaided() {
-            start_wider_build();
-            let mut small = self.earlier().chain(examination.cases(Stage::Small));
-            until_found!(self.unaided.first(main, &mut small));
+            start_wider_builds();
+            class.sweep(
+                self.unaided,
+                false,
+                &mut self.earlier().chain(examination.cases(Stage::Small)),
+            )?;
         }
-        until_found!(self.up_to_the_largest());
-        let mut onward = Onward::new(examination);
+        self.up_to_the_largest()?;
+        let mut onward = Onward::new(examination, &class.solutions());
         if options.cases.is_none() {
-            let is_building = || !self.builds.inspector.is_built(Inspection::Sanitizer);
-            let mut meanwhile =
-                std::iter::from_fn(|| is_building().then(|| onward.next(self.guide()))?);
-            until_found!(lead.first(main, &mut meanwhile));
+            let is_building = || {
+                class
+                    .standing()
+                    .any(|it| !it.builds.inspector.is_built(Inspection::Sanitizer))
+            };
+            class.sweep(
+                lead,
+                false,
+                &mut std::iter::from_fn(|| is_building().then(|| onward.next(&self.guides()))?),
+            )?;
         }
-        until_found!(self.inspections());
+        let sharers = class.standing().count().min(MOST_SHARERS) as u32;
+        class
+            .standing()
+            .try_for_each(|own| self.inspections(own, sharers))?;
         if examination.generates() && !options.small && options.guided {
             lead.keep_time(LEAST_ONWARD_TIME);
         }
         if self.is_unaided() && examination.problem.trusted.is_some() {
-            let mut onward = Onward::new(examination);
-            let beyond = std::iter::from_fn(|| onward.next(None));
-            until_found!(
-                self.unaided
-                    .first(main, &mut self.for_a_while(UNAIDED_ONWARD_TIME, beyond))
-            );
+            let mut onward = Onward::new(examination, &class.solutions());
+            let beyond = std::iter::from_fn(|| onward.next(&[]));
+            class.sweep(
+                self.unaided,
+                false,
+                &mut self.for_a_while(UNAIDED_ONWARD_TIME, beyond),
+            )?;
         }
-        let guide = || if lead.is_spent() { None } else { self.guide() };
-        lead.first(main, &mut std::iter::from_fn(|| onward.next(guide())))
+        let guides = || {
+            if lead.is_spent() {
+                Vec::new()
+            } else {
+                self.guides()
+            }
+        };
+        class.sweep(
+            lead,
+            false,
+            &mut std::iter::from_fn(|| onward.next(&guides())),
+        )
     }
 
-    fn up_to_the_largest(&self) -> Result<Option<Finding>> {
+    fn up_to_the_largest(&self) -> Result<()> {
         let (examination, lead) = (self.examination, self.lead());
-        let killers = self
-            .builds
-            .source
-            .as_ref()
-            .map_or(Vec::new(), killers_invited_by);
+        let sources = self
+            .class
+            .standing()
+            .filter_map(|it| it.builds.source.as_ref());
+        let killers = sources
+            .flat_map(killers_invited_by)
+            .unique_by(|&killer| killer as usize)
+            .collect_vec();
         let killing = |is_small: bool| {
             let own = killers
                 .iter()
@@ -261,22 +350,29 @@ impl<'a> Stages<'a, '_> {
             own.map(|&killer| Stage::Killing(killer))
         };
         for stage in killing(true).chain([Stage::Middle, Stage::Shaped { is_full: false }]) {
-            until_found!(self.stage(stage));
+            self.stage(stage)?;
         }
-        if !lead.is_spent()
-            && let Some(guide) = lead.meanwhile(|| self.guide())
-        {
-            let turns = std::iter::repeat_n(Source::Guided(guide), FIRST_TURNS);
-            let mut turns = self.for_a_while(FIRST_TURNS_TIME, turns);
-            until_found!(lead.first(Sweep::Main(examination.solution), &mut turns));
+        if !lead.is_spent() {
+            let guides = lead.meanwhile(|| self.guides());
+            let turns = guides
+                .into_iter()
+                .cycle()
+                .take(FIRST_TURNS)
+                .map(Source::Guided);
+            self.class
+                .sweep(lead, false, &mut self.for_a_while(FIRST_TURNS_TIME, turns))?;
         }
         // Colliding keys come second, so that they are the cause only where nothing plainer is.
         let largest = std::iter::once(Stage::Shaped { is_full: true }).chain(killing(false));
         for stage in largest.chain([Stage::Growth, Stage::Owed]) {
-            until_found!(self.stage(stage));
+            self.stage(stage)?;
         }
-        if !examination.generates() || examination.options.small || lead.is_cut_off() {
-            return Ok(None);
+        if !examination.generates()
+            || examination.options.small
+            || lead.is_cut_off()
+            || self.is_over()
+        {
+            return Ok(());
         }
         lead.meanwhile(|| jobs::map(&examination.setup.model.generators, |it| it.tool().is_ok()));
         self.stage(Stage::Programs)
@@ -292,32 +388,40 @@ impl<'a> Stages<'a, '_> {
         Box::new(given.chain(self.earlier()).chain(made).chain(full))
     }
 
-    fn inspections(&mut self) -> Result<Option<Finding>> {
-        until_found!(self.inspect(Inspection::Sanitizer, &mut self.inspected()));
+    fn inspections(&self, own: &Candidate, sharers: u32) -> Result<()> {
+        let inspect = |inspection, sources: Sources| {
+            self.inspect(own, inspection, sources, INSPECTION_TIME / sharers)
+        };
+        inspect(Inspection::Sanitizer, &mut self.inspected())?;
         if !self.is_unaided() {
-            return Ok(None);
+            return Ok(());
         }
-        until_found!(self.inspect(Inspection::Wider, &mut self.inspected()));
+        inspect(Inspection::Wider, &mut self.inspected())?;
         let counted = self.examination.options.cases;
         let most = counted.map_or(RERUNS.0, |cases| RERUNS.0.min(1 + cases as usize / 8));
         let small = self
             .earlier()
             .chain(self.examination.cases(Stage::Small).step_by(2));
-        self.inspect(
+        inspect(
             Inspection::Rerun,
-            &mut self.for_a_while(RERUNS.1, small.take(most)),
+            &mut self.for_a_while(RERUNS.1 / sharers, small.take(most)),
         )
     }
 
-    fn inspect(&mut self, inspection: Inspection, sources: Sources) -> Result<Option<Finding>> {
-        let solution = self.examination.solution;
+    fn inspect(
+        &self,
+        own: &Candidate,
+        inspection: Inspection,
+        sources: Sources,
+        time: Duration,
+    ) -> Result<()> {
         // Where sizes are guessed, none beyond the trusted program's is known to be legal.
         let search = if self.examination.may_go_unaided() {
             self.unaided
         } else {
-            self.compared
+            self.class.compared
         };
-        let (inspector, mut started) = (&self.builds.inspector, None);
+        let (inspector, mut started) = (&own.builds.inspector, None);
         let Examination {
             options, problem, ..
         } = self.examination;
@@ -325,21 +429,22 @@ impl<'a> Stages<'a, '_> {
             |index| problem.model.planned_size(Request::for_index(index)) >= Some(FULL_SIZE);
         let sources: Sources = &mut sources.filter(|&source| match source {
             Source::Generated(index) if options.cases.is_none() && !is_large(index) => {
-                started.get_or_insert_with(Instant::now).elapsed() < INSPECTION_TIME
+                started.get_or_insert_with(Instant::now).elapsed() < time
             }
             _ => true,
         });
         let finding = match search.is_cut_off() {
-            true => inspector.applies(inspection).then_some(None),
-            false => inspector.first(inspection, (search, sources), solution, self.premises)?,
+            _ if !own.stands() => return Ok(()),
+            true => Ok(inspector.applies(inspection).then_some(None)),
+            false => inspector.first(inspection, (search, sources), own.solution, self.premises),
         };
         match finding {
-            Some(None) if search.is_cut_off() => self
+            Ok(Some(None)) if search.is_cut_off() => lock(&own.record)
                 .cut_off
                 .push(format!("the whole pass with {}", inspection.name())),
-            Some(None) => self.done.push(inspection.name()),
-            _ => {}
+            Ok(Some(None)) => lock(&own.record).done.push(inspection.name()),
+            finding => own.take(finding.map(Option::flatten), self.class.cases())?,
         }
-        Ok(finding.flatten())
+        Ok(())
     }
 }

@@ -63,7 +63,11 @@ impl Replayer<'_> {
             return Ok(());
         };
         let is_unanswered = saved.is_none() && metadata.is_some_and(|it| it.premises.is_some());
-        if saved.is_none() && !is_unanswered && loaded.trusted.is_none() {
+        if saved.is_none()
+            && !is_unanswered
+            && loaded.trusted.is_none()
+            && loaded.interactor().is_none()
+        {
             loaded.trust(None)?;
         }
         let loaded = &*loaded;
@@ -74,6 +78,17 @@ impl Replayer<'_> {
             )));
         }
         let case = file.case(loaded.problem().model)?;
+        // With no program to have written it, the saved answer is a test's own.
+        if let Some(interactor) = loaded
+            .interactor()
+            .filter(|_| loaded.spec.trusted.is_none() && loaded.package.tests.is_empty())
+        {
+            interactor.add_test(
+                &case,
+                saved.clone().filter(|answer| !answer.is_empty()),
+                None,
+            );
+        }
         let known = KnownAnswers::from_iter(saved.map(|answer| (case.clone(), answer)));
         let problem = Problem {
             known: Some(&known),
@@ -159,7 +174,7 @@ fn finding(
     solution.distrust(Isolation::Forked);
     let runs = if is_flaky { FLAKY_RUNS } else { 1 };
     let mut finding = search.first(
-        Sweep::Main(solution),
+        Sweep::Main(&[solution]),
         &mut given(if is_unanswered { 0 } else { runs }),
     )?;
     if lock(&search.statistics).unanswered > 0 {

@@ -77,13 +77,27 @@ function showOutput({ label, parts: [before, token, after] }) {
   block.scrollTop = mark.offsetTop - block.offsetTop - 40;
 }
 
-document.title = document.querySelector("h1").textContent = page.title;
-for (const [label, text] of page.facts) {
-  html(byId("facts"), "dt", label);
-  html(byId("facts"), "dd", text, label);
-  if (label === "input") page.outputs.splice(0).forEach(showOutput);
+function showDialogue(turns) {
+  html(byId("finding"), "h2", "The dialogue, up to where it went wrong");
+  const list = html(byId("finding"), "ol", "", "dialogue");
+  for (const { by, text } of turns) {
+    const item = html(list, "li", "", by);
+    if (by !== "banrye") html(item, "small", by);
+    item.append(text);
+  }
+  list.scrollTop = list.scrollHeight;
 }
-page.outputs.forEach(showOutput);
-if (page.drawing) showDrawing(page.drawing);
-if (page.repair) showRepair(page.repair);
-if (page.source.length) showSource(page.source);
+
+function showFinding(page) {
+  const outputs = [...page.outputs];
+  for (const [label, text] of page.facts) {
+    html(byId("facts"), "dt", label === "input" && page.dialogue.length ? "hidden input" : label);
+    html(byId("facts"), "dd", text, label);
+    if (label === "input") outputs.splice(0).forEach(showOutput);
+  }
+  outputs.forEach(showOutput);
+  if (page.dialogue.length) showDialogue(page.dialogue);
+  if (page.drawing) showDrawing(page.drawing);
+  if (page.repair) showRepair(page.repair);
+  if (page.source.length) showSource(page.source);
+}

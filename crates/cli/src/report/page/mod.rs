@@ -5,7 +5,9 @@ mod drawing;
 use serde::Serialize;
 
 pub use self::drawing::Drawing;
+use super::table::Table;
 use banrye_engine::host::terminal::inert;
+use banrye_engine::store::{Failure, Turn};
 use banrye_explain::hints::Hints;
 use banrye_problems::trace::Trace;
 
@@ -16,6 +18,9 @@ pub struct Page {
     /// Labelled blocks of text: the input, the diagnosis, the notes.
     pub facts: Vec<(&'static str, String)>,
     pub outputs: Vec<Output>,
+    pub dialogue: Vec<Turn>,
+    /// Its rows lead to pages of their own.
+    pub table: Option<Table>,
     pub source: Vec<SourceLine>,
     /// A caption, the old line and the new one.
     pub repair: Option<[String; 3]>,
@@ -23,6 +28,8 @@ pub struct Page {
     pub right: Option<Trace>,
     /// The same case with the diagnosed fault.
     pub mistaken: Option<Trace>,
+    /// The step at which the two part.
+    pub parts_at: Option<usize>,
 }
 
 /// An output, in three parts around the first token that differs.
@@ -74,19 +81,42 @@ impl SourceLine {
 }
 
 impl Page {
-    pub fn html(&self) -> String {
-        let parts_at = self
-            .right
+    pub fn dialogue_of(failure: &Failure) -> Vec<Turn> {
+        let turns = failure.dialogue.iter().flatten();
+        turns
+            .map(|turn| Turn {
+                by: turn.by,
+                text: inert(turn.text.trim_end()),
+            })
+            .collect()
+    }
+
+    #[must_use]
+    pub fn with_traces(self, right: Option<Trace>, mistaken: Option<Trace>) -> Page {
+        let parts_at = right
             .as_ref()
-            .zip(self.mistaken.as_ref())
+            .zip(mistaken.as_ref())
             .map(|(right, mistaken)| right.parts_from(mistaken));
-        let data = serde_json::to_string(&(self, parts_at)).unwrap_or_default();
+        Page {
+            right,
+            mistaken,
+            parts_at,
+            ..self
+        }
+    }
+
+    pub fn html(&self) -> String {
+        let data = serde_json::to_string(self).unwrap_or_default();
         // With no `<`, nothing in the data can end its script element or open a comment.
         include_str!("page.html")
             .replace("/*STYLE*/", include_str!("page.css"))
             .replace(
                 "/*SCRIPT*/",
-                concat!(include_str!("page.js"), include_str!("finding.js")),
+                concat!(
+                    include_str!("page.js"),
+                    include_str!("finding.js"),
+                    include_str!("navigation.js")
+                ),
             )
             .replace("/*DATA*/", &data.replace('<', "\\u003c"))
     }

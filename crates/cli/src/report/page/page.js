@@ -1,6 +1,5 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const [page, partsAt] = JSON.parse(byId("data").textContent);
 
 function html(parent, tag, text, className) {
   const element = parent.appendChild(document.createElement(tag));
@@ -89,7 +88,7 @@ function drawRun(trace, step, heading, className, other) {
   drawBoard(section, LAYOUTS[trace.layout], shown, other?.frames[Math.min(step, other.frames.length - 1)]);
 }
 
-function play({ right, mistaken }) {
+function play({ right, mistaken, parts_at: partsAt }) {
   const last = Math.max(right.frames.length, mistaken?.frames.length ?? 0);
   let step = 0;
   const show = (wanted) => {
@@ -116,5 +115,3 @@ function play({ right, mistaken }) {
   };
   show(partsAt ?? 0);
 }
-
-if (page.right) play(page);

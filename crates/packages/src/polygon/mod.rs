@@ -1,5 +1,7 @@
 //! Polygon's packages, which `problem.xml` describes.
 
+mod groups;
+
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,6 +18,7 @@ use super::{
     is_listed, read_text, unsupported, yaml,
 };
 use banrye_engine::error::{Error, Result};
+use banrye_engine::judge::Protocol;
 
 fn named<'a, 'i>(parent: Node<'a, 'i>, tag: &'static str) -> impl Iterator<Item = Node<'a, 'i>> {
     parent
@@ -113,12 +116,23 @@ pub fn read(folder: &Path) -> Result<Package> {
         tests,
         submissions: submissions.try_collect()?,
         checkers,
+        interactor: sources("interactor").pop(),
+        protocol: protocol(root),
         ..Package::default()
     };
-    package.comparison.scoring.full = match judging("treat-points-from-checker-as-percent") {
-        Some(truth) if truth.eq_ignore_ascii_case("true") => Some(100.0),
-        _ => points.reduce(f64::max),
-    };
+    if package.protocol.is_some()
+        && package.interactor.is_none()
+        && (package.checkers.is_empty() || named(root, "interactor").next().is_some())
+    {
+        return Err(Error::reading(
+            &path,
+            "it names no source for its interactor",
+        ));
+    }
+    let takes_percent = judging("treat-points-from-checker-as-percent")
+        .is_some_and(|truth| truth.eq_ignore_ascii_case("true"));
+    package.scores = groups::read(main, takes_percent);
+    package.comparison.scoring.full = takes_percent.then_some(100.0).or(points.reduce(f64::max));
     package.limits.time = time.map(Duration::from_millis);
     package.limits.memory_mb = memory.map(|bytes| bytes.div_ceil(1 << 20));
     package.rules.files = NamedFiles::new(
@@ -126,6 +140,24 @@ pub fn read(folder: &Path) -> Result<Package> {
         judging("output-file").filter(|name| !["", "stdout"].contains(name)),
     );
     Ok(package)
+}
+
+/// Older packages have only a tag for running twice, and their interactor is in both runs.
+fn protocol(root: Node) -> Option<Protocol> {
+    let has_interactor = named(root, "interactor").next().is_some();
+    let count = named(root, "judging").find_map(|judging| judging.attribute("run-count"));
+    let is_tagged = named(root, "tag").any(|tag| tag.attribute("value") == Some("run-twice"));
+    let is_in_both = count.is_none() || named(root, "run").any(|run| run.text() == Some("2"));
+    match count.map_or(is_tagged, |count| count == "2") {
+        true => Some(Protocol::RunTwice {
+            dialogues: usize::from(has_interactor) * (1 + usize::from(is_in_both)),
+        }),
+        false => has_interactor.then_some(Protocol::Testlib),
+    }
+}
+
+fn place_of(testset: Node, group: &str) -> String {
+    format!("{}/group {group}", name_of(testset))
 }
 
 fn name_of<'a>(testset: Node<'a, '_>) -> &'a str {
@@ -159,11 +191,13 @@ fn unsupported_rule(root: Node, checkers: &[PathBuf]) -> Option<&'static str> {
             .is_ok_and(|text| text.contains("checker.group(") || text.contains("checker.testset("))
     };
     Some(match () {
-        () if has("interactor") => "its type is interactive",
-        () if values("judging", "run-count").any(|count| count != "1")
-            || values("tag", "value").any(|tag| tag == "run-twice") =>
+        () if values("judging", "run-count").any(|count| !["1", "2"].contains(&count)) => {
+            "its solutions run more than twice"
+        }
+        () if named(root, "run").next().is_some()
+            && !named(root, "run").any(|run| run.text() == Some("1")) =>
         {
-            "its type is multi-pass"
+            "its interactor leaves out the first run"
         }
         () if values("asset", "name").any(|name| name == "solution") => {
             "it builds solutions with a grader or other resources"
@@ -240,7 +274,10 @@ impl TestReader<'_> {
             Some((generator.clone(), arguments.to_vec()))
         });
         TestFile {
-            place: format!("{}/group {}/{number}", group.0, group.1.unwrap_or_default()),
+            place: format!(
+                "{}/{number}",
+                place_of(testset, group.1.unwrap_or_default())
+            ),
             command,
             validators: (group != self.usual).then(|| self.validators_of(group)),
             may_be_for_windows: true,
@@ -291,7 +328,8 @@ fn rule(tagged: Node, path: &Path) -> Result<Option<Rule>> {
 }
 
 /// A test counts only once `problem.xml` lists it.
-pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
+pub(super) fn places(folder: &Path, groups: &[Option<&str>]) -> Result<Places> {
+    let count = groups.len();
     let path = folder.join("problem.xml");
     let markup = Markup::read(&path)?;
     let outline = markup.outline();
@@ -302,12 +340,29 @@ pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
     let last = last.ok_or_else(|| Error::reading(&path, "it lists no test to add one after"))?;
     let (start, end) = (last.range().start, last.range().end);
     let indentation = markup.copy(outline[..start].trim_end().len()..start);
-    let mut entry = [indentation, &markup.encode("<test")].concat();
-    if let Some(group) = last.attribute_node("group") {
-        entry.extend(markup.copy(group.range().start - 1..group.range().end));
-    }
-    entry.extend(markup.encode(" method=\"manual\"/>"));
-    let mut edits = vec![(end..end, entry.repeat(count))];
+    // The names of the groups and the patterns of the paths may hold any text.
+    let xml = read_text(&path)?;
+    let decoded = parse(&xml, &path)?;
+    let as_read = main_testset(&decoded, &path)?;
+    let entry = |group: &Option<&str>| {
+        let is_in_it =
+            |(_, read): &(Node, Node)| group.is_some() && read.attribute("group") == *group;
+        let model = named(testset, "test")
+            .zip(named(as_read, "test"))
+            .find(is_in_it)
+            .map_or(last, |(own, _)| own);
+        let group = model
+            .attribute_node("group")
+            .map(|group| markup.copy(group.range().start - 1..group.range().end));
+        [
+            indentation,
+            &markup.encode("<test"),
+            group.unwrap_or_default(),
+            &markup.encode(" method=\"manual\"/>"),
+        ]
+        .concat()
+    };
+    let mut edits = vec![(end..end, groups.iter().flat_map(entry).collect())];
     let mut in_count = named(testset, "test-count").flat_map(|count| count.children());
     if let Some(number) = in_count.find(Node::is_text) {
         let text = &outline[number.range()];
@@ -315,11 +370,7 @@ pub(super) fn places(folder: &Path, count: usize) -> Result<Places> {
         let total = markup.encode(&(listed + count).to_string());
         edits.push((start..start + text.trim().len(), total));
     }
-    // The patterns of the paths may hold any text.
-    let xml = read_text(&path)?;
-    let decoded = parse(&xml, &path)?;
-    let testset = main_testset(&decoded, &path)?;
-    let paths = |nth| test_paths(folder, testset, listed + nth).into();
+    let paths = |nth| test_paths(folder, as_read, listed + nth).into();
     Ok(Places {
         tests: (1..=count).map(paths).collect(),
         list: Some((path, markup.edited(edits))),
