@@ -17,7 +17,7 @@ fn scratch(name: &str) -> PathBuf {
 }
 
 /// A virtual environment with just these packages. Returns its `bin` folder.
-fn environment(name: &str, packages: &[&str]) -> Result<PathBuf> {
+pub fn environment(name: &str, packages: &[&str]) -> Result<PathBuf> {
     let bin = scratch(name).join("bin");
     if !bin.join("python").exists() {
         output(

@@ -1,10 +1,13 @@
 //! `cargo bench`: each speed that matters beside its baseline, measured in the same run.
 //!
 //! `BANRYE_POSTS` names the folder of posts. `cargo bench -- WORD` runs one part: `solvers`,
-//! `check`, `diff`, `solve`, `fuzz`, `planted`, `confinement`, `latency`, `statements`, `hard` or `memory`.
+//! `check`, `dialogues`, `class`, `diff`, `solve`, `fuzz`, `planted`, `confinement`,
+//! `latency`, `statements`, `hard` or `memory`.
 
+mod class;
 mod commands;
 mod confinement;
+mod dialogues;
 mod faults;
 mod fuzzing;
 mod hard;
@@ -25,9 +28,11 @@ fn main() {
         .skip(1)
         .filter(|word| !word.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 11] = [
+    let parts: [(&str, fn()); 13] = [
         ("solvers", solvers::rows),
         ("check", commands::check_rows),
+        ("dialogues", dialogues::rows),
+        ("class", class::rows),
         ("diff", commands::diff_row),
         ("solve", commands::solve_rows),
         ("fuzz", fuzzing::rate_rows),

@@ -31,6 +31,7 @@ pub struct Program {
     /// Declared first, so that they end before their files go.
     pub(crate) residents: Residents,
     pub interaction: Option<Arc<dyn Interaction>>,
+    pub(crate) is_trusted: bool,
     build: Build,
     memory_bytes: u64,
     isolated: AtomicBool,
@@ -127,6 +128,7 @@ impl Program {
             build,
             residents: Residents::default(),
             interaction: None,
+            is_trusted: false,
             isolated: AtomicBool::new(false),
             has_long_integers: AtomicBool::new(false),
         }
@@ -134,7 +136,7 @@ impl Program {
 
     /// Frees a program that only supplies answers from rules that are there for submissions.
     pub fn trust(&mut self) {
-        *self.has_long_integers.get_mut() = true;
+        (self.is_trusted, *self.has_long_integers.get_mut()) = (true, true);
         for files in self.build.launches().flat_map(|launch| &mut launch.files) {
             files.is_lenient = true;
         }

@@ -344,3 +344,14 @@ fn samples_may_be_ignored_and_the_time_limit_may_lie_beside() {
         .prints("left out 1 sample")
         .prints("generated");
 }
+
+#[test]
+fn an_included_driver_starts_the_program_from_a_folder_of_its_own() {
+    let driver = "import glob, os, runpy\n[own] = glob.glob(os.path.dirname(__file__) + '/../*.py')\nprint(runpy.run_path(own)['solve'](input()))";
+    let scratch = package(&[
+        ("include/python3/judge/main.py", driver),
+        ("submissions/accepted/m.py", "solve = str"),
+    ]);
+    check(&scratch, "solve = int").exits(0);
+    check(&scratch, "solve = len").exits(1).prints("\n2\n");
+}

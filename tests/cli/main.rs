@@ -2,10 +2,13 @@
 
 #[cfg(feature = "python")]
 mod audit;
+mod browser;
 #[cfg(feature = "python")]
 mod builds;
 #[cfg(feature = "python")]
 mod check;
+#[cfg(feature = "python")]
+mod class;
 #[cfg(feature = "python")]
 mod commands;
 #[cfg(feature = "python")]
@@ -40,6 +43,8 @@ mod headers;
 mod hints;
 mod input;
 #[cfg(feature = "python")]
+mod interactive;
+#[cfg(feature = "python")]
 mod invisible;
 #[cfg(feature = "python")]
 mod kattis;
@@ -73,6 +78,8 @@ mod shared;
 #[cfg(feature = "python")]
 mod sources;
 mod statements;
+#[cfg(feature = "python")]
+mod subtasks;
 mod support;
 #[cfg(feature = "python")]
 mod suspicion;

@@ -1,5 +1,6 @@
 //! `trace`, the page, and completions.
 
+use crate::browser::in_browser;
 use crate::support::Scratch;
 
 #[test]
@@ -44,44 +45,11 @@ fn completions_offer_commands_and_problems() {
     }
 }
 
-/// The page's body after Chromium has loaded it and these keys were pressed.
-fn in_browser(scratch: &Scratch, keys: &[&str]) -> String {
+fn after_keys(scratch: &Scratch, keys: &[&str]) -> String {
     let press = format!(
-        "<script>for (const code of {keys:?}) document.dispatchEvent(new KeyboardEvent('keydown', {{code}}))</script>"
+        "for (const code of {keys:?}) document.dispatchEvent(new KeyboardEvent('keydown', {{code}}))"
     );
-    scratch.write("pressed.html", scratch.read("page.html") + &press);
-    let browser = ["chromium", "chromium-browser", "google-chrome"]
-        .into_iter()
-        .find_map(|name| {
-            let mut command = std::process::Command::new(name);
-            command.args([
-                "--headless",
-                "--disable-gpu",
-                "--no-first-run",
-                "--disable-background-networking",
-            ]);
-            command.args([
-                "--disable-component-update",
-                "--disable-sync",
-                "--disable-quic",
-                "--dump-dom",
-            ]);
-            command.arg(format!(
-                "--user-data-dir={}",
-                scratch.path("profile").display()
-            ));
-            let output = command.arg(scratch.path("pressed.html")).output().ok()?;
-            // Its sandbox does not start as root, nor for anyone under Ubuntu 24.04's AppArmor rules.
-            let said = String::from_utf8_lossy(&output.stderr).to_lowercase();
-            match !output.status.success()
-                && (said.contains("sandbox") || said.contains("namespace"))
-            {
-                true => command.arg("--no-sandbox").output().ok(),
-                false => Some(output),
-            }
-        });
-    let dom = String::from_utf8(browser.expect("no Chromium on PATH").stdout).unwrap();
-    dom[dom.find("<body>").unwrap()..dom.find("<script id=\"data\"").unwrap()].to_owned()
+    in_browser(scratch, &press)
 }
 
 #[test]
@@ -94,14 +62,14 @@ fn the_page_steps_by_keyboard_and_parts_where_the_runs_do() {
             "2 2 1\n2 1\n2 1\n2 0 1\n",
         )
         .exits(0);
-    let parted = in_browser(&scratch, &[]);
+    let parted = after_keys(&scratch, &[]);
     assert!(
         parted.contains("4 / 5")
             && parted.contains("With the mistake")
             && parted.contains("6/4 = 1.5"),
         "{parted}"
     );
-    let earlier = in_browser(&scratch, &["Home", "ArrowRight"]);
+    let earlier = after_keys(&scratch, &["Home", "ArrowRight"]);
     assert!(
         earlier.contains("row 2 turns") && earlier.matches("<svg").count() == 1,
         "{earlier}"
@@ -119,7 +87,7 @@ fn a_programs_output_stays_text_in_the_page() {
     scratch
         .run("check blocks -c 'sh a.sh' --html page.html")
         .exits(1);
-    let body = in_browser(&scratch, &[]);
+    let body = after_keys(&scratch, &[]);
     assert!(
         body.contains("&lt;/script&gt;&lt;!--&lt;img")
             && !body.contains("<img")
@@ -145,7 +113,7 @@ fn the_page_of_any_problem_has_a_drawing_the_source_and_the_repair() {
     scratch
         .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 100 --html page.html")
         .exits(1);
-    let body = in_browser(&scratch, &[]);
+    let body = after_keys(&scratch, &[]);
     for part in [
         "leaves <mark>1</mark>",
         "leaves <mark>3</mark>",

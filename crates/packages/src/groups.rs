@@ -10,6 +10,8 @@ use banrye_engine::host::jobs::lock;
 use banrye_engine::judge::{Score, Verdict};
 use banrye_oracle::Ending;
 
+use crate::Validator;
+
 #[derive(Clone, Default)]
 pub struct Group {
     /// How the places of its tests start.
@@ -29,6 +31,9 @@ pub struct Group {
     pub takes_percent: bool,
     /// The places of the groups that must be passed first.
     pub requires: Vec<String>,
+    /// What an input within it is held to, and the arguments of its output validator.
+    pub validators: Vec<Validator>,
+    pub output_arguments: Vec<String>,
 }
 
 #[derive(Clone, Default)]
@@ -77,6 +82,7 @@ impl Group {
     pub(crate) fn full_score(&self) -> Option<f64> {
         match (&self.aggregation, &self.tests[..], &self.groups[..]) {
             (Aggregation::Custom(..), ..) | (_, _, [_, ..]) => None,
+            (Aggregation::Sum, [], _) => None,
             (Aggregation::Sum, tests, _) => Some(self.points? / tests.len() as f64),
             _ => self.points,
         }
@@ -90,10 +96,24 @@ impl Group {
 
     /// What it earns if each test gets these points.
     pub(crate) fn score_at(&self, points: f64) -> Result<f64> {
-        let tests = self.all().into_iter().flat_map(|group| &group.tests);
-        let marks =
-            tests.map(|(place, _)| (place.clone(), (Verdict::Ac, Some(Score::Points(points)))));
-        Ok(self.score(&marks.collect())?.unwrap_or(0.0))
+        let marks = [(String::new(), (Verdict::Ac, Some(Score::Points(points))))];
+        Ok(self
+            .with_one_test_throughout()
+            .score(&marks.into())?
+            .unwrap_or(0.0))
+    }
+
+    fn with_one_test_throughout(&self) -> Group {
+        let count = self.tests.len().max(self.groups.is_empty().into());
+        Group {
+            tests: vec![(String::new(), 0.0); count],
+            groups: self
+                .groups
+                .iter()
+                .map(Group::with_one_test_throughout)
+                .collect(),
+            ..self.clone()
+        }
     }
 
     fn grade(&self, marks: &Marks) -> Result<Option<Grade>> {
@@ -119,7 +139,10 @@ impl Group {
                 Some(Score::Points(points)) => (verdict, points),
             }))
         };
-        let (mut grades, mut is_complete) = (Vec::new(), true);
+        let (mut grades, mut is_complete) = (
+            Vec::new(),
+            !(self.tests.is_empty() && self.groups.is_empty()),
+        );
         for grade in self
             .tests
             .iter()

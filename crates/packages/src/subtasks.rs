@@ -12,13 +12,6 @@ impl Package {
         self.scores.as_ref().map_or(&[], |all| &all.groups)
     }
 
-    /// Those of its last test, as for the whole package.
-    fn validators_of(&self, subtask: &Group) -> &[Validator] {
-        let last = self.tests.iter().rfind(|test| subtask.holds(&test.place));
-        last.and_then(|test| test.validators.as_ref())
-            .unwrap_or(&self.validators)
-    }
-
     /// Whether an input can be known to be within it. It cannot if the validators are told nothing
     /// that a later subtask's are not, since its own limits are then checked by nobody.
     pub fn tells_apart(&self, subtask: &Group) -> bool {
@@ -31,7 +24,7 @@ impl Package {
             !files::has_extension(&validator.path, "ctd")
                 && (self.layout != Layout::Polygon || read_text(&validator.path).is_ok_and(asks))
         };
-        let told = |group| Vec::from_iter(self.validators_of(group).iter().filter(listens));
+        let told = |group: &Group| Vec::from_iter(group.validators.iter().filter(listens).cloned());
         let mut later = self
             .subtasks()
             .iter()
@@ -43,17 +36,15 @@ impl Package {
     #[must_use]
     pub fn within(&self, subtask: &Group) -> Package {
         let mut own = Package {
-            validators: self.validators_of(subtask).into(),
+            validators: subtask.validators.clone(),
             scores: None,
             ..self.clone()
         };
         own.tests.retain(|test| subtask.holds(&test.place));
         // What they print may be of any subtask.
         own.generators.clear();
-        if let (Convention::Kattis(usual), Some(last)) =
-            (&self.comparison.convention, own.tests.last())
-        {
-            let arguments = last.output_arguments.clone().unwrap_or(usual.clone());
+        if let Convention::Kattis(usual) = &self.comparison.convention {
+            let arguments = subtask.output_arguments.clone();
             for test in &mut own.tests {
                 test.output_arguments = test
                     .output_arguments

@@ -97,6 +97,10 @@ impl Player<'_> {
         matches!(self.manner, Manner::Resident(_))
     }
 
+    pub fn is_trusted(&self) -> bool {
+        self.program.is_trusted
+    }
+
     /// A plain run.
     pub fn answer(&self, input: &[u8]) -> Result<Run, Error> {
         self.program.run_alone(input, self.time, self.manner)

@@ -50,10 +50,12 @@ impl Relay<'_> {
             .program
             .ending
             .is_some_and(|ending| ending != Ending::Exited(0));
-        if has_failed {
+        // One that is out of time may have said more than the interactor can hear in its own.
+        if has_failed && self.program.ending != Some(Ending::TimedOut) {
             self.until_the_interactor_waits()?;
         }
-        let is_cut_short = has_failed && self.interactor.ending.is_none();
+        let is_cut_short =
+            has_failed && matches!(self.interactor.ending, None | Some(Ending::TimedOut));
         match is_cut_short {
             true => self.let_go(GRACE)?,
             false => drop(self.carry(|relay| relay.interactor.ending.is_some(), true)?),
@@ -202,7 +204,7 @@ impl Relay<'_> {
         let [own, other] = [&self.program, &self.interactor].map(Side::activity);
         // A side that is blocked may be waiting for room in a pipe, and so for the other.
         let idles = |own, other| {
-            own == Activity::Sleeping || own == Activity::Blocked && other < Activity::Sleeping
+            own == Activity::Sleeping || own == Activity::Blocked && other != Activity::Running
         };
         self.program.charge(
             idles(own, other) || own == Activity::Reading && self.interactor.ending.is_some(),

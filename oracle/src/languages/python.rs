@@ -164,7 +164,7 @@ pub(crate) const WORKER_ARGUMENT: &str = "__python-worker";
 pub(super) fn build(source: &Source, is_traced: bool) -> Result<Build, Error> {
     let files = Built::temporary()?;
     let file = source.write_to(&files.path, "banrye_main.py")?;
-    let support = files.path.join(".support");
+    let support = file.with_file_name(".support");
     std::fs::create_dir_all(&support)?;
     for (name, code) in SUPPORT {
         std::fs::write(support.join(name), code)?;

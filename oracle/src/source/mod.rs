@@ -23,8 +23,10 @@ pub struct Source {
     pub(crate) shown: String,
     /// Where its local headers and modules are.
     pub(crate) folder: Option<PathBuf>,
-    /// Other files of the program, by their path from the main one.
+    /// Other files of the program, by their path in it.
     pub(crate) companions: BTreeMap<PathBuf, Vec<u8>>,
+    /// Where among them the main file is. Mostly that is the top.
+    main_folder: PathBuf,
     /// Further folders of C and C++ headers.
     pub(crate) header_folders: Vec<PathBuf>,
     /// Those that the problem has a solution read and write.
@@ -63,6 +65,7 @@ impl Source {
             shown: shown.to_owned(),
             folder: None,
             companions: BTreeMap::new(),
+            main_folder: PathBuf::new(),
             header_folders: Vec::new(),
             files: NamedFiles::default(),
             interaction: None,
@@ -130,6 +133,8 @@ impl Source {
     /// Writes the program into a folder, with this name for its main file.
     pub(crate) fn write_to(&self, folder: &Path, name: &str) -> Result<PathBuf, Error> {
         write_files(&self.companions, folder)?;
+        let folder = folder.join(&self.main_folder);
+        std::fs::create_dir_all(&folder)?;
         std::fs::write(folder.join(name), &self.code)?;
         Ok(folder.join(name))
     }

@@ -115,14 +115,24 @@ impl Source {
         }
         let own_name = PathBuf::from(Path::new(&self.shown).file_name().unwrap_or_default());
         let is_driver = |path: &&PathBuf| {
-            let is_named = |stem| path.with_extension("") == Path::new(stem);
-            language_of(path) == Some(self.language) && ENTRY_STEMS.iter().any(is_named)
+            let is_named = |stem: &&str| path.file_stem() == Some(stem.as_ref());
+            // Kattis starts a Python driver wherever it lies.
+            let may_lie_there = path.iter().count() == 1 || self.language == Language::Python;
+            language_of(path) == Some(self.language)
+                && may_lie_there
+                && ENTRY_STEMS.iter().any(is_named)
         };
-        if let Some(driver) = files.keys().find(is_driver).cloned() {
+        if let Some(driver) = files
+            .keys()
+            .filter(is_driver)
+            .min_by_key(|path| path.iter().count())
+            .cloned()
+        {
             let own = std::mem::replace(&mut self.code, files.remove(&driver).unwrap_or_default());
             self.companions
                 .extend((own_name != driver).then_some((own_name, own)));
-            self.shown = folder.join(driver).display().to_string();
+            self.shown = folder.join(&driver).display().to_string();
+            self.main_folder = driver.with_file_name("");
         } else if let Some(code) = files.remove(&own_name) {
             self.code = code;
         }

@@ -122,7 +122,7 @@ impl FolderAudit {
                 ])
             );
         }
-        text.extend(self.scores().map(|table| table.text()));
+        text.extend(self.scores().map(|table| format!("\n{}", table.text())));
         for (label, said) in self.rows() {
             text += &row(label, &wrapped(&inert(&said)));
         }
@@ -130,7 +130,7 @@ impl FolderAudit {
             let of_subtasks = own
                 .subtasks
                 .iter()
-                .filter_map(|it| Some((format!("subtask {}: ", it.name), it.failure.as_ref()?)));
+                .filter_map(|it| Some((super::titled(&it.name) + ": ", it.failure.as_ref()?)));
             let whole = own
                 .failure
                 .iter()

@@ -242,7 +242,7 @@ impl Outcome {
         let subtask = self
             .subtask
             .as_ref()
-            .map_or(String::new(), |name| format!(", subtask {name}"));
+            .map_or(String::new(), |name| format!(", {}", super::titled(name)));
         inert(&format!(
             "{} ({} on {}{subtask})",
             self.result(),

@@ -15,4 +15,5 @@ mod table;
 mod written;
 
 pub use self::audit_json::{Audit, FolderAudit, SubmissionAudit, SubtaskAudit};
+pub use self::subtasks::titled;
 pub use self::written::Written;

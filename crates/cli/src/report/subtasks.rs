@@ -29,7 +29,24 @@ pub struct SubtaskOutcome {
     pub notes: Vec<String>,
 }
 
+/// `subtask 2`, but `group2` or `subtask2` as it is.
+pub fn titled(name: &str) -> String {
+    match ["sub", "group"]
+        .iter()
+        .any(|start| name.to_lowercase().starts_with(start))
+    {
+        true => name.into(),
+        false => format!("subtask {name}"),
+    }
+}
+
 impl SubtaskOutcome {
+    fn title(&self) -> String {
+        self.name
+            .as_deref()
+            .map_or("outside the subtasks".into(), titled)
+    }
+
     pub fn label(&self) -> String {
         self.name.clone().unwrap_or("(none)".into())
     }
@@ -53,7 +70,7 @@ impl SubtaskOutcome {
     }
 
     pub(super) fn junit(&self, program: &str) -> TestCase {
-        let name = format!("{program}, subtask {}", self.label());
+        let name = format!("{program}, {}", self.title());
         match (&self.failure, self.verdict) {
             (_, None) => junit::skipped(&name, &self.result()),
             (Some(failure), _) => junit::failed(&name, &failure.headline(), &failure.in_full()),
@@ -77,8 +94,8 @@ impl SubtaskOutcome {
         );
         Page {
             title: inert(&format!(
-                "Subtask {}: {}",
-                self.label(),
+                "{}: {}",
+                self.title(),
                 self.verdict.map_or("no verdict", |_| failure.meaning())
             )),
             facts: facts
@@ -144,7 +161,7 @@ impl Outcome {
             for note in own.notes.iter().filter(|note| !self.notes.contains(note)) {
                 text += &row(
                     "note",
-                    &wrapped(&inert(&format!("subtask {}: {note}", own.label()))),
+                    &wrapped(&inert(&format!("{}: {note}", own.title()))),
                 );
             }
         }
@@ -155,7 +172,7 @@ impl Outcome {
                 .filter(|it| !shown.contains(&&it.input))
             {
                 shown.push(&failure.input);
-                let heading = inert(&format!("subtask {}: {}", own.label(), failure.meaning()));
+                let heading = inert(&format!("{}: {}", own.title(), failure.meaning()));
                 text += &format!("\n{BAD}{heading}{BAD:#}\n{}", failure.text(&[]));
             }
         }

@@ -125,10 +125,11 @@ pub fn run(
                     let Some((share, name)) = lock(&PART).clone() else {
                         continue;
                     };
-                    bar.set_message(name + &caption);
+
                     bar.set_position(
                         ((share.start + fraction * (share.end - share.start)) * 1000.0) as u64,
                     );
+                    bar.set_message(name + &caption);
                 }
             }
         }

@@ -119,6 +119,14 @@ impl Search<'_> {
             _ if self.problem.excuses(&error) && !matches!(case.source, Source::Given(_)) => {
                 lock(&self.statistics).illegal += 1
             }
+            // Another input may still show a fault.
+            (Error::Harness(why), _, Some(trusted))
+                if trusted.may_abstain && !matches!(case.source, Source::Given(_)) =>
+            {
+                let mut statistics = lock(&self.statistics);
+                statistics.illegal += 1;
+                statistics.interactor_failure.get_or_insert(why.clone());
+            }
             (Error::TrustedFails { .. }, Sweep::Every(_), Some(trusted)) => {
                 let engine = Engine::new(
                     Problem {

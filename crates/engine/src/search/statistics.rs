@@ -36,6 +36,8 @@ pub struct Statistics {
     /// Cases of a draft on which the trusted program crashed or hung, and those on which it hung.
     pub illegal: u64,
     pub(super) hangs: u64,
+    /// What an interactor said, the first time that it failed with the trusted program.
+    pub interactor_failure: Option<String>,
     /// How often a long try at a large case gave only a small one.
     pub(super) futile: u64,
     /// Spent on making cases that had to be owed and were not: lesser ones, and large ones.

@@ -290,8 +290,10 @@ impl<'a> Search<'a> {
         &self,
         suspects: &mut [Suspect],
     ) -> Result<Vec<Option<Result<Option<Finding>>>>> {
-        let mut programs = HashSet::new();
-        suspects.sort_by_cached_key(|suspect| !programs.insert(suspect.engine.solution.identity()));
+        let program = |suspect: &Suspect| suspect.engine.solution.identity();
+        let programs = HashSet::<_>::from_iter(suspects.iter().map(program));
+        let mut waiting = programs.clone();
+        suspects.sort_by_cached_key(|suspect| !waiting.remove(&program(suspect)));
         let how = Investigation {
             jobs: (self.options.jobs / programs.len()).max(1),
             ..self.options.investigation
@@ -395,7 +397,7 @@ impl<'a> Search<'a> {
             let cases = counted(count, "case");
             notes.push(
                 match self.problem.trusted.is_some_and(|it| it.may_abstain) {
-                    true => format!("skipped {cases} on which {slow} failed too"),
+                    true => format!("skipped {cases} that {slow} did not get through"),
                     false => format!(
                         "skipped {cases} as illegal, because the trusted program crashed or hung"
                     ),

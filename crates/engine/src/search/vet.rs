@@ -137,6 +137,9 @@ impl Problem<'_> {
 
     /// Runs the trusted program once, so that one which cannot start is passed over.
     pub fn vet_start(&self, seed: u64, budget: Budget) -> Result<()> {
+        if self.trusted.is_some_and(|trusted| trusted.may_abstain) {
+            return Ok(());
+        }
         self.examples(&[], seed, budget)
             .next()
             .transpose()

@@ -192,7 +192,10 @@ impl Collector<'_> {
             .then(|| problem.quick_answer(&input))
         {
             None if premises.is_some() => None,
-            None | Some(Err(Error::Unanswered | Error::TrustedFails { .. })) => return Ok(()),
+            None
+            | Some(Err(Error::Unanswered | Error::TrustedFails { .. } | Error::Harness(_))) => {
+                return Ok(());
+            }
             expected => expected.transpose()?,
         };
         let run = self.tracer.run(&input)?;

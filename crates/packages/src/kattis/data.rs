@@ -56,6 +56,8 @@ pub struct Data<'a> {
     checkers: &'a [PathBuf],
     common_flags: Vec<String>,
     is_scoring: bool,
+    /// The settings for all tests that BAPCtools has yet to copy out of `generators.yaml`.
+    to_be_generated: Value,
     allowance: Allowance,
 }
 
@@ -67,7 +69,17 @@ impl<'a> Data<'a> {
         is_scoring: bool,
     ) -> Data<'a> {
         let folder = rules.root.join("data");
+        let generators = yaml::read(
+            &rules.root.join("generators/generators.yaml"),
+            &rules.constants,
+        )
+        .unwrap_or_default();
         Data {
+            to_be_generated: FILE_NAMES
+                .iter()
+                .find_map(|name| generators.get(name))
+                .cloned()
+                .unwrap_or_default(),
             rules,
             checkers,
             common_flags: yaml::words(&problem["validator_flags"]),
@@ -80,8 +92,21 @@ impl<'a> Data<'a> {
     /// Generated cases are held to the last group, which has the widest limits where groups differ.
     pub fn usual_settings(&self) -> Result<Inherited> {
         let secret = self.folder.join("secret");
-        let last = files::inputs_under(&secret)?.pop();
-        let group = last.as_deref().and_then(Path::parent);
+        let all = if secret.is_dir() {
+            files::files_under(&secret)?
+        } else {
+            Vec::new()
+        };
+        let settings = || {
+            all.iter()
+                .filter(|path| FILE_NAMES.iter().any(|name| path.ends_with(name)))
+                .max_by_key(|path| path.parent())
+        };
+        let last = all
+            .iter()
+            .rfind(|path| files::has_extension(path, "in"))
+            .or_else(settings);
+        let group = last.and_then(|path| path.parent());
         self.settings(group.unwrap_or(&secret), None)
     }
 
@@ -107,7 +132,11 @@ impl<'a> Data<'a> {
             refuse_unsupported(Settings::of(&table, &path, KEYS)?, self.is_scoring)?;
             Ok(table)
         };
-        paths.into_iter().map(read).try_collect().map(Inherited)
+        let levels = paths
+            .into_iter()
+            .map(read)
+            .chain([Ok(self.to_be_generated.clone())]);
+        levels.try_collect().map(Inherited)
     }
 
     pub fn input_validators(&self, settings: &Inherited) -> Vec<Validator> {

@@ -9,6 +9,7 @@ use super::data::{Data, Inherited};
 use crate::groups::{Aggregation, Grader, Group};
 use crate::{TestFile, yaml};
 use banrye_engine::error::{Error, Result};
+use banrye_engine::host::files;
 
 /// Some packages that call themselves newer still have these.
 const LEGACY_KEYS: [&str; 5] = [
@@ -36,38 +37,45 @@ impl Grading<'_> {
                 .iter()
                 .any(|key| !settings.get([key; 2]).is_null());
         let depth = place.split('/').count();
-        let folder_of = |test: &&&TestFile| {
-            Some(
-                test.place
-                    .get(place.len() + 1..)?
-                    .split_once('/')?
-                    .0
-                    .to_owned(),
-            )
-        };
         let mut group = Group {
             place: place.into(),
             name: place.rsplit('/').next().unwrap_or(place).into(),
             ..Group::default()
         };
-        for (folder, own) in &tests.iter().chunk_by(folder_of) {
-            let below = folder.map(|folder| format!("{place}/{folder}"));
-            let is_a_group = |below: &String| {
-                if is_legacy {
-                    depth < DEEPEST
-                } else {
-                    depth == 1 && self.data.has_settings(below)
-                }
+        // One with settings is a group even before its tests have been made.
+        for below in files::entries(&self.data.folder.join(place))
+            .iter()
+            .filter(|it| it.is_dir())
+        {
+            let own = Group {
+                place: format!("{place}/{}", files::name_of(below)),
+                ..Group::default()
             };
-            match below.filter(is_a_group) {
-                Some(below) => group
-                    .groups
-                    .push(self.group(&below, &own.copied().collect_vec())?),
-                None => group
-                    .tests
-                    .extend(own.map(|test| (test.place.clone(), 0.0))),
+            let tests = tests
+                .iter()
+                .copied()
+                .filter(|test| own.holds(&test.place))
+                .collect_vec();
+            let has_settings = self.data.has_settings(&own.place) && !below.is_symlink();
+            let is_a_group = match is_legacy {
+                true => depth < DEEPEST && (has_settings || !tests.is_empty()),
+                false => depth == 1 && has_settings,
+            };
+            if is_a_group {
+                group.groups.push(self.group(&own.place, &tests)?);
             }
         }
+        let own = tests
+            .iter()
+            .filter(|test| !group.groups.iter().any(|below| below.holds(&test.place)));
+        group.tests = own.map(|test| (test.place.clone(), 0.0)).collect();
+        (group.validators, group.output_arguments) = match group.groups.last() {
+            Some(last) => (last.validators.clone(), last.output_arguments.clone()),
+            None => (
+                self.data.input_validators(&settings),
+                self.data.output_arguments(&settings)?,
+            ),
+        };
         let full = match is_legacy {
             true => self.by_graders(&mut group, &settings)?,
             false => self.by_aggregation(&mut group, settings.own())?,

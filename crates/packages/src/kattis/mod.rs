@@ -90,7 +90,7 @@ pub fn read(folder: &Path) -> Result<Package> {
         package.notes.push(note);
     }
     let secret = Vec::from_iter(package.tests.iter().filter(|test| is_secret(test)));
-    if is_scoring && !secret.is_empty() {
+    if is_scoring && folder.join("data/secret").is_dir() {
         let grader = programs(&folder.join("graders"))
             .pop()
             .map(|path| Grader::new(path, &rules).into());

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use roxmltree::Node;
 
 use super::{name_of, named, place_of};
+use crate::Validator;
 use crate::groups::{Aggregation, Group};
 
 fn points_of(node: Node) -> Option<f64> {
@@ -15,7 +16,11 @@ fn points_of(node: Node) -> Option<f64> {
 }
 
 /// `None` if its tests have neither groups nor points.
-pub fn read(testset: Node, takes_percent: bool) -> Option<Group> {
+pub fn read(
+    testset: Node,
+    takes_percent: bool,
+    validators: &dyn Fn(&str) -> Vec<Validator>,
+) -> Option<Group> {
     let tests = Vec::from_iter((1..).zip(named(testset, "test")));
     let in_group = |name: &str| {
         let own = tests
@@ -44,6 +49,7 @@ pub fn read(testset: Node, takes_percent: bool) -> Option<Group> {
         Group {
             place: place_of(testset, name),
             name: name.into(),
+            validators: validators(name),
             points,
             aggregation: if total(&tests).is_none() && points.is_some() {
                 Aggregation::PassFail

@@ -131,7 +131,9 @@ pub fn read(folder: &Path) -> Result<Package> {
     }
     let takes_percent = judging("treat-points-from-checker-as-percent")
         .is_some_and(|truth| truth.eq_ignore_ascii_case("true"));
-    package.scores = groups::read(main, takes_percent);
+    package.scores = groups::read(main, takes_percent, &|group| {
+        reader.validators_of((name_of(main), Some(group)))
+    });
     package.comparison.scoring.full = takes_percent.then_some(100.0).or(points.reduce(f64::max));
     package.limits.time = time.map(Duration::from_millis);
     package.limits.memory_mb = memory.map(|bytes| bytes.div_ceil(1 << 20));

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use crate::commands::check::{self, Given};
+use crate::report::titled;
 use crate::setup::{Inputs, ProblemSpec, Setup};
 use banrye_engine::error::{Error, Result, gist};
 use banrye_engine::host::jobs::Budget;
@@ -81,7 +82,7 @@ impl Parts {
                 setup
                     .notes
                     .iter()
-                    .map(|note| format!("subtask {}: {note}", own.name))
+                    .map(|note| format!("{}: {note}", titled(&own.name)))
             });
             notes.extend(about);
         }

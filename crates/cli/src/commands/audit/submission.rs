@@ -6,7 +6,7 @@ use super::parts::{Part, Parts};
 use super::results::{Breach, Results};
 use crate::commands::check::{self, Examinee, Given};
 use crate::report::check::Outcome;
-use crate::report::{SubmissionAudit, SubtaskAudit};
+use crate::report::{SubmissionAudit, SubtaskAudit, titled};
 use crate::setup::Setup;
 use banrye_engine::error::{Error, Result, gist};
 use banrye_engine::exec::{Limits, ProgramSpec, Solution, TOOL_TIME};
@@ -177,7 +177,7 @@ impl<'a> Entrant<'a> {
                 let place = part
                     .subtask
                     .as_ref()
-                    .map_or(String::new(), |own| format!(" in subtask {}", own.name));
+                    .map_or(String::new(), |own| format!(" in {}", titled(&own.name)));
                 reasons.push(format!("there is nothing to search with{place}"));
             } else {
                 let may_be_slow = self.permitted_in(part).meets(Verdicts::TLE);
@@ -185,8 +185,8 @@ impl<'a> Entrant<'a> {
                 match self.search(nth, solution, &options, killers) {
                     Err(error @ (Error::Harness(_) | Error::NoCase(_))) if nth > 0 => {
                         reasons.push(format!(
-                            "subtask {}: {}",
-                            self.row.subtasks[nth - 1].name,
+                            "{}: {}",
+                            titled(&self.row.subtasks[nth - 1].name),
                             gist(&error.to_string())
                         ))
                     }
@@ -362,13 +362,13 @@ impl<'a> Entrant<'a> {
                 });
         } else if subtask.is_some() && !self.submission.is_right {
             let beaten = self.row.subtasks.iter().filter(|own| own.failure.is_some());
-            let names = Vec::from_iter(beaten.map(|own| &*own.name)).join(", ");
+            let names = Vec::from_iter(beaten.map(|own| titled(&own.name))).join(", ");
             self.row
                 .finding
                 .take_if(|finding| finding.contains("let it through"));
             self.row
                 .finding
-                .get_or_insert(format!("the tests of subtask {names} let it through"));
+                .get_or_insert(format!("the tests of {names} let it through"));
         }
         // A test that it fails in a way that is not permitted would only be another finding.
         let is_wanted =

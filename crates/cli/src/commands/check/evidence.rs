@@ -35,6 +35,16 @@ impl Conclusion<'_> {
             ));
         }
         let is_mostly_skipped = statistics.illegal > MOST_ILLEGAL_EACH * generated;
+        // In several passes, it may rightly fail on an input that is meant for a later one.
+        let is_excused =
+            self.setup.interactor().is_some_and(|it| it.is_multi_pass()) && !is_mostly_skipped;
+        if let Some(why) = statistics
+            .interactor_failure
+            .clone()
+            .filter(|_| !is_excused)
+        {
+            return Err(Error::Harness(why));
+        }
         if is_mostly_skipped && self.problem.trusted.is_some_and(|it| it.may_abstain) {
             let (who, skipped) = (
                 self.setup.name_of_the_trusted(),

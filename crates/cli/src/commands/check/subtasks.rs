@@ -3,6 +3,7 @@
 use super::Options;
 use super::sitting::{Roll, Sitting};
 use crate::report::check::{Outcome, SubtaskOutcome};
+use crate::report::titled;
 use crate::setup::{Inputs, ProblemSpec, Setup, Subtask};
 use banrye_engine::error::{Error, Result};
 use banrye_engine::host::jobs;
@@ -46,10 +47,7 @@ pub fn hold(spec: ProblemSpec, options: &Options, roll: Roll) -> Result<Vec<Part
         let (mut spec, mut options) = (spec.clone(), options.for_one_of(count));
         if let Some(own) = &subtask {
             let done = parts.len() as f64;
-            jobs::enter_part(
-                done / total..(done + 1.0) / total,
-                &format!("subtask {}", own.name),
-            );
+            jobs::enter_part(done / total..(done + 1.0) / total, &titled(&own.name));
             spec.saved.subtask = Some(own.name.clone()).filter(|_| !own.is_the_whole);
         } else if is_grouped {
             options.cases = Some(0);

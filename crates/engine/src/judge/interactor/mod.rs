@@ -55,6 +55,8 @@ pub struct Interactor {
     fails_when_new: AtomicBool,
     /// Whether it has got through a dialogue, and so flushes what it prints.
     has_accepted: AtomicBool,
+    /// The fewest that the trusted program has taken on a test.
+    fewest_passes: Mutex<Option<usize>>,
 }
 
 impl std::fmt::Debug for Interactor {
@@ -116,6 +118,7 @@ impl Interactor {
             must_be_new: false.into(),
             fails_when_new: false.into(),
             has_accepted: false.into(),
+            fewest_passes: Mutex::default(),
         }
     }
 
@@ -165,6 +168,13 @@ impl Interactor {
     /// Whether the output of a dialogue is for a checker, and so is what an answer file holds.
     pub fn writes_answers(&self) -> bool {
         self.protocol == Protocol::Testlib && self.checker.is_some()
+    }
+
+    pub fn is_multi_pass(&self) -> bool {
+        !matches!(
+            self.protocol,
+            Protocol::Testlib | Protocol::Kattis { most_passes: 1, .. }
+        )
     }
 
     /// What it makes of a solution that says just this, whatever it hears: the dialogue's output,
@@ -227,6 +237,20 @@ impl Interactor {
         }
     }
 
+    /// A validator may accept the inputs of later passes too, and those are no tests.
+    fn require_a_first_pass(&self, terms: &Arc<Terms>, passes: usize) -> Result<()> {
+        let mut fewest = lock(&self.fewest_passes);
+        if !Arc::ptr_eq(terms, &self.usual) {
+            *fewest = Some(fewest.map_or(passes, |known| known.min(passes)));
+        }
+        match passes == 1 && *fewest > Some(1) {
+            true => Err(Error::Harness(
+                "the input ends after one pass, as no test does".into(),
+            )),
+            false => Ok(()),
+        }
+    }
+
     fn passes(
         &self,
         input: &str,
@@ -271,6 +295,9 @@ impl Interactor {
             let (Ending::Exited(0), Some(_), Some(next)) = (run.ending, score, next) else {
                 if matches!(self.protocol, Protocol::Kattis { .. }) {
                     dialogue.judge_message = feedback(folder, "judgemessage.txt");
+                }
+                if dialogue.is_accepted && player.is_trusted() {
+                    self.require_a_first_pass(&terms, pass)?;
                 }
                 let output = score.map(|score| self.output(score, partner));
                 return Ok(run.after(dialogue, output.unwrap_or_default()));
