@@ -13,9 +13,14 @@ pub(crate) const MOMENT: Duration = Duration::from_micros(300);
 
 /// Returns once `pipe` can be read or has closed, or after a [`MOMENT`].
 pub(crate) fn wait(pipe: &impl AsFd) {
+    until(|| !matches!(is_readable(pipe, Duration::ZERO), Ok(false)));
+}
+
+/// Returns once that holds, or after a [`MOMENT`].
+pub(crate) fn until(mut is_ready: impl FnMut() -> bool) {
     let started = Instant::now();
 
-    while matches!(is_readable(pipe, Duration::ZERO), Ok(false)) && started.elapsed() < MOMENT {
+    while !is_ready() && started.elapsed() < MOMENT {
         std::thread::yield_now();
     }
 }

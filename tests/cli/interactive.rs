@@ -163,8 +163,8 @@ fn the_program_cannot_read_the_hidden_input() {
         "print(n, flush=True)",
         "print(sys.argv[1], flush=True)",
     );
-    let program = "try: secret = open(input()).read().split()[1]\nexcept OSError: secret = 0\nprint('!', secret, flush=True)\n";
-    guess(&interactor, program, "").1.exits(1);
+    let program = "import os\ntry: secret = int(os.read(os.open(input(), os.O_RDONLY), 99).split()[1])\nexcept OSError: secret = 0\nprint('!', secret, flush=True)\n";
+    guess(&interactor, program, "").1.exits(1).prints("> ! 0");
     guess(&interactor, program, "--no-sandbox").1.exits(0);
 }
 

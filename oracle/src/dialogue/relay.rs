@@ -11,7 +11,7 @@ use super::side::Side;
 use super::{Dialogue, Exchange, Speaker};
 use crate::process::activity::Activity;
 use crate::session::{FIRST_PAUSE, TICK};
-use crate::{Ending, Error, OUTPUT_BYTES, Run, must_stop};
+use crate::{Ending, Error, OUTPUT_BYTES, Run, eager, must_stop};
 
 /// For how many looks in a row both must wait: in a search, and for a verdict.
 const LOOKS_AT_A_DEADLOCK: [u32; 2] = [2, 8];
@@ -157,6 +157,7 @@ impl Relay<'_> {
         let wanted = events.as_flattened().iter().flatten();
         let mut polled =
             Vec::from_iter(wanted.map(|&(pipe, flags)| PollFd::from_borrowed_fd(pipe, flags)));
+        eager::until(|| poll(&mut polled, Some(&Timespec::default())) != Ok(0));
         match poll(
             &mut polled,
             Some(&Timespec::try_from(time).unwrap_or_default()),

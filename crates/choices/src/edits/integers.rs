@@ -14,6 +14,8 @@ use crate::{Edit, Int, Record};
 const NEIGHBOURS: usize = 8;
 /// How many of those it is also lowered with by bisection.
 const CLOSE_NEIGHBOURS: usize = 2;
+const FEW_VALUES: usize = 4;
+const LOWEST_VALUES: usize = 8;
 
 /// The integers that are data rather than counts.
 fn data(record: &Record) -> impl Iterator<Item = usize> {
@@ -146,10 +148,24 @@ pub fn equal_values(record: &Record) -> Family {
     })
 }
 
+/// A fault such as a bad bisection's has no threshold, so each of a few values tries the lowest ones too.
 pub fn one_by_one(record: &Record) -> Family {
-    let items = (0..record.choices.len()).map(|choice| (choice, steps(&excess(record, choice))));
+    let lowest = if record.choices.len() <= FEW_VALUES {
+        LOWEST_VALUES
+    } else {
+        0
+    };
+    let items =
+        (0..record.choices.len()).map(|choice| (choice, steps(&excess(record, choice)) + lowest));
     Family::new(items, |record, &choice, index| {
-        lowered(record, &[choice], &excess(record, choice), index)
+        let excess = excess(record, choice);
+        let Some(nth) = index.checked_sub(steps(&excess)) else {
+            return lowered(record, &[choice], &excess, index);
+        };
+        let low = Some(Int::from(nth + 1)).filter(|low| *low < excess.abs())?;
+        map(record, &[choice], |_, _| {
+            &record.simplest(choice) + &(&low * excess.outwards())
+        })
     })
 }
 

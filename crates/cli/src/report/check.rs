@@ -424,11 +424,14 @@ impl Outcome {
             ..
         }) = self.failure.clone()
         {
-            facts.extend([
-                ("input", input),
-                ("matters", self.values_that_matter().join("\n")),
-                ("detail", detail),
-            ]);
+            facts.splice(
+                0..0,
+                [
+                    ("input", input),
+                    ("matters", self.values_that_matter().join("\n")),
+                    ("detail", detail),
+                ],
+            );
             facts.extend(replay.map(|replay| ("replay", replay)));
         }
         facts.extend(self.error.iter().map(|error| ("error", error.to_string())));

@@ -241,8 +241,12 @@ impl Setup {
             .as_ref()
             .map(|(program, _)| format!("; the trusted program is {}", program.name()));
         Some(format!(
-            "{} layout, with {}{}",
+            "{} layout, {}with {}{}",
             package.layout.name(),
+            self.spec
+                .subtask
+                .as_deref()
+                .map_or(String::new(), |name| crate::report::titled(name) + " "),
             parts.join(", "),
             trusted.unwrap_or_default()
         ))

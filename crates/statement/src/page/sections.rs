@@ -49,7 +49,7 @@ const HEADINGS: [(Section, &str); 10] = [
     ),
     (
         Subtasks,
-        "subtask subtasks subtaskpoints scoring grading partialscore partialscores partialpoints 서브태스크 서브태스크점 부분문제 배점 部分点 小課題",
+        "subtask subtasks subtaskpoints points scoring grading partialscore partialscores partialpoints 서브태스크 서브태스크점 부분문제 배점 部分点 小課題",
     ),
     (
         Samples,

@@ -28,7 +28,7 @@ static LAST_POINTS: Pattern =
 /// In each, group 1 is the limits.
 static SENTENCES: [Pattern; 5] = [
     Pattern::new(
-        r"(?i)\b(?:points?|marks?)\b.*?\b(?:test ?sets?|data ?sets?|tests?|cases)\b.*?\b(?:satisfying|satisfy|satisfies|where|in which|such that|with)\b(?: the (?:following|additional constraints?|conditions?))?[:,]? *(.*)",
+        r"(?i)\b(?:points?|marks?)\b.*?\b(?:test ?sets?|data ?sets?|tests?|cases|inputs?)\b.*?\b(?:satisfying|satisfy|satisfies|where|in which|such that|with)\b(?: the (?:following|additional constraints?|conditions?))?[:,]? *(.*)",
     ),
     Pattern::new(
         r"(?i)^\W*(?:in|for)\b[^,]*?(?:\d\$? ?(?:points?|marks?|\\?%)|of the \d+ (?:available )?(?:points|marks))[^,]*[,:] *(?:it (?:holds|will hold|is guaranteed) that )?(.*)",
