@@ -49,7 +49,7 @@ fn each_distinct_difference_is_listed_once() {
         .exits(1)
         .prints("4 findings");
     scratch.write("limits.txt", "0 <= n <= 4\n");
-    scratch.run("diff a.py:f b.py:f --cases 2000 --limits limits.txt --where 'text.isascii() and 7 not in xs'").exits(0);
+    scratch.run("diff a.py:f b.py:f --cases 2000 --limits limits.txt --where 'text.isascii() and 7 not in xs'").exits(0).prints("skipped a saved input");
 }
 
 #[test]

@@ -139,6 +139,7 @@ fn what_is_not_understood_or_not_borne_out_is_a_doubt() {
     for (story, limit, can_be_certain) in [
         ("", "nums has exactly one dominant element.", true),
         ("", "1 <= nums[i] <= 2", false),
+        ("", "§ is a permutation.", false),
         (
             "You may assume that an answer for nums always exists.",
             "",

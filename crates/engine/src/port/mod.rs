@@ -150,11 +150,20 @@ impl Pair {
     }
 
     /// Those that are still legal. The shards of a run must add up to the whole, so they get none.
-    fn saved_inputs(&self, options: &Options) -> Result<Vec<String>> {
+    fn saved_inputs(&self, options: &Options, report: &mut ProblemReport) -> Result<Vec<String>> {
         let paths = files::inputs_under(&options.out.join(self.model.name()))?;
         let read = |path: &Path| InputFile::read(path)?.legal_case(&self.model);
         let wanted = paths.iter().filter(|_| options.shard.is_none());
-        Ok(wanted.filter_map(|path| read(path).ok()).collect())
+        let (legal, refused): (Vec<_>, Vec<_>) =
+            wanted.map(|path| read(path)).partition(Result::is_ok);
+        let skipped = refused.into_iter().filter_map(Result::err);
+        report.note(Vec::from_iter(skipped.map(|why| {
+            format!(
+                "skipped a saved input: {}",
+                crate::error::gist(&why.to_string())
+            )
+        })));
+        legal.into_iter().collect()
     }
 
     fn search(
@@ -179,7 +188,7 @@ impl Pair {
                 ..SearchOptions::new(options.seed, options.jobs)
             },
         );
-        let saved = self.saved_inputs(options)?;
+        let saved = self.saved_inputs(options, report)?;
         let is_small = |&index: &u64| {
             let request = Request::for_index(index);
             let size = self.model.planned_size(request);

@@ -285,7 +285,7 @@ pub fn meaning(
                 .collect()
         });
     } else if PERMUTATION.is_match(bare) && (subjects.len() == 1 || !bare.ends_with("of §")) {
-        return Some(vec![permutations(&subjects[0])]);
+        return Some(vec![permutations(subjects.first()?)]);
     } else if let ([own @ .., list], true) = (&subjects[..], MEMBER.is_match(bare)) {
         return each(own, &|subject| {
             at_any_depth(subject, &[&format!("§ in {list}")])
