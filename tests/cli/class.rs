@@ -16,6 +16,10 @@ fn class() -> Scratch {
         .write("class/broken.py", "print(")
         .write("class/cat.py", SHORT_SUM)
         .write("class/dan.py", NO_FIRST)
+        .write(
+            "class/notes.md",
+            "Start from this:\n\n```python\nn = int(input())\nprint(n)\n```\n",
+        )
         .write("class/photo.png", b"\x89PNG\0");
     scratch
 }
@@ -35,7 +39,7 @@ fn programs_are_grouped_by_what_breaks_them_and_a_few_tests_catch_them_all() {
     let ran = scratch
         .run(&format!("{CALL} --trusted ok.py --json --junit all.xml"))
         .exits(1);
-    let report = ran.prints("left out 1 file").json();
+    let report = ran.prints("left out 2 files").json();
     assert_eq!(
         column(&report, "verdict"),
         json!(["AC", "WA", "CE", "WA", "WA"])

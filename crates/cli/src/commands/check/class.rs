@@ -34,12 +34,20 @@ impl Class {
         class
             .programs
             .extend(ProgramSpec::chosen(None, args.command.clone()));
-        let out = files::real_path(&args.out.out);
+        let tools = [&args.checker, &args.interactor]
+            .into_iter()
+            .flatten()
+            .chain(&args.filters.validators);
+        let named = tools
+            .chain([&args.problem])
+            .map(Path::new)
+            .chain([&*args.out.out]);
+        let not_programs = named.map(files::real_path).collect_vec();
         for path in &args.program {
             match is_of_several(path) {
                 true => {
                     class.is_a_class = true;
-                    class.add_all_in(path, &out, DEEPEST)?;
+                    class.add_all_in(path, &not_programs, DEEPEST)?;
                 }
                 false => class
                     .programs
@@ -60,7 +68,7 @@ impl Class {
         }
     }
 
-    fn add_all_in(&mut self, folder: &Path, out: &Path, depth: usize) -> Result<()> {
+    fn add_all_in(&mut self, folder: &Path, not_programs: &[PathBuf], depth: usize) -> Result<()> {
         for path in files::entries(folder) {
             let name = path.display().to_string();
             let has_a_language = path
@@ -72,14 +80,14 @@ impl Class {
                     folder,
                     format!("it passes the limit of {MOST_ENTRIES} files"),
                 ));
-            } else if files::real_path(&path) == out
+            } else if not_programs.contains(&files::real_path(&path))
                 || path.ends_with("__pycache__")
                 || path.ends_with("__MACOSX")
             {
                 continue;
             } else if is_of_several(&path) && depth > 0 && !path.is_symlink() {
-                self.add_all_in(&path, out, depth - 1)?;
-            } else if has_a_language || Source::read(&path).is_ok() {
+                self.add_all_in(&path, not_programs, depth - 1)?;
+            } else if has_a_language || !is_a_document(&path) && Source::read(&path).is_ok() {
                 self.programs.push(ProgramSpec::File(name));
             } else {
                 self.others.push(name);
@@ -97,6 +105,12 @@ impl Class {
             )
         })
     }
+}
+
+/// A README may show code, and is no submission.
+fn is_a_document(path: &Path) -> bool {
+    let name = files::name_of(path).to_lowercase();
+    name.starts_with("readme") || name.ends_with(".md") || name.ends_with(".markdown")
 }
 
 /// A folder with a main file that cannot be read is still one program, and its error says why.

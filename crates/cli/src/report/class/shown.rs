@@ -118,7 +118,7 @@ impl ClassReport {
             )
         };
         let caught: usize = self.groups.iter().map(|group| group.programs.len()).sum();
-        facts.extend((caught > 0).then(|| {
+        facts.extend((caught > 1).then(|| {
             (
                 "tests",
                 format!(
