@@ -164,7 +164,10 @@ fn the_program_cannot_read_the_hidden_input() {
         "print(sys.argv[1], flush=True)",
     );
     let program = "import os\ntry: secret = int(os.read(os.open(input(), os.O_RDONLY), 99).split()[1])\nexcept OSError: secret = 0\nprint('!', secret, flush=True)\n";
-    guess(&interactor, program, "").1.exits(1).prints("> ! 0");
+    guess(&interactor, program, "")
+        .1
+        .exits(3)
+        .complains("it was not allowed to read");
     guess(&interactor, program, "--no-sandbox").1.exits(0);
 }
 
