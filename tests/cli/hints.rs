@@ -112,8 +112,8 @@ fn the_text_gives_the_counterexample_then_the_suspects_then_a_diff() {
 
 #[test]
 fn an_edit_that_only_large_cases_refute_is_not_offered() {
-    // Mending the slip leaves a second fault, which no small edit reaches.
-    let wrong = "n = int(input())\na = input().split()\nwhile len(a) > ord('\u{384}'): del a[0]; del a[0]\nprint(sum(map(int, a)) + 1)\n";
+    // Mending the slip leaves a second fault. It is there twice, so that no pair of edits hides both.
+    let wrong = "n = int(input())\na = input().split()\nwhile len(a) > ord('\u{384}'): del a[0]; del a[0]\nwhile len(a) > ord('\u{384}'): del a[0]; del a[0]\nprint(sum(map(int, a)) + 1)\n";
     let scratch = problem(SUM_FORMAT, SUM, "my.py", wrong);
     let report = scratch
         .run("check in.ctd my.py --trusted ok.py --seed 1 --hint-time 6 --json")
@@ -121,7 +121,7 @@ fn an_edit_that_only_large_cases_refute_is_not_offered() {
         .json();
     assert_eq!(
         [&report["repair"], &report["suspects"][0]["line"]],
-        [&Value::Null, &json!(4)]
+        [&Value::Null, &json!(5)]
     );
 }
 

@@ -185,7 +185,7 @@ fn no_sample_is_hidden_by_another_file() {
             .write(&format!("p/{other}"), text)
             .write("p/test/sample-1.in", "4\n1 1 1 1\n")
             .write("p/test/sample-1.out", "4\n")
-            .run("check p wrong.py --trusted ok.py --cases 0")
+            .run("check p wrong.py --trusted ok.py --cases 0 --shrink-time 0.5")
             .exits(1)
             .prints("sample-1.in shows it");
     }
