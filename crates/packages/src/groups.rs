@@ -61,6 +61,11 @@ impl Group {
             .is_some_and(|rest| rest.starts_with('/'))
     }
 
+    /// For a test that stands in several places.
+    pub fn holds_any(&self, places: &[String]) -> bool {
+        places.iter().any(|place| self.holds(place))
+    }
+
     /// Itself, and all below it.
     pub fn all(&self) -> Vec<&Group> {
         std::iter::once(self)

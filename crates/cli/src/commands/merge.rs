@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
+use serde::de::DeserializeOwned;
 
 use crate::report::Audit;
 use crate::report::class::ClassReport;
@@ -11,33 +12,21 @@ use banrye_engine::host::shard::Shard;
 use banrye_engine::store::{self, ProblemReport, Report};
 
 pub fn run(paths: &[PathBuf]) -> Result<Report> {
-    let reports = paths
-        .iter()
-        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
-    let mut reports: Vec<(String, Report)> = reports.collect::<Result<_>>()?;
-    reports.sort_by_key(|(_, report)| shard_of(report).number);
-    check_one_run(reports.iter().map(|(name, report)| Part {
-        name,
-        shard: shard_of(report),
-        traits: traits(report).into(),
-    }))?;
-    let merged = reports
-        .into_iter()
-        .map(|(_, report)| report)
-        .reduce(|mut merged, report| {
-            merged.interrupted |= report.interrupted;
-            merged.seconds = merged.seconds.max(report.seconds);
-            for problem in report.problems {
-                if let Some(same) = merged
-                    .problems
-                    .iter_mut()
-                    .find(|same| same.problem == problem.problem)
-                {
-                    add(same, problem);
-                }
+    let reports = of_one_run(paths, shard_of, |report| traits(report).into())?;
+    let merged = reports.into_iter().reduce(|mut merged, report| {
+        merged.interrupted |= report.interrupted;
+        merged.seconds = merged.seconds.max(report.seconds);
+        for problem in report.problems {
+            if let Some(same) = merged
+                .problems
+                .iter_mut()
+                .find(|same| same.problem == problem.problem)
+            {
+                add(same, problem);
             }
-            merged
-        });
+        }
+        merged
+    });
     let merged = merged.ok_or_else(|| Error::Usage("there are no reports to merge".into()))?;
     Ok(Report {
         shard: None,
@@ -46,34 +35,21 @@ pub fn run(paths: &[PathBuf]) -> Result<Report> {
 }
 
 pub fn audits(paths: &[PathBuf]) -> Result<Audit> {
-    let audits = paths
-        .iter()
-        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
-    let mut audits: Vec<(String, Audit)> = audits.collect::<Result<_>>()?;
-    audits.sort_by_key(|(_, audit)| audit.shard.map(|shard| shard.number));
-    check_one_run(audits.iter().map(|(name, audit)| {
-        let shard = audit.shard.unwrap_or(Shard::WHOLE);
-        let traits = vec![
+    let shard = |audit: &Audit| audit.shard.unwrap_or(Shard::WHOLE);
+    let audits = of_one_run(paths, shard, |audit| {
+        vec![
             ("version", audit.version.clone()),
             ("seed", audit.seed.to_string()),
-            ("count of shards", shard.count.to_string()),
+            ("count of shards", shard(audit).count.to_string()),
             ("folders", audit.folders_wanted.join(", ")),
-        ];
-        Part {
-            name,
-            shard,
-            traits,
-        }
-    }))?;
-    let merged = audits
-        .into_iter()
-        .map(|(_, audit)| audit)
-        .reduce(|mut merged, audit| {
-            merged.interrupted |= audit.interrupted;
-            merged.seconds = merged.seconds.max(audit.seconds);
-            merged.folders.extend(audit.folders);
-            merged
-        });
+        ]
+    })?;
+    let merged = audits.into_iter().reduce(|mut merged, audit| {
+        merged.interrupted |= audit.interrupted;
+        merged.seconds = merged.seconds.max(audit.seconds);
+        merged.folders.extend(audit.folders);
+        merged
+    });
     let mut merged = merged.ok_or_else(|| Error::Usage("there are no reports to merge".into()))?;
     merged.folders.sort_by(|a, b| a.folder.cmp(&b.folder));
     Ok(Audit {
@@ -83,41 +59,27 @@ pub fn audits(paths: &[PathBuf]) -> Result<Audit> {
 }
 
 pub fn classes(paths: &[PathBuf]) -> Result<ClassReport> {
-    let classes = paths
-        .iter()
-        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
-    let mut classes: Vec<(String, ClassReport)> = classes.collect::<Result<_>>()?;
-    classes.sort_by_key(|(_, class)| class.shard.map(|shard| shard.number));
-    check_one_run(classes.iter().map(|(name, class)| {
-        let shard = class.shard.unwrap_or(Shard::WHOLE);
-        let traits = vec![
+    let shard = |class: &ClassReport| class.shard.unwrap_or(Shard::WHOLE);
+    let classes = of_one_run(paths, shard, |class| {
+        vec![
             ("version", class.version.clone()),
             ("seed", class.seed.to_string()),
-            ("count of shards", shard.count.to_string()),
+            ("count of shards", shard(class).count.to_string()),
             ("problem", class.problem.clone()),
             ("programs", class.programs_wanted.join(", ")),
-        ];
-        Part {
-            name,
-            shard,
-            traits,
-        }
-    }))?;
-    let merged = classes
-        .into_iter()
-        .map(|(_, class)| class)
-        .reduce(|mut merged, class| {
-            merged.interrupted |= class.interrupted;
-            merged.seconds = merged.seconds.max(class.seconds);
-            merged.programs.extend(class.programs);
-            merged.counterexamples.extend(class.counterexamples);
-            merged.notes.extend(class.notes);
-            merged.notes.push(
-                "each counterexample was tried only on the programs of the shards that found it"
-                    .into(),
-            );
-            merged
-        });
+        ]
+    })?;
+    let merged = classes.into_iter().reduce(|mut merged, class| {
+        merged.interrupted |= class.interrupted;
+        merged.seconds = merged.seconds.max(class.seconds);
+        merged.programs.extend(class.programs);
+        merged.counterexamples.extend(class.counterexamples);
+        merged.notes.extend(class.notes);
+        merged.notes.push(
+            "each counterexample was tried only on the programs of the shards that found it".into(),
+        );
+        merged
+    });
     let mut merged = merged.ok_or_else(|| Error::Usage("there are no reports to merge".into()))?;
     merged.notes = merged.notes.into_iter().unique().collect();
     merged.programs.sort_by_cached_key(|own| {
@@ -131,6 +93,25 @@ pub fn classes(paths: &[PathBuf]) -> Result<ClassReport> {
         ..merged
     }
     .grouped())
+}
+
+/// The reports in the order of their shards, once these are known to make up one run.
+fn of_one_run<T: DeserializeOwned>(
+    paths: &[PathBuf],
+    shard_of: impl Fn(&T) -> Shard,
+    traits: impl Fn(&T) -> Vec<(&'static str, String)>,
+) -> Result<Vec<T>> {
+    let reports = paths
+        .iter()
+        .map(|path| Ok((path.display().to_string(), store::read_versioned(path)?)));
+    let mut reports: Vec<(String, T)> = reports.collect::<Result<_>>()?;
+    reports.sort_by_key(|(_, report)| shard_of(report).number);
+    check_one_run(reports.iter().map(|(name, report)| Part {
+        name,
+        shard: shard_of(report),
+        traits: traits(report),
+    }))?;
+    Ok(reports.into_iter().map(|(_, report)| report).collect())
 }
 
 /// One shard's report, with all that it must have in common with the others.

@@ -1,7 +1,7 @@
 //! The report of `audit`.
 
 use super::junit;
-use super::table::{Row, Table};
+use super::table::{Row, Table, verdict_cell};
 use super::{Audit, FolderAudit, SubmissionAudit};
 use banrye_engine::host::terminal::{BAD, GOOD, LABEL, QUIET, counted, inert};
 use banrye_engine::judge::Verdict;
@@ -97,8 +97,7 @@ impl FolderAudit {
                 .trim_end(),
             )
         };
-        let shown =
-            |verdict: Option<Verdict>| verdict.map_or("-".into(), |verdict| verdict.to_string());
+
         if !self.submissions.is_empty() {
             text += &format!(
                 "{QUIET}{}{QUIET:#}\n",
@@ -116,8 +115,8 @@ impl FolderAudit {
                 line([
                     &own.program,
                     &own.expected,
-                    &shown(own.tests),
-                    &shown(own.search),
+                    &verdict_cell(own.tests),
+                    &verdict_cell(own.search),
                     &own.remark()
                 ])
             );

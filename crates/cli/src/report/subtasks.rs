@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::check::Outcome;
 use super::junit;
 use super::page::{Output, Page};
-use super::table::{Row, Table, summary};
+use super::table::{Row, Table, summary, verdict_cell};
 use banrye_engine::error::gist;
 use banrye_engine::host::terminal::{BAD, counted, inert};
 use banrye_engine::judge::Verdict;
@@ -49,11 +49,6 @@ impl SubtaskOutcome {
 
     pub fn label(&self) -> String {
         self.name.clone().unwrap_or("(none)".into())
-    }
-
-    pub fn shown_verdict(&self) -> String {
-        self.verdict
-            .map_or("-".into(), |verdict| verdict.to_string())
     }
 
     fn result(&self) -> String {
@@ -133,7 +128,7 @@ impl Outcome {
                 own.points
                     .map(|points| points.to_string())
                     .unwrap_or_default(),
-                own.shown_verdict(),
+                verdict_cell(own.verdict),
                 own.result(),
             ],
             is_bad: own.verdict != Some(Verdict::Ac),

@@ -5,6 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::Page;
 use banrye_engine::host::terminal::{BAD, QUIET, inert};
+use banrye_engine::judge::Verdict;
 
 const WIDEST_SUMMARY: usize = 48;
 
@@ -34,6 +35,10 @@ pub fn summary(text: &str) -> String {
         Some((end, _)) => format!("{} ...", &lines[..end]),
         None => lines,
     }
+}
+
+pub fn verdict_cell(verdict: Option<Verdict>) -> String {
+    verdict.map_or("-".into(), |verdict| verdict.to_string())
 }
 
 impl Table {

@@ -45,7 +45,7 @@ impl Parts {
     }
 
     pub fn holds(&self, nth: usize, test: &Test) -> bool {
-        let is_in = |subtask: &Group| test.places.iter().any(|place| subtask.holds(place));
+        let is_in = |subtask: &Group| subtask.holds_any(&test.places);
         self.0[nth]
             .subtask
             .as_ref()

@@ -121,7 +121,7 @@ impl<'a> Results<'a> {
         let places = &self.tests[nth].places;
         self.scored
             .iter()
-            .filter(|(group, _)| places.iter().any(|place| group.holds(place)))
+            .filter(|(group, _)| group.holds_any(places))
     }
 
     fn is_worth_running(&self, nth: usize) -> bool {
@@ -181,11 +181,7 @@ impl<'a> Results<'a> {
     fn record(&mut self, nth: usize, trial: &Trial, feedback: Feedback) {
         let counts_as = Verdicts::of(trial.symptom());
         for (group, has_failed) in &mut self.scored {
-            *has_failed |= !is_accepted(counts_as)
-                && self.tests[nth]
-                    .places
-                    .iter()
-                    .any(|place| group.holds(place));
+            *has_failed |= !is_accepted(counts_as) && group.holds_any(&self.tests[nth].places);
         }
         for (rule, demand) in self.expected.0.iter().zip(&mut self.demands) {
             if !rule.covers(&self.tests[nth].places) {
@@ -287,7 +283,7 @@ impl<'a> Results<'a> {
     pub fn verdict_in(&self, subtask: &Group) -> Option<Verdict> {
         let own = Vec::from_iter(
             self.ran()
-                .filter(|(test, _)| test.places.iter().any(|place| subtask.holds(place))),
+                .filter(|(test, _)| subtask.holds_any(&test.places)),
         );
         let failures = own
             .iter()

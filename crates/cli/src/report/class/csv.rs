@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::ClassReport;
+use crate::report::table::verdict_cell;
 use banrye_engine::host::terminal::{clipped, inert};
 
 const COLUMNS: [&str; 12] = [
@@ -57,7 +58,7 @@ impl ClassReport {
             let subtasks = own
                 .subtasks
                 .iter()
-                .map(|it| format!("{}: {}", it.label(), it.shown_verdict()))
+                .map(|it| format!("{}: {}", it.label(), verdict_cell(it.verdict)))
                 .join(", ");
             let changes = std::iter::once(&own.repair)
                 .chain(own.repair["more"].as_array().into_iter().flatten());

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::{ClassReport, Counterexample, Entry};
 use crate::report::junit;
 use crate::report::page::Page;
-use crate::report::table::{Row, Table, summary};
+use crate::report::table::{Row, Table, summary, verdict_cell};
 use banrye_engine::host::terminal::{BAD, GOOD, QUIET, counted, inert, listed};
 use banrye_engine::judge::Verdict;
 use banrye_engine::report::{row, wrapped};
@@ -61,11 +61,10 @@ impl ClassReport {
         let row = |own: &Entry| Row {
             cells: vec![
                 own.program.clone(),
-                own.verdict
-                    .map_or("-".into(), |verdict| verdict.to_string()),
+                verdict_cell(own.verdict),
                 own.subtasks
                     .iter()
-                    .map(|it| format!("{:3}", it.shown_verdict()))
+                    .map(|it| format!("{:3}", verdict_cell(it.verdict)))
                     .join(" "),
                 self.group_of(own),
                 own.line(),
